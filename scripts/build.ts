@@ -1,0 +1,7 @@
+import { bundle } from "./bundle.ts";
+import { compileKernels } from "./compile-kernels.ts";
+import { embedData } from "./embed-data.ts";
+
+await compileKernels();
+embedData();
+await bundle();

@@ -1,0 +1,99 @@
+/**
+ * Compiles each file in assembly/entries to src/generated/NAME.ts, which holds the binary, the types of its
+ * exports and the field offsets of its structs. Both come from the compiler, so they cannot drift.
+ *
+ * An entry named NAME.shared.ts imports a shared memory. A comment line `// @inline` stands for the
+ * decorator of that name, which TypeScript tools cannot parse on a function.
+ */
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const ENTRIES = "assembly/entries";
+const OUTPUT = "src/generated";
+
+/** The text of `file` and of everything it imports, by path. */
+function sourcesOf(file: string, found = new Map<string, string>()): Map<string, string> {
+  if (found.has(file)) return found;
+  const text = readFileSync(file, "utf8");
+  found.set(file, text);
+  for (const [, path] of text.matchAll(/from "(\.[^"]+)"/g))
+    sourcesOf(join(dirname(file), `${path}.ts`), found);
+  return found;
+}
+
+/** The part of the compiler's program representation that describes classes. */
+interface CompiledProgram {
+  instancesByName: Map<
+    string,
+    {
+      name: string;
+      nextMemoryOffset?: number;
+      members?: Map<string, { instance?: { memoryOffset: number; type: object } }>;
+    }
+  >;
+}
+
+function describeStructs(program: CompiledProgram): object {
+  const structs: Record<string, object> = {};
+  for (const [path, element] of program.instancesByName) {
+    if (!path.startsWith("assembly/") || element.nextMemoryOffset === undefined) continue;
+    const fields: Record<string, [number, string]> = {};
+    for (const [name, { instance }] of element.members ?? []) {
+      if (!instance || !(instance.memoryOffset >= 0)) continue;
+      const type = String(instance.type);
+      fields[name] = [instance.memoryOffset, type === "f32" || type === "f64" ? type : "i32"];
+    }
+    structs[element.name] = { size: element.nextMemoryOffset, fields };
+  }
+  return structs;
+}
+
+async function compile(entry: string, shared: boolean): Promise<string> {
+  const { default: asc } = await import("assemblyscript/asc");
+  const outputs = new Map<string, Uint8Array | string>();
+  let program: CompiledProgram = { instancesByName: new Map() };
+  const { error, stderr } = await asc.main(
+    [entry, "--outFile", "kernel.wasm", ...(shared ? ["--sharedMemory", "--enable", "threads"] : [])],
+    {
+      readFile(name: string, folder: string): string | null {
+        const path = join(folder, name);
+        return existsSync(path) ? readFileSync(path, "utf8").replace(/\/\/ @inline$/gm, "@inline") : null;
+      },
+      writeFile: (name: string, contents: Uint8Array | string): void => void outputs.set(name, contents),
+      transforms: [
+        {
+          afterInitialize(initialized: CompiledProgram): void {
+            program = initialized;
+          },
+        } as never,
+      ],
+    },
+  );
+  if (error) throw new Error(`${entry} does not compile:\n${stderr.toString()}`);
+  const signatures = [...String(outputs.get("kernel.d.ts")).matchAll(/export function (.*);/g)].map(
+    ([, signature]) => `  ${signature.replace(/__Record\d+<\w+>/g, "number")};`,
+  );
+  const base64 = Buffer.from(outputs.get("kernel.wasm") as Uint8Array).toString("base64");
+  return `import type { Binary } from "../wasm/loader.ts";
+export interface Exports {\n${signatures.join("\n")}\n}
+export const structs = ${JSON.stringify(describeStructs(program))} as const;
+export const binary: Binary<Exports> = { shared: ${shared}, base64: "${base64}" };
+`;
+}
+
+export async function compileKernels(): Promise<void> {
+  mkdirSync(OUTPUT, { recursive: true });
+  for (const file of readdirSync(ENTRIES)) {
+    const entry = join(ENTRIES, file);
+    const inputs = [
+      ...sourcesOf(entry).values(),
+      readFileSync("asconfig.json"),
+      readFileSync("scripts/compile-kernels.ts"),
+    ];
+    const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}\n`;
+    const output = join(OUTPUT, `${file.split(".")[0]}.ts`);
+    if (existsSync(output) && readFileSync(output, "utf8").startsWith(stamp)) continue;
+    writeFileSync(output, stamp + (await compile(entry, file.endsWith(".shared.ts"))));
+  }
+}

@@ -1,0 +1,3 @@
+import { Command } from "commander";
+
+export const command: Command = new Command("convert").description("not built yet");

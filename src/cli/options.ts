@@ -1,0 +1,51 @@
+/** Options that several commands share. */
+import { InvalidArgumentError, Option } from "commander";
+import { coreCount } from "#platform";
+import { ModelError } from "../errors.ts";
+import { load } from "../load.ts";
+import type { Tagger } from "../taggers/tagger.ts";
+
+export function parseNumber(text: string): number {
+  const value = Number(text);
+  if (text.trim() === "" || !Number.isFinite(value) || value < 0)
+    throw new InvalidArgumentError("Give a number, 0 or more.");
+  return value;
+}
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  return Number(text);
+}
+
+export function parseList(text: string): string[] {
+  return text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
+export function threadsOption(): Option {
+  return new Option("--threads <count>", "threads to use")
+    .argParser(parseCount)
+    .default(coreCount(), "all cores");
+}
+
+export function modelOption(): Option {
+  return new Option("-m, --model <model>", "a model file, or an embedded model: en or hi").default("en");
+}
+
+export function jsonOption(): Option {
+  return new Option("--json", "print the result as one JSON object");
+}
+
+/** Loads the model that the user named, with its name in any error. */
+export async function loadModel(name: string): Promise<Tagger> {
+  try {
+    return await load(name);
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === "ENOENT") {
+      throw new ModelError(`${name}: no such model; give a model file, or en or hi`, { cause });
+    }
+    throw cause instanceof ModelError ? new ModelError(`${name}: ${cause.message}`, { cause }) : cause;
+  }
+}

@@ -1,0 +1,3 @@
+import { Command } from "commander";
+
+export const command: Command = new Command("stats").description("not built yet");

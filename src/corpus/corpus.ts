@@ -1,0 +1,73 @@
+/**
+ * Text in interned, flat form. A type is a distinct input row: a word, with its other columns if it has any.
+ * A token is one occurrence of a type. Everything here is plain data and can be posted to a worker.
+ */
+
+/** Distinct rows, column by column: `columns[c][type]`. Column 0 is the word. A table only ever grows. */
+export interface TypeTable {
+  columns: string[][];
+}
+
+export interface Sentences {
+  types: TypeTable;
+  /** [token] → type. */
+  tokens: Int32Array;
+  /** [sentence + 1] → first token; starts with 0 and ends with the token count. A sentence may be empty. */
+  sentenceStarts: Int32Array;
+}
+
+/** The label id of a token that has none. It is context in training and is not scored. */
+export const UNLABELLED = -1;
+
+export interface Corpus extends Sentences {
+  /** [token] → index into `labelNames`, or UNLABELLED. */
+  labels: Int32Array;
+  /** In order of first appearance. */
+  labelNames: string[];
+}
+
+export function typeCount(types: TypeTable): number {
+  return types.columns[0].length;
+}
+
+export function sentenceCount(sentences: Sentences): number {
+  return sentences.sentenceStarts.length - 1;
+}
+
+/** A corpus of the chosen sentences, in that order, holding only the types and labels that occur in them. */
+export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corpus {
+  const starts = corpus.sentenceStarts;
+  const sentenceStarts = new Int32Array(chosen.length + 1);
+  for (let index = 0; index < chosen.length; index++) {
+    sentenceStarts[index + 1] = sentenceStarts[index] + starts[chosen[index] + 1] - starts[chosen[index]];
+  }
+  const tokens = new Int32Array(sentenceStarts[chosen.length]);
+  const labels = new Int32Array(tokens.length);
+  for (let index = 0; index < chosen.length; index++) {
+    const [from, to] = [starts[chosen[index]], starts[chosen[index] + 1]];
+    tokens.set(corpus.tokens.subarray(from, to), sentenceStarts[index]);
+    labels.set(corpus.labels.subarray(from, to), sentenceStarts[index]);
+  }
+  const keptTypes = renumber(tokens, typeCount(corpus.types));
+  const keptLabels = renumber(labels, corpus.labelNames.length);
+  return {
+    types: { columns: corpus.types.columns.map((column) => keptTypes.map((type) => column[type])) },
+    tokens,
+    sentenceStarts,
+    labels,
+    labelNames: keptLabels.map((label) => corpus.labelNames[label]),
+  };
+}
+
+/** Renumbers the non-negative ids in place by first appearance, and gives the old id of each new one. */
+function renumber(ids: Int32Array, count: number): number[] {
+  const newIds = new Int32Array(count).fill(-1);
+  const oldIds: number[] = [];
+  for (let index = 0; index < ids.length; index++) {
+    const id = ids[index];
+    if (id < 0) continue;
+    if (newIds[id] < 0) newIds[id] = oldIds.push(id) - 1;
+    ids[index] = newIds[id];
+  }
+  return oldIds;
+}

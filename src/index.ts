@@ -1,0 +1,15 @@
+export * from "./compat/index.ts";
+export type { CorpusInput, TaggedRow } from "./corpus/builder.ts";
+export type { Corpus } from "./corpus/corpus.ts";
+export { parseCorpus } from "./corpus/parse.ts";
+export { InputError, LimitError, ModelError, TagloomError, UsageError } from "./errors.ts";
+export * from "./evaluation/index.ts";
+export { LIMITS } from "./limits.ts";
+export { load, type ModelSource } from "./load.ts";
+export * from "./morphology/index.ts";
+export * from "./streaming/index.ts";
+export type { Hint, Lexicon } from "./taggers/constraints.ts";
+export type { Tagger, Token } from "./taggers/tagger.ts";
+export type { TaggedToken } from "./taggers/text-tagger.ts";
+export type { Progress } from "./taggers/trainer.ts";
+export { type TrainOptions, train } from "./train.ts";

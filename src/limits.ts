@@ -1,0 +1,15 @@
+/** The stated limits. Input past one is refused with a LimitError or, where it has a line, an InputError. */
+export const LIMITS = {
+  /** Distinct labels in one model. Transition tables grow with the square. */
+  labels: 4096,
+  /** Weights in one CRF. Training keeps about 20 floats for each, in one WebAssembly memory. */
+  weights: 40_000_000,
+  /** Tokens in one sentence. */
+  sentenceTokens: 2_000_000,
+  /** Bytes in one line of input. */
+  lineBytes: 64 * 2 ** 20,
+  /** Bytes in a model once it is decompressed. */
+  modelBytes: 2 ** 30,
+  /** Bytes in one WebAssembly memory, less a page. */
+  memoryBytes: 2 ** 32 - 2 ** 16,
+} as const;

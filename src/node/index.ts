@@ -1,0 +1,2 @@
+export { readCorpus } from "./read-corpus.ts";
+export { writeFileAtomically } from "./write-file.ts";

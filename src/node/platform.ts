@@ -1,0 +1,48 @@
+/** What the portable code needs from its host, reached as `#platform`. */
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { type MessagePort, parentPort, Worker } from "node:worker_threads";
+import { fetchModel } from "../model/fetch.ts";
+import type { Port, WorkerPort } from "../threads/thread.ts";
+
+export const coreCount: () => number = availableParallelism;
+
+/** Whether workers can share one memory. */
+export function canShareMemory(): boolean {
+  return true;
+}
+
+export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
+  return Buffer.from(text, "base64");
+}
+
+/** The bytes at a URL or a path. */
+export function readAddress(address: string | URL): Promise<Uint8Array> {
+  if (/^(https?|data|blob):/.test(String(address))) return fetchModel(address);
+  return readFile(String(address).startsWith("file:") ? new URL(address) : address);
+}
+
+function portOf(end: Worker | MessagePort): Port {
+  return {
+    post: (message, transfer) => end.postMessage(message, transfer),
+    listen: (receive) => void end.on("message", receive as (message: unknown) => void),
+  };
+}
+
+export function startWorker(): WorkerPort {
+  // The host program's flags, such as --input-type, need not suit our script.
+  const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), { execArgv: [] });
+  return {
+    ...portOf(worker),
+    onDeath(report) {
+      worker.on("error", report).on("exit", (status) => report(new Error(`it exited with status ${status}`)));
+    },
+    terminate: () => void worker.terminate(),
+  };
+}
+
+/** Inside a worker, the port to its owner. */
+export function ownerPort(): Port {
+  return portOf(parentPort as MessagePort);
+}

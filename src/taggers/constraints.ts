@@ -1,0 +1,57 @@
+import type { Sentences } from "../corpus/corpus.ts";
+import { InputError } from "../errors.ts";
+import type { Allowed } from "./model.ts";
+
+/** What is known of one token's tag: the tag itself, the tags it may take, or nothing. */
+export type Hint = string | readonly string[] | null | undefined;
+
+/** Words, each with the tags it may take. */
+export type Lexicon =
+  Iterable<readonly [string, readonly string[]]> | Readonly<Record<string, readonly string[]>>;
+
+export function labelIdsOf(
+  tags: string | readonly string[],
+  labels: readonly string[],
+  owner: string,
+): number[] {
+  return (typeof tags === "string" ? [tags] : tags).map((tag) => {
+    const label = labels.indexOf(tag);
+    if (label < 0)
+      throw new InputError(`${owner} names the tag "${tag}", which is not one of the model's tags`);
+    return label;
+  });
+}
+
+/** A lexicon as the model stores it. Entries for one word, however it is spelled, are merged. */
+export function packLexicon(
+  lexicon: Lexicon,
+  labels: readonly string[],
+  spell: (word: string) => string,
+): [string, number[]][] {
+  const merged = new Map<string, number[]>();
+  for (const [word, tags] of Symbol.iterator in lexicon ? lexicon : Object.entries(lexicon)) {
+    const ids = labelIdsOf(tags, labels, `the lexicon's entry for "${word}"`);
+    merged.set(spell(word), [...(merged.get(spell(word)) ?? []), ...ids]);
+  }
+  return [...merged];
+}
+
+/** Each token's allowed labels, ascending and distinct: its hint if it has one, or else its word's entry. */
+export function allowedLabels(
+  { types, tokens }: Sentences,
+  labels: readonly string[],
+  hints: readonly Hint[] | undefined,
+  lexicon: ReadonlyMap<string, number[]> | undefined,
+): Allowed {
+  const starts = new Int32Array(tokens.length + 1);
+  const allowed: number[] = [];
+  for (let token = 0; token < tokens.length; token++) {
+    const hint = hints?.[token];
+    const ids = hint?.length
+      ? labelIdsOf(hint, labels, "a hint")
+      : lexicon?.get(types.columns[0][tokens[token]]);
+    if (ids) allowed.push(...[...new Set(ids)].sort((first, second) => first - second));
+    starts[token + 1] = allowed.length;
+  }
+  return { starts, labels: Int32Array.from(allowed) };
+}

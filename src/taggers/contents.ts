@@ -1,0 +1,18 @@
+import type { LanguagePack } from "../morphology/pack.ts";
+import type { Normalization } from "../text/normalize.ts";
+import type { Model } from "./model.ts";
+
+/** Everything that a model file holds, whichever family made it. */
+export interface ModelContents {
+  model: Model;
+  normalization: Normalization;
+  /** The training words, normalised, and those of them seen with several tags. Absent in other tools' models. */
+  vocabulary?: { words: string[]; ambiguous: string[] };
+  language?: LanguagePack;
+  /** The user's lexicon: normalised words, each with the labels it may take. */
+  lexicon?: [word: string, labels: number[]][];
+  /** The settings and figures of the training run. */
+  training?: Record<string, string | number | boolean>;
+  /** Who made the training data, and on what terms. */
+  credit?: string;
+}

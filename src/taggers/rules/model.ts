@@ -1,0 +1,7 @@
+import type { Model } from "../model.ts";
+
+export interface RulesModel extends Model {
+  kind: "rules";
+}
+
+export type RulesOptions = object;

@@ -1,0 +1,7 @@
+import type { Model } from "../model.ts";
+
+export interface SvmModel extends Model {
+  kind: "svm";
+}
+
+export type SvmOptions = object;

@@ -1,0 +1,21 @@
+import type { Corpus } from "../corpus/corpus.ts";
+import type { JobContext } from "../threads/thread.ts";
+import { Team } from "../wasm/team.ts";
+import type { ModelContents } from "./contents.ts";
+import { type FitOptions, fit } from "./fit.ts";
+
+export interface TrainingRequest {
+  corpus: Corpus;
+  options: FitOptions;
+  threads: number;
+}
+
+/** The worker's side of `train`. Its helpers end with it. */
+export async function trainInWorker(
+  { corpus, options, threads }: TrainingRequest,
+  { emit }: JobContext,
+): Promise<ModelContents> {
+  const team = new Team(threads);
+  await team.start();
+  return fit(corpus, options, team, emit);
+}
