@@ -1,0 +1,31 @@
+import type { Sentences } from "../corpus/corpus.ts";
+
+/** A token and the words around it. Sentences and tokens are numbered from 1. */
+export interface Occurrence {
+  sentence: number;
+  /** Its place in the sentence. */
+  token: number;
+  word: string;
+  before: string;
+  after: string;
+}
+
+const CONTEXT_WORDS = 3;
+
+export function wordsBetween({ types, tokens }: Sentences, from: number, to: number): string[] {
+  const words: string[] = [];
+  for (let token = from; token < to; token++) words.push(types.columns[0][tokens[token]]);
+  return words;
+}
+
+/** Describes the corpus's token of this index, which lies in the sentence of that index. */
+export function occurrenceOf(corpus: Sentences, sentence: number, token: number): Occurrence {
+  const [start, end] = [corpus.sentenceStarts[sentence], corpus.sentenceStarts[sentence + 1]];
+  return {
+    sentence: sentence + 1,
+    token: token - start + 1,
+    word: corpus.types.columns[0][corpus.tokens[token]],
+    before: wordsBetween(corpus, Math.max(start, token - CONTEXT_WORDS), token).join(" "),
+    after: wordsBetween(corpus, token + 1, Math.min(end, token + 1 + CONTEXT_WORDS)).join(" "),
+  };
+}

@@ -1,0 +1,88 @@
+import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
+import type { Corpus, Sentences } from "../corpus/corpus.ts";
+import { InputError } from "../errors.ts";
+import type { Tagger } from "../taggers/tagger.ts";
+import { normalize } from "../text/normalize.ts";
+import { occurrenceOf } from "./contexts.ts";
+import {
+  AMBIGUOUS,
+  type Evaluation,
+  KNOWN,
+  type Predictions,
+  type ScoreOptions,
+  score,
+  UNKNOWN,
+} from "./score.ts";
+import { tallyWords } from "./word-tally.ts";
+
+/** The prediction for a token that another tool left without a tag. */
+const NO_TAG = "(none)";
+
+function familiarityOf(
+  { types, tokens }: Sentences,
+  vocabulary: { words: string[]; ambiguous: string[] },
+  spell: (word: string) => string,
+): Uint8Array {
+  const kinds = new Map<string, number>();
+  for (const word of vocabulary.words) kinds.set(word, KNOWN);
+  for (const word of vocabulary.ambiguous) kinds.set(word, AMBIGUOUS);
+  const kindOfType = types.columns[0].map((word) => kinds.get(spell(word)) ?? UNKNOWN);
+  return new Uint8Array(tokens.map((type) => kindOfType[type]));
+}
+
+/** A tagger's labels for some sentences, with what it knew of each word. */
+export function predictionsOf(tagger: Tagger, sentences: Sentences, labels: Int32Array): Predictions {
+  const { vocabulary } = tagger.contents;
+  return {
+    labels,
+    labelNames: tagger.labels,
+    familiarity: vocabulary && familiarityOf(sentences, vocabulary, (word) => tagger.normalize(word)),
+  };
+}
+
+/** Tags a corpus and scores the result against the corpus's own tags. */
+export function evaluate(tagger: Tagger, input: CorpusInput, options: ScoreOptions = {}): Evaluation {
+  const gold = toCorpus(input);
+  const tagset = options.tagset ?? tagger.contents.language?.tagset;
+  return score(gold, predictionsOf(tagger, gold, tagger.decode(gold)), { ...options, tagset });
+}
+
+function checkSameWords(gold: Corpus, predicted: Corpus): void {
+  const [goldWords, words] = [gold, predicted].map(({ types }) => types.columns[0].map(normalize));
+  const shared = Math.min(gold.tokens.length, predicted.tokens.length);
+  const remedy = "both must hold the same tokens in the same order";
+  for (let token = 0; token < shared; token++) {
+    const word = words[predicted.tokens[token]];
+    if (word === goldWords[gold.tokens[token]]) continue;
+    const place = occurrenceOf(gold, gold.sentenceStarts.findIndex((start) => start > token) - 1, token);
+    throw new InputError(
+      `the predictions have ${JSON.stringify(word)} where the gold corpus has ${JSON.stringify(place.word)} (sentence ${place.sentence}, token ${place.token}); ${remedy}`,
+    );
+  }
+  if (gold.tokens.length !== predicted.tokens.length) {
+    throw new InputError(
+      `the predictions have ${predicted.tokens.length} tokens and the gold corpus ${gold.tokens.length}; ${remedy}`,
+    );
+  }
+}
+
+/** Scores another tool's tagging of the same words. Its `training` corpus tells known words from unknown. */
+export function scorePredictions(
+  goldInput: CorpusInput,
+  predictedInput: CorpusInput,
+  options: ScoreOptions & { training?: CorpusInput } = {},
+): Evaluation {
+  const [gold, predicted] = [toCorpus(goldInput), toCorpus(predictedInput)];
+  checkSameWords(gold, predicted);
+  const predictions: Predictions = {
+    labels: predicted.labels.map((label) => (label < 0 ? predicted.labelNames.length : label)),
+    labelNames: [...predicted.labelNames, NO_TAG],
+  };
+  if (options.training) {
+    const { words } = tallyWords(toCorpus(options.training));
+    const withTags = (least: number): string[] =>
+      words.filter(({ tags }) => tags.size >= least).map(({ word }) => word);
+    predictions.familiarity = familiarityOf(gold, { words: withTags(1), ambiguous: withTags(2) }, normalize);
+  }
+  return score(gold, predictions, options);
+}

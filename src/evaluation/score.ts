@@ -1,0 +1,199 @@
+/** Every score of one set of predictions, whoever made them. */
+import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { StringInterner } from "../corpus/interner.ts";
+import { InputError } from "../errors.ts";
+import { type Occurrence, occurrenceOf } from "./contexts.ts";
+import { areChunkTags, type EntityScores, scoreEntities } from "./entities.ts";
+import { averageRates, byText, type Rates, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
+
+export interface Confusion {
+  gold: string;
+  predicted: string;
+  count: number;
+  /** Of all errors. */
+  share: number;
+}
+
+export interface TaggingError extends Occurrence {
+  gold: string;
+  predicted: string;
+  /** Whether the word was seen in training, if that is known. */
+  known: boolean | null;
+}
+
+/** Fractions run from 0 to 1. One of no tokens is null, as are those that need a missing training vocabulary. */
+export interface Evaluation {
+  /** Scored tokens: those with a gold tag. */
+  tokens: number;
+  unlabelled: number;
+  correct: number;
+  accuracy: number;
+  knownTokens: number | null;
+  knownAccuracy: number | null;
+  unknownTokens: number | null;
+  unknownAccuracy: number | null;
+  /** Known words that had several tags in training. */
+  ambiguousTokens: number | null;
+  ambiguousAccuracy: number | null;
+  sentences: number;
+  /** The share of sentences without an error. */
+  sentenceAccuracy: number;
+  /** Null if the tags have no coarse level. */
+  coarseAccuracy: number | null;
+  /** Null unless the gold tags are chunk tags such as `B-NP`. */
+  entities: EntityScores | null;
+  /** Each tag that is gold or predicted somewhere, commonest first. */
+  tags: TagScore[];
+  macro: Rates;
+  weighted: Rates;
+  /** The confusion matrix's cells off the diagonal, largest first. Its diagonal is the tags' true positives. */
+  confusions: Confusion[];
+  errors: TaggingError[];
+}
+
+export interface ScoreOptions {
+  /** Gives the coarse level. Otherwise that of a tag such as `N_NN` is `N`. */
+  tagset?: readonly { tag: string; coarse: string }[];
+  /** How many errors to list; all by default. */
+  maxErrors?: number;
+}
+
+export const UNKNOWN = 0;
+export const KNOWN = 1;
+export const AMBIGUOUS = 2;
+
+export interface Predictions {
+  /** [token] → index into `labelNames`. */
+  labels: Int32Array;
+  labelNames: readonly string[];
+  /** [token] → UNKNOWN, KNOWN or AMBIGUOUS. */
+  familiarity?: Uint8Array;
+}
+
+export function checkScorable({ labelNames, tokens }: Corpus, role: string): void {
+  if (labelNames.length > 0) return;
+  const fault = tokens.length === 0 ? "is empty" : "has no tags";
+  throw new InputError(`the ${role} ${fault}; scoring needs at least one tagged sentence`);
+}
+
+/** The errors that stay errors at the coarse level, or null if that level merges no tags. */
+function coarseErrors(
+  tags: TagScore[],
+  confusions: Confusion[],
+  { tagset = [] }: ScoreOptions,
+): number | null {
+  const listed = new Map(tagset.map(({ tag, coarse }) => [tag, coarse]));
+  const coarseOf = (tag: string): string => listed.get(tag) ?? (tag.split("_")[0] || tag);
+  if (new Set(tags.map(({ tag }) => coarseOf(tag))).size === tags.length) return null;
+  return sumOf(confusions, ({ gold, predicted, count }) =>
+    coarseOf(gold) === coarseOf(predicted) ? 0 : count,
+  );
+}
+
+/** Each sentence's tags, with unlabelled tokens outside any entity on both sides. */
+function* tagSequences(gold: Corpus, given: Predictions): Iterable<{ gold: string[]; predicted: string[] }> {
+  for (let sentence = 0; sentence < sentenceCount(gold); sentence++) {
+    const start = gold.sentenceStarts[sentence];
+    const labels = [...gold.labels.subarray(start, gold.sentenceStarts[sentence + 1])];
+    yield {
+      gold: labels.map((label) => gold.labelNames[label] ?? "O"),
+      predicted: labels.map((label, token) =>
+        label === UNLABELLED ? "O" : given.labelNames[given.labels[start + token]],
+      ),
+    };
+  }
+}
+
+export function score(gold: Corpus, predictions: Predictions, options: ScoreOptions = {}): Evaluation {
+  checkScorable(gold, "gold corpus");
+  const { maxErrors = Number.POSITIVE_INFINITY } = options;
+  const { familiarity } = predictions;
+  const interner = new StringInterner(gold.labelNames);
+  const sharedIds = predictions.labelNames.map((tag) => interner.add(tag));
+  const names = interner.strings;
+  /** gold × names.length + predicted → count. */
+  const cells = new Map<number, number>();
+  const seen = [0, 0, 0];
+  const right = [0, 0, 0];
+  const errors: TaggingError[] = [];
+  let sentences = 0;
+  let rightSentences = 0;
+  for (let sentence = 0; sentence < sentenceCount(gold); sentence++) {
+    let isScored = false;
+    let isRight = true;
+    for (let token = gold.sentenceStarts[sentence]; token < gold.sentenceStarts[sentence + 1]; token++) {
+      const label = gold.labels[token];
+      if (label === UNLABELLED) continue;
+      const predicted = sharedIds[predictions.labels[token]];
+      const cell = label * names.length + predicted;
+      cells.set(cell, (cells.get(cell) ?? 0) + 1);
+      const kind = familiarity?.[token] ?? UNKNOWN;
+      seen[kind]++;
+      isScored = true;
+      if (predicted === label) {
+        right[kind]++;
+        continue;
+      }
+      isRight = false;
+      if (errors.length >= maxErrors) continue;
+      errors.push({
+        ...occurrenceOf(gold, sentence, token),
+        gold: names[label],
+        predicted: names[predicted],
+        known: familiarity ? kind !== UNKNOWN : null,
+      });
+    }
+    if (isScored) sentences++;
+    if (isScored && isRight) rightSentences++;
+  }
+
+  const tokens = sumOf(seen, Number);
+  const correct = sumOf(right, Number);
+  const tally = new TagTally();
+  const confusions: Confusion[] = [];
+  for (const [cell, count] of cells) {
+    const [tag, predicted] = [names[Math.floor(cell / names.length)], names[cell % names.length]];
+    if (tag === predicted) tally.of(tag).truePositives += count;
+    else {
+      tally.of(tag).falseNegatives += count;
+      tally.of(predicted).falsePositives += count;
+      confusions.push({ gold: tag, predicted, count, share: count / (tokens - correct) });
+    }
+  }
+  confusions.sort(
+    (first, second) =>
+      second.count - first.count ||
+      byText(first.gold, second.gold) ||
+      byText(first.predicted, second.predicted),
+  );
+  const tags = tally.scores();
+  const isChunked = areChunkTags(gold.labelNames);
+  const coarse = isChunked ? null : coarseErrors(tags, confusions, options);
+  const tokensOf = (...kinds: number[]): number | null =>
+    familiarity ? sumOf(kinds, (kind) => seen[kind]) : null;
+  const accuracyOf = (...kinds: number[]): number | null => {
+    const total = tokensOf(...kinds);
+    return total ? sumOf(kinds, (kind) => right[kind]) / total : null;
+  };
+  return {
+    tokens,
+    unlabelled: gold.tokens.length - tokens,
+    correct,
+    accuracy: correct / tokens,
+    knownTokens: tokensOf(KNOWN, AMBIGUOUS),
+    knownAccuracy: accuracyOf(KNOWN, AMBIGUOUS),
+    unknownTokens: tokensOf(UNKNOWN),
+    unknownAccuracy: accuracyOf(UNKNOWN),
+    ambiguousTokens: tokensOf(AMBIGUOUS),
+    ambiguousAccuracy: accuracyOf(AMBIGUOUS),
+    sentences,
+    sentenceAccuracy: rightSentences / sentences,
+    coarseAccuracy: coarse === null ? null : 1 - coarse / tokens,
+    entities: isChunked ? scoreEntities(tagSequences(gold, predictions)) : null,
+    tags,
+    macro: averageRates(tags, () => 1),
+    weighted: averageRates(tags, ({ support }) => support),
+    confusions,
+    errors,
+  };
+}

@@ -1,0 +1,159 @@
+import type { Occurrence } from "../evaluation/contexts.ts";
+import type { Evaluation } from "../evaluation/score.ts";
+import type { Rates, TagScore } from "../evaluation/tag-scores.ts";
+import type { Table } from "../table.ts";
+import { matrixOf, matrixTags } from "./matrix.ts";
+import { barsOf, counted, percent, type Report, round, type Section } from "./report.ts";
+
+const RATE_COLUMNS = ["Precision %", "Recall %", "F1 %", "TP/(TP+FP+FN) %"];
+/** The largest tagsets whose matrix, and whose list of tags, a terminal shows unasked. */
+const TERMINAL_MATRIX_TAGS = 17;
+const TERMINAL_LIST_TAGS = 60;
+
+function rateCells({ precision, recall, f1, jaccard }: Rates): Table["rows"][number] {
+  return [precision, recall, f1, jaccard].map(percent);
+}
+
+function scoreTable(heading: string, scores: TagScore[]): Omit<Table, "title"> {
+  return {
+    columns: [heading, "Gold", "TP", "FP", "FN", ...RATE_COLUMNS],
+    rows: scores.map((score) => [
+      score.tag,
+      score.support,
+      score.truePositives,
+      score.falsePositives,
+      score.falseNegatives,
+      ...rateCells(score),
+    ]),
+  };
+}
+
+export function inContext({ before, word, after }: Occurrence): string {
+  return `${before} [${word}] ${after}`.trim();
+}
+
+function accuracySection(result: Evaluation): Section {
+  const rows: [string, number | null, number | null][] = [
+    ["All tokens", result.tokens, result.accuracy],
+    ["Known words", result.knownTokens, result.knownAccuracy],
+    ["Unknown words", result.unknownTokens, result.unknownAccuracy],
+    ["Ambiguous words", result.ambiguousTokens, result.ambiguousAccuracy],
+    ["Coarse tags", result.coarseAccuracy === null ? null : result.tokens, result.coarseAccuracy],
+    ["Whole sentences", result.sentences, result.sentenceAccuracy],
+  ];
+  return {
+    id: "accuracy",
+    title: "Accuracy",
+    columns: ["Scored on", "Count", "Accuracy %"],
+    rows: rows.flatMap(([name, count, accuracy]) =>
+      count === null ? [] : [[name, count, percent(accuracy)]],
+    ),
+  };
+}
+
+function entitySections({ entities }: Evaluation): Section[] {
+  if (!entities) return [];
+  const all = { ...entities, tag: "All entities", support: entities.truePositives + entities.falseNegatives };
+  return [{ id: "entities", title: "Entities", ...scoreTable("Type", [all, ...entities.types]) }];
+}
+
+function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation): Section[] {
+  if (correct === tokens) return [];
+  const perTag: Table = {
+    title: "Errors per tag",
+    columns: ["Gold tag", "Errors", "Of its tokens %", "Of all errors %"],
+    rows: tags
+      .filter(({ falseNegatives }) => falseNegatives > 0)
+      .sort((first, second) => second.falseNegatives - first.falseNegatives)
+      .map(({ tag, falseNegatives: missed, support }) => [
+        tag,
+        missed,
+        percent(missed / support),
+        percent(missed / (tokens - correct)),
+      ]),
+  };
+  const counts = confusions.map((cell) => ({ ...cell, value: cell.count }));
+  const shares = confusions.map((cell) => ({ ...cell, value: round(100 * cell.share, 1) }));
+  const diagonal = tags.map(({ tag, truePositives }) => ({
+    gold: tag,
+    predicted: tag,
+    value: truePositives,
+  }));
+  const { shown, note } = matrixTags(
+    tags.map(({ tag }) => tag),
+    counts,
+  );
+  return [
+    { id: "errors-per-tag", ...perTag, ranked: true, chart: barsOf(perTag, [1], "Errors") },
+    {
+      id: "confusion-matrix",
+      title: "Confusion matrix",
+      ...matrixOf(shown, [...diagonal, ...counts]),
+      note,
+      heat: "errors",
+      detail: tags.length > TERMINAL_MATRIX_TAGS,
+    },
+    {
+      id: "confusion-shares",
+      title: "Confusion matrix, as % of all errors",
+      ...matrixOf(shown, shares),
+      note,
+      heat: "errors",
+      detail: true,
+    },
+    {
+      id: "confusions",
+      title: "Confusions",
+      columns: ["Gold", "Predicted", "Count", "Of all errors %"],
+      rows: confusions.map(({ gold, predicted, count, share }) => [gold, predicted, count, percent(share)]),
+      ranked: true,
+    },
+    {
+      id: "errors",
+      title: "Errors",
+      columns: ["Sentence", "Token", "Word", "Gold", "Predicted", "Known", "Context"],
+      rows: errors.map((error) => [
+        error.sentence,
+        error.token,
+        error.word,
+        error.gold,
+        error.predicted,
+        error.known === null ? "" : error.known ? "yes" : "no",
+        inContext(error),
+      ]),
+      ranked: true,
+    },
+  ];
+}
+
+export function evaluationReport(result: Evaluation, title: string): Report {
+  const lines = [
+    `${counted(result.tokens - result.correct, "error")} in ${counted(result.tokens, "token")}.`,
+  ];
+  if (result.unlabelled > 0)
+    lines.push(`Not scored: ${counted(result.unlabelled, "token")} without a gold tag.`);
+  return {
+    title,
+    lines,
+    sections: [
+      accuracySection(result),
+      ...entitySections(result),
+      {
+        id: "averages",
+        title: "Averages over tags",
+        columns: ["Average", ...RATE_COLUMNS],
+        rows: [
+          ["Macro", ...rateCells(result.macro)],
+          ["Weighted", ...rateCells(result.weighted)],
+        ],
+      },
+      {
+        id: "tags",
+        title: "Scores by tag",
+        ...scoreTable("Tag", result.tags),
+        ranked: result.tags.length > TERMINAL_LIST_TAGS,
+      },
+      ...errorSections(result),
+    ],
+  };
+}

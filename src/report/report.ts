@@ -1,0 +1,60 @@
+/** A command's results as a list of tables, before they are set for a terminal or a page. */
+import type { Table } from "../table.ts";
+
+export interface Axis {
+  title: string;
+  logarithmic?: boolean;
+}
+
+export type Chart =
+  | { kind: "bars"; labels: string[]; axis: Axis; series: { name: string; values: number[] }[] }
+  | { kind: "lines"; x: Axis; y: Axis; series: { name: string; points: { x: number; y: number }[] }[] };
+
+export interface Section extends Table {
+  /** Names its files and its place in the page. */
+  id: string;
+  note?: string;
+  chart?: Chart;
+  /** Whether a page shades the cells by their size. With "errors" the diagonal is left out. */
+  heat?: "errors" | "change";
+  /** Whether the rows are in order of interest, so that a terminal may show only the first. */
+  ranked?: boolean;
+  /** Whether a terminal shows it only on request. */
+  detail?: boolean;
+}
+
+export interface Report {
+  title: string;
+  /** What was measured, and anything that qualifies the figures. */
+  lines: string[];
+  sections: Section[];
+}
+
+export function round(value: number, decimals: number): number {
+  // Adding 0 turns -0 into 0.
+  return Number(value.toFixed(decimals)) + 0;
+}
+
+/** A fraction as a percentage for a table, or an empty cell if there is none. */
+export function percent(fraction: number | null): number | "" {
+  return fraction === null ? "" : round(100 * fraction, 2);
+}
+
+/** "1 token", "1,200 tokens". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Bars of a table's columns, labelled by its first, for as many of its first rows as stay readable. */
+export function barsOf({ columns, rows }: Table, chosen: number[], title: string): Chart {
+  const shown = rows.slice(0, Math.floor(40 / chosen.length));
+  return {
+    kind: "bars",
+    labels: shown.map((row) => String(row[0])),
+    axis: { title },
+    series: chosen.map((column) => ({
+      name: columns[column],
+      values: shown.map((row) => Number(row[column])),
+    })),
+  };
+}

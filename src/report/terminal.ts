@@ -1,0 +1,31 @@
+import stringWidth from "string-width";
+import type { Table } from "../table.ts";
+import { formatTable, printable } from "./cells.ts";
+
+/** A wider cell pushes the rest of its own row along, so that one long word does not stretch every row. */
+const WIDEST_COLUMN = 60;
+
+function renderTable(table: Table): string {
+  const { columns, rows, numeric } = formatTable(table);
+  const widths = columns.map((heading, column) =>
+    Math.min(
+      WIDEST_COLUMN,
+      rows.reduce((widest, row) => Math.max(widest, stringWidth(row[column])), stringWidth(heading)),
+    ),
+  );
+  const line = (cells: string[]): string =>
+    cells
+      .map((cell, column) => {
+        const padding = " ".repeat(Math.max(0, widths[column] - stringWidth(cell)));
+        return numeric[column] ? padding + cell : cell + padding;
+      })
+      .join("  ")
+      .trimEnd();
+  const rule = widths.map((width) => "─".repeat(width));
+  return [printable(table.title), ...[columns, rule, ...rows].map(line)].join("\n");
+}
+
+/** Tables as aligned text, with a blank line between them and no newline at the end. */
+export function renderTables(tables: Table[]): string {
+  return tables.map(renderTable).join("\n\n");
+}
