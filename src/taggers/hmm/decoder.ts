@@ -1,7 +1,89 @@
-import { UsageError } from "../../errors.ts";
-import type { Decoder, OpenModel } from "../model.ts";
+import { sentenceCount } from "../../corpus/corpus.ts";
+import { HmmLattice } from "../../wasm/hmm-lattice.ts";
+import { allowedAt } from "../constraints.ts";
+import type { Batch, Decoder } from "../model.ts";
+import { TypeCache } from "../type-cache.ts";
+import { Emissions } from "./emissions.ts";
 import type { HmmModel } from "./model.ts";
 
-export function openHmm(_model: HmmModel, _open: OpenModel): Decoder {
-  throw new UsageError("hmm is not built yet");
+export class HmmDecoder implements Decoder {
+  readonly lattice: HmmLattice;
+  readonly #labelCount: number;
+  readonly #emissions: Emissions;
+  readonly #listOfType = new TypeCache();
+  readonly #firstSlot: number;
+  /** Lists below this slot belong to types. Those above it last for one batch. */
+  #keptSlots: number;
+
+  constructor(model: HmmModel) {
+    this.#labelCount = model.labels.length;
+    this.lattice = new HmmLattice(model.transitions, this.#labelCount);
+    this.#emissions = new Emissions(model, this.lattice);
+    this.#firstSlot = this.#keptSlots = this.lattice.top;
+  }
+
+  /** Loads a batch into the lattice, and gives [token] → its list of candidates. */
+  load({ types, tokens, sentenceStarts, allowed }: Batch): Int32Array {
+    const { lattice } = this;
+    const words = types.columns[0];
+    lattice.top = this.#keptSlots;
+    const listOfType = this.#listOfType.valuesFor(types, () => {
+      lattice.top = this.#firstSlot;
+    });
+    const lists = new Int32Array(tokens.length);
+    for (let token = 0; token < tokens.length; token++) {
+      const type = tokens[token];
+      listOfType[type] ||= this.#emissions.listOf(words[type]);
+      lists[token] = listOfType[type];
+    }
+    this.#keptSlots = lattice.top;
+    for (let token = 0; allowed && token < tokens.length; token++) {
+      const choices = allowedAt(allowed, token);
+      if (choices) lists[token] = this.#emissions.restrict(lists[token], words[tokens[token]], choices);
+    }
+    lattice.load(lists, sentenceStarts);
+    return lists;
+  }
+
+  decode(batch: Batch): Int32Array {
+    this.load(batch);
+    return this.lattice.decode(batch.tokens.length, sentenceCount(batch));
+  }
+
+  marginals(batch: Batch): Float32Array {
+    this.load(batch);
+    const starts = batch.sentenceStarts;
+    const marginals = new Float32Array(batch.tokens.length * this.#labelCount);
+    for (let sentence = 0; sentence < sentenceCount(batch); sentence++) {
+      marginals.set(
+        this.lattice.marginals(starts[sentence], starts[sentence + 1]),
+        starts[sentence] * this.#labelCount,
+      );
+    }
+    return marginals;
+  }
+
+  logProbabilities(batch: Batch, labels: Int32Array): Float64Array {
+    const { lattice } = this;
+    const starts = batch.sentenceStarts;
+    const logLikelihoods = (): Float64Array =>
+      Float64Array.from(starts.subarray(1), (end, sentence) => lattice.logLikelihood(starts[sentence], end));
+    const lists = this.load(batch);
+    const totals = logLikelihoods();
+    const paths = lists.map((list, token) => {
+      const chosen = lattice.candidatesOf(list).find(({ label }) => label === labels[token]);
+      const only = lattice.addList();
+      lattice.addCandidate(only, chosen?.state ?? 0, labels[token], chosen?.emission ?? 0);
+      return only;
+    });
+    lattice.load(paths, starts);
+    // A label that its word cannot take has an emission of 0, which the scaling turns into NaN.
+    return logLikelihoods().map((joint, sentence) =>
+      Number.isNaN(joint) ? -Infinity : joint - totals[sentence],
+    );
+  }
+}
+
+export function openHmm(model: HmmModel): Decoder {
+  return new HmmDecoder(model);
 }

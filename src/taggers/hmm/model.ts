@@ -1,7 +1,28 @@
+import type { Transitions } from "../../wasm/hmm-lattice.ts";
+import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
+import type { WordTags } from "../word-tags.ts";
 
+/**
+ * The states are each label; then, with `capitals`, each label again for capitalised words; then one for each
+ * entry of each of `ownStateRows`; and last the sentence boundary.
+ */
 export interface HmmModel extends Model {
   kind: "hmm";
+  order: number;
+  wordTags: WordTags;
+  /** Where unknown words get their tags: from rare words that resemble them, or from their row of `wordTags`. */
+  guess: "affixes" | "suffixes" | "row";
+  capitals: boolean;
+  /** The frequent words whose tags are states of their own, so that transitions can depend on the word. */
+  ownStateRows: number[];
+  transitions: Transitions;
 }
 
-export type HmmOptions = object;
+export interface HmmOptions extends PseudoWordOptions {
+  order?: number;
+  smoothing?: "witten-bell" | "deleted-interpolation";
+  guess?: "affixes" | "suffixes";
+  ignoreCapitals?: boolean;
+  wordStates?: number;
+}

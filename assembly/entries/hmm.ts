@@ -1,0 +1,2 @@
+export { forwardBackward, viterbi } from "../hmm-lattice";
+export { indexTransitions } from "../hmm-transitions";

@@ -1,0 +1,237 @@
+/**
+ * Second-order Viterbi and forward-backward over the few states that each token can take. Below, a, b and c
+ * are the states of three tokens in a row. Both work on probabilities, rescaled at each token.
+ *
+ *   pool     lists of candidates, 8 bytes a slot: a count, then that many Candidates
+ *   lists    [token] → slot of its list. The list in slot 0 is the boundary before and after a sentence.
+ */
+import { child, Node, unigram } from "./hmm-transitions";
+
+@unmanaged
+export class HmmLattice {
+  nodes: usize;
+  pool: usize;
+  lists: usize;
+  /** Scratch: 32 bytes for each pair of neighbouring candidates in a sentence, boundaries included. */
+  cells: usize;
+  labelCount: u32;
+}
+
+@unmanaged
+class Candidate {
+  state: u16;
+  label: u16;
+  emission: f32;
+}
+
+/** The best path that ends in a pair of states. */
+@unmanaged
+class Survivor {
+  score: f64;
+  pair: Node;
+  back: usize;
+  state: u32;
+  label: u32;
+}
+
+const SURVIVOR: usize = 24;
+
+// @inline
+function listAt(lattice: HmmLattice, token: i32, start: i32, end: i32): usize {
+  const isInside = <u32>(token - start) < <u32>(end - start);
+  return lattice.pool + (select<u32>(load<u32>(lattice.lists + (token << 2)), 0, isInside) << 3);
+}
+
+// @inline
+function candidateAt(list: usize, index: u32): Candidate {
+  return changetype<Candidate>(list + 8 + (index << 3));
+}
+
+/**
+ * δ(b c) = e(c) · max over a of δ(a b) · P(c | a b).
+ *
+ * Whatever follows, the pair (b c) multiplies P(d | c) by something between its backoff and its ceiling. So a
+ * pair whose δ · ceiling is below another's δ · backoff, for the same c, cannot win, and dropping it is exact.
+ */
+function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize): void {
+  const nodes = lattice.nodes;
+  const boundary = <u32>candidateAt(lattice.pool, 0).state;
+  let from = lattice.cells;
+  let top = from + SURVIVOR;
+  const origin = changetype<Survivor>(from);
+  origin.score = 1;
+  origin.state = boundary;
+  origin.pair = child(nodes, unigram(nodes, boundary), boundary);
+  for (let token = start; token <= end; token++) {
+    const list = listAt(lattice, token, start, end);
+    const to = top;
+    // Any survivor's score will do for a scale: all are within a few transitions of the best.
+    const scale = 1 / changetype<Survivor>(from).score;
+    for (let index: u32 = 0, count = load<u32>(list); index < count; index++) {
+      const candidate = candidateAt(list, index);
+      const state = <u32>candidate.state;
+      const prior = unigram(nodes, state).share;
+      const emission = <f64>candidate.emission * scale;
+      const group = top;
+      let floor: f64 = 0;
+      let at = from;
+      do {
+        const previousState = changetype<Survivor>(at).state;
+        const previous = unigram(nodes, previousState);
+        const pair = child(nodes, previous, state);
+        const bigram = previous.backoff * prior + pair.share;
+        // Positive floats order as their bits do, and integers can be selected without a branch.
+        let best: i64 = -1;
+        let back = at;
+        do {
+          const path = changetype<Survivor>(at);
+          const trigram = path.pair.backoff * bigram + child(nodes, path.pair, state).share;
+          const score = reinterpret<i64>(path.score * <f64>trigram);
+          back = select<usize>(at, back, score > best);
+          best = select<i64>(score, best, score > best);
+          at += SURVIVOR;
+        } while (<i32>(at < to) & <i32>(changetype<Survivor>(at).state === previousState));
+        const survivor = changetype<Survivor>(top);
+        const score = reinterpret<f64>(best) * emission;
+        survivor.score = score;
+        survivor.pair = pair;
+        survivor.back = back;
+        survivor.state = state;
+        survivor.label = candidate.label;
+        const least = reinterpret<i64>(score * <f64>pair.backoff);
+        floor = reinterpret<f64>(max<i64>(least, reinterpret<i64>(floor)));
+        top += SURVIVOR;
+      } while (at < to);
+      const groupEnd = top;
+      top = group;
+      for (at = group; at < groupEnd; at += SURVIVOR) {
+        const survivor = changetype<Survivor>(at);
+        const canWin = survivor.score * <f64>survivor.pair.ceiling >= floor;
+        v128.store(top, v128.load(at));
+        store<u64>(top, load<u64>(at, 16), 16);
+        top += select<usize>(SURVIVOR, 0, canWin);
+      }
+    }
+    from = to;
+  }
+  let path = changetype<Survivor>(from);
+  for (; from < top; from += SURVIVOR) {
+    if (changetype<Survivor>(from).score > path.score) path = changetype<Survivor>(from);
+  }
+  for (let token = end - 1; token >= start; token--) {
+    path = changetype<Survivor>(path.back);
+    store<u32>(labels + (token << 2), path.label);
+  }
+}
+
+/** Writes [token] → label for `count` sentences, whose first tokens are in `starts`. */
+export function viterbi(lattice: HmmLattice, starts: usize, count: u32, labels: usize): void {
+  for (const end = starts + (count << 2); starts < end; starts += 4) {
+    decodeSentence(lattice, load<i32>(starts), load<i32>(starts, 4), labels);
+  }
+}
+
+/** A pair (b c). A token's cells are in order of c, then b. */
+@unmanaged
+class Cell {
+  forward: f64;
+  backward: f64;
+  /** e(c), divided by the token's total. */
+  weight: f64;
+  pair: Node;
+  bigram: f32;
+}
+
+// @inline
+function cellAt(cells: usize, index: u32): Cell {
+  return changetype<Cell>(cells + (index << 5));
+}
+
+// @inline
+function transition(nodes: usize, from: Cell, to: Cell, state: u32): f64 {
+  return from.pair.backoff * to.bigram + child(nodes, from.pair, state).share;
+}
+
+/**
+ * Gives ln P(words) for one sentence, and writes these unless their pointer is 0:
+ *
+ *   marginals   [token from start × label] f32, zeroed by the caller
+ *   triples     f32 P(a b c | words), from the closing boundary back to the first token, in order of c, b, a
+ *
+ *   α(b c) = e(c) · Σ over a of α(a b) · P(c | a b)      β(a b) = Σ over c of P(c | a b) · e(c) · β(b c)
+ */
+export function forwardBackward(
+  lattice: HmmLattice,
+  start: i32,
+  end: i32,
+  marginals: usize,
+  triples: usize,
+): f64 {
+  const nodes = lattice.nodes;
+  const boundary = <u32>candidateAt(lattice.pool, 0).state;
+  let before = lattice.cells;
+  let cells = before + 32;
+  cellAt(before, 0).forward = 1;
+  cellAt(before, 0).pair = child(nodes, unigram(nodes, boundary), boundary);
+  let logLikelihood: f64 = 0;
+  for (let token = start; token <= end; token++) {
+    const firstCount = load<u32>(listAt(lattice, token - 2, start, end));
+    const seconds = listAt(lattice, token - 1, start, end);
+    const thirds = listAt(lattice, token, start, end);
+    let total: f64 = 0;
+    let size: u32 = 0;
+    for (let third: u32 = 0; third < load<u32>(thirds); third++) {
+      const state = <u32>candidateAt(thirds, third).state;
+      for (let second: u32 = 0; second < load<u32>(seconds); second++) {
+        const previous = unigram(nodes, candidateAt(seconds, second).state);
+        const cell = cellAt(cells, size++);
+        cell.pair = child(nodes, previous, state);
+        cell.bigram = previous.backoff * unigram(nodes, state).share + cell.pair.share;
+        let sum: f64 = 0;
+        for (let first: u32 = 0; first < firstCount; first++) {
+          const from = cellAt(before, second * firstCount + first);
+          sum += from.forward * transition(nodes, from, cell, state);
+        }
+        cell.weight = candidateAt(thirds, third).emission;
+        cell.forward = sum * cell.weight;
+        cell.backward = token === end ? 1 : 0;
+        total += cell.forward;
+      }
+    }
+    for (let index: u32 = 0; index < size; index++) {
+      cellAt(cells, index).forward /= total;
+      cellAt(cells, index).weight /= total;
+    }
+    logLikelihood += Math.log(total);
+    before = cells;
+    cells += size << 5;
+  }
+  if ((marginals | triples) === 0) return logLikelihood;
+  for (let token = end; token >= start; token--) {
+    const firstCount = load<u32>(listAt(lattice, token - 2, start, end));
+    const secondCount = load<u32>(listAt(lattice, token - 1, start, end));
+    const thirds = listAt(lattice, token, start, end);
+    cells = before;
+    before -= (firstCount * secondCount) << 5;
+    for (let third: u32 = 0; third < load<u32>(thirds); third++) {
+      const candidate = candidateAt(thirds, third);
+      let marginal: f64 = 0;
+      for (let second: u32 = 0; second < secondCount; second++) {
+        const cell = cellAt(cells, third * secondCount + second);
+        marginal += cell.forward * cell.backward;
+        const onward = cell.weight * cell.backward;
+        for (let first: u32 = 0; first < firstCount; first++) {
+          const from = cellAt(before, second * firstCount + first);
+          const mass = transition(nodes, from, cell, candidate.state) * onward;
+          from.backward += mass;
+          if (triples === 0) continue;
+          store<f32>(triples, <f32>(from.forward * mass));
+          triples += 4;
+        }
+      }
+      if (marginals === 0 || token === end) continue;
+      store<f32>(marginals + (((token - start) * lattice.labelCount + candidate.label) << 2), <f32>marginal);
+    }
+  }
+  return logLikelihood;
+}

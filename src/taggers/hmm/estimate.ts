@@ -1,0 +1,78 @@
+/** Estimates an HMM from tagged text, by counting. */
+import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
+import { countWordTags, wordMappingOf } from "../count-word-tags.ts";
+import type { Trained, TrainingContext } from "../trainer.ts";
+import { rowTotal, type WordTags } from "../word-tags.ts";
+import { T } from "./guesser.ts";
+import type { HmmModel, HmmOptions } from "./model.ts";
+import { type StateLayout, States } from "./states.ts";
+import { countTransitions, smoothByDeletedInterpolation, smoothByWittenBell } from "./transitions.ts";
+
+/** Bounds the transition maps, which grow with the number of states. */
+const MOST_WORD_STATES = 4096;
+
+function frequentRows(wordTags: WordTags, most: number): number[] {
+  const totals = wordTags.words.map((_, row) => rowTotal(wordTags, row));
+  let stateCount = 0;
+  return [...totals.keys()]
+    .filter((row) => totals[row] >= T.wmin)
+    .sort((first, second) => totals[second] - totals[first])
+    .slice(0, most)
+    .filter((row) => {
+      stateCount += wordTags.starts[row + 1] - wordTags.starts[row];
+      return stateCount <= MOST_WORD_STATES;
+    });
+}
+
+/** [token] → state, or -1 if it is unlabelled. */
+function statesOfTokens(
+  { wordTags }: StateLayout,
+  states: States,
+  rows: Int32Array,
+  labels: Int32Array,
+): Int32Array {
+  const offsets = new Int32Array(wordTags.starts.length);
+  for (let row = 0; row < wordTags.words.length; row++) offsets[row] = states.offsetOf(wordTags.words[row]);
+  for (const [row, first] of states.own) offsets[row] = -first;
+  const found = new Int32Array(rows.length).fill(-1);
+  for (let token = 0; token < rows.length; token++) {
+    const label = labels[token];
+    if (label === UNLABELLED) continue;
+    const offset = offsets[rows[token]];
+    let index = 0;
+    if (offset < 0)
+      for (const start = wordTags.starts[rows[token]]; wordTags.labels[start + index] !== label; ) index++;
+    found[token] = offset < 0 ? index - offset : offset + label;
+  }
+  return found;
+}
+
+export function estimateHmm(
+  corpus: Corpus,
+  options: HmmOptions,
+  context: TrainingContext,
+): Trained<HmmModel> {
+  const { order = 2, smoothing = "witten-bell", wordStates = T.ws } = options;
+  const mapping = wordMappingOf(options, context);
+  const { wordTags, rows } = countWordTags(corpus, mapping);
+  const layout: StateLayout = {
+    labels: corpus.labelNames,
+    wordTags,
+    capitals: !options.ignoreCapitals,
+    ownStateRows: frequentRows(wordTags, wordStates),
+  };
+  const states = new States(layout);
+  const sequence = statesOfTokens(layout, states, rows, corpus.labels);
+  const transitions = countTransitions(sequence, corpus.sentenceStarts, states.boundary, order);
+  const guess = mapping ? "row" : (options.guess ?? "affixes");
+  const model: HmmModel = { kind: "hmm", columnCount: 1, order, guess, ...layout, transitions };
+  if (smoothing === "witten-bell") {
+    smoothByWittenBell(transitions);
+    return { model };
+  }
+  const weights = smoothByDeletedInterpolation(transitions, order);
+  return {
+    model,
+    figures: Object.fromEntries(weights.map((weight, index) => [`lambda${index + 1}`, weight])),
+  };
+}
