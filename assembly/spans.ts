@@ -2,7 +2,7 @@
  * Numbers distinct byte strings, such as lines or words, so that each is decoded and examined only once.
  *
  *   slots    [mask + 1] × 16 bytes: hash, id + 1 (0 if free), offset in `store`, length
- *   store    the bytes of every distinct span, in order of id
+ *   store    the bytes of every distinct span, each followed by a line feed, in order of id
  */
 
 @unmanaged
@@ -33,11 +33,13 @@ function hashSpan(start: usize, length: u32): u32 {
 
 // @inline
 function sameBytes(first: usize, second: usize, length: u32): bool {
-  for (let done: u32 = 0; ; done += 16) {
+  let done: u32 = 0;
+  while (true) {
     const equal = i8x16.bitmask(i8x16.eq(v128.load(first + done), v128.load(second + done)));
     const matching = <u32>ctz(~equal);
     if (done + matching >= length) return true;
     if (matching < 16) return false;
+    done += 16;
   }
 }
 
@@ -45,7 +47,8 @@ function sameBytes(first: usize, second: usize, length: u32): bool {
 // @inline
 export function internSpan(table: SpanTable, start: usize, length: u32): i32 {
   const hash = hashSpan(start, length);
-  for (let index = hash; ; index++) {
+  let index = hash;
+  while (true) {
     const slot = table.slots + ((index & table.mask) << 4);
     const id = load<i32>(slot, 4) - 1;
     if (id < 0) {
@@ -54,11 +57,13 @@ export function internSpan(table: SpanTable, start: usize, length: u32): i32 {
       store<i32>(slot, ++table.count, 4);
       store<u32>(slot, table.storeUsed, 8);
       store<u32>(slot, length, 12);
-      table.storeUsed += length;
+      store<u8>(table.store + table.storeUsed + length, 10);
+      table.storeUsed += length + 1;
       return table.count - 1;
     }
-    if (load<u32>(slot) !== hash || load<u32>(slot, 12) !== length) continue;
-    if (sameBytes(table.store + load<u32>(slot, 8), start, length)) return id;
+    const isAlike = load<u32>(slot) === hash && load<u32>(slot, 12) === length;
+    if (isAlike && sameBytes(table.store + load<u32>(slot, 8), start, length)) return id;
+    index++;
   }
 }
 

@@ -1,7 +1,9 @@
 export * from "./compat/index.ts";
 export type { CorpusInput, TaggedRow } from "./corpus/builder.ts";
 export type { Corpus } from "./corpus/corpus.ts";
-export { parseCorpus } from "./corpus/parse.ts";
+export type { FormatName } from "./corpus/format.ts";
+export { type CorpusOptions, parseCorpus } from "./corpus/parse.ts";
+export { formatCorpus } from "./corpus/write.ts";
 export { InputError, LimitError, ModelError, TagloomError, UsageError } from "./errors.ts";
 export * from "./evaluation/index.ts";
 export { LIMITS } from "./limits.ts";

@@ -1,1 +1,2 @@
+export { gatherTokens, scanLines, scanWords, spliceTags } from "../scanner";
 export { rehashSpans } from "../spans";

@@ -1,16 +1,57 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Corpus } from "../corpus/corpus.ts";
+import { FORMAT_NAMES, type FormatOptions } from "../corpus/format.ts";
+import type { CorpusOptions } from "../corpus/parse.ts";
 import { readCorpus } from "../node/read-corpus.ts";
 
 /** The values of the options that `addCorpusOptions` adds. */
-export type CorpusFlags = object;
+export type CorpusFlags = Pick<CorpusOptions, keyof FormatOptions | "encoding" | "strict"> & {
+  template?: unknown;
+};
+
+/** Adds the options that say how a file is laid out. */
+export function addFormatOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option("--format <format>", "the input's format, if its content should not decide").choices(
+        FORMAT_NAMES,
+      ),
+    )
+    .option("--column <column>", "the column of tags, by name or from 1 (default: the last, or UPOS)")
+    .option("--separator <text>", "what stands between word and tag in inline text")
+    .addOption(
+      new Option("--split <which>", "which separator starts the tag in word_N_NN").choices(["first", "last"]),
+    )
+    .option("--encoding <name>", "the input's encoding, such as utf-16le or windows-1252 (default: utf-8)");
+}
 
 /** Adds the options that say how to read a corpus. */
 export function addCorpusOptions(command: Command): Command {
-  return command;
+  return addFormatOptions(command).option("--strict", "refuse a token without a tag");
+}
+
+export function printNotice(message: string): void {
+  console.error(`tagloom: ${message}`);
+}
+
+/** The reader's options that these flags ask for, with notices on standard error. */
+export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
+  const { format, column, separator, split, encoding, strict, plainColumns } = flags;
+  const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
+  return {
+    format,
+    column,
+    separator,
+    split,
+    encoding,
+    strict,
+    plainColumns,
+    keepNumbers,
+    onNotice: printNotice,
+  };
 }
 
 /** Reads files as one corpus, with notices on standard error. */
-export function readCorpusArguments(paths: string[], _flags: CorpusFlags): Promise<Corpus> {
-  return readCorpus(paths);
+export function readCorpusArguments(paths: string[], flags: CorpusFlags): Promise<Corpus> {
+  return readCorpus(paths, corpusOptionsOf(flags));
 }

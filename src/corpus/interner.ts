@@ -43,10 +43,19 @@ export class TypeInterner {
   addRow(fields: readonly string[]): number {
     const { columns } = this.table;
     if (columns.length === 1) return this.addWord(fields[0]);
-    const type = this.#keys.add(JSON.stringify(fields.slice(0, columns.length)));
-    if (type === typeCount(this.table)) {
-      for (let column = 0; column < columns.length; column++) columns[column].push(fields[column]);
-    }
+    const row = fields.length === columns.length ? fields : fields.slice(0, columns.length);
+    const type = this.#addKeyed(row.join("\0"), row);
+    // Joined rows coincide only if a field holds a NUL. JSON, which is slower, never holds one.
+    return type >= 0 ? type : this.#addKeyed(JSON.stringify(row), row);
+  }
+
+  /** The type with this key, or -1 if that is another row's. */
+  #addKeyed(key: string, row: readonly string[]): number {
+    const { columns } = this.table;
+    const type = this.#keys.add(key);
+    if (type < typeCount(this.table))
+      return row.every((field, at) => field === columns[at][type]) ? type : -1;
+    for (let column = 0; column < columns.length; column++) columns[column].push(row[column]);
     return type;
   }
 }

@@ -1,15 +1,146 @@
-import { CorpusBuilder } from "./builder.ts";
-import type { Corpus } from "./corpus.ts";
+import { InputError } from "../errors.ts";
+import { type Corpus, UNLABELLED } from "./corpus.ts";
+import type { FormatName, FormatOptions, Syntax } from "./format.ts";
+import { openSyntax } from "./formats/index.ts";
+import { bodyStart, decodeText, encodeText, glance, lastBoundary, placed, takeSample } from "./lines.ts";
+import { type Piece, PieceReader } from "./piece-reader.ts";
 
-/** Reads a tagged corpus: a token a line with its tag last, and a blank line after each sentence. */
-export function parseCorpus(text: string): Corpus {
-  const split = (line: string): string[] => line.split(line.includes("\t") ? "\t" : " ");
-  const lines = text.split("\n");
-  const builder = new CorpusBuilder(split(lines[0]).length - 1);
-  for (const line of lines) {
-    const fields = split(line);
-    if (line === "") builder.endSentence();
-    else builder.addRow(fields, fields.at(-1));
+export interface CorpusOptions extends FormatOptions {
+  /** The encoding of bytes, as TextDecoder names it. The default is UTF-8. */
+  encoding?: string;
+  /** Refuses a token without a tag, which is otherwise kept as unlabelled. */
+  strict?: boolean;
+  /** Hears of tokens without tags. Each message names its file and line. */
+  onNotice?(message: string): void;
+}
+
+/** Pieces of this size stay in the processor's cache, and spare the pages that a copy of a file would touch. */
+const PIECE_BYTES = 2 ** 18;
+const MOST_NOTICES = 10;
+
+function concatenate(parts: Int32Array[]): Int32Array {
+  const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
   }
-  return builder.finish();
+  return whole;
+}
+
+/** Reads any number of files, each in its own format, into one corpus. */
+export class CorpusParser {
+  readonly #options: CorpusOptions;
+  #reader: PieceReader | undefined;
+  #last: Piece | undefined;
+  readonly #files: string[] = [];
+  readonly #tokens: Int32Array[] = [];
+  readonly #labels: Int32Array[] = [];
+  readonly #sentenceStarts: Int32Array[] = [new Int32Array(1)];
+  #tokenCount = 0;
+  #unlabelled = 0;
+
+  constructor(options: CorpusOptions = {}) {
+    this.#options = options;
+  }
+
+  /** Adds a file's contents, and gives its format, or nothing if it is blank. */
+  add(contents: string | Uint8Array, file?: string): FormatName | undefined {
+    const { encoding } = this.#options;
+    if (file !== undefined) this.#files.push(file);
+    let linesBefore = 0;
+    try {
+      if (typeof contents !== "string" && !ArrayBuffer.isView(contents))
+        throw new InputError("expected a file's contents, as a string or a Uint8Array");
+      const source = typeof contents !== "string" && encoding ? decodeText(contents, encoding) : contents;
+      const bytes = typeof source === "string" ? encodeText(source) : source;
+      const sample = { ...takeSample(bytes), whole: (): string => glance(bytes) };
+      if (sample.lines.join("").trim() === "" && sample.whole().trim() === "") return undefined;
+      const { format, syntax } = openSyntax(sample, this.#options);
+      const reader = this.#readerFor(syntax);
+      linesBefore = syntax.preambleLines ?? 0;
+      for (let start = bodyStart(bytes, syntax); start < bytes.length; ) {
+        const end = pieceEnd(bytes, start, syntax);
+        const piece = reader.read(bytes.subarray(start, end), syntax);
+        this.#reportUnlabelled(piece, format, file, linesBefore);
+        this.#append(piece);
+        linesBefore += piece.lineCount;
+        start = end;
+      }
+      return format;
+    } catch (error) {
+      throw placed(error, file, linesBefore);
+    }
+  }
+
+  #readerFor({ columnCount }: Syntax): PieceReader {
+    const expected = this.#last?.types.columns.length ?? columnCount;
+    if (columnCount !== expected) {
+      throw new InputError(
+        `its tokens have ${columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
+      );
+    }
+    if (!this.#reader || !this.#last) this.#reader = new PieceReader(columnCount);
+    return this.#reader;
+  }
+
+  #reportUnlabelled(piece: Piece, format: FormatName, file: string | undefined, linesBefore: number): void {
+    const { strict, onNotice } = this.#options;
+    const { labels } = piece;
+    if (!strict && (!onNotice || format === "text" || format === "tokens")) return;
+    for (let token = labels.indexOf(UNLABELLED); token >= 0; token = labels.indexOf(UNLABELLED, token + 1)) {
+      if (++this.#unlabelled > MOST_NOTICES) continue;
+      const fault = `${JSON.stringify(piece.types.columns[0][piece.tokens[token]])} has no tag`;
+      const line = piece.lineOf(token);
+      if (strict) throw new InputError(`${fault}; give it one, or leave out --strict`, { line });
+      onNotice?.(
+        new InputError(`${fault}, and is kept as unlabelled`, { file, line: line + linesBefore }).message,
+      );
+    }
+  }
+
+  #append(piece: Piece): void {
+    const offset = this.#tokenCount;
+    this.#tokens.push(piece.tokens.slice());
+    this.#labels.push(piece.labels.slice());
+    this.#sentenceStarts.push(piece.sentenceStarts.subarray(1).map((start) => start + offset));
+    this.#tokenCount += piece.tokens.length;
+    this.#last = piece;
+  }
+
+  finish(): Corpus {
+    if (!this.#last || this.#tokenCount === 0) {
+      throw new InputError("the corpus is empty; give a file with at least one sentence", {
+        file: this.#files.length === 1 ? this.#files[0] : undefined,
+      });
+    }
+    if (this.#unlabelled > MOST_NOTICES)
+      this.#options.onNotice?.(`${this.#unlabelled} tokens in all have no tag`);
+    return {
+      types: this.#last.types,
+      tokens: concatenate(this.#tokens),
+      sentenceStarts: concatenate(this.#sentenceStarts),
+      labels: concatenate(this.#labels),
+      labelNames: this.#last.labelNames,
+    };
+  }
+}
+
+/** The end of the piece that begins at `start`: a place between sentences, about PIECE_BYTES on. */
+function pieceEnd(bytes: Uint8Array, start: number, syntax: Syntax): number {
+  for (let size = PIECE_BYTES; start + size < bytes.length; size *= 4) {
+    const boundary = lastBoundary(bytes.subarray(start, start + size), size - PIECE_BYTES, syntax);
+    if (boundary > 0) return start + boundary;
+  }
+  return bytes.length;
+}
+
+/** Reads a corpus in any format, which is recognised from the content unless `format` names it. */
+export function parseCorpus(
+  contents: string | Uint8Array,
+  options: CorpusOptions & { /** The name to use in messages. */ file?: string } = {},
+): Corpus {
+  const parser = new CorpusParser(options);
+  parser.add(contents, options.file);
+  return parser.finish();
 }

@@ -1,8 +1,13 @@
-import { readFile } from "node:fs/promises";
 import type { Corpus } from "../corpus/corpus.ts";
-import { parseCorpus } from "../corpus/parse.ts";
+import { type CorpusOptions, CorpusParser } from "../corpus/parse.ts";
+import { displayName, listFiles, readBytes } from "./input-files.ts";
 
-export async function readCorpus(paths: string | readonly string[]): Promise<Corpus> {
-  const texts = await Promise.all([paths].flat().map((path) => readFile(path, "utf8")));
-  return parseCorpus(texts.join("\n"));
+/** Reads files and folders as one corpus. Each file may be in any format, and may be gzipped. */
+export async function readCorpus(
+  paths: string | readonly string[],
+  options?: CorpusOptions,
+): Promise<Corpus> {
+  const parser = new CorpusParser(options);
+  for (const path of listFiles(paths)) parser.add(await readBytes(path), displayName(path));
+  return parser.finish();
 }

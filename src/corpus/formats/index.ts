@@ -1,0 +1,36 @@
+import { InputError, UsageError } from "../../errors.ts";
+import {
+  FORMAT_NAMES,
+  type Format,
+  type FormatName,
+  type Sample,
+  type Syntax,
+  type SyntaxOptions,
+} from "../format.ts";
+import { columns } from "./columns.ts";
+import { conllu } from "./conllu.ts";
+import { inline, tokens } from "./inline.ts";
+import { jsonl } from "./jsonl.ts";
+import { recognizeFormat } from "./recognize.ts";
+import { ssf } from "./ssf.ts";
+
+const FORMATS: Partial<Record<FormatName, Format>> = { tokens, inline, columns, conllu, ssf, jsonl };
+
+export function formatNamed(name: FormatName): Format {
+  const format = FORMAT_NAMES.includes(name) && FORMATS[name];
+  if (!format) throw new UsageError(`"${name}" is not a format; choose from ${FORMAT_NAMES.join(", ")}`);
+  return format;
+}
+
+/** Settles a file's format and layout. The same sample and options always give the same syntax. */
+export function openSyntax(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
+  const format = options.format ?? recognizeFormat(sample.lines, options);
+  const syntax = formatNamed(format).open(sample, options);
+  const needed = options.model?.columnCount ?? 0;
+  if (syntax.columnCount < needed) {
+    throw new InputError(
+      `the model reads ${needed} columns for each token, but ${format} has only words; give it the columns that it was trained on`,
+    );
+  }
+  return { format, syntax };
+}

@@ -1,0 +1,93 @@
+/** Tells a file's format from its opening lines. */
+import { InputError } from "../../errors.ts";
+import type { FormatName, SyntaxOptions } from "../format.ts";
+import { isBlank } from "../lines.ts";
+import { findHeader, tokenLines } from "./columns.ts";
+import { isConlluRow } from "./conllu.ts";
+import { findShape, rankSeparators } from "./inline.ts";
+import { isJsonLine } from "./jsonl.ts";
+import { isSsf } from "./ssf.ts";
+import { commonest, looksLikeTag, share, splitAtGaps, trimGaps } from "./table.ts";
+
+/** Whether these could be a file's tags: they are the model's, are spelled like tags, or are few and repeated. */
+function couldBeTags(values: string[], { model }: SyntaxOptions): boolean {
+  const labels = new Set(model?.labels);
+  if (share(values, (value) => labels.has(value) && /[\p{L}\d]/u.test(value)) >= 0.5) return true;
+  if (values.length > 1 && share(values, (value) => value.length > 1 && looksLikeTag(value)) > 0.6)
+    return true;
+  const words = values.filter((value) => /\p{L}/u.test(value));
+  return words.length >= 20 && new Set(words).size <= words.length / 3;
+}
+
+function isInline(lines: string[], options: SyntaxOptions): boolean {
+  const { sentences } = findShape(lines, options);
+  const words = sentences.flat();
+  const [[separator, coverage]] = rankSeparators(words, options);
+  const tagged = words.filter((word) => word.lastIndexOf(separator) > 0);
+  const tags = tagged.map((word) => word.slice(word.lastIndexOf(separator) + separator.length));
+  // In columns such as `word N_NN B_NP` the first is a bare word, and no line is much longer than another.
+  const isEven = new Set(sentences.map((sentence) => sentence.length)).size <= 2;
+  const opensTagged = share(sentences, ([first]) => first.lastIndexOf(separator) > 0) > 0.5;
+  if (!opensTagged && isEven && (sentences.length > 1 || lines.some((line) => line.includes("\t"))))
+    return false;
+  if (options.hints)
+    return couldBeTags(
+      tags.flatMap((tag) => tag.split("|")),
+      options,
+    );
+  if (options.model) return coverage > 0.6 && couldBeTags(tags, options);
+  const [[, rivalCoverage]] = rankSeparators(
+    words.filter((word) => word.lastIndexOf(separator) <= 0),
+    options,
+  );
+  return coverage > 0.5 || (coverage > 0.2 && (rivalCoverage > 0.5 || couldBeTags(tags, options)));
+}
+
+function isColumns(lines: string[], options: SyntaxOptions): boolean {
+  const texts = tokenLines(lines).map(trimGaps);
+  const rows = texts.map(splitAtGaps);
+  const isTabbed = (text: string): boolean =>
+    /\S *\t/.test(text) && text.split("\t").every((field) => splitAtGaps(field).length <= 4);
+  if (share(texts, isTabbed) >= 0.5) return true;
+  const wide = rows.filter((row) => row.length > 1);
+  if (wide.length <= rows.length / 10) {
+    // Lines such as "Hello!" are short sentences, not a list of tokens.
+    return rows.length > 1 && share(texts, (text) => /[\p{L}\p{M}]{2}[.!?।]$/u.test(text)) < 0.5;
+  }
+  const width = commonest(wide.map((row) => row.length));
+  const even = wide.filter((row) => row.length === width);
+  const hasTags = couldBeTags(
+    even.map((row) => row[row.length - 1]),
+    options,
+  );
+  if (hasTags) return even.length >= 0.5 * wide.length && (wide.length > 1 || width === 2 || !options.model);
+  // A corpus is expected to have tags, whatever they look like.
+  const endsAsProse = share(texts, (text) => /[.!?।]$/.test(text)) > 0.6;
+  return (
+    !options.model && !endsAsProse && even.length >= 0.66 * wide.length && (rows.length > 1 || width === 2)
+  );
+}
+
+export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
+  if (options.plainColumns) return "columns";
+  const filled = lines.filter((line) => !isBlank(line));
+  if (filled.length > 0 && isJsonLine(filled[0])) return "jsonl";
+  const uncommented = filled.filter((line) => line[0] !== "#");
+  const areCommentsConllu = uncommented.length === 0 && /^# (sent_id|newdoc|text =)/.test(filled[0] ?? "");
+  if (share(uncommented, isConlluRow) >= 0.5 || areCommentsConllu) return "conllu";
+  if (isSsf(lines)) return "ssf";
+  if ((options.model?.columnCount ?? 1) > 1) return "columns";
+  const header = findHeader(lines, options);
+  if (header >= 0 && isColumns(lines.slice(header + 1), { ...options, model: undefined })) return "columns";
+  if (isInline(lines, options)) {
+    const isTable = filled.length > 1 && filled.every((line) => /^[^ \t]+\t[^ \t]+$/.test(line));
+    if (!isTable) return "inline";
+    throw new InputError(
+      "this could be columns, or word/TAG pairs with tabs between them; choose with --format columns or --format inline",
+    );
+  }
+  if (isColumns(lines, options)) return "columns";
+  // Tokenised text has its final marks standing alone.
+  const isTokenised = share(filled, (line) => /[\p{L}\p{M}][.!?।]$/u.test(line.trimEnd())) < 0.1;
+  return isTokenised && !options.model ? "tokens" : "text";
+}

@@ -1,0 +1,160 @@
+/** UTF-8 bytes and their lines. A line ends in LF, CR LF, CR, or the CR CR LF of a file converted twice. */
+import { InputError, UsageError } from "../errors.ts";
+import type { Sample, Syntax } from "./format.ts";
+
+const LINE_FEED = 10;
+const RETURN = 13;
+
+/** How much of a file's opening settles its layout. */
+export const SAMPLE_BYTES = 32_768;
+
+export function splitLines(text: string): string[] {
+  return text.split(/\r{0,2}\n|\r/);
+}
+
+export function isBlank(line: string): boolean {
+  return line.trim() === "";
+}
+
+export function encodeText(text: string): Uint8Array<ArrayBuffer> {
+  return new TextEncoder().encode(text);
+}
+
+/** Decodes without complaint, for a look at bytes that are checked when they are read. */
+export function glance(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
+export function endsLine(byte: number): boolean {
+  return byte === LINE_FEED || byte === RETURN;
+}
+
+/** Where the line after the one that holds `offset` starts. */
+export function nextLineStart(bytes: Uint8Array, offset: number): number {
+  let at = offset;
+  while (at < bytes.length && !endsLine(bytes[at])) at++;
+  if (bytes[at] === RETURN && bytes[at + 1] === LINE_FEED) return at + 2;
+  if (bytes[at] === RETURN && bytes[at + 1] === RETURN && bytes[at + 2] === LINE_FEED) return at + 3;
+  return Math.min(at + 1, bytes.length);
+}
+
+/** The line, from 1, that holds a byte. */
+export function lineAt(bytes: Uint8Array, offset: number): number {
+  let line = 1;
+  for (let at = nextLineStart(bytes, 0); at <= offset && endsLine(bytes[at - 1]); line++) {
+    if (at === bytes.length) return line + 1;
+    at = nextLineStart(bytes, at);
+  }
+  return line;
+}
+
+export function strictDecoder(encoding = "utf-8"): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  } catch {
+    throw new UsageError(`"${encoding}" is not a known encoding; try utf-16le, windows-1252 or gb18030`);
+  }
+}
+
+/** The error for bytes that a strict decoder refused, with the line of the first bad one. */
+export function encodingError(bytes: Uint8Array, encoding = "utf-8"): InputError {
+  // The longest opening that decodes, found by halving.
+  let text = "";
+  for (let good = 0, bad = bytes.length + 1; bad - good > 1; ) {
+    const middle = (good + bad) >>> 1;
+    try {
+      text = strictDecoder(encoding).decode(bytes.subarray(0, middle), { stream: true });
+      good = middle;
+    } catch {
+      bad = middle;
+    }
+  }
+  return new InputError(
+    `this is not valid ${encoding.toUpperCase()}; save the file as UTF-8, or name its encoding with --encoding (such as utf-16le or windows-1252)`,
+    { line: splitLines(text).length },
+  );
+}
+
+/** Decodes text, refusing bad bytes with their line. A byte-order mark is kept. */
+export function decodeText(bytes: Uint8Array, encoding?: string): string {
+  const decoder = strictDecoder(encoding);
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    throw encodingError(bytes, encoding);
+  }
+}
+
+export function withoutMark(text: string): string {
+  return text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
+}
+
+/** The length of the byte-order mark that the bytes start with: 3 or 0. */
+export function markLength(bytes: Uint8Array): number {
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+}
+
+/** The whole lines that cover the first SAMPLE_BYTES. */
+export function takeSample(bytes: Uint8Array): Sample {
+  const text = decodeText(bytes.subarray(0, nextLineStart(bytes, SAMPLE_BYTES)));
+  const lines = splitLines(text).map(withoutMark);
+  if (lines.at(-1) === "") lines.pop();
+  if (text.includes("\0")) {
+    throw new InputError(
+      "this is binary data or UTF-16, not UTF-8 text; for UTF-16, give --encoding utf-16le",
+      {
+        line: lines.findIndex((line) => line.includes("\0")) + 1,
+      },
+    );
+  }
+  return { lines };
+}
+
+/** The start of the last line that begins at or before `offset`, counting only line ends that are surely whole. */
+export function lastLineStart(bytes: Uint8Array, offset: number, floor = 0): number {
+  for (let at = offset; at > floor; at--) {
+    if (bytes[at - 1] === LINE_FEED) return at;
+    if (bytes[at - 1] !== RETURN || at >= bytes.length || bytes[at] === LINE_FEED) continue;
+    if (bytes[at] !== RETURN || (at + 1 < bytes.length && bytes[at + 1] !== LINE_FEED)) return at;
+  }
+  return floor;
+}
+
+function isInsideQuotes(bytes: Uint8Array, end: number, quote: string): boolean {
+  const code = quote.charCodeAt(0);
+  let count = 0;
+  for (let at = bytes.indexOf(code); at >= 0 && at < end; at = bytes.indexOf(code, at + 1)) count++;
+  return count % 2 === 1;
+}
+
+/**
+ * The last place between two sentences, or 0 if there is none. `bytes` starts a sentence and may stop
+ * anywhere. Places before `from` are known to be inside a sentence.
+ */
+export function lastBoundary(bytes: Uint8Array, from: number, syntax: Syntax): number {
+  let next: string | undefined;
+  for (let end = lastLineStart(bytes, bytes.length, from); end > 0 && end >= from; ) {
+    if (!endsLine(bytes[end - 1])) break;
+    const start = lastLineStart(bytes, end - 1);
+    const line = splitLines(withoutMark(glance(bytes.subarray(start, end))))[0];
+    if (syntax.isBoundary(line, next))
+      return "quote" in syntax && syntax.quote && isInsideQuotes(bytes, end, syntax.quote) ? 0 : end;
+    next = line;
+    end = start;
+  }
+  return 0;
+}
+
+/** Where the lines after a title and header start. */
+export function bodyStart(bytes: Uint8Array, syntax: Syntax): number {
+  let at = markLength(bytes);
+  for (let line = 0; line < (syntax.preambleLines ?? 0); line++) at = nextLineStart(bytes, at);
+  return at;
+}
+
+/** An error from part of a file, placed in the whole of it. Other errors pass unchanged. */
+export function placed(error: unknown, file: string | undefined, linesBefore = 0): unknown {
+  if (!(error instanceof InputError)) return error;
+  const line = error.line === undefined ? undefined : error.line + linesBefore;
+  return new InputError(error.reason, { file: error.file ?? file, line });
+}

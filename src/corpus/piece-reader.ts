@@ -1,0 +1,172 @@
+import { InputError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { BREAK, Scanner, SKIP } from "../wasm/scanner.ts";
+import { type Corpus, typeCount, UNLABELLED } from "./corpus.ts";
+import type { RecordSyntax, Row, SpanSyntax, Syntax } from "./format.ts";
+import { StringInterner, TypeInterner } from "./interner.ts";
+import { decodeText, encodeText, encodingError, lineAt, splitLines, strictDecoder } from "./lines.ts";
+
+/** Some whole sentences of a file. It lasts until its reader is next used. */
+export interface Piece extends Corpus {
+  lineCount: number;
+  /** The line of a token, from 1 within the piece. It is slow, and meant for messages. */
+  lineOf(token: number): number;
+  /** The piece in its own layout, with [token] → index into `names` written in. */
+  rewrite(tags: Int32Array, names: readonly string[]): Uint8Array;
+}
+
+/** Past either bound the reader forgets the spans it has seen. */
+const MOST_SPANS = 120_000;
+const MOST_SPAN_BYTES = 8_000_000;
+
+/** The UTF-8 length of `text` from `start` on. */
+function bytesFrom(text: string, start: number): number {
+  let bytes = text.length - start;
+  for (let at = start; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 0x80) bytes += code < 0x800 || (code & 0xf800) === 0xd800 ? 1 : 2;
+  }
+  return bytes;
+}
+
+/** Reads pieces of files into one type table. Lines in its errors count from the start of the piece. */
+export class PieceReader {
+  #types: TypeInterner;
+  #labelNames = new StringInterner();
+  readonly #isBounded: boolean;
+  readonly #scanner = new Scanner();
+  /** The syntax that the scanner's spans were read with, and the tags that it can write. */
+  #syntax: Syntax | undefined;
+  #spelled: readonly string[] | undefined;
+  #bytesRead = 0;
+
+  /** A bounded reader starts a new table now and then, so that endless input fits in memory. */
+  constructor(columnCount: number, { isBounded = false } = {}) {
+    this.#types = new TypeInterner(columnCount);
+    this.#isBounded = isBounded;
+  }
+
+  read(bytes: Uint8Array, syntax: Syntax): Piece {
+    this.#keepWithinBounds(syntax);
+    const piece = "mode" in syntax ? this.#readSpans(bytes, syntax) : this.#readRecords(bytes, syntax);
+    const starts = piece.sentenceStarts;
+    for (let sentence = 1; sentence < starts.length; sentence++) {
+      if (starts[sentence] - starts[sentence - 1] > LIMITS.sentenceTokens)
+        throw longSentenceError(piece.lineOf(starts[sentence - 1]));
+    }
+    return piece;
+  }
+
+  #keepWithinBounds(syntax: Syntax): void {
+    const scanner = this.#scanner;
+    const { table } = this.#types;
+    const isFull = scanner.spanCount > MOST_SPANS || scanner.spanBytes > MOST_SPAN_BYTES;
+    const isRenewed =
+      this.#isBounded && (typeCount(table) > MOST_SPANS || this.#bytesRead > 2 * MOST_SPAN_BYTES);
+    if (isRenewed) {
+      this.#types = new TypeInterner(table.columns.length);
+      this.#labelNames = new StringInterner();
+      this.#bytesRead = 0;
+    }
+    if (isFull || isRenewed || syntax !== this.#syntax) scanner.forget();
+    if (syntax !== this.#syntax) this.#spelled = undefined;
+    this.#syntax = syntax;
+  }
+
+  #labelOf({ tag }: Row): number {
+    return tag === undefined ? UNLABELLED : this.#labelNames.add(tag);
+  }
+
+  #readSpans(bytes: Uint8Array, syntax: SpanSyntax): Piece {
+    const scanner = this.#scanner;
+    const known = scanner.spanCount;
+    const fresh = scanner.scan(bytes, syntax.mode);
+    this.#bytesRead += fresh.length;
+    let text: string;
+    try {
+      text = strictDecoder().decode(fresh);
+    } catch {
+      throw encodingError(bytes);
+    }
+    let span = known;
+    try {
+      for (let start = 0; start < text.length; span++) {
+        const end = text.indexOf("\n", start);
+        // Files that were joined end to end have byte-order marks within them.
+        while (text.charCodeAt(start) === 0xfeff && (start + 1 < end || syntax.mode.unit === "line")) start++;
+        this.#define(span, text.slice(start, end), syntax);
+        start = end + 1;
+      }
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(error.reason, { line: lineAt(bytes, scanner.offsetOfSpan(span)) });
+    }
+    return {
+      ...scanner.gather(),
+      types: this.#types.table,
+      labelNames: this.#labelNames.strings,
+      lineCount: scanner.lineCount,
+      lineOf: (token) => lineAt(bytes, scanner.offsetOfToken(token)),
+      rewrite: (tags, names) => {
+        if (names !== this.#spelled) scanner.spellTags(names.map((name) => encodeText(syntax.joiner + name)));
+        this.#spelled = names;
+        return scanner.splice(tags);
+      },
+    };
+  }
+
+  #define(span: number, text: string, syntax: SpanSyntax): void {
+    if (text.length > LIMITS.lineBytes) throw longLineError();
+    const row = text === "\ufeff" ? "skip" : syntax.readSpan(text);
+    if (typeof row === "string") this.#scanner.define(span, row === "skip" ? SKIP : BREAK);
+    else {
+      const type = this.#types.addRow(row.fields);
+      const label = this.#labelOf(row);
+      this.#scanner.define(span, type, label, bytesFrom(text, row.cutStart), bytesFrom(text, row.cutEnd));
+    }
+  }
+
+  #readRecords(bytes: Uint8Array, syntax: RecordSyntax): Piece {
+    const text = decodeText(bytes);
+    this.#bytesRead += bytes.length;
+    const tokens: number[] = [];
+    const labels: number[] = [];
+    const lines: number[] = [];
+    const starts = [0];
+    const endSentence = (): void => {
+      if (tokens.length > starts[starts.length - 1]) starts.push(tokens.length);
+    };
+    const write = syntax.readRecords(text, {
+      add: (row, line) => {
+        tokens.push(this.#types.addRow(row.fields));
+        labels.push(this.#labelOf(row));
+        lines.push(line);
+      },
+      endSentence,
+    });
+    endSentence();
+    return {
+      types: this.#types.table,
+      tokens: new Int32Array(tokens),
+      sentenceStarts: new Int32Array(starts),
+      labels: new Int32Array(labels),
+      labelNames: this.#labelNames.strings,
+      lineCount: splitLines(text).length - 1,
+      lineOf: (token) => lines[token],
+      rewrite: (tags, names) => encodeText(write(Array.from(tags, (tag) => names[tag]))),
+    };
+  }
+}
+
+export function longSentenceError(line: number): InputError {
+  return new InputError(
+    `the sentence that starts here has more than ${LIMITS.sentenceTokens} tokens; mark where sentences end, or check --format`,
+    { line },
+  );
+}
+
+export function longLineError(line?: number): InputError {
+  return new InputError(`the line is longer than ${LIMITS.lineBytes / 2 ** 20} MB; break it into sentences`, {
+    line,
+  });
+}

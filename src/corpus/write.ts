@@ -1,0 +1,98 @@
+import { InputError } from "../errors.ts";
+import { type CorpusInput, toCorpus } from "./builder.ts";
+import { type Corpus, sentenceCount } from "./corpus.ts";
+import type { FormatName, FormatOptions, Row } from "./format.ts";
+import { formatNamed } from "./formats/index.ts";
+import { parseCorpus } from "./parse.ts";
+
+export interface WriteOptions {
+  /** For `inline`: what stands between a word and its tag. The default is a slash. */
+  separator?: string;
+  /** Leaves out every input column but the word. */
+  wordsOnly?: boolean;
+}
+
+export function rowsOf(
+  { types, tokens, sentenceStarts, labels, labelNames }: Corpus,
+  sentence: number,
+): Row[] {
+  const rows: Row[] = [];
+  for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
+    rows.push({
+      fields: types.columns.map((column) => column[tokens[token]]),
+      tag: labelNames[labels[token]],
+    });
+  return rows;
+}
+
+function cannotHold(format: FormatName, { fields, tag }: Row, sentence: number): InputError {
+  const token = JSON.stringify(fields.length > 1 ? fields : fields[0]);
+  const tagged = tag === undefined ? "" : ` with the tag ${JSON.stringify(tag)}`;
+  const remedy = format === "inline" ? "try another --separator, or write jsonl" : "write jsonl";
+  return new InputError(
+    `${format} cannot hold ${token}${tagged} (sentence ${sentence}); ${remedy}, which holds anything`,
+  );
+}
+
+/** Writes one sentence, refusing white space that would be read as the end of a field. */
+export function writeSentence(rows: Row[], number: number, name: FormatName, options: FormatOptions): string {
+  const format = formatNamed(name);
+  if (name !== "jsonl" && name !== "csv") {
+    const unsafe = format.holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
+    for (const row of rows) {
+      const isUnsafe =
+        row.fields.some((field) => unsafe.test(field)) || (format.holds.tags && unsafe.test(row.tag ?? ""));
+      if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, number);
+    }
+  }
+  return format.writeSentence(rows, number, options);
+}
+
+/** Refuses text that would be read as something else, such as a word that looks like a comment or a header. */
+function checkReadsBack(text: string, corpus: Corpus, format: FormatName, options: FormatOptions): void {
+  let copy: Corpus;
+  try {
+    copy = parseCorpus(text, { ...options, format, keepNumbers: true });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      `${format} cannot hold this corpus, which would not read back (${error.message}); write jsonl`,
+    );
+  }
+  const hasTags = formatNamed(format).holds.tags;
+  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
+    const copied = sentence < sentenceCount(copy) ? rowsOf(copy, sentence) : [];
+    const changed = rowsOf(corpus, sentence).find(
+      ({ fields, tag }, token) =>
+        (hasTags && tag !== copied[token]?.tag) ||
+        fields.length !== copied[token]?.fields.length ||
+        fields.some((field, column) => field !== copied[token].fields[column]),
+    );
+    if (changed) throw cannotHold(format, changed, sentence + 1);
+  }
+}
+
+/**
+ * Writes a corpus, refusing one that the format cannot hold: reading the result gives the same corpus.
+ * `tokens` and `text` are for words alone, and leave the tags out.
+ */
+export function formatCorpus(input: CorpusInput, format: FormatName, options: WriteOptions = {}): string {
+  const { holds, writeHeader } = formatNamed(format);
+  const whole = toCorpus(input);
+  const corpus = options.wordsOnly
+    ? { ...whole, types: { columns: whole.types.columns.slice(0, 1) } }
+    : whole;
+  const columnCount = corpus.types.columns.length;
+  if (columnCount > 1 && !holds.columns) {
+    throw new InputError(
+      `${format} holds only words, but each token has ${columnCount} input columns; give --words-only to leave the rest out, or write columns, csv or jsonl`,
+    );
+  }
+  const parts = [writeHeader?.(columnCount) ?? ""];
+  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++)
+    parts.push(writeSentence(rowsOf(corpus, sentence), sentence + 1, format, options));
+  const text = parts.join("");
+  // Raw text has no tokens of its own to compare.
+  if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, options);
+  return text;
+}
