@@ -11,6 +11,8 @@ import { dirname, join } from "node:path";
 
 const ENTRIES = "assembly/entries";
 const OUTPUT = "src/generated";
+/** With TAGLOOM_PROFILE set, the binaries keep their function names for a profiler. */
+const PROFILING_FLAGS = process.env.TAGLOOM_PROFILE ? ["--debug"] : [];
 
 /** The text of `file` and of everything it imports, by path. */
 function sourcesOf(file: string, found = new Map<string, string>()): Map<string, string> {
@@ -54,7 +56,13 @@ async function compile(entry: string, shared: boolean): Promise<string> {
   const outputs = new Map<string, Uint8Array | string>();
   let program: CompiledProgram = { instancesByName: new Map() };
   const { error, stderr } = await asc.main(
-    [entry, "--outFile", "kernel.wasm", ...(shared ? ["--sharedMemory", "--enable", "threads"] : [])],
+    [
+      entry,
+      "--outFile",
+      "kernel.wasm",
+      ...PROFILING_FLAGS,
+      ...(shared ? ["--sharedMemory", "--enable", "threads"] : []),
+    ],
     {
       readFile(name: string, folder: string): string | null {
         const path = join(folder, name);
@@ -88,6 +96,7 @@ export async function compileKernels(): Promise<void> {
     const entry = join(ENTRIES, file);
     const inputs = [
       ...sourcesOf(entry).values(),
+      ...PROFILING_FLAGS,
       readFileSync("asconfig.json"),
       readFileSync("scripts/compile-kernels.ts"),
     ];

@@ -1,0 +1,11 @@
+export { descend, shrinkWeights } from "../training/descent";
+export {
+  collectGradient,
+  gatherWeights,
+  passSentences,
+  spreadBundles,
+  spreadWeights,
+  sumBundles,
+} from "../training/pass";
+export { joinLists } from "../training/problem";
+export { acceptStep, formDirection, takeStep } from "../training/quasi-newton";

@@ -1,0 +1,176 @@
+/**
+ * One pass over the corpus, in five steps that each run in chunks on any threads:
+ *
+ *   spreadWeights   the optimiser's compact vector → the padded rows
+ *   sumBundles      rows of the frequent lists
+ *   passSentences   loss and residuals, scattered into each thread's own fixed-point gradient
+ *   spreadBundles   the bundles' gradients → their members'
+ *   collectGradient the threads' gradients → one compact f32 vector
+ */
+import { scoreItems } from "../rows";
+import { horizontalSum } from "../vector";
+import { Problem, workspaceOf } from "./problem";
+import { scatterItems, scatterValuedItems } from "./scatter";
+import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";
+
+export enum Goal {
+  LOSS,
+  GRADIENT,
+  /** Σ value² · p(1 - p) for each label weight: the diagonal of the Hessian, if tokens were independent. */
+  CURVATURE,
+}
+
+@unmanaged
+export class Pass {
+  problem: Problem;
+  goal: Goal;
+  /** f32 [weight] in and out, and each weight's offset among the padded rows, u32 [weight]. */
+  point: usize;
+  result: usize;
+  offsets: usize;
+  weightCount: i32;
+  weightsPerChunk: i32;
+  bundlesPerChunk: i32;
+  /** i32 [chunk + 1] → sentence. */
+  chunkStarts: usize;
+  /** f64 [chunk][2]: the loss, and the sum of the residuals' sizes, which bounds the gradient. */
+  totals: usize;
+  /** The fixed-point value of 1: a power of two, at most 2^22. */
+  unit: f32;
+}
+
+export function spreadWeights(pass: Pass, chunk: i32, thread: i32): void {
+  const weights = workspaceOf(pass.problem, thread).rows.weights;
+  const offsets = pass.offsets;
+  const point = pass.point;
+  const end = (<usize>min(pass.weightCount, (chunk + 1) * pass.weightsPerChunk)) << 2;
+  for (let at = (<usize>(chunk * pass.weightsPerChunk)) << 2; at < end; at += 4) {
+    store<u32>(weights + (load<u32>(offsets + at) << 2), load<u32>(point + at));
+  }
+}
+
+/** The reverse of spreadWeights, into `result`. */
+export function gatherWeights(pass: Pass, chunk: i32, thread: i32): void {
+  const weights = workspaceOf(pass.problem, thread).rows.weights;
+  const end = (<usize>min(pass.weightCount, (chunk + 1) * pass.weightsPerChunk)) << 2;
+  for (let at = (<usize>(chunk * pass.weightsPerChunk)) << 2; at < end; at += 4) {
+    store<u32>(pass.result + at, load<u32>(weights + (load<u32>(pass.offsets + at) << 2)));
+  }
+}
+
+export function sumBundles(pass: Pass, chunk: i32, thread: i32): void {
+  const problem = pass.problem;
+  const rows = workspaceOf(problem, thread).rows;
+  const first = chunk * pass.bundlesPerChunk;
+  const count = min(pass.bundlesPerChunk, problem.bundleCount - first);
+  const target = rows.weights + problem.bundleOffset + <usize>first * rows.rowBytes;
+  scoreItems(rows, problem.bundles.references, problem.bundles.starts + (first << 2), count, target);
+}
+
+/**
+ * Scales residuals by `unit`, rounding them to i32 if asked, and gives the sum of their sizes. Adding 1.5 · 2^23
+ * leaves the rounded value in the low bits.
+ */
+function scaleResiduals(row: usize, bytes: usize, unit: f32, rounder: f32): f32 {
+  const units = f32x4.splat(unit);
+  const rounders = f32x4.splat(rounder);
+  let sizes = f32x4.splat(0);
+  for (const end = row + bytes; row < end; row += 32) {
+    const low = v128.load(row);
+    const high = v128.load(row, 16);
+    sizes = f32x4.add(sizes, f32x4.add(f32x4.abs(low), f32x4.abs(high)));
+    v128.store(row, i32x4.sub(f32x4.add(f32x4.mul(low, units), rounders), rounders));
+    v128.store(row, i32x4.sub(f32x4.add(f32x4.mul(high, units), rounders), rounders), 16);
+  }
+  return horizontalSum(sizes);
+}
+
+/** A residual r is p or p - 1, and either way p(1 - p) = |r| - r². */
+function residualsToVariances(row: usize, bytes: usize): void {
+  for (const end = row + bytes; row < end; row += 16) {
+    const size = f32x4.abs(v128.load(row));
+    v128.store(row, f32x4.sub(size, f32x4.mul(size, size)));
+  }
+}
+
+export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
+  const problem = pass.problem;
+  const workspace = workspaceOf(problem, thread);
+  const residuals = workspace.lattice.marginals;
+  const references = problem.tokens.references;
+  const target = pass.goal === Goal.GRADIENT ? PairTarget.GRADIENT : PairTarget.NOWHERE;
+  let loss: f64 = 0;
+  let size: f64 = 0;
+  refreshFactors(problem, workspace);
+  const end = load<i32>(pass.chunkStarts + (chunk << 2), 4);
+  for (let sentence = load<i32>(pass.chunkStarts + (chunk << 2)); sentence < end; sentence++) {
+    const first = load<i32>(problem.sentenceStarts + (sentence << 2));
+    const length = load<i32>(problem.sentenceStarts + (sentence << 2), 4) - first;
+    const starts = problem.tokens.starts + (first << 2);
+    const bytes = <usize>length * workspace.rows.rowBytes;
+    scoreSentence(problem, workspace, references, starts, first, length);
+    loss += sentenceLoss(problem, workspace, first, length, target, pass.unit);
+    if (pass.goal === Goal.LOSS) continue;
+    if (pass.goal === Goal.CURVATURE) residualsToVariances(residuals, bytes);
+    size += scaleResiduals(residuals, bytes, pass.unit, problem.values ? 0 : 12582912);
+    if (problem.values) {
+      const factors = pass.goal === Goal.CURVATURE ? problem.squaredValues : problem.relativeValues;
+      scatterValuedItems<i32>(
+        workspace.rows,
+        references,
+        factors,
+        starts,
+        length,
+        residuals,
+        workspace.gradient,
+        0,
+      );
+    } else {
+      scatterItems<i32>(workspace.rows, references, starts, length, residuals, workspace.gradient, 0);
+    }
+  }
+  if (pass.goal === Goal.GRADIENT && !workspace.lattice.edgeStep) flushPairs(workspace, 0, target, pass.unit);
+  store<f64>(pass.totals + (chunk << 4), loss);
+  store<f64>(pass.totals + (chunk << 4), size, 8);
+}
+
+export function spreadBundles(pass: Pass, chunk: i32, thread: i32): void {
+  const problem = pass.problem;
+  const workspace = workspaceOf(problem, thread);
+  const first = chunk * pass.bundlesPerChunk;
+  const count = min(pass.bundlesPerChunk, problem.bundleCount - first);
+  const offset = problem.bundleOffset + <usize>first * workspace.rows.rowBytes;
+  const bytes = <usize>count * workspace.rows.rowBytes;
+  const own = workspace.gradient + offset;
+  for (let other = 0; other < problem.threadCount; other++) {
+    if (other === thread) continue;
+    const theirs = workspaceOf(problem, other).gradient + offset;
+    for (let at: usize = 0; at < bytes; at += 16)
+      v128.store(own + at, i32x4.add(v128.load(own + at), v128.load(theirs + at)));
+    memory.fill(theirs, 0, bytes);
+  }
+  const starts = problem.bundles.starts + (first << 2);
+  scatterItems<i32>(workspace.rows, problem.bundles.references, starts, count, own, workspace.gradient, 0);
+  memory.fill(own, 0, bytes);
+}
+
+/** Cells of pairs that do not exist gather sums too, but nothing reads them. */
+export function collectGradient(pass: Pass, chunk: i32, _thread: i32): void {
+  const offsets = pass.offsets;
+  const result = pass.result;
+  const first = (<usize>(chunk * pass.weightsPerChunk)) << 2;
+  const end = (<usize>min(pass.weightCount, (chunk + 1) * pass.weightsPerChunk)) << 2;
+  memory.fill(result + first, 0, end - first);
+  for (let thread = 0; thread < pass.problem.threadCount; thread++) {
+    const gradient = workspaceOf(pass.problem, thread).gradient;
+    for (let at = first; at < end; at += 4) {
+      const cell = gradient + (load<u32>(offsets + at) << 2);
+      store<i32>(result + at, load<i32>(result + at) + load<i32>(cell));
+      store<i32>(cell, 0);
+    }
+  }
+  const scale = f32x4.splat(1 / pass.unit);
+  for (let at = first; at < end; at += 16) {
+    v128.store(result + at, f32x4.mul(f32x4.convert_i32x4_s(v128.load(result + at)), scale));
+  }
+}

@@ -1,0 +1,38 @@
+/** Features of the words alone that suit any script. */
+export const WORD_TEMPLATES = `
+Ubias
+Uword:%x[0,0]
+Ulower-2:%lower[-2,0]
+Ulower-1:%lower[-1,0]
+Ulower+0:%lower[0,0]
+Ulower+1:%lower[1,0]
+Ulower+2:%lower[2,0]
+Ubefore:%lower[-1,0] %lower[0,0]
+Uafter:%lower[0,0] %lower[1,0]
+Uprefix1:%lower.prefix[0,0,1]
+Uprefix2:%lower.prefix[0,0,2]
+Uprefix3:%lower.prefix[0,0,3]
+Uprefix4:%lower.prefix[0,0,4]
+Usuffix1:%lower.suffix[0,0,1]
+Usuffix2:%lower.suffix[0,0,2]
+Usuffix3:%lower.suffix[0,0,3]
+Usuffix4:%lower.suffix[0,0,4]
+Usuffix5:%lower.suffix[0,0,5]
+Uending-1:%lower.suffix[-1,0,3]
+Uending+1:%lower.suffix[1,0,3]
+Ushape-1:%shape[-1,0]
+Ushape+0:%shape[0,0]
+Ushape+1:%shape[1,0]
+B
+`;
+
+/** The default templates for a corpus: the word's, and each further column at -1 to +1. */
+export function defaultTemplates(columnCount: number): string {
+  let text = WORD_TEMPLATES;
+  for (let column = 1; column < columnCount; column++) {
+    const [before, here, after] = [-1, 0, 1].map((offset) => `%x[${offset},${column}]`);
+    const macros = [before, here, after, `${before} ${here}`, `${here} ${after}`];
+    text += macros.map((macro, index) => `Ucolumn${column}.${index}:${macro}\n`).join("");
+  }
+  return text;
+}

@@ -1,0 +1,51 @@
+import { spellNames } from "../../features/names.ts";
+import type { Table } from "../../table.ts";
+import type { LinearChain } from "./model.ts";
+
+/** The indexes of the `count` largest values, largest first. */
+function largest(values: Float32Array, count: number): number[] {
+  const threshold = values.toSorted().at(-Math.min(count, values.length)) ?? 0;
+  const indexes: number[] = [];
+  for (let index = 0; index < values.length; index++) if (values[index] >= threshold) indexes.push(index);
+  return indexes.sort((first, second) => values[second] - values[first]).slice(0, count);
+}
+
+/** A chain's templates, and its strongest weights. */
+export function describeChain(
+  { templates, weights }: LinearChain,
+  labels: readonly string[],
+  top: number,
+): Table[] {
+  const round = (weight: number): number => Number(weight.toFixed(3));
+  const names = spellNames(weights.names);
+  const attributeOfWeight = new Int32Array(weights.labels.length);
+  for (let attribute = 0, start = 0; attribute < names.length; start += weights.rowSizes[attribute++]) {
+    attributeOfWeight.fill(attribute, start, start + weights.rowSizes[attribute]);
+  }
+  const pairNames = spellNames(weights.pairNames);
+  const labelWeights = weights.values.subarray(0, weights.labels.length);
+  const pairWeights = weights.values.subarray(weights.labels.length);
+  const count = labels.length;
+  return [
+    { title: "Templates", columns: ["Template"], rows: templates.map((text) => [text]) },
+    {
+      title: "Strongest features",
+      columns: ["Attribute", "Tag", "Weight"],
+      rows: largest(labelWeights, top).map((index) => [
+        names[attributeOfWeight[index]],
+        labels[weights.labels[index]],
+        round(labelWeights[index]),
+      ]),
+    },
+    {
+      title: "Strongest transitions",
+      columns: ["Attribute", "From", "To", "Weight"],
+      rows: largest(pairWeights, top).map((index) => [
+        pairNames[Math.floor(index / count ** 2)],
+        labels[Math.floor(index / count) % count],
+        labels[index % count],
+        round(pairWeights[index]),
+      ]),
+    },
+  ];
+}

@@ -1,0 +1,151 @@
+/**
+ * Minimises a CRF's objective: a few epochs of SGD to get near the minimum, then preconditioned L-BFGS.
+ *
+ * Most passes run on a pruned lattice (see assembly/lattice/forward-backward.ts). It holds a subset of the paths,
+ * the gold one among them, so its objective g is nowhere above the true one, f. Hence
+ *
+ *   f(w) - min f  ≤  (f(w) - g(w)) + (g(w) - min g).
+ *
+ * An exact pass measures the first term, and recent progress estimates the second. Training ends when their sum
+ * is within the tolerance, and prunes less if the first term is in the way. The objective reported is always f.
+ */
+import { Random } from "../../random.ts";
+import { CrfDescent } from "../../wasm/crf-descent.ts";
+import { CrfPasses } from "../../wasm/crf-passes.ts";
+import type { CrfProblem } from "../../wasm/crf-problem.ts";
+import { Lbfgs, type Loss } from "../../wasm/lbfgs.ts";
+import type { TrainingContext } from "../trainer.ts";
+
+export interface Objective {
+  c1: number;
+  c2: number;
+  tolerance: number;
+  maxPasses: number;
+}
+
+export interface Minimum {
+  values: Float32Array;
+  objective: number;
+  passes: number;
+}
+
+const WARM_START_EPOCHS = 5;
+/** The share of a run that the warm start takes, roughly. */
+const WARM_START_SHARE = 0.3;
+/** Below this, pruning saves too little to be worth checking. */
+const FINEST_PRUNING = 1e-5;
+
+function warmStart(
+  problem: CrfProblem,
+  { c1, c2 }: Objective,
+  epochs: number,
+  context: TrainingContext,
+): void {
+  const descent = new CrfDescent(problem, context.seed);
+  const random = new Random(context.seed);
+  problem.setLeaderRule(0.001, 0.001);
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    context.report({ stage: "warm start", fraction: (WARM_START_SHARE * epoch) / epochs, passes: epoch });
+    // Every attribute of a token takes the step, so the score moves by the rate times their number.
+    const rate = 1.6 / Math.max(10, problem.mostAttributes) / (1 + 0.3 * epoch);
+    const order = random.permutation(problem.examples.sentenceStarts.length - 1);
+    descent.runEpoch(order, {
+      rate,
+      pairRate: rate,
+      c1,
+      c2,
+      smallResidual: 0.03,
+      isAveraged: epoch === epochs - 1,
+    });
+  }
+}
+
+/** Sets D to the inverse of each weight's curvature. For a pair of labels, the root of its count stands in. */
+function precondition(passes: CrfPasses, search: Lbfgs, c2: number): void {
+  const { shape, examples } = passes.problem;
+  const { labels, labelCount, pairs, sentenceStarts } = examples;
+  passes.curvature(search.point, search.preconditioner, true);
+  const diagonal = search.preconditioner.view;
+  const firstPair = shape.labels.length;
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    for (let token = sentenceStarts[sentence - 1] + 1; token < sentenceStarts[sentence]; token++) {
+      if (labels[token - 1] < 0 || labels[token] < 0) continue;
+      for (let slot = 0; slot < pairs.slots; slot++) {
+        const attribute = pairs.attributes[pairs.varies ? token * pairs.slots + slot : slot];
+        if (attribute >= 0)
+          diagonal[firstPair + (attribute * labelCount + labels[token - 1]) * labelCount + labels[token]]++;
+      }
+    }
+  }
+  for (let weight = firstPair; weight < passes.weightCount; weight++)
+    diagonal[weight] = Math.sqrt(diagonal[weight]);
+  const floor = Math.max(2 * c2, 0.05);
+  for (let weight = 0; weight < passes.weightCount; weight++)
+    diagonal[weight] = 1 / (floor + diagonal[weight]);
+}
+
+/** What is left to gain is taken to be what the latest third of the steps gained. */
+function estimateRemaining(gains: readonly number[]): number {
+  const window = Math.max(4, Math.ceil(0.3 * gains.length));
+  return gains.length < window ? Infinity : gains.slice(-window).reduce((sum, gain) => sum + gain, 0);
+}
+
+function descendToMinimum(
+  passes: CrfPasses,
+  search: Lbfgs,
+  { tolerance, maxPasses, c2 }: Objective,
+  context: TrainingContext,
+): number {
+  let pruning = Math.min(0.01, tolerance / 2);
+  const isExact = (): boolean => pruning < FINEST_PRUNING;
+  const evaluate: Loss = (point, gradient) => passes.gradient(point, gradient, isExact());
+  passes.problem.setLeaderRule(pruning, pruning / 4);
+  precondition(passes, search, c2);
+  search.evaluate(evaluate);
+  const gains: number[] = [];
+  let gap = 0;
+  let fraction = WARM_START_SHARE;
+  for (;;) {
+    const before = search.objective;
+    const hasMoved =
+      passes.count < maxPasses - 1 &&
+      search.step(evaluate, Math.min(isExact() ? 12 : 3, maxPasses - 1 - passes.count));
+    if (hasMoved) gains.push(before - search.objective);
+    const allowance = tolerance * search.objective;
+    const remaining = hasMoved ? estimateRemaining(gains) : 0;
+    const closeness = 1 - Math.log(remaining / allowance) / Math.log(300);
+    fraction = Math.min(0.99, Math.max(fraction, WARM_START_SHARE + (1 - WARM_START_SHARE) * closeness || 0));
+    context.report({ stage: "L-BFGS", fraction, passes: passes.count, objective: search.objective });
+    if (remaining + gap > allowance) continue;
+    if (isExact()) return search.objective;
+
+    passes.problem.setLeaderRule(pruning / 4, 0);
+    const objective = passes.loss(search.point, true) + search.penalty;
+    gap = Math.max(0, objective - search.objective);
+    if ((hasMoved && remaining + gap <= allowance) || passes.count >= maxPasses - 1) return objective;
+    pruning /= 4;
+    gap = 0;
+    search.evaluate(evaluate);
+  }
+}
+
+export function minimise(problem: CrfProblem, objective: Objective, context: TrainingContext): Minimum {
+  return context.team.lend(
+    problem.instance,
+    (crew) => {
+      problem.addWorkspaces(crew.size);
+      const passes = new CrfPasses(problem, crew);
+      passes.count = Math.min(WARM_START_EPOCHS, Math.max(1, objective.maxPasses - 3));
+      warmStart(problem, objective, passes.count, context);
+      const search = new Lbfgs(passes, objective.c1, objective.c2);
+      passes.gather(search.point);
+      const reached = descendToMinimum(passes, search, objective, context);
+      return {
+        values: search.point.view.slice(0, passes.weightCount),
+        objective: reached,
+        passes: passes.count,
+      };
+    },
+    problem.mostThreads,
+  );
+}

@@ -1,0 +1,85 @@
+/** Where a CRF's weights lie in memory, for tagging and training alike. See assembly/rows.ts. */
+import { LimitError } from "../errors.ts";
+
+/** Which weights exist. Their order is that of `labels`, then [pair attribute][previous label][label]. */
+export interface WeightShape {
+  /** [attribute] → how many labels it has a weight for. */
+  rowSizes: Uint16Array;
+  /** Those labels, attribute by attribute, ascending within each. */
+  labels: Uint16Array;
+}
+
+export interface WeightLayout {
+  /** Floats in a dense row. */
+  stride: number;
+  /** [attribute] and [pair attribute] → reference. */
+  references: Int32Array;
+  pairReferences: Int32Array;
+  /** [weight] → offset. */
+  offsets: Int32Array;
+  /** Sparse rows come first: [offset] → label. Then come dense rows, then matrices, which end at `size`. */
+  sparseLabels: Uint16Array;
+  pairStart: number;
+  size: number;
+}
+
+export const DENSE = 31;
+/** A reference has 27 bits for its offset. */
+export const MOST_FLOATS = 2 ** 27;
+
+export function strideOf(labelCount: number): number {
+  return Math.ceil(labelCount / 8) * 8;
+}
+
+export function layOutWeights(
+  { rowSizes, labels }: WeightShape,
+  pairCount: number,
+  labelCount: number,
+): WeightLayout {
+  const stride = strideOf(labelCount);
+  // A sparse weight costs about as much as eight dense ones.
+  const denseFrom = Math.min(DENSE, Math.max(2, stride / 8));
+  let sparseSize = 0;
+  let denseCount = 0;
+  for (let attribute = 0; attribute < rowSizes.length; attribute++) {
+    if (rowSizes[attribute] < denseFrom) sparseSize += rowSizes[attribute];
+    else denseCount++;
+  }
+  const denseStart = Math.ceil(sparseSize / 16) * 16;
+  const pairStart = denseStart + denseCount * stride;
+  const size = pairStart + pairCount * stride * stride;
+  if (size > 0.75 * MOST_FLOATS) {
+    throw new LimitError(
+      `the model's weights take ${Math.round(size / 2 ** 18)} MB, too much for memory; use fewer features`,
+    );
+  }
+
+  const references = new Int32Array(rowSizes.length);
+  const offsets = new Int32Array(labels.length + pairCount * labelCount * labelCount);
+  const sparseLabels = new Uint16Array(sparseSize);
+  let weight = 0;
+  for (let attribute = 0, sparse = 0, dense = denseStart; attribute < rowSizes.length; attribute++) {
+    const rowSize = rowSizes[attribute];
+    const end = weight + rowSize;
+    if (rowSize >= denseFrom) {
+      references[attribute] = (dense << 5) | DENSE;
+      for (; weight < end; weight++) offsets[weight] = dense + labels[weight];
+      dense += stride;
+    } else if (rowSize > 0) {
+      references[attribute] = (sparse << 5) | rowSize;
+      for (; weight < end; weight++) {
+        sparseLabels[sparse] = labels[weight];
+        offsets[weight] = sparse++;
+      }
+    }
+  }
+  const pairReferences = new Int32Array(pairCount);
+  for (let pair = 0; pair < pairCount; pair++) {
+    const matrix = pairStart + pair * stride * stride;
+    pairReferences[pair] = (matrix << 5) | DENSE;
+    for (let from = 0; from < labelCount; from++) {
+      for (let to = 0; to < labelCount; to++) offsets[weight++] = matrix + from * stride + to;
+    }
+  }
+  return { stride, references, pairReferences, offsets, sparseLabels, pairStart, size };
+}
