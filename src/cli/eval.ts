@@ -1,20 +1,96 @@
-import { Command } from "commander";
-import { evaluate } from "../evaluation/evaluate.ts";
+import { Command, Option } from "commander";
+import { CorpusBuilder } from "../corpus/builder.ts";
+import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
+import { InputError, UsageError } from "../errors.ts";
+import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
+import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
+import { findOverlap } from "../evaluation/splits.ts";
+import { sumOf } from "../evaluation/tag-scores.ts";
 import { evaluationReport } from "../report/evaluation-report.ts";
-import { renderTables } from "../report/terminal.ts";
+import { describeOverlap, percent } from "../report/report.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { jsonOption, loadModel, modelOption } from "./options.ts";
+import { loadModel, modelOption } from "./options.ts";
+import { addReportOptions, deliver, prepareOutputs, type ReportFlags } from "./report-output.ts";
 
-async function run(paths: string[], flags: CorpusFlags & { model: string; json?: boolean }): Promise<void> {
-  const result = evaluate(await loadModel(flags.model), await readCorpusArguments(paths, flags));
-  const { sections } = evaluationReport(result, flags.model);
-  console.log(flags.json ? JSON.stringify(result) : renderTables(sections.slice(0, 1)));
+type Flags = CorpusFlags &
+  ReportFlags & { model: string; predictions?: string; train?: string; lang?: string };
+
+/** The gold tags of a file as crf_test writes it, in the column before the predictions. */
+function goldColumnOf(predicted: Corpus, file: string): Corpus {
+  const { types, tokens, sentenceStarts } = predicted;
+  if (types.columns.length < 2) {
+    throw new InputError("has no column of gold tags before its predictions; name the gold corpus too", {
+      file,
+    });
+  }
+  const tags = types.columns[types.columns.length - 1];
+  const builder = new CorpusBuilder();
+  for (let sentence = 0; sentence < sentenceCount(predicted); sentence++) {
+    for (const type of tokens.subarray(sentenceStarts[sentence], sentenceStarts[sentence + 1]))
+      builder.addRow([types.columns[0][type]], tags[type] || undefined);
+    builder.endSentence();
+  }
+  return builder.finish();
 }
 
+/** A low score usually has a duller cause than a bad model. */
+function noteForeignTags({ tags, tokens }: Evaluation, labels: readonly string[]): void {
+  const known = new Set(labels);
+  const share = sumOf(tags, ({ tag, support }) => (known.has(tag) ? 0 : support)) / tokens;
+  if (share < 0.5) return;
+  console.error(
+    `tagloom: ${percent(share)}% of the gold tags are not among the tagger's own; check the model (-m) and the tag column (--column)`,
+  );
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { predictions } = flags;
+  if (paths.length === 0 && predictions === undefined)
+    throw new UsageError("name a corpus with gold tags to score against");
+  prepareOutputs(flags);
+  const read = (path: string): Promise<Corpus> => readCorpusArguments([path], flags);
+  const options: ScoreOptions = {};
+  if (flags.lang !== undefined)
+    options.tagset = (await (await import("./language-input.ts")).readLanguageArgument(flags.lang)).tagset;
+  const training = flags.train === undefined ? undefined : await read(flags.train);
+  let gold: Corpus;
+  let result: Evaluation;
+  if (predictions === undefined) {
+    const tagger = await loadModel(flags.model);
+    gold = await readCorpusArguments(paths, flags);
+    result = evaluate(tagger, gold, { ...options, training });
+    noteForeignTags(result, tagger.labels);
+  } else {
+    const predicted = await read(predictions);
+    gold = paths.length > 0 ? await readCorpusArguments(paths, flags) : goldColumnOf(predicted, predictions);
+    result = scorePredictions(gold, predicted, { ...options, training });
+    noteForeignTags(result, predicted.labelNames);
+  }
+  const subject = `Evaluation of ${predictions ?? flags.model}`;
+  const report = evaluationReport(result, paths.length > 0 ? `${subject} on ${paths.join(", ")}` : subject);
+  const overlap = training && findOverlap(training, gold);
+  if (overlap?.sentences) report.lines.push(describeOverlap(overlap, "test"));
+  await deliver({ ...result, overlap }, report, flags);
+}
+
+const EXAMPLES = `
+Examples:
+  tagloom eval test.tsv -m khasi.tagloom --html errors.html
+  tagloom eval test.tsv --predictions other-tool.tsv --train train.tsv
+  tagloom eval --predictions crf_test-output.txt`;
+
 export const command: Command = new Command("eval")
-  .description("score a model against gold tags")
-  .argument("<corpus...>", "files or folders of tagged text")
+  .description("score a model, or another tool's predictions, against gold tags")
+  .argument("[corpus...]", "files or folders with the gold tags")
   .addOption(modelOption())
-  .addOption(jsonOption())
+  .addOption(
+    new Option(
+      "--predictions <file>",
+      "score this tagged file instead; with no corpus, its last two columns are the gold and predicted tags",
+    ).conflicts("model"),
+  )
+  .option("--train <file>", "the training data, to tell known words from unknown and to find overlap")
+  .option("--lang <code-or-file>", "a language pack, for its tagset's coarse level")
+  .addHelpText("after", EXAMPLES)
   .action(run);
-addCorpusOptions(command);
+addCorpusOptions(addReportOptions(command));

@@ -1,38 +1,117 @@
+import { statSync } from "node:fs";
 import { Command } from "commander";
+import { InputError } from "../errors.ts";
+import type { Tuning } from "../evaluation/regularization.ts";
 import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
-import { fit } from "../taggers/fit.ts";
+import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
+import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
+import type { Progress } from "../taggers/trainer.ts";
 import { Team } from "../wasm/team.ts";
 import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
 import { startProgressBar } from "./progress.ts";
+import { nameTemplate } from "./template-errors.ts";
 import {
   addTrainingOptions,
   readTrainingOptions,
   type TrainingFlags,
   taggerHelp,
 } from "./training-options.ts";
+import { describeTraining, type TrainingSummary } from "./training-summary.ts";
 
-type Flags = TrainingFlags & { output: string; tagger?: string; threads: number; json?: boolean };
+type Flags = TrainingFlags & {
+  output: string;
+  tagger?: string;
+  dev?: string;
+  tune?: boolean;
+  lexicon?: string;
+  threads: number;
+  json?: boolean;
+};
+
+function checkOutput(output: string, inputs: unknown[]): void {
+  checkWritable(output);
+  const identify = (path: unknown): string | undefined => {
+    const file = typeof path === "string" && statSync(path, { bigint: true, throwIfNoEntry: false });
+    return file ? `${file.dev}:${file.ino}` : undefined;
+  };
+  const target = identify(output);
+  if (target && inputs.some((input) => identify(input) === target))
+    throw new InputError("is an input, and the model would replace it; give -o another name", {
+      file: output,
+    });
+}
+
+async function trainAndSave(
+  paths: string[],
+  flags: Flags,
+  team: Team,
+  report: (progress: Progress) => void,
+): Promise<TrainingSummary> {
+  const options: FitOptions = { ...(await readTrainingOptions(flags)), tagger: flags.tagger };
+  // A mistyped name should not wait for a large corpus to be read.
+  chooseTagger(taggerNameOf(options));
+  const corpus = await readCorpusArguments(paths, flags);
+  if (flags.dev !== undefined) {
+    options.dev = await readCorpusArguments([flags.dev], flags);
+    (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
+  }
+  let tuning: Tuning | undefined;
+  if (flags.tune) {
+    const { chooseRegularization } = await import("../evaluation/regularization.ts");
+    tuning = chooseRegularization(corpus, options, team, report);
+  }
+  const tagger = new Tagger(fit(corpus, { ...options, ...tuning?.best }, team, report));
+  team.stop();
+  const bytes = tagger.save();
+  await writeFileAtomically(flags.output, bytes);
+  const summary: TrainingSummary = {
+    ...tagger.contents.training,
+    tags: tagger.labels.length,
+    bytes: bytes.length,
+    tuning,
+  };
+  if (options.dev) {
+    const { evaluate } = await import("../evaluation/evaluate.ts");
+    const { findOverlap } = await import("../evaluation/splits.ts");
+    const { tokens, accuracy, knownAccuracy, unknownAccuracy } = evaluate(tagger, options.dev, {
+      maxErrors: 0,
+    });
+    summary.dev = {
+      tokens,
+      accuracy,
+      knownAccuracy,
+      unknownAccuracy,
+      overlap: findOverlap(corpus, options.dev),
+    };
+  }
+  return summary;
+}
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  checkWritable(flags.output);
+  checkOutput(flags.output, [...paths, flags.dev, flags.lexicon, flags.template, flags.lang]);
   const team = new Team(flags.threads);
   void team.start();
   const bar = await startProgressBar();
-  try {
-    const options = { ...(await readTrainingOptions(flags)), tagger: flags.tagger };
-    const corpus = await readCorpusArguments(paths, flags);
-    const contents = fit(corpus, options, team, ({ fraction, stage }) => bar.update(fraction, stage));
-    await writeFileAtomically(flags.output, new Tagger(contents).save());
-    const summary = { ...contents.training, seconds: performance.now() / 1000 };
-    if (flags.json) console.log(JSON.stringify(summary));
-    else console.error(`Saved ${flags.output} in ${summary.seconds.toFixed(2)} s`);
-  } finally {
-    bar.stop();
-    team.stop();
-  }
+  const summary = await trainAndSave(paths, flags, team, ({ fraction, stage }) => bar.update(fraction, stage))
+    .catch((error) => Promise.reject(nameTemplate(error, flags.template)))
+    .finally(() => {
+      bar.stop();
+      team.stop();
+    });
+  const seconds = performance.now() / 1000;
+  console.log(
+    flags.json ? JSON.stringify({ ...summary, seconds }) : describeTraining(summary, flags.output, seconds),
+  );
 }
+
+const EXAMPLES = `
+Examples:
+  tagloom train corpus.tsv -o my.tagloom
+  tagloom train train.conllu --dev dev.conllu --tune -o my.tagloom
+  tagloom train train.txt --template template --c2 0.5 -o chunks.tagloom
+  tagloom train --tagger rules --lang trp -o kokborok.tagloom`;
 
 export const command: Command = new Command("train")
   .description("train a tagger on tagged text")
@@ -42,8 +121,11 @@ export const command: Command = new Command("train")
     "--tagger <name>",
     "a tagger or preset from the list below (default: hybrid, or crf with --template)",
   )
+  .option("--dev <file>", "held-out tagged text, to report accuracy on")
+  .option("--tune", "choose c2 (or an SVM's cost) on --dev, or else on a held-out fifth of the corpus")
+  .option("--lexicon <file>", "words, each with the only tags it may take; saved in the model")
   .addOption(threadsOption())
   .addOption(jsonOption())
-  .addHelpText("after", taggerHelp)
+  .addHelpText("after", () => `${taggerHelp()}\n${EXAMPLES}`)
   .action(run);
 addTrainingOptions(addCorpusOptions(command));

@@ -18,8 +18,19 @@ export function wordsBetween({ types, tokens }: Sentences, from: number, to: num
   return words;
 }
 
-/** Describes the corpus's token of this index, which lies in the sentence of that index. */
-export function occurrenceOf(corpus: Sentences, sentence: number, token: number): Occurrence {
+function sentenceOf({ sentenceStarts }: Sentences, token: number): number {
+  let [low, high] = [0, sentenceStarts.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (sentenceStarts[middle] <= token) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Describes a token, given its index in the whole corpus. */
+export function occurrenceOf(corpus: Sentences, token: number): Occurrence {
+  const sentence = sentenceOf(corpus, token);
   const [start, end] = [corpus.sentenceStarts[sentence], corpus.sentenceStarts[sentence + 1]];
   return {
     sentence: sentence + 1,

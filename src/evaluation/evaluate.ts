@@ -40,11 +40,24 @@ export function predictionsOf(tagger: Tagger, sentences: Sentences, labels: Int3
   };
 }
 
+export interface EvaluateOptions extends ScoreOptions {
+  /** The training data, which tells known words from unknown. A tagloom model remembers its own. */
+  training?: CorpusInput;
+}
+
+function familiarityFrom(training: CorpusInput, gold: Corpus): Uint8Array {
+  const { words } = tallyWords(toCorpus(training), normalize);
+  const withTags = (least: number): string[] =>
+    words.filter(({ tags }) => tags.size >= least).map(({ word }) => word);
+  return familiarityOf(gold, { words: withTags(1), ambiguous: withTags(2) }, normalize);
+}
+
 /** Tags a corpus and scores the result against the corpus's own tags. */
-export function evaluate(tagger: Tagger, input: CorpusInput, options: ScoreOptions = {}): Evaluation {
+export function evaluate(tagger: Tagger, input: CorpusInput, options: EvaluateOptions = {}): Evaluation {
   const gold = toCorpus(input);
-  const tagset = options.tagset ?? tagger.contents.language?.tagset;
-  return score(gold, predictionsOf(tagger, gold, tagger.decode(gold)), { ...options, tagset });
+  const predictions = predictionsOf(tagger, gold, tagger.decode(gold));
+  if (options.training) predictions.familiarity = familiarityFrom(options.training, gold);
+  return score(gold, predictions, { ...options, tagset: options.tagset ?? tagger.contents.language?.tagset });
 }
 
 function checkSameWords(gold: Corpus, predicted: Corpus): void {
@@ -54,7 +67,7 @@ function checkSameWords(gold: Corpus, predicted: Corpus): void {
   for (let token = 0; token < shared; token++) {
     const word = words[predicted.tokens[token]];
     if (word === goldWords[gold.tokens[token]]) continue;
-    const place = occurrenceOf(gold, gold.sentenceStarts.findIndex((start) => start > token) - 1, token);
+    const place = occurrenceOf(gold, token);
     throw new InputError(
       `the predictions have ${JSON.stringify(word)} where the gold corpus has ${JSON.stringify(place.word)} (sentence ${place.sentence}, token ${place.token}); ${remedy}`,
     );
@@ -66,11 +79,11 @@ function checkSameWords(gold: Corpus, predicted: Corpus): void {
   }
 }
 
-/** Scores another tool's tagging of the same words. Its `training` corpus tells known words from unknown. */
+/** Scores another tool's tagging of the same words. */
 export function scorePredictions(
   goldInput: CorpusInput,
   predictedInput: CorpusInput,
-  options: ScoreOptions & { training?: CorpusInput } = {},
+  options: EvaluateOptions = {},
 ): Evaluation {
   const [gold, predicted] = [toCorpus(goldInput), toCorpus(predictedInput)];
   checkSameWords(gold, predicted);
@@ -78,11 +91,6 @@ export function scorePredictions(
     labels: predicted.labels.map((label) => (label < 0 ? predicted.labelNames.length : label)),
     labelNames: [...predicted.labelNames, NO_TAG],
   };
-  if (options.training) {
-    const { words } = tallyWords(toCorpus(options.training));
-    const withTags = (least: number): string[] =>
-      words.filter(({ tags }) => tags.size >= least).map(({ word }) => word);
-    predictions.familiarity = familiarityOf(gold, { words: withTags(1), ambiguous: withTags(2) }, normalize);
-  }
+  if (options.training) predictions.familiarity = familiarityFrom(options.training, gold);
   return score(gold, predictions, options);
 }

@@ -5,6 +5,7 @@ import { InputError } from "../errors.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
 import { areChunkTags, type EntityScores, scoreEntities } from "./entities.ts";
 import { averageRates, byText, type Rates, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
+import { countOne } from "./word-tally.ts";
 
 export interface Confusion {
   gold: string;
@@ -125,8 +126,7 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
       const label = gold.labels[token];
       if (label === UNLABELLED) continue;
       const predicted = sharedIds[predictions.labels[token]];
-      const cell = label * names.length + predicted;
-      cells.set(cell, (cells.get(cell) ?? 0) + 1);
+      countOne(cells, label * names.length + predicted);
       const kind = familiarity?.[token] ?? UNKNOWN;
       seen[kind]++;
       isScored = true;
@@ -137,7 +137,7 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
       isRight = false;
       if (errors.length >= maxErrors) continue;
       errors.push({
-        ...occurrenceOf(gold, sentence, token),
+        ...occurrenceOf(gold, token),
         gold: names[label],
         predicted: names[predicted],
         known: familiarity ? kind !== UNKNOWN : null,

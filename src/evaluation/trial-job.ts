@@ -1,5 +1,66 @@
+/** The worker's side of `compare` and `tune`. */
 import { UsageError } from "../errors.ts";
+import { fit } from "../taggers/fit.ts";
+import { allSettings, chooseTagger } from "../taggers/settings.ts";
+import { Tagger } from "../taggers/tagger.ts";
+import type { JobContext } from "../threads/thread.ts";
+import { Team } from "../wasm/team.ts";
+import { predictionsOf } from "./evaluate.ts";
+import { chooseRegularization, refuseTuning, type Tuning, tunedSettingOf } from "./regularization.ts";
+import type { Contender, TrialRequest, TrialResult } from "./trial.ts";
 
-export function runTrial(): never {
-  throw new UsageError("not built yet");
+type Request<Step> = Extract<TrialRequest, { step: Step }>;
+
+/** Gives each option to the taggers that take it, and refuses a bad name or value before any training. */
+function plan({ taggers, options, tune }: Request<"plan">): Contender[] {
+  const { seed, language, dev, normalization, ...particular } = options;
+  const given = Object.entries(particular).filter(([, value]) => value !== undefined);
+  const unused = new Set(given.map(([name]) => name));
+  const contenders = taggers.map((tagger) => {
+    const { settings } = chooseTagger(tagger);
+    const own = Object.fromEntries(given.filter(([name]) => settings.has(name)));
+    chooseTagger(tagger, own);
+    for (const name of Object.keys(own)) unused.delete(name);
+    const chosen = { ...own, tagger, seed, language, dev, normalization };
+    return { options: chosen, tune: tune && tunedSettingOf(chosen) !== undefined };
+  });
+  for (const name of unused) {
+    const takers = allSettings().get(name)?.taggers.join(", ");
+    throw new UsageError(
+      takers
+        ? `the option ${name} is for ${takers}, not ${taggers.join(", ")}`
+        : `there is no option ${name}`,
+    );
+  }
+  if (tune && !contenders.some((contender) => contender.tune)) refuseTuning(taggers.join(", "));
+  return contenders;
+}
+
+/** Trains on one thread, so that times compare however many trials run at once. Only `decode` sees the test. */
+function tryTagger({ training, test, options, tune, weigh }: Request<"try">): TrialResult {
+  const team = new Team(1);
+  const tuned = tune ? chooseRegularization(training, options, team).best : {};
+  const started = performance.now();
+  const tagger = new Tagger(fit(training, { ...options, ...tuned }, team));
+  const trained = performance.now();
+  const { decoder } = tagger;
+  const opened = performance.now();
+  const labels = decoder.decode(tagger.prepare(test));
+  return {
+    taggingSeconds: (performance.now() - opened) / 1000,
+    trainingSeconds: (trained - started) / 1000,
+    predictions: predictionsOf(tagger, test, labels),
+    modelBytes: weigh ? tagger.save().length : 0,
+  };
+}
+
+export async function runTrial(
+  request: TrialRequest,
+  { emit }: JobContext,
+): Promise<Contender[] | TrialResult | Tuning> {
+  if (request.step === "plan") return plan(request);
+  if (request.step === "try") return tryTagger(request);
+  const team = new Team(request.threads);
+  await team.start();
+  return chooseRegularization(request.corpus, request.options, team, emit);
 }

@@ -1,14 +1,16 @@
 import { type Corpus, type Sentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
-import { normalize } from "../text/normalize.ts";
 
-/** A corpus's words as a tagger sees them: normalised, and apart from any other columns. */
+type Spell = (word: string) => string;
+
+/** [token] → its word's number in `spellings`, whatever its other columns hold. */
 export function numberWords(
   { types, tokens }: Sentences,
-  spellings = new StringInterner(),
-): { spellings: string[]; wordOfToken: Int32Array } {
-  const wordOfType = types.columns[0].map((word) => spellings.add(normalize(word)));
-  return { spellings: spellings.strings, wordOfToken: tokens.map((type) => wordOfType[type]) };
+  spell: Spell,
+  spellings: StringInterner,
+): Int32Array {
+  const wordOfType = types.columns[0].map((word) => spellings.add(spell(word)));
+  return tokens.map((type) => wordOfType[type]);
 }
 
 export interface WordTally {
@@ -18,13 +20,36 @@ export interface WordTally {
   tags: Map<number, number>;
 }
 
-export function tallyWords(corpus: Corpus): { words: WordTally[]; wordOfToken: Int32Array } {
-  const { spellings, wordOfToken } = numberWords(corpus);
-  const words: WordTally[] = spellings.map((word) => ({ word, count: 0, tags: new Map() }));
+export interface TalliedWords {
+  words: WordTally[];
+  /** [token] → index into `words`. */
+  wordOfToken: Int32Array;
+}
+
+export function tallyWords(corpus: Corpus, spell: Spell): TalliedWords {
+  const spellings = new StringInterner();
+  const wordOfToken = numberWords(corpus, spell, spellings);
+  const words: WordTally[] = spellings.strings.map((word) => ({ word, count: 0, tags: new Map() }));
   for (let token = 0; token < wordOfToken.length; token++) {
-    const [tally, label] = [words[wordOfToken[token]], corpus.labels[token]];
+    const tally = words[wordOfToken[token]];
     tally.count++;
-    if (label !== UNLABELLED) tally.tags.set(label, (tally.tags.get(label) ?? 0) + 1);
+    if (corpus.labels[token] !== UNLABELLED) countOne(tally.tags, corpus.labels[token]);
   }
   return { words, wordOfToken };
+}
+
+export function countOne<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
+export interface TagCount {
+  tag: string;
+  count: number;
+}
+
+/** Counts by label as counts by tag, commonest first. */
+export function rankTags(counts: Map<number, number>, labelNames: readonly string[]): TagCount[] {
+  return [...counts]
+    .map(([label, count]) => ({ tag: labelNames[label], count }))
+    .sort((first, second) => second.count - first.count);
 }

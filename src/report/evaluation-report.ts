@@ -90,7 +90,7 @@ function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation
       title: "Confusion matrix",
       ...matrixOf(shown, [...diagonal, ...counts]),
       note,
-      heat: "errors",
+      heat: true,
       detail: tags.length > TERMINAL_MATRIX_TAGS,
     },
     {
@@ -98,7 +98,7 @@ function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation
       title: "Confusion matrix, as % of all errors",
       ...matrixOf(shown, shares),
       note,
-      heat: "errors",
+      heat: true,
       detail: true,
     },
     {

@@ -1,4 +1,5 @@
 /** A command's results as a list of tables, before they are set for a terminal or a page. */
+import type { Overlap } from "../evaluation/splits.ts";
 import type { Table } from "../table.ts";
 
 export interface Axis {
@@ -15,8 +16,8 @@ export interface Section extends Table {
   id: string;
   note?: string;
   chart?: Chart;
-  /** Whether a page shades the cells by their size. With "errors" the diagonal is left out. */
-  heat?: "errors" | "change";
+  /** Whether it is a matrix of tags, whose cells off the diagonal a page shades by their size. */
+  heat?: boolean;
   /** Whether the rows are in order of interest, so that a terminal may show only the first. */
   ranked?: boolean;
   /** Whether a terminal shows it only on request. */
@@ -42,7 +43,8 @@ export function percent(fraction: number | null): number | "" {
 
 /** "1 token", "1,200 tokens". */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  // Not toLocaleString, whose first call would add its loading time to every training run.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Bars of a table's columns, labelled by its first, for as many of its first rows as stay readable. */
@@ -57,4 +59,11 @@ export function barsOf({ columns, rows }: Table, chosen: number[], title: string
       values: shown.map((row) => Number(row[column])),
     })),
   };
+}
+
+const OVERLAPS_NAMED = 10;
+
+export function describeOverlap({ sentences, tokens, numbers }: Overlap, role: string): string {
+  const named = numbers.slice(0, OVERLAPS_NAMED).join(", ") + (sentences > OVERLAPS_NAMED ? ", ..." : "");
+  return `The training data also holds ${counted(sentences, `${role} sentence`)} (${counted(tokens, "token")}), which flatters the accuracy: ${named}.`;
 }

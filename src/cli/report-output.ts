@@ -1,0 +1,74 @@
+/** The options that say where a report goes, and the writing of it. */
+import { mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../errors.ts";
+import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
+import { printable } from "../report/cells.ts";
+import { counted, type Report } from "../report/report.ts";
+import { jsonOption, parseCount } from "./options.ts";
+
+export interface ReportFlags {
+  json?: boolean;
+  html?: string;
+  tables?: string;
+  top: number;
+  full?: boolean;
+}
+
+export function addReportOptions(command: Command): Command {
+  return command
+    .addOption(jsonOption())
+    .option("--html <file>", "also write one page with every table and chart, which works offline")
+    .option("--tables <folder>", "also write every table as CSV and LaTeX")
+    .option("--top <count>", "rows of a ranked table to print", parseCount, 20)
+    .option("--full", "print every table and every row");
+}
+
+/** Fails before the work starts if the report could not be saved, or would replace something else. */
+export function prepareOutputs({ html, tables }: ReportFlags): void {
+  if (tables !== undefined) {
+    mkdirSync(tables, { recursive: true });
+    checkWritable(join(tables, "table.csv"));
+  }
+  if (html === undefined) return;
+  checkWritable(html);
+  // In `--html a.tsv b.tsv` the page's name was forgotten.
+  if (!/\.html?$/i.test(html) && statSync(html, { throwIfNoEntry: false })?.size)
+    throw new InputError("the report would replace this file; give --html a name that ends in .html", {
+      file: html,
+    });
+}
+
+async function print({ title, lines, sections }: Report, { top, full }: ReportFlags): Promise<void> {
+  const { renderTables } = await import("../report/terminal.ts");
+  const tables = sections
+    .filter(({ detail }) => full || !detail)
+    .map((section) => {
+      if (full || !section.ranked || section.rows.length <= top) return section;
+      const heading = `${section.title} (first ${top} of ${counted(section.rows.length, "row")})`;
+      return { ...section, title: heading, rows: section.rows.slice(0, top) };
+    });
+  console.log(`${[title, ...lines].map(printable).join("\n")}\n\n${renderTables(tables)}`);
+}
+
+async function save(report: Report, { html, tables }: ReportFlags): Promise<void> {
+  if (html !== undefined)
+    await writeFileAtomically(html, (await import("../report/html.ts")).renderHtml(report));
+  if (tables === undefined) return;
+  const { renderCsv } = await import("../report/csv.ts");
+  const { renderLatex } = await import("../report/latex.ts");
+  for (const section of report.sections) {
+    await writeFileAtomically(join(tables, `${section.id}.csv`), renderCsv(section));
+    await writeFileAtomically(join(tables, `${section.id}.tex`), renderLatex(section));
+  }
+}
+
+/** Writes any files asked for, then prints `data` as JSON or the report as tables. */
+export async function deliver(data: object, whole: Report, flags: ReportFlags): Promise<void> {
+  const report = { ...whole, sections: whole.sections.filter(({ rows }) => rows.length > 0) };
+  // The files come first, as a closed pipe ends the process.
+  await save(report, flags);
+  if (flags.json) console.log(JSON.stringify(data));
+  else await print(report, flags);
+}

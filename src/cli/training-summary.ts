@@ -1,0 +1,38 @@
+import type { Tuning } from "../evaluation/regularization.ts";
+import type { Evaluation } from "../evaluation/score.ts";
+import type { Overlap } from "../evaluation/splits.ts";
+import { counted, describeOverlap } from "../report/report.ts";
+
+/** What `train --json` prints, besides the time: these, and the settings and figures saved in the model. */
+export type TrainingSummary = Record<string, unknown> & {
+  tags: number;
+  bytes: number;
+  tuning?: Tuning;
+  dev?: Pick<Evaluation, "tokens" | "accuracy" | "knownAccuracy" | "unknownAccuracy"> & { overlap: Overlap };
+};
+
+function inPercent(fraction: number | null): string {
+  return fraction === null ? "none" : `${(100 * fraction).toFixed(2)}%`;
+}
+
+export function describeTraining(summary: TrainingSummary, output: string, seconds: number): string {
+  const { tagger, sentences, tokens, tags, bytes, passes, objective, tuning, dev } = summary;
+  const lines = [
+    `Trained ${tagger} on ${counted(Number(sentences), "sentence")} (${counted(Number(tokens), "token")}, ${counted(tags, "tag")}).`,
+  ];
+  if (tuning) {
+    const { setting, best, trials, heldOutTokens } = tuning;
+    const tried = trials.map(({ value, accuracy }) => `${value} → ${inPercent(accuracy)}`).join(", ");
+    lines.push(
+      `Chose ${setting} = ${best[setting]} on ${counted(heldOutTokens, "held-out token")}: ${tried}.`,
+    );
+  }
+  if (typeof objective === "number") lines.push(`Objective ${objective.toFixed(3)} after ${passes} passes.`);
+  if (dev) {
+    const parts = `known words ${inPercent(dev.knownAccuracy)}, unknown words ${inPercent(dev.unknownAccuracy)}`;
+    lines.push(`Dev accuracy ${inPercent(dev.accuracy)} on ${counted(dev.tokens, "token")} (${parts}).`);
+    if (dev.overlap.sentences > 0) lines.push(describeOverlap(dev.overlap, "dev"));
+  }
+  lines.push(`Saved ${output} (${Math.ceil(bytes / 1000)} KB) in ${seconds.toFixed(2)} s.`);
+  return lines.join("\n");
+}

@@ -1,0 +1,92 @@
+/** Places where an annotator has probably slipped. */
+import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { type Occurrence, occurrenceOf } from "./contexts.ts";
+import { sumOf } from "./tag-scores.ts";
+import { countOne, rankTags, type TagCount, type TalliedWords } from "./word-tally.ts";
+
+export interface SuspectTag extends TagCount {
+  resembles: TagCount;
+  first: Occurrence;
+}
+
+/** A word that has different tags between the same two neighbours. */
+export interface Inconsistency {
+  tags: TagCount[];
+  /** The first use of the rarest of those tags. */
+  odd: Occurrence;
+}
+
+/** A tag is very rare if it has up to this many tokens or, in a large corpus, up to this share. */
+const RARE_COUNT = 3;
+const RARE_SHARE = 1 / 20_000;
+const COMMON_FACTOR = 10;
+/** A longer tag is a feature list or a misplaced column, and is compared only whole. */
+const LONGEST_TYPED_TAG = 32;
+
+/**
+ * The tag in lower case, then that less each letter in turn. Two tags share one of these if they differ by
+ * letter case or by a letter that is added, changed or swapped with its neighbour.
+ */
+function spellingsOf(tag: string): string[] {
+  const folded = tag.trim().toLowerCase();
+  const letters = [...folded];
+  if (letters.length < 2 || letters.length > LONGEST_TYPED_TAG) return [folded];
+  return [folded, ...letters.map((_, gap) => letters.toSpliced(gap, 1).join(""))];
+}
+
+/** Very rare tags that are spelled much like a common one. `tags` is commonest first. */
+export function findSuspectTags(corpus: Corpus, tags: TagCount[]): SuspectTag[] {
+  const commonest = new Map<string, TagCount>();
+  for (const entry of tags.toReversed()) {
+    for (const spelling of spellingsOf(entry.tag)) commonest.set(spelling, entry);
+  }
+  // A difference of case alone is the likeliest slip, even from a less common tag.
+  const sameLetters = new Map(tags.toReversed().map((entry) => [spellingsOf(entry.tag)[0], entry]));
+  const firstTokens = new Map<string, number>();
+  for (let token = corpus.labels.length - 1; token >= 0; token--)
+    firstTokens.set(corpus.labelNames[corpus.labels[token]], token);
+  const rare = Math.max(RARE_COUNT, RARE_SHARE * corpus.tokens.length);
+  return tags.toReversed().flatMap(({ tag, count }) => {
+    if (count > rare) return [];
+    const spellings = spellingsOf(tag);
+    const near = spellings.flatMap((spelling) => commonest.get(spelling) ?? []);
+    const resembles = [sameLetters.get(spellings[0]), ...near.sort((a, b) => b.count - a.count)].find(
+      (other) => other && other.count >= COMMON_FACTOR * count,
+    );
+    return resembles
+      ? [{ tag, count, resembles, first: occurrenceOf(corpus, firstTokens.get(tag) ?? 0) }]
+      : [];
+  });
+}
+
+/** The most lopsided first: one odd tag among many that agree is the likeliest slip. */
+export function findInconsistencies(corpus: Corpus, { words, wordOfToken }: TalliedWords): Inconsistency[] {
+  const { labels, sentenceStarts } = corpus;
+  const EDGE = words.length;
+  /** [word] → its two neighbours, as one number → the tokens between them. Only ambiguous words have one. */
+  const contexts = words.map(({ tags }) => (tags.size > 1 ? new Map<number, number[]>() : undefined));
+  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
+    const [start, end] = [sentenceStarts[sentence], sentenceStarts[sentence + 1]];
+    for (let token = start; token < end; token++) {
+      const uses = contexts[wordOfToken[token]];
+      if (!uses || labels[token] === UNLABELLED) continue;
+      const before = token > start ? wordOfToken[token - 1] : EDGE;
+      const key = before * (EDGE + 1) + (token + 1 < end ? wordOfToken[token + 1] : EDGE);
+      if (!uses.get(key)?.push(token)) uses.set(key, [token]);
+    }
+  }
+  const found: Inconsistency[] = [];
+  for (const uses of contexts) {
+    for (const tokens of uses?.values() ?? []) {
+      if (tokens.every((token) => labels[token] === labels[tokens[0]])) continue;
+      const counts = new Map<number, number>();
+      for (const token of tokens) countOne(counts, labels[token]);
+      const tags = rankTags(counts, corpus.labelNames);
+      const odd = tokens.find((token) => corpus.labelNames[labels[token]] === tags.at(-1)?.tag) ?? 0;
+      found.push({ tags, odd: occurrenceOf(corpus, odd) });
+    }
+  }
+  const odds = ({ tags }: Inconsistency): number =>
+    tags[0].count / sumOf(tags.slice(1), ({ count }) => count);
+  return found.sort((first, second) => odds(second) - odds(first));
+}
