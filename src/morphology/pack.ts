@@ -1,3 +1,5 @@
+import type { Conventions } from "../text/conventions.ts";
+
 /** What is known of a language apart from any corpus. Plain data, stored in the model. */
 export interface LanguagePack {
   code: string;
@@ -7,4 +9,5 @@ export interface LanguagePack {
   pseudoWords: { name: string; prefix: string; except: string[] }[];
   /** Regular expressions that guess a tag, tried in order and anchored at the start of the word. */
   patterns: { pattern: string; tag: string }[];
+  tokenizer?: Partial<Conventions>;
 }
