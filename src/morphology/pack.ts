@@ -1,13 +1,100 @@
 import type { Conventions } from "../text/conventions.ts";
 
+/** What roots and affixes have in common. */
+export interface Entry {
+  form: string;
+  /** Other spellings, which occur only next to another morpheme. */
+  variants?: string[];
+  gloss?: string;
+  /** Grammatical features, such as `tense: past`. */
+  features?: Record<string, string>;
+  /** A root's frequency among the roots of its form; an affix's reliability, up to 1. The default is 1. */
+  weight?: number;
+}
+
+export interface Root extends Entry {
+  /** Its category, which is its tag when it stands alone. */
+  tag: string;
+  /** It never stands alone. */
+  bound?: boolean;
+}
+
+/** An affix with its rule: a stem of a category in `takes`, plus the affix, has the tag `gives`. */
+export interface Affix extends Entry {
+  /** Any category if absent. */
+  takes?: string[];
+  /** The stem's category if absent. */
+  gives?: string;
+  /** It applies to stems that are not in the dictionary, instead of to those that are. */
+  guess?: boolean;
+}
+
+/** Gives `choose` to a word that may have that tag, if every other field that is present holds. */
+export interface ContextRule {
+  choose: string;
+  /** The tag that the word has out of context. Neighbours' tags are also those out of context. */
+  over?: string;
+  word?: string;
+  previousWord?: string;
+  nextWord?: string;
+  previousTag?: string;
+  nextTag?: string;
+  position?: "first" | "last";
+}
+
+export interface Morphology {
+  /** The tag of a word that cannot be analysed. */
+  unknown: string;
+  /** The tag of a compound of different roots; that of its last part if absent. */
+  compound?: string;
+  /** Whether it was drawn from a corpus, whose words it therefore lists. */
+  induced?: boolean;
+  prefixes: Affix[];
+  suffixes: Affix[];
+  /** The first that holds for a word wins. */
+  context: ContextRule[];
+  roots: Root[];
+}
+
+/** A regular expression that guesses a tag. It has the `u` flag, and is anchored at the start of the word. */
+export interface Pattern {
+  pattern: string;
+  tag: string;
+}
+
 /** What is known of a language apart from any corpus. Plain data, stored in the model. */
 export interface LanguagePack {
   code: string;
   name: string;
+  /** Where the entries come from. */
+  source?: string;
   tagset: { tag: string; description: string; coarse: string }[];
   /** Classes of rare and unknown words by prefix, such as `_JING_` for "jing", tried in order. */
   pseudoWords: { name: string; prefix: string; except: string[] }[];
-  /** Regular expressions that guess a tag, tried in order and anchored at the start of the word. */
-  patterns: { pattern: string; tag: string }[];
+  /** Tried in order. */
+  patterns: Pattern[];
   tokenizer?: Partial<Conventions>;
+  morphology?: Morphology;
+}
+
+export function compilePattern(pattern: string): RegExp {
+  return new RegExp(`^(?:${pattern})`, "u");
+}
+
+/** Every mention of a tag in a pack's rules and dictionaries, with the path to it. */
+export function* tagsNamedBy({
+  patterns,
+  morphology,
+}: Pick<LanguagePack, "patterns" | "morphology">): Generator<[tag: string, path: (string | number)[]]> {
+  for (const [index, { tag }] of patterns.entries()) yield [tag, ["patterns", index]];
+  if (!morphology) return;
+  yield [morphology.unknown, ["morphology", "unknown"]];
+  if (morphology.compound !== undefined) yield [morphology.compound, ["morphology", "compound"]];
+  for (const list of ["roots", "prefixes", "suffixes", "context"] as const) {
+    for (const [index, entry] of morphology[list].entries()) {
+      const { tag, takes = [], gives, choose, over, previousTag, nextTag } = entry as Root & Affix & ContextRule;
+      for (const named of [tag, ...takes, gives, choose, over, previousTag, nextTag])
+        if (named !== undefined) yield [named, ["morphology", list, index]];
+    }
+  }
 }
