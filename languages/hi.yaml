@@ -2,7 +2,7 @@
 # tagloom's own.
 code: hi
 name: Hindi
-source: Vaishali Gupta, Nisheeth Joshi and others, "CRF based Part of Speech Tagger for domain specific Hindi Corpus"
+source: Vaishali Gupta, Nisheeth Joshi and Iti Mathur, "CRF based Part of Speech Tagger for domain specific Hindi Corpus"
 
 tagset:
   - { tag: NN, coarse: noun, description: noun }

@@ -159,7 +159,9 @@ export class Analyzer {
       const roots = exact.length > 0 ? exact : free;
       const total = roots.reduce((sum, { weight = 1 }) => sum + weight, 0);
       for (const entry of roots)
-        found.push(analysisOf(entry.tag, "root", [{ role: "root", text, entry }], (entry.weight ?? 1) / total));
+        found.push(
+          analysisOf(entry.tag, "root", [{ role: "root", text, entry }], (entry.weight ?? 1) / total),
+        );
     });
     return found.sort((first, second) => second.weight - first.weight);
   }
@@ -200,7 +202,9 @@ export class Analyzer {
       const [head, tail] = [text.slice(0, cut), text.slice(cut)];
       for (const entry of longest) {
         const stem: Morpheme = { role: "root", text: isSuffix ? head : tail };
-        const morphemes = isSuffix ? [stem, { role, text: tail, entry }] : [{ role, text: head, entry }, stem];
+        const morphemes = isSuffix
+          ? [stem, { role, text: tail, entry }]
+          : [{ role, text: head, entry }, stem];
         const tag = entry.gives ?? this.morphology.unknown;
         found.push(analysisOf(tag, "guess", morphemes, GUESS_FACTOR * (entry.weight ?? 1)));
       }
@@ -222,7 +226,11 @@ export class Analyzer {
           tag = affix.gives ?? tag;
         }
         if (weight === 0) continue;
-        this.#addSuffixes(text, { role: "root", text: spelling, entry, before, end: from + length, tag, weight }, parts);
+        this.#addSuffixes(
+          text,
+          { role: "root", text: spelling, entry, before, end: from + length, tag, weight },
+          parts,
+        );
       }
     });
     if (depth === MOST_PREFIXES) return parts;
@@ -230,7 +238,15 @@ export class Analyzer {
       const end = from + length;
       for (const entry of entries) {
         if (this.#steps-- <= 0) return;
-        const prefix: Path = { role: "prefix", text: text.slice(from, end), entry, before, end, tag: "", weight: 1 };
+        const prefix: Path = {
+          role: "prefix",
+          text: text.slice(from, end),
+          entry,
+          before,
+          end,
+          tag: "",
+          weight: 1,
+        };
         this.#partsFrom(text, end, prefix, depth + 1, parts);
       }
     });
@@ -245,7 +261,11 @@ export class Analyzer {
         if (entry.takes?.includes(before.tag) === false || this.#steps-- <= 0) continue;
         const tag = entry.gives ?? before.tag;
         const weight = before.weight * AFFIX_FACTOR * (entry.weight ?? 1);
-        this.#addSuffixes(text, { role: "suffix", text: text.slice(before.end, end), entry, before, end, tag, weight }, parts);
+        this.#addSuffixes(
+          text,
+          { role: "suffix", text: text.slice(before.end, end), entry, before, end, tag, weight },
+          parts,
+        );
       }
     });
   }

@@ -60,7 +60,10 @@ const ENTRY = {
 const AFFIX = v.pipe(
   fields({ ...ENTRY, takes: v.optional(list(text)), gives: v.optional(text), guess: v.optional(flag) }),
   v.check(({ weight = 1 }) => weight <= 1, "has a weight above 1; an affix's weight is its reliability"),
-  v.check(({ takes }) => takes?.length !== 0, "takes no category; name some, or leave takes out to allow any"),
+  v.check(
+    ({ takes }) => takes?.length !== 0,
+    "takes no category; name some, or leave takes out to allow any",
+  ),
   v.check(({ guess, takes }) => !(guess && takes), "has both guess and takes; write an entry for each"),
 );
 
@@ -166,6 +169,11 @@ export function checkPack(data: unknown, refuse: Refuse): LanguagePack {
   const { prefixes, suffixes, roots } = morphology;
   return {
     ...pack,
-    morphology: { ...morphology, prefixes: spread(prefixes), suffixes: spread(suffixes), roots: spread(roots) },
+    morphology: {
+      ...morphology,
+      prefixes: spread(prefixes),
+      suffixes: spread(suffixes),
+      roots: spread(roots),
+    },
   };
 }

@@ -92,7 +92,15 @@ export function* tagsNamedBy({
   if (morphology.compound !== undefined) yield [morphology.compound, ["morphology", "compound"]];
   for (const list of ["roots", "prefixes", "suffixes", "context"] as const) {
     for (const [index, entry] of morphology[list].entries()) {
-      const { tag, takes = [], gives, choose, over, previousTag, nextTag } = entry as Root & Affix & ContextRule;
+      const {
+        tag,
+        takes = [],
+        gives,
+        choose,
+        over,
+        previousTag,
+        nextTag,
+      } = entry as Root & Affix & ContextRule;
       for (const named of [tag, ...takes, gives, choose, over, previousTag, nextTag])
         if (named !== undefined) yield [named, ["morphology", list, index]];
     }

@@ -22,6 +22,11 @@ export function endingOf(token: string, before: number): number {
   return isFace(token) ? Math.max(before, 2) : 0;
 }
 
+/** The ending of a chunk of several tokens. "No." and "Rd." may be abbreviations, so they need a capital next. */
+export function endingOfChunk(chunk: string, lastEnding: number): number {
+  return chunk.length === 3 && /^[A-Z][a-z]\.$/.test(chunk) ? Math.min(lastEnding, 2) : lastEnding;
+}
+
 /** How strongly the text from `at` in a chunk, whose first token is `token`, opens a sentence. */
 export function openingOf(chunk: string, at: number, token: string, starters: ReadonlySet<string>): number {
   let kind = classAt(chunk, at);

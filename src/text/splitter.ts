@@ -21,9 +21,9 @@ const URL_START = /(?:[a-z]{3,6}:\/\/|www\.|mailto:)(?=[^.])/iy;
 const URL_END = /[<>"“”«»|।॥۔،]|$/g;
 const EMAIL = /\w[\w.%+-]{0,63}@\w[\w-]{0,62}(?:\.[\w-]{1,63}){0,8}/y;
 const HOST_OR_FILE =
-  /(?:[\w-]{1,63}\.){1,6}(?:com|org|net|edu|gov|info|io|(?:co|ac|gov|nic|org)\.[a-z]{2}|docx?|xlsx?|pptx?|pdf|txt|csv|html?|jpe?g|png|gif|zip|exe)\b/y;
+  /(?:[\w-]{1,63}\.){1,6}(?:com|org|net|edu|gov|info|io|(?:co|ac|gov|nic|org)\.[a-z]{2}|docx?|xlsx?|pptx?|pdf|txt|csv|html?|jpe?g|png|gif|zip|exe)\b/iy;
 /** "U.S.", "a.m" and "Ph.D.". */
-const DOTTED_LETTERS = /(?:[A-Z][a-z]?|[a-z])(?:\.[A-Za-z](?![\w'’])){1,12}(?:\.(?!\.))?/y;
+const DOTTED_LETTERS = /(?:[A-Z][a-z]?|[a-z])(?:\.[A-Za-z](?![\w'’])){1,12}(?:\.(?!\.\.))?/y;
 /** Telephone numbers and dates, whose hyphens are not those of a range. */
 const HYPHENATED_NUMBER = /(?:\d{1,4}(?:[-/]\d{1,4}){2,4}|\d{1,3}-\d{4}|\d{5}-\d{4})(?!\d)/y;
 const EMOTICON = /(?:[:;=]-?(?:\){1,3}|[(DPp/])|\(:|\^_?\^|<3|-_-)(?![\w/])/y;
@@ -46,9 +46,10 @@ export function isFace(token: string): boolean {
 function urlEnd(chunk: string, at: number): number {
   URL_END.lastIndex = at;
   let end = (URL_END.exec(chunk) as RegExpExecArray).index;
-  const hasBracket = chunk.slice(at, end).includes("(");
   while (end > at && ".,;:!?'’)]}".includes(chunk[end - 1])) end--;
-  return skip(chunk, hasBracket && chunk[end] === ")" ? end + 1 : end, MARK);
+  const address = chunk.slice(at, end);
+  const isOpen = address.lastIndexOf("(") > address.lastIndexOf(")");
+  return skip(chunk, isOpen && chunk[end] === ")" ? end + 1 : end, MARK);
 }
 
 function addressEnd(chunk: string, at: number): number {
@@ -62,7 +63,8 @@ function addressEnd(chunk: string, at: number): number {
 function numberEnd(chunk: string, at: number): number {
   let end = skip(chunk, at, DIGIT);
   if (chunk[end] === "-" || chunk[end] === "/") end = matchEnd(HYPHENATED_NUMBER, chunk, at) || end;
-  while (classAt(chunk, end + 1) === DIGIT && ".,:/٫٬".includes(chunk[end])) end = skip(chunk, end + 1, DIGIT);
+  while (classAt(chunk, end + 1) === DIGIT && ".,:/٫٬".includes(chunk[end]))
+    end = skip(chunk, end + 1, DIGIT);
   return end;
 }
 
@@ -149,7 +151,7 @@ export class Splitter {
       const end = addressEnd(chunk, start) || matchEnd(DOTTED_LETTERS, chunk, start);
       if (end) return end;
     }
-    if (chunk[runEnd] !== "." || chunk[runEnd + 1] === ".") return 0;
+    if (chunk[runEnd] !== "." || chunk.startsWith("...", runEnd)) return 0;
     // The longest listed abbreviation wins, as some have stops inside.
     let found = 0;
     let end = runEnd;
@@ -166,6 +168,9 @@ export class Splitter {
     if (!(next & WORD)) return false;
     const mark = plain(chunk[at]);
     if (mark === "_" || (next & LETTER && this.#wordInternal.has(mark))) return true;
+    // "b/c" and "n/a".
+    if (mark === "/")
+      return at - start === 1 && next & (LOWER | UPPER) ? !(classAt(chunk, at + 2) & WORD) : false;
     if (mark === "&") return at - start <= 2 && next === UPPER;
     return mark === "-" && isFirst && this.#hyphenPrefixes.has(keyOf(chunk.slice(start, at)));
   }

@@ -5,7 +5,15 @@
 import { InputError } from "../errors.ts";
 import { ChunkFinder, END, ID, LINE_BREAKS, RECORD, START } from "../wasm/chunk-finder.ts";
 import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
-import { BREAK, breaksInside, endingOf, LINE_BREAK_ENDING, openingOf, TRAILING } from "./sentence-rules.ts";
+import {
+  BREAK,
+  breaksInside,
+  endingOf,
+  endingOfChunk,
+  LINE_BREAK_ENDING,
+  openingOf,
+  TRAILING,
+} from "./sentence-rules.ts";
 import { Splitter } from "./splitter.ts";
 
 export interface TextToken {
@@ -106,7 +114,8 @@ export class Tokenizer {
 
   /** The same without an object for each token, ready for `Tagger.decode`. */
   scan(text: string): ScannedText {
-    if (typeof text !== "string") throw new InputError("raw text must be a string; use tag for a list of tokens");
+    if (typeof text !== "string")
+      throw new InputError("raw text must be a string; use tag for a list of tokens");
     if (this.#chunkCount > MOST_CHUNKS || this.#storedUnits > MOST_UNITS) this.#reset();
     this.#tokenCount = this.#sentenceCount = this.#ending = 0;
     // The start of the text counts as a blank line.
@@ -188,7 +197,8 @@ export class Tokenizer {
       ending = endingOf(token, isBreak ? 0 : ending);
     }
     this.#chunks[at + PIECES_TO] = this.#piecesUsed;
-    this.#chunks[at + STRENGTHS] = openingOf(chunk, 0, first, this.#starters) + 8 * ending;
+    this.#chunks[at + STRENGTHS] =
+      openingOf(chunk, 0, first, this.#starters) + 8 * endingOfChunk(chunk, ending);
   }
 
   #typeOf(token: string): number {

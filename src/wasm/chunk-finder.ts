@@ -36,15 +36,29 @@ export class ChunkFinder {
    * Finds the chunks from `from` to `to`, which is not inside a chunk or a CR LF, and gives their count.
    * Offsets count from `from`. The caller says how many distinct chunks it has met and their total length.
    */
-  find(text: string, from: number, to: number, lineBreaks: number, known: number, knownUnits: number): number {
+  find(
+    text: string,
+    from: number,
+    to: number,
+    lineBreaks: number,
+    known: number,
+    knownUnits: number,
+  ): number {
     const length = to - from;
-    this.#makeRoom(length, known + (length >> 1) + 1, knownUnits + length);
+    // The store keeps a separator after each chunk.
+    this.#makeRoom(length, known + (length >> 1) + 1, knownUnits + known + length + 1);
     // Copying code units keeps offsets and lone surrogates as they are, which UTF-8 would not.
     const units = this.#units.view;
     for (let index = 0; index < length; index++) units[index] = text.charCodeAt(from + index);
     units[length] = 0x20;
     const { pointer } = this.#table;
-    return this.#kernels.findChunks(pointer, this.#units.pointer, length + 1, lineBreaks, this.#records.pointer);
+    return this.#kernels.findChunks(
+      pointer,
+      this.#units.pointer,
+      length + 1,
+      lineBreaks,
+      this.#records.pointer,
+    );
   }
 
   #makeRoom(length: number, chunks: number, storedUnits: number): void {
