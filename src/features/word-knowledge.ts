@@ -1,0 +1,17 @@
+/** Template functions that need more than the word's spelling. Trainers get theirs from prepareTemplates. */
+import { BUILT_IN_FUNCTIONS, type FieldFunction, type FieldFunctions } from "./functions.ts";
+
+/** Plain data for the model to store. A field is present only if the model's templates use it. */
+export interface WordKnowledge {
+  /** The training corpus's frequent words, in lower case. */
+  frequent?: string[];
+}
+
+/** The built-in functions, and those that read `knowledge`. Saved models name these, so they must never change. */
+export function functionsWith(knowledge: WordKnowledge = {}): FieldFunctions {
+  const frequent = new Set(knowledge.frequent);
+  return new Map<string, FieldFunction>([
+    ...BUILT_IN_FUNCTIONS,
+    ["frequent", (text) => (frequent.has(text.toLowerCase()) ? "1" : "0")],
+  ]);
+}
