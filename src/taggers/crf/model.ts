@@ -9,6 +9,11 @@ export interface LinearChain {
 
 export interface CrfModel extends Model, LinearChain {
   kind: "crf";
+  /**
+   * Set if each token is given as its attributes (see src/corpus/attributes.ts). Such a model has no templates,
+   * one column and the normalisation "none", and its transitions are the pair attribute "B".
+   */
+  input?: "attributes";
 }
 
 /** How the weights are fitted, whatever the features. */
