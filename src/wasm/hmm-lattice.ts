@@ -1,6 +1,6 @@
 import { binary, type Exports, structs } from "../generated/hmm.ts";
 import type { Block, Struct } from "./arena.ts";
-import { instantiate } from "./loader.ts";
+import { type Instance, instantiate } from "./loader.ts";
 
 /**
  * A trie of state n-grams, each array by n-gram. Unigrams come first, in order of state, and the last state is
@@ -35,7 +35,8 @@ export const BOUNDARY = 0;
 export class HmmLattice {
   /** The first free slot. Setting it back drops the lists made since. */
   top = 0;
-  readonly #kernels: Exports;
+  /** Shared with the guesser. */
+  readonly instance: Instance<Exports> = instantiate(binary);
   readonly #labelCount: number;
   readonly #lattice: Struct<keyof typeof structs.HmmLattice.fields>;
   /** [slot × 2] → a list's length, or a candidate's state and label, then the bits of its emission. */
@@ -49,7 +50,7 @@ export class HmmLattice {
   readonly #bits = new Int32Array(this.#float.buffer);
 
   constructor(transitions: Transitions, labelCount: number) {
-    const { kernels, arena } = instantiate(binary);
+    const { kernels, arena } = this.instance;
     const { parents, states, backoffs } = transitions;
     const stateCount = parents.lastIndexOf(-1) + 1;
     const isParent = new Uint8Array(parents.length);
@@ -70,7 +71,6 @@ export class HmmLattice {
       nodes,
       arena.allocate(8 * mapCount * Math.ceil(stateCount / 32)),
     );
-    this.#kernels = kernels;
     this.#labelCount = labelCount;
     this.#lattice = arena.struct(structs.HmmLattice, { nodes, labelCount });
     this.#pool = arena.block(Int32Array, 1 << 16);
@@ -133,20 +133,20 @@ export class HmmLattice {
   /** [token] → label on the likeliest path. */
   decode(tokenCount: number, sentenceCount: number): Int32Array {
     const labels = this.#labels.reserve(tokenCount);
-    this.#kernels.viterbi(this.#lattice.pointer, this.#starts.pointer, sentenceCount, labels.pointer);
+    this.instance.kernels.viterbi(this.#lattice.pointer, this.#starts.pointer, sentenceCount, labels.pointer);
     return labels.view.slice(0, tokenCount);
   }
 
   /** ln P(words) for the sentence from token `start` to `end`. */
   logLikelihood(start: number, end: number): number {
-    return this.#kernels.forwardBackward(this.#lattice.pointer, start, end, 0, 0);
+    return this.instance.kernels.forwardBackward(this.#lattice.pointer, start, end, 0, 0);
   }
 
   /** The sentence's [token × label] → probability, valid until the next call. */
   marginals(start: number, end: number): Float32Array {
     const size = (end - start) * this.#labelCount;
     const marginals = this.#output.reserve(size).view.subarray(0, size).fill(0);
-    this.#kernels.forwardBackward(this.#lattice.pointer, start, end, this.#output.pointer, 0);
+    this.instance.kernels.forwardBackward(this.#lattice.pointer, start, end, this.#output.pointer, 0);
     return marginals;
   }
 
@@ -161,7 +161,13 @@ export class HmmLattice {
     for (let token = start; token <= end; token++)
       size += sizeAt(token - 2) * sizeAt(token - 1) * sizeAt(token);
     const { pointer } = this.#output.reserve(size);
-    const logLikelihood = this.#kernels.forwardBackward(this.#lattice.pointer, start, end, 0, pointer);
+    const logLikelihood = this.instance.kernels.forwardBackward(
+      this.#lattice.pointer,
+      start,
+      end,
+      0,
+      pointer,
+    );
     return { triples: this.#output.view.subarray(0, size), logLikelihood };
   }
 }

@@ -1,8 +1,9 @@
 import { sentenceCount } from "../../corpus/corpus.ts";
 import { HmmLattice } from "../../wasm/hmm-lattice.ts";
 import { allowedAt } from "../constraints.ts";
-import type { Batch, Decoder } from "../model.ts";
+import type { Batch, Decoder, RankedPath } from "../model.ts";
 import { TypeCache } from "../type-cache.ts";
+import { bestPathsOf } from "./best-paths.ts";
 import { Emissions } from "./emissions.ts";
 import type { HmmModel } from "./model.ts";
 
@@ -61,6 +62,14 @@ export class HmmDecoder implements Decoder {
       );
     }
     return marginals;
+  }
+
+  bestPaths(batch: Batch, count: number): RankedPath[][] {
+    const lists = this.load(batch);
+    const starts = batch.sentenceStarts;
+    return Array.from(starts.subarray(1), (end, sentence) =>
+      bestPathsOf(this.lattice, lists, starts[sentence], end, count),
+    );
   }
 
   logProbabilities(batch: Batch, labels: Int32Array): Float64Array {

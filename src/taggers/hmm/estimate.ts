@@ -3,19 +3,20 @@ import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { countWordTags, wordMappingOf } from "../count-word-tags.ts";
 import type { Trained, TrainingContext } from "../trainer.ts";
 import { rowTotal, type WordTags } from "../word-tags.ts";
-import { T } from "./guesser.ts";
 import type { HmmModel, HmmOptions } from "./model.ts";
 import { type StateLayout, States } from "./states.ts";
 import { countTransitions, smoothByDeletedInterpolation, smoothByWittenBell } from "./transitions.ts";
 
 /** Bounds the transition maps, which grow with the number of states. */
 const MOST_WORD_STATES = 4096;
+/** A rarer word has too few neighbours to estimate its own transitions from. */
+const LEAST_OWN_STATE_COUNT = 60;
 
 function frequentRows(wordTags: WordTags, most: number): number[] {
   const totals = wordTags.words.map((_, row) => rowTotal(wordTags, row));
   let stateCount = 0;
   return [...totals.keys()]
-    .filter((row) => totals[row] >= T.wmin)
+    .filter((row) => totals[row] >= LEAST_OWN_STATE_COUNT)
     .sort((first, second) => totals[second] - totals[first])
     .slice(0, most)
     .filter((row) => {
@@ -52,7 +53,7 @@ export function estimateHmm(
   options: HmmOptions,
   context: TrainingContext,
 ): Trained<HmmModel> {
-  const { order = 2, smoothing = "witten-bell", wordStates = T.ws } = options;
+  const { order = 2, smoothing = "witten-bell", wordStates = 500 } = options;
   const mapping = wordMappingOf(options, context);
   const { wordTags, rows } = countWordTags(corpus, mapping);
   const layout: StateLayout = {

@@ -1,7 +1,18 @@
+import type { Corpus } from "../../corpus/corpus.ts";
 import type { Transitions } from "../../wasm/hmm-lattice.ts";
 import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
 import type { WordTags } from "../word-tags.ts";
+
+/** Words whose candidates were fixed by a dictionary or by Baum-Welch. Entries are as in WordTags. */
+export interface AdaptedWords {
+  words: string[];
+  starts: Int32Array;
+  states: Uint16Array;
+  labels: Uint16Array;
+  /** [entry] → P(word | state). */
+  emissions: Float32Array;
+}
 
 /**
  * The states are each label; then, with `capitals`, each label again for capitalised words; then one for each
@@ -17,6 +28,7 @@ export interface HmmModel extends Model {
   /** The frequent words whose tags are states of their own, so that transitions can depend on the word. */
   ownStateRows: number[];
   transitions: Transitions;
+  adapted?: AdaptedWords;
 }
 
 export interface HmmOptions extends PseudoWordOptions {
@@ -25,4 +37,8 @@ export interface HmmOptions extends PseudoWordOptions {
   guess?: "affixes" | "suffixes";
   ignoreCapitals?: boolean;
   wordStates?: number;
+  raw?: Corpus;
+  dictionary?: Corpus;
+  maxPasses?: number;
+  allPasses?: boolean;
 }

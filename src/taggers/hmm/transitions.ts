@@ -1,12 +1,15 @@
 /** Estimates transition probabilities from sequences of states. */
 import type { Transitions } from "../../wasm/hmm-lattice.ts";
 import { PairTable } from "../pair-table.ts";
-import { T } from "./guesser.ts";
 
 /** The count of a state that never occurs. A hint may still ask for it. */
 const UNSEEN_COUNT = 0.5;
 /** No context gives less than this to the shorter one, so that no path is impossible. */
 const LEAST_BACKOFF = 1e-6;
+/** Each different state after a context counts as this many unseen ones. */
+const BIGRAM_NOVELTY = 3;
+const TRIGRAM_NOVELTY = 5;
+const TRIGRAM_DISCOUNT = 0.75;
 
 /** Counts n-grams of up to `order + 1` states. Those that hold an unlabelled token (state -1) are left out. */
 export function countTransitions(
@@ -54,11 +57,19 @@ function childrenOf({ parents, counts }: Transitions): { totals: Float64Array; k
   return { totals, kinds };
 }
 
-/** Sets each context's backoff from how many different states follow it (Witten and Bell, 1991). */
+/**
+ * Sets each context's backoff from how many different states follow it (Witten and Bell, 1991). Trigram counts are
+ * first discounted, since most are 1 by chance.
+ */
 export function smoothByWittenBell(transitions: Transitions): void {
+  const { parents, counts } = transitions;
+  const stateCount = parents.lastIndexOf(-1) + 1;
+  for (let gram = stateCount; gram < parents.length; gram++) {
+    if (parents[gram] >= stateCount) counts[gram] -= TRIGRAM_DISCOUNT;
+  }
   const { totals, kinds } = childrenOf(transitions);
   for (let gram = 0; gram < totals.length; gram++) {
-    const novel = (transitions.parents[gram] < 0 ? T.wb : T.wb2) * kinds[gram];
+    const novel = (gram < stateCount ? BIGRAM_NOVELTY : TRIGRAM_NOVELTY) * kinds[gram];
     if (novel > 0) transitions.backoffs[gram] = novel / (novel + totals[gram]);
   }
 }
