@@ -41,7 +41,7 @@ const MOST_ROOTS = 4;
 const MOST_STEPS = 2000;
 /** Each affix multiplies the weight by this, so that the simplest analysis comes first. */
 const AFFIX_FACTOR = 0.5;
-const GUESS_FACTOR = 0.25;
+const GUESS_FACTOR = 0.2;
 
 /** Lower case, unless that would move offsets. */
 function fold(word: string): string {
