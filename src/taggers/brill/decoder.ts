@@ -1,7 +1,58 @@
-import { UsageError } from "../../errors.ts";
+import { StringInterner } from "../../corpus/interner.ts";
+import { allowedAt } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
+import { TypeCache } from "../type-cache.ts";
 import type { BrillModel } from "./model.ts";
+import { propertiesOf, RuleText, TAG } from "./text.ts";
 
-export function openBrill(_model: BrillModel, _open: OpenModel): Decoder {
-  throw new UsageError("brill is not built yet");
+/** Each rule passes over the text, so it is taken in pieces of about this many tokens, which stay in cache. */
+const PIECE_TOKENS = 4096;
+
+export function openBrill(model: BrillModel, open: OpenModel): Decoder {
+  const initial = open(model.initial);
+  const values = new StringInterner(model.values);
+  const knownWords = new Set(model.knownWords);
+  const cache = new TypeCache();
+  let valueLists: number[][] = [];
+  const addValues = (word: string): number =>
+    valueLists.push(
+      propertiesOf(word, knownWords.size > 0 && !knownWords.has(word)).map((text) => values.find(text)),
+    );
+  return {
+    decode(batch) {
+      const { types, tokens, sentenceStarts, allowed } = batch;
+      const listOfType = cache.valuesFor(types, () => {
+        valueLists = [];
+      });
+      const tags = initial.decode(batch);
+      for (let first = 0, last = 1; last < sentenceStarts.length; last++) {
+        const start = sentenceStarts[first];
+        if (sentenceStarts[last] - start < PIECE_TOKENS && last < sentenceStarts.length - 1) continue;
+        const starts = sentenceStarts.slice(first, last + 1).map((token) => token - start);
+        const text = new RuleText(
+          starts,
+          tags.subarray(start, sentenceStarts[last]),
+          model.values.length,
+          (token) => {
+            const type = tokens[start + token];
+            listOfType[type] ||= addValues(types.columns[0][type]);
+            return valueLists[listOfType[type] - 1];
+          },
+        );
+        const current = text.columns[TAG];
+        const choicesAt: (Int32Array | undefined)[] = [];
+        for (const [token, place] of allowed ? text.places.entries() : [])
+          choicesAt[place] = allowedAt(allowed, start + token);
+        for (const rule of model.rules) {
+          for (const place of text.find(rule.from, model.templates[rule.template], rule.values)) {
+            if (choicesAt[place]?.includes(rule.to) !== false) current[place] = rule.to;
+          }
+        }
+        for (let token = 0; token < text.places.length; token++)
+          tags[start + token] = current[text.places[token]];
+        first = last;
+      }
+      return tags;
+    },
+  };
 }

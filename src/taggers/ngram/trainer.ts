@@ -1,12 +1,193 @@
-import { UsageError } from "../../errors.ts";
-import type { Trainer } from "../trainer.ts";
-import type { NgramModel, NgramOptions } from "./model.ts";
+/** A back-off chain of look-up tables, with NLTK's ties and pruning. */
+import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
+import { StringInterner } from "../../corpus/interner.ts";
+import { InputError } from "../../errors.ts";
+import type { LanguagePack } from "../../morphology/pack.ts";
+import type { Table } from "../../table.ts";
+import { normalize } from "../../text/normalize.ts";
+import {
+  countWordTags,
+  describeWordTags,
+  KHASI_PSEUDO_WORDS,
+  PSEUDO_WORD_SETTINGS,
+  rankLabels,
+  wordMappingOf,
+} from "../count-word-tags.ts";
+import { PairTable } from "../pair-table.ts";
+import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { affixOf, compilePattern, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
+import { LEARNED_LINKS, type Link, type LinkName, type NgramModel, type NgramOptions } from "./model.ts";
+
+function parsePatterns(text: string): LanguagePack["patterns"] {
+  return text.split(/\r\n?|\n/).flatMap((line, index) => {
+    if (line.trim() === "") return [];
+    const [, written, tag] = /^(.*\S)\s+(\S+)$/.exec(line.trim()) ?? [];
+    const place = { file: "patterns", line: index + 1 };
+    if (!tag) throw new InputError("expected a regular expression, a space and a tag", place);
+    const pattern = normalize(written);
+    try {
+      new RegExp(pattern, "u");
+    } catch (cause) {
+      throw new InputError((cause as Error).message, place);
+    }
+    return [{ pattern, tag }];
+  });
+}
+
+/** The commonest label of the tokens whose type is chosen, if any is. */
+function commonestLabel({ tokens, labels }: Corpus, isChosen: boolean[]): number | undefined {
+  return rankLabels(
+    tokens.map((type) => (isChosen[type] ? 0 : -1)),
+    labels,
+    1,
+  ).labels[0];
+}
+
+/** A pattern written for another tagset gets the commonest tag of the training words that it matches. */
+function labelPatterns(corpus: Corpus, patterns: LanguagePack["patterns"]): NgramModel["patterns"] {
+  return patterns.flatMap(({ pattern, tag }) => {
+    if (corpus.labelNames.includes(tag)) return [{ pattern, label: corpus.labelNames.indexOf(tag) }];
+    const expression = compilePattern(pattern);
+    const label = commonestLabel(
+      corpus,
+      corpus.types.columns[0].map((word) => expression.test(word)),
+    );
+    return label === undefined ? [] : [{ pattern, label }];
+  });
+}
+
+/**
+ * Keeps the contexts whose commonest tag was seen more than `cutoff` times, and in which the rest of the chain
+ * makes a mistake. `answers` is [token] → what the rest says given the gold history; this link's are written to it.
+ */
+function learnLink(
+  name: LinkName,
+  { types, tokens, labels, sentenceStarts }: Corpus,
+  rows: Int32Array,
+  answers: Int32Array,
+  { cutoff = 0, affixLength = 3, backward }: NgramOptions,
+): Link {
+  const affixes = new StringInterner();
+  const affixOfType = (isAffixLink(name) ? types.columns[0] : []).map((word) => {
+    const affix = affixOf(name, word, affixLength);
+    return affix === undefined ? -1 : affixes.add(affix);
+  });
+  const keys = isAffixLink(name) ? tokens.map((type) => affixOfType[type]) : rows;
+  const reach = name === "trigram" ? 2 : Number(name === "bigram");
+  const table = new PairTable(tokens.length >> 2);
+  const contexts = new Int32Array(tokens.length).fill(-1);
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    const start = sentenceStarts[sentence - 1];
+    const end = sentenceStarts[sentence];
+    let lastUnlabelled = -Infinity;
+    for (let step = start, beforeLast = NO_LABEL, last = NO_LABEL; step < end; step++) {
+      const token = backward ? start + end - 1 - step : step;
+      if (labels[token] === UNLABELLED) lastUnlabelled = step;
+      if (step - lastUnlabelled > reach && keys[token] >= 0)
+        contexts[token] = table.add(keys[token], historyOf(name, beforeLast, last));
+      beforeLast = last;
+      last = labels[token];
+    }
+  }
+  const ranked = rankLabels(contexts, labels, table.size);
+  const isKept = new Uint8Array(table.size);
+  for (let token = 0; token < tokens.length; token++) {
+    const context = contexts[token];
+    if (context >= 0 && answers[token] !== labels[token] && ranked.counts[ranked.starts[context]] > cutoff)
+      isKept[context] = 1;
+  }
+  for (let token = 0; token < tokens.length; token++) {
+    if (contexts[token] >= 0 && isKept[contexts[token]])
+      answers[token] = ranked.labels[ranked.starts[contexts[token]]];
+  }
+  const keep = (values: Int32Array): Int32Array =>
+    values.subarray(0, table.size).filter((_, context) => isKept[context]);
+  return {
+    name,
+    keys: keep(table.firsts),
+    histories: keep(table.seconds),
+    labels: Uint16Array.from(keep(ranked.starts), (entry) => ranked.labels[entry]),
+    affixes: affixes.strings,
+  };
+}
+
+function train(corpus: Corpus, options: NgramOptions, context: TrainingContext): Trained<NgramModel> {
+  const { links: names = ["trigram", "bigram", "unigram", "suffix", "patterns"], defaultTag } = options;
+  const { affixLength = 3, backward = false } = options;
+  const words = corpus.types.columns[0];
+  const { wordTags, rows } = countWordTags(corpus, wordMappingOf(options, context));
+  const labels = new StringInterner(corpus.labelNames);
+  const written =
+    options.patterns === undefined ? context.language?.patterns : parsePatterns(options.patterns);
+  const ending = {
+    patterns: labelPatterns(corpus, (names.includes("patterns") && written) || []),
+    defaultLabel: defaultTag
+      ? labels.add(defaultTag)
+      : (commonestLabel(
+          corpus,
+          words.map(() => true),
+        ) ?? 0),
+  };
+  const answerOfType = words.map(lastResort(ending));
+  const answers = corpus.tokens.map((type) => answerOfType[type]);
+  const links = LEARNED_LINKS.filter((name) => names.includes(name))
+    .reverse()
+    .map((name) => learnLink(name, corpus, rows, answers, options))
+    .reverse();
+  return {
+    model: {
+      kind: "ngram",
+      labels: labels.strings,
+      columnCount: 1,
+      wordTags,
+      backward,
+      affixLength,
+      links,
+      ...ending,
+    },
+  };
+}
+
+function describe({ labels, links, patterns, defaultLabel, wordTags }: NgramModel, top: number): Table[] {
+  const rows = [
+    ...links.map(({ name, keys }) => [name, `${keys.length} contexts`]),
+    ...patterns.map(({ pattern, label }) => [`pattern ${pattern}`, labels[label]]),
+    ["default", labels[defaultLabel]],
+  ];
+  return [
+    { title: "Back-off chain", columns: ["link", "holds"], rows },
+    describeWordTags(wordTags, labels, top),
+  ];
+}
 
 export const ngramTrainer: Trainer<NgramModel, NgramOptions> = {
-  summary: "not built yet",
-  settings: {},
-  train() {
-    throw new UsageError("ngram is not built yet");
+  summary: "a back-off chain: trigram, bigram, unigram, affix, patterns, default tag",
+  settings: {
+    links: {
+      type: "list",
+      choices: [...LEARNED_LINKS, "patterns"],
+      help: "the links of the chain (default: all but prefix)",
+    },
+    cutoff: {
+      type: "integer",
+      help: "keep a context only if its tag was seen more often than this (default: 0)",
+    },
+    affixLength: { type: "integer", help: "code points in a suffix or prefix (default: 3)" },
+    patterns: { type: "text", help: "a regular expression and a tag on each line (default: the language's)" },
+    defaultTag: { type: "string", help: "the tag when no link answers (default: the commonest)" },
+    backward: { type: "boolean", help: "tag from the end of the sentence" },
+    ...PSEUDO_WORD_SETTINGS,
   },
-  describe: () => [],
+  presets: {
+    unigram: { links: ["unigram"] },
+    bigram: { links: ["bigram", "unigram"] },
+    trigram: { links: ["trigram", "bigram", "unigram"] },
+    khasi: {
+      links: ["trigram", "bigram", "unigram", "patterns"],
+      patterns: "[Jj]ing|[Nn]ong|[Mm]aw N_NN\n[Pp]yn|[Ïï]a. V_VM",
+      ...KHASI_PSEUDO_WORDS,
+    },
+  },
+  train,
+  describe,
 };

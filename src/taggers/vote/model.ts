@@ -2,6 +2,10 @@ import type { Model } from "../model.ts";
 
 export interface VoteModel extends Model {
   kind: "vote";
+  /** A tie goes to the earliest. */
+  voters: Model[];
 }
 
-export type VoteOptions = object;
+export interface VoteOptions {
+  voters?: readonly string[];
+}
