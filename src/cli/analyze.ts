@@ -1,3 +1,110 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { normalizeCorpus } from "../corpus/normalized.ts";
+import { InputError, UsageError } from "../errors.ts";
+import { type Analysis, Analyzer } from "../morphology/analyzer.ts";
+import { formatLanguage } from "../morphology/language.ts";
+import type { LanguagePack } from "../morphology/pack.ts";
+import { readText } from "../node/read-text.ts";
+import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
+import { renderTables } from "../report/terminal.ts";
+import { Candidates } from "../taggers/rules/candidates.ts";
+import { modelFromCorpus, modelFromPack, packOf } from "../taggers/rules/induce.ts";
+import type { RulesModel } from "../taggers/rules/model.ts";
+import { normalize } from "../text/normalize.ts";
+import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
+import { readLanguageArgument } from "./language-input.ts";
+import { jsonOption, loadModel } from "./options.ts";
 
-export const command: Command = new Command("analyze").description("not built yet");
+type Flags = CorpusFlags & {
+  lang?: string;
+  model?: string;
+  induce?: string[];
+  output?: string;
+  json?: boolean;
+};
+
+interface Result {
+  word: string;
+  /** What the rules tagger gives the word out of context. */
+  tag: string;
+  analyses: Analysis[];
+}
+
+/** The pack that the flags name or induce. */
+async function choosePack(flags: Flags): Promise<LanguagePack> {
+  if (flags.model !== undefined) {
+    const { model, language } = (await loadModel(flags.model)).contents;
+    if (model.kind === "rules") return packOf(model as RulesModel, language);
+    if (language) return language;
+    throw new InputError("holds no language pack; give a rules model, or use --lang", { file: flags.model });
+  }
+  const pack = flags.lang === undefined ? undefined : await readLanguageArgument(flags.lang);
+  if (flags.induce) {
+    const corpus = normalizeCorpus(await readCorpusArguments(flags.induce, flags));
+    if (corpus.labelNames.length === 0) throw new InputError("the corpus has no tags to induce a pack from");
+    return packOf(modelFromCorpus(corpus, pack), pack);
+  }
+  if (!pack) throw new UsageError("name a language with --lang, a model with -m, or a corpus with --induce");
+  return pack;
+}
+
+function rowsOf({ word, tag, analyses }: Result): string[][] {
+  if (analyses.length === 0) return [[word, tag, "no analysis", "", "", ""]];
+  return analyses.map(({ tag, kind, morphemes, features }) => [
+    word,
+    tag,
+    kind,
+    morphemes.map(({ text, entry }) => entry?.form ?? text).join(" + "),
+    morphemes.flatMap(({ entry }) => entry?.gloss ?? []).join(" + "),
+    Object.entries(features)
+      .map((feature) => feature.join("="))
+      .join(" "),
+  ]);
+}
+
+function print(words: string[], pack: LanguagePack, json?: boolean): void {
+  const model = modelFromPack(pack);
+  const candidates = new Candidates(model);
+  const analyzer = new Analyzer(model.morphology);
+  const results = words.map(
+    (word): Result => ({
+      word,
+      tag: model.labels[candidates.of(normalize(word))[0]],
+      analyses: analyzer.analyze(word),
+    }),
+  );
+  const columns = ["word", "tag", "kind", "morphemes", "gloss", "features"];
+  const table = { title: `Analyses in ${pack.name}`, columns, rows: results.flatMap(rowsOf) };
+  console.log(json ? JSON.stringify({ words: results }) : renderTables([table]));
+}
+
+async function run(given: string[], flags: Flags): Promise<void> {
+  if (flags.output !== undefined) checkWritable(flags.output);
+  const pack = await choosePack(flags);
+  if (flags.output !== undefined) {
+    await writeFileAtomically(flags.output, await formatLanguage(pack));
+    console.error(`Saved ${flags.output}`);
+    if (given.length === 0) return;
+  }
+  if (given.length === 0 && process.stdin.isTTY)
+    throw new UsageError("give words to analyse, or -o to write the pack");
+  const text = given.length > 0 ? given.join(" ") : await readText("-", flags.encoding);
+  print(text.match(/\S+/g) ?? [], pack, flags.json);
+}
+
+export const command: Command = new Command("analyze")
+  .description("show every morphological analysis of words, or write a language pack for editing")
+  .argument("[word...]", "words to analyse (default: those on standard input)")
+  .option("--lang <code-or-file>", "a language pack, such as trp")
+  .addOption(
+    new Option("-m, --model <model>", "use the pack that a model holds").conflicts(["lang", "induce"]),
+  )
+  .option("--induce <corpus...>", "induce dictionaries and rules from tagged text, on top of any --lang")
+  .option("-o, --output <file>", "write the pack as YAML")
+  .addOption(jsonOption())
+  .addHelpText(
+    "after",
+    "\nExamples:\n  tagloom analyze bukumuini chakha --lang trp\n  tagloom analyze --induce corpus.tsv -o pack.yaml",
+  )
+  .action(run);
+addCorpusOptions(command);

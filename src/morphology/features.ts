@@ -1,0 +1,56 @@
+/** The analyser as features for statistical taggers: the third level of the Kokborok paper. */
+import { type Analysis, Analyzer, type Morpheme, rankTags } from "./analyzer.ts";
+import type { Morphology, Root } from "./pack.ts";
+
+/** Words' analyses are kept, as each is asked for once by every function. Past this many they are dropped. */
+const MOST_REMEMBERED = 100_000;
+
+/** What a function gives when the word has no such part. */
+const NOTHING = "-";
+
+const FUNCTIONS = {
+  /** The root of the best analysis, or else the word. */
+  root: ([best], word) => best?.morphemes.findLast(isRoot)?.entry?.form.toLowerCase() ?? word.toLowerCase(),
+  /** That root's category. */
+  rootTag: ([best]) => rootTagOf(best) ?? NOTHING,
+  prefixes: ([best]) => affixesOf(best, "prefix"),
+  suffixes: ([best]) => affixesOf(best, "suffix"),
+  /** Whether the affixes change the root's category. */
+  changesTag: ([best]) => (best ? String(Number(best.tag !== rootTagOf(best))) : NOTHING),
+  /** The likeliest tag of all its analyses. */
+  morphTag: (analyses) => rankTags(analyses)[0]?.[0] ?? NOTHING,
+} satisfies Record<string, (analyses: Analysis[], word: string) => string>;
+
+export const MORPHOLOGY_FUNCTION_NAMES: string[] = Object.keys(FUNCTIONS);
+
+function isRoot({ role }: Morpheme): boolean {
+  return role === "root";
+}
+
+function rootTagOf(analysis: Analysis | undefined): string | undefined {
+  return (analysis?.morphemes.findLast(isRoot)?.entry as Root | undefined)?.tag;
+}
+
+function affixesOf(analysis: Analysis | undefined, role: Morpheme["role"]): string {
+  const affixes = analysis?.morphemes.filter((morpheme) => morpheme.role === role) ?? [];
+  return affixes.map(({ text }) => text).join("+") || NOTHING;
+}
+
+/**
+ * Template functions of a normalised word, by name. An induced dictionary lists every training word with its tag,
+ * which a tagger would learn to copy and then miss on new words. So there a word's own entries are left out.
+ */
+export function morphologyFunctions(morphology?: Morphology): [name: string, (word: string) => string][] {
+  let analyzer: Analyzer | undefined;
+  const remembered = new Map<string, Analysis[]>();
+  const analysesOf = (word: string): Analysis[] => {
+    if (!morphology) return [];
+    analyzer ??= new Analyzer(morphology);
+    if (remembered.size > MOST_REMEMBERED) remembered.clear();
+    const analyses =
+      remembered.get(word) ?? (morphology.induced ? analyzer.derive(word) : analyzer.analyze(word));
+    remembered.set(word, analyses);
+    return analyses;
+  };
+  return Object.entries(FUNCTIONS).map(([name, read]) => [name, (word) => read(analysesOf(word), word)]);
+}
