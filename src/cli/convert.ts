@@ -1,3 +1,44 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { FORMAT_NAMES, type FormatName } from "../corpus/format.ts";
+import { formatNamed } from "../corpus/formats/index.ts";
+import { decodeText, encodeText, withoutMark } from "../corpus/lines.ts";
+import { CorpusParser } from "../corpus/parse.ts";
+import { formatCorpus } from "../corpus/write.ts";
+import { displayName, listFiles, readBytes, STANDARD_INPUT } from "../node/input-files.ts";
+import { addCorpusOptions, type CorpusFlags, corpusOptionsOf, printNotice } from "./corpus-input.ts";
+import { outputOption, writeOutput } from "./output.ts";
 
-export const command: Command = new Command("convert").description("not built yet");
+type Flags = CorpusFlags & { to: FormatName; output?: string; wordsOnly?: boolean; toSeparator?: string };
+
+/** Formats that hold annotation of which a corpus keeps nothing, such as lemmas, trees and chunks. */
+const RICH_FORMATS: FormatName[] = ["conllu", "ssf"];
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { to, encoding } = flags;
+  const parser = new CorpusParser(corpusOptionsOf(flags));
+  const originals: Uint8Array[] = [];
+  let isCopy = RICH_FORMATS.includes(to) && flags.column === undefined && !flags.wordsOnly;
+  for (const path of listFiles(paths.length > 0 ? paths : STANDARD_INPUT)) {
+    const bytes = await readBytes(path);
+    if ((parser.add(bytes, displayName(path)) ?? to) !== to) isCopy = false;
+    if (isCopy) originals.push(bytes);
+  }
+  const corpus = parser.finish();
+  if (!formatNamed(to).holds.tags && corpus.labelNames.length > 0)
+    printNotice(`${to} holds only words, so the tags are left out`);
+  // Writing such a file anew in its own format would only lose its other annotation.
+  const texts = isCopy
+    ? originals.map((bytes) => `${withoutMark(decodeText(bytes, encoding)).replace(/\r+\n?/g, "\n").trimEnd()}\n\n`)
+    : [formatCorpus(corpus, to, { wordsOnly: flags.wordsOnly, separator: flags.toSeparator })];
+  await writeOutput(flags.output, texts.map(encodeText));
+}
+
+export const command: Command = new Command("convert")
+  .description("rewrite a corpus in another format, refusing what that cannot hold")
+  .argument("[corpus...]", "files or folders in any format (default: standard input)")
+  .addOption(new Option("--to <format>", "the format to write").choices(FORMAT_NAMES).makeOptionMandatory())
+  .addOption(outputOption())
+  .option("--words-only", "leave out every input column but the word")
+  .option("--to-separator <text>", "what to write between word and tag in inline text (default: /)")
+  .action(run);
+addCorpusOptions(command);

@@ -1,3 +1,95 @@
-import { Command } from "commander";
+import { isatty } from "node:tty";
+import { Command, Option } from "commander";
+import { FORMAT_NAMES } from "../corpus/format.ts";
+import { parseLexicon } from "../corpus/lexicon.ts";
+import { STANDARD_INPUT } from "../node/input-files.ts";
+import { readText } from "../node/read-text.ts";
+import { type FileOptions, tagFiles } from "../node/tag-files.ts";
+import { tagStream } from "../streaming/tag-stream.ts";
+import type { Tagger } from "../taggers/tagger.ts";
+import { addFormatOptions } from "./corpus-input.ts";
+import { loadModel, modelOption, parseCount, threadsOption } from "./options.ts";
+import { outputOption, writeOutput } from "./output.ts";
+import { type ProgressBar, startProgressBar } from "./progress.ts";
 
-export const command: Command = new Command("tag").description("not built yet");
+type Flags = FileOptions & { model: string; output?: string; lexicon?: string; progress?: boolean };
+
+/** Milliseconds between reports: on a terminal, and in a log. */
+const BAR_INTERVAL = 200;
+const LOG_INTERVAL = 5000;
+
+async function prepareTagger({ model, lexicon }: Flags): Promise<Tagger> {
+  const tagger = await loadModel(model);
+  if (lexicon === undefined) return tagger;
+  return tagger.withLexicon(parseLexicon(await readText(lexicon), { file: lexicon, labels: tagger.labels }));
+}
+
+function describeRate(tokens: number): string {
+  const count = (value: number): string => Math.round(value).toLocaleString("en");
+  return `${count(tokens)} tokens, ${count(tokens / (performance.now() / 1000))} a second`;
+}
+
+/** What is typed is answered line by line, so each line is made a paragraph. */
+async function* typedParagraphs(): AsyncGenerator<string> {
+  for await (const lines of process.stdin.setEncoding("utf8")) yield lines.replaceAll("\n", "\n\n");
+}
+
+async function run(files: string[], flags: Flags): Promise<void> {
+  const { model, output, lexicon, progress, ...options } = flags;
+  const tagger = await prepareTagger(flags);
+  const paths = files.length > 0 ? files : [STANDARD_INPUT];
+  const isTyped = files.length === 0 && isatty(0);
+  // A bar would be drawn over output that goes to the same terminal.
+  const hasBar = isatty(2) && !isTyped && (output !== undefined || !isatty(1));
+  let bar: Promise<ProgressBar> | undefined;
+  let tokens = 0;
+  let reportedAt = performance.now();
+  options.reuseBuffers = true;
+  options.onProgress = ({ tokens: done, fraction = 0 }): void => {
+    tokens = done;
+    if (performance.now() - reportedAt < (hasBar ? BAR_INTERVAL : LOG_INTERVAL)) return;
+    reportedAt = performance.now();
+    if (hasBar) {
+      bar ??= startProgressBar();
+      void bar.then(({ update }) => update(fraction, describeRate(done)));
+    } else if (progress) console.error(describeRate(done));
+  };
+  const isTypedText = isTyped && (options.format ?? "text") === "text" && !options.hints && tagger.contents.model.columnCount === 1;
+  try {
+    await writeOutput(
+      output,
+      isTypedText ? tagStream(tagger, typedParagraphs(), { ...options, format: "text" }) : tagFiles(tagger, paths, options),
+    );
+  } catch (error) {
+    // An open pipe would keep the failed command waiting.
+    if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
+    throw error;
+  } finally {
+    (await bar)?.stop();
+  }
+  if (progress || bar) console.error(`Tagged ${describeRate(tokens)}`);
+}
+
+export const command: Command = new Command("tag")
+  .description("tag files or standard input, keeping their layout")
+  .argument("[file...]", "files or folders in any format, gzipped or not (default: standard input)")
+  .addOption(modelOption())
+  .addOption(outputOption())
+  .addOption(new Option("--to <format>", "the output's format (default: the input's)").choices(FORMAT_NAMES))
+  .option("--lexicon <file>", "on each line a word, then the only tags it may take")
+  .option("--hints", "keep the tags that the input has; A|B leaves a choice")
+  .option("--marginals", "add each tag's probability")
+  .option("--probability", "add each sentence's probability")
+  .option("--nbest <count>", "write this many of each sentence's likeliest taggings", parseCount)
+  .option("--progress", "report the rate on standard error, even if that is not a terminal")
+  .addOption(threadsOption())
+  .addHelpText(
+    "after",
+    `
+Examples:
+  echo "Time flies like an arrow." | tagloom tag
+  tagloom tag test.conllu -m hindi.model -o tagged.conllu
+  tagloom tag corpus/ --format tokens --to jsonl --marginals`,
+  )
+  .action(run);
+addFormatOptions(command);

@@ -1,5 +1,7 @@
 /** What every file format provides. A format is a file in formats/ and a line in formats/index.ts. */
+import type { Tokenizer } from "../text/tokenizer.ts";
 import type { ScanMode } from "../wasm/scanner.ts";
+import type { Sentences } from "./corpus.ts";
 
 export const FORMAT_NAMES = ["text", "tokens", "inline", "columns", "conllu", "ssf", "csv", "jsonl"] as const;
 
@@ -25,6 +27,8 @@ export interface SyntaxOptions extends FormatOptions {
   model?: { columnCount: number; labels: readonly string[] };
   /** Whether the input's tags are hints, which most tokens may lack. */
   hints?: boolean;
+  /** Makes the tokenizer for raw text, in place of the default one. */
+  tokenizer?(): Tokenizer;
 }
 
 /** The opening of a file, from which its layout is settled. */
@@ -54,8 +58,11 @@ interface CommonSyntax {
   preambleLines?: number;
   /** The header line as tagged output has it. */
   taggedHeader?(header: string): string;
-  /** Whether no sentence runs from one line into the next, which is undefined if it has not come yet. */
-  isBoundary(line: string, next: string | undefined): boolean;
+  /**
+   * The last place between two sentences, or 0 if none is known yet. `bytes` starts a sentence and may stop
+   * anywhere. Only places from `from` on need be looked at.
+   */
+  lastBoundary(bytes: Uint8Array, from: number): number;
 }
 
 /** A layout whose lines or words can be read in isolation, so that each distinct one is read only once. */
@@ -74,19 +81,27 @@ export interface RowSink {
 
 /** A layout that a parser reads as a whole. */
 export interface RecordSyntax extends CommonSyntax {
-  /** A line end within these quotation marks is part of a field. */
-  quote?: string;
   /** Reads whole sentences, and gives a function that writes the same text with [token] → tag in it. */
   readRecords(text: string, sink: RowSink): (tags: string[]) => string;
 }
 
+/** Raw text, whose tokens are not marked. */
+export interface TextSyntax extends CommonSyntax {
+  /** What stands between a word and its tag in output. */
+  joiner: string;
+  /** The arrays last until the syntax is next used. */
+  tokenize(text: string): Sentences & { lineOf(token: number): number };
+}
+
 /** The layout of one file. */
-export type Syntax = SpanSyntax | RecordSyntax;
+export type Syntax = SpanSyntax | RecordSyntax | TextSyntax;
 
 export interface Format {
   open(sample: Sample, options: SyntaxOptions): Syntax;
   /** Whether it holds tags, input columns besides the word, and spaces within a word. */
   holds: { tags: boolean; columns: boolean; spaces: boolean };
+  /** Whether it writes each sentence's number. */
+  isNumbered?: boolean;
   writeHeader?(columnCount: number): string;
   /** One sentence, with its final line end. Sentences are numbered from 1. */
   writeSentence(rows: Row[], number: number, options: FormatOptions): string;

@@ -27,35 +27,41 @@ export class StringInterner {
 /** Fills a type table, giving equal rows the same type. */
 export class TypeInterner {
   readonly table: TypeTable;
-  readonly #keys = new StringInterner();
+  /** The first type of each word. Most words have only one, so few rows need a key of their own. */
+  readonly #byWord = new Map<string, number>();
+  readonly #byRow = new Map<string, number>();
 
   constructor(columnCount = 1) {
-    const columns = columnCount === 1 ? [this.#keys.strings] : Array.from({ length: columnCount }, () => []);
-    this.table = { columns };
+    this.table = { columns: Array.from({ length: columnCount }, () => []) };
   }
 
   /** The type of a word, in a table of one column. */
   addWord(word: string): number {
-    return this.#keys.add(word);
+    let type = this.#byWord.get(word);
+    if (type === undefined) {
+      type = this.table.columns[0].push(word) - 1;
+      this.#byWord.set(word, type);
+    }
+    return type;
   }
 
   /** The type of a row. Fields beyond the table's columns are ignored. */
   addRow(fields: readonly string[]): number {
     const { columns } = this.table;
-    if (columns.length === 1) return this.addWord(fields[0]);
-    const row = fields.length === columns.length ? fields : fields.slice(0, columns.length);
-    const type = this.#addKeyed(row.join("\0"), row);
-    // Joined rows coincide only if a field holds a NUL. JSON, which is slower, never holds one.
-    return type >= 0 ? type : this.#addKeyed(JSON.stringify(row), row);
+    const first = this.#byWord.get(fields[0]);
+    if (first === undefined) return this.#append(this.#byWord, fields[0], fields);
+    let column = 1;
+    while (column < columns.length && columns[column][first] === fields[column]) column++;
+    if (column === columns.length) return first;
+    const key = JSON.stringify(fields.slice(0, columns.length));
+    return this.#byRow.get(key) ?? this.#append(this.#byRow, key, fields);
   }
 
-  /** The type with this key, or -1 if that is another row's. */
-  #addKeyed(key: string, row: readonly string[]): number {
+  #append(index: Map<string, number>, key: string, fields: readonly string[]): number {
     const { columns } = this.table;
-    const type = this.#keys.add(key);
-    if (type < typeCount(this.table))
-      return row.every((field, at) => field === columns[at][type]) ? type : -1;
-    for (let column = 0; column < columns.length; column++) columns[column].push(row[column]);
+    const type = columns[0].length;
+    for (let column = 0; column < columns.length; column++) columns[column].push(fields[column]);
+    index.set(key, type);
     return type;
   }
 }

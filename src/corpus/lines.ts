@@ -12,17 +12,27 @@ export function splitLines(text: string): string[] {
   return text.split(/\r{0,2}\n|\r/);
 }
 
+export function countLineEnds(text: string): number {
+  if (text.includes("\r")) return splitLines(text).length - 1;
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
 export function isBlank(line: string): boolean {
   return line.trim() === "";
 }
 
-export function encodeText(text: string): Uint8Array<ArrayBuffer> {
+export function encodeText(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+let lenientDecoder: TextDecoder | undefined;
+
 /** Decodes without complaint, for a look at bytes that are checked when they are read. */
 export function glance(bytes: Uint8Array): string {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  lenientDecoder ??= new TextDecoder("utf-8", { ignoreBOM: true });
+  return lenientDecoder.decode(bytes);
 }
 
 export function endsLine(byte: number): boolean {
@@ -69,9 +79,13 @@ export function encodingError(bytes: Uint8Array, encoding = "utf-8"): InputError
       bad = middle;
     }
   }
+  return notEncodedError(encoding, countLineEnds(text) + 1);
+}
+
+export function notEncodedError(encoding: string, line?: number): InputError {
   return new InputError(
     `this is not valid ${encoding.toUpperCase()}; save the file as UTF-8, or name its encoding with --encoding (such as utf-16le or windows-1252)`,
-    { line: splitLines(text).length },
+    { line },
   );
 }
 
@@ -120,29 +134,31 @@ export function lastLineStart(bytes: Uint8Array, offset: number, floor = 0): num
   return floor;
 }
 
-function isInsideQuotes(bytes: Uint8Array, end: number, quote: string): boolean {
-  const code = quote.charCodeAt(0);
-  let count = 0;
-  for (let at = bytes.indexOf(code); at >= 0 && at < end; at = bytes.indexOf(code, at + 1)) count++;
-  return count % 2 === 1;
+/**
+ * A syntax's `lastBoundary`, from a test of whether a sentence ends with a line. The test also gets the next
+ * line that is not blank, if that has come.
+ */
+export function boundaryAfter(
+  isLast: (line: string, next: string | undefined) => boolean,
+): Syntax["lastBoundary"] {
+  return (bytes, from) => {
+    let next: string | undefined;
+    let end = lastLineStart(bytes, bytes.length, Math.max(0, from - 1));
+    while (end > 0 && end >= from) {
+      const start = lastLineStart(bytes, end - 1);
+      const [line] = splitLines(withoutMark(glance(bytes.subarray(start, end))));
+      if (isLast(line, next)) return end;
+      if (!isBlank(line)) next = line;
+      end = start;
+    }
+    return 0;
+  };
 }
 
-/**
- * The last place between two sentences, or 0 if there is none. `bytes` starts a sentence and may stop
- * anywhere. Places before `from` are known to be inside a sentence.
- */
-export function lastBoundary(bytes: Uint8Array, from: number, syntax: Syntax): number {
-  let next: string | undefined;
-  for (let end = lastLineStart(bytes, bytes.length, from); end > 0 && end >= from; ) {
-    if (!endsLine(bytes[end - 1])) break;
-    const start = lastLineStart(bytes, end - 1);
-    const line = splitLines(withoutMark(glance(bytes.subarray(start, end))))[0];
-    if (syntax.isBoundary(line, next))
-      return "quote" in syntax && syntax.quote && isInsideQuotes(bytes, end, syntax.quote) ? 0 : end;
-    next = line;
-    end = start;
-  }
-  return 0;
+/** The `lastBoundary` of a format with a sentence on each line. */
+export function lastLineEnd(bytes: Uint8Array, from: number): number {
+  const end = lastLineStart(bytes, bytes.length, Math.max(0, from - 1));
+  return end >= from ? end : 0;
 }
 
 /** Where the lines after a title and header start. */

@@ -2,7 +2,7 @@ import { InputError } from "../errors.ts";
 import { type Corpus, UNLABELLED } from "./corpus.ts";
 import type { FormatName, FormatOptions, Syntax } from "./format.ts";
 import { openSyntax } from "./formats/index.ts";
-import { bodyStart, decodeText, encodeText, glance, lastBoundary, placed, takeSample } from "./lines.ts";
+import { bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
 import { type Piece, PieceReader } from "./piece-reader.ts";
 
 export interface CorpusOptions extends FormatOptions {
@@ -129,7 +129,7 @@ export class CorpusParser {
 /** The end of the piece that begins at `start`: a place between sentences, about PIECE_BYTES on. */
 function pieceEnd(bytes: Uint8Array, start: number, syntax: Syntax): number {
   for (let size = PIECE_BYTES; start + size < bytes.length; size *= 4) {
-    const boundary = lastBoundary(bytes.subarray(start, start + size), size - PIECE_BYTES, syntax);
+    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), size - PIECE_BYTES);
     if (boundary > 0) return start + boundary;
   }
   return bytes.length;

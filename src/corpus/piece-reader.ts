@@ -2,9 +2,10 @@ import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { BREAK, Scanner, SKIP } from "../wasm/scanner.ts";
 import { type Corpus, typeCount, UNLABELLED } from "./corpus.ts";
-import type { RecordSyntax, Row, SpanSyntax, Syntax } from "./format.ts";
-import { StringInterner, TypeInterner } from "./interner.ts";
-import { decodeText, encodeText, encodingError, lineAt, splitLines, strictDecoder } from "./lines.ts";
+import type { RecordSyntax, Row, SpanSyntax, Syntax, TextSyntax } from "./format.ts";
+import { writeTaggedLines } from "./formats/text.ts";
+import { StringInterner, TypeInterner, TypeTracker } from "./interner.ts";
+import { countLineEnds, decodeText, encodeText, encodingError, lineAt, strictDecoder } from "./lines.ts";
 
 /** Some whole sentences of a file. It lasts until its reader is next used. */
 export interface Piece extends Corpus {
@@ -39,6 +40,9 @@ export class PieceReader {
   #syntax: Syntax | undefined;
   #spelled: readonly string[] | undefined;
   #bytesRead = 0;
+  /** [a tokenizer's type] → ours, or -1 until it is first met. */
+  readonly #textTypes: number[] = [];
+  #textTracker = new TypeTracker();
 
   /** A bounded reader starts a new table now and then, so that endless input fits in memory. */
   constructor(columnCount: number, { isBounded = false } = {}) {
@@ -48,7 +52,9 @@ export class PieceReader {
 
   read(bytes: Uint8Array, syntax: Syntax): Piece {
     this.#keepWithinBounds(syntax);
-    const piece = "mode" in syntax ? this.#readSpans(bytes, syntax) : this.#readRecords(bytes, syntax);
+    let piece: Piece;
+    if ("mode" in syntax) piece = this.#readSpans(bytes, syntax);
+    else piece = "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readRecords(bytes, syntax);
     const starts = piece.sentenceStarts;
     for (let sentence = 1; sentence < starts.length; sentence++) {
       if (starts[sentence] - starts[sentence - 1] > LIMITS.sentenceTokens)
@@ -66,6 +72,7 @@ export class PieceReader {
     if (isRenewed) {
       this.#types = new TypeInterner(table.columns.length);
       this.#labelNames = new StringInterner();
+      this.#textTracker = new TypeTracker();
       this.#bytesRead = 0;
     }
     if (isFull || isRenewed || syntax !== this.#syntax) scanner.forget();
@@ -126,9 +133,35 @@ export class PieceReader {
     }
   }
 
+  #readText(bytes: Uint8Array, syntax: TextSyntax): Piece {
+    const text = decodeText(bytes);
+    const { types, tokens, sentenceStarts, lineOf } = syntax.tokenize(text);
+    const [spellings] = types.columns;
+    const textTypes = this.#textTypes;
+    textTypes.length = this.#textTracker.advance(types);
+    while (textTypes.length < spellings.length) textTypes.push(-1);
+    for (let token = 0; token < tokens.length; token++) {
+      const type = tokens[token];
+      if (textTypes[type] < 0) {
+        textTypes[type] = this.#types.addWord(spellings[type]);
+        this.#bytesRead += spellings[type].length;
+      }
+      tokens[token] = textTypes[type];
+    }
+    const read = { types: this.#types.table, tokens, sentenceStarts };
+    return {
+      ...read,
+      labels: new Int32Array(tokens.length).fill(UNLABELLED),
+      labelNames: this.#labelNames.strings,
+      lineCount: countLineEnds(text),
+      lineOf,
+      rewrite: (tags, names) => encodeText(writeTaggedLines(read, tags, names, syntax.joiner)),
+    };
+  }
+
   #readRecords(bytes: Uint8Array, syntax: RecordSyntax): Piece {
     const text = decodeText(bytes);
-    this.#bytesRead += bytes.length;
+    const known = typeCount(this.#types.table);
     const tokens: number[] = [];
     const labels: number[] = [];
     const lines: number[] = [];
@@ -145,13 +178,15 @@ export class PieceReader {
       endSentence,
     });
     endSentence();
+    // A new type's strings may be slices that keep the whole text alive.
+    if (typeCount(this.#types.table) > known) this.#bytesRead += bytes.length;
     return {
       types: this.#types.table,
       tokens: new Int32Array(tokens),
       sentenceStarts: new Int32Array(starts),
       labels: new Int32Array(labels),
       labelNames: this.#labelNames.strings,
-      lineCount: splitLines(text).length - 1,
+      lineCount: countLineEnds(text),
       lineOf: (token) => lines[token],
       rewrite: (tags, names) => encodeText(write(Array.from(tags, (tag) => names[tag]))),
     };

@@ -25,17 +25,17 @@ export function rowsOf(
   return rows;
 }
 
-function cannotHold(format: FormatName, { fields, tag }: Row, sentence: number): InputError {
+function cannotHold(format: FormatName, { fields, tag }: Row, sentence: number | undefined): InputError {
   const token = JSON.stringify(fields.length > 1 ? fields : fields[0]);
   const tagged = tag === undefined ? "" : ` with the tag ${JSON.stringify(tag)}`;
-  const remedy = format === "inline" ? "try another --separator, or write jsonl" : "write jsonl";
+  const remedy = format === "inline" ? "try another --to-separator, or write jsonl" : "write jsonl";
   return new InputError(
-    `${format} cannot hold ${token}${tagged} (sentence ${sentence}); ${remedy}, which holds anything`,
+    `${format} cannot hold ${token}${tagged}${sentence ? ` (sentence ${sentence})` : ""}; ${remedy}, which holds anything`,
   );
 }
 
 /** Writes one sentence, refusing white space that would be read as the end of a field. */
-export function writeSentence(rows: Row[], number: number, name: FormatName, options: FormatOptions): string {
+export function writeSentence(rows: Row[], number: number | undefined, name: FormatName, options: FormatOptions): string {
   const format = formatNamed(name);
   if (name !== "jsonl" && name !== "csv") {
     const unsafe = format.holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
@@ -45,7 +45,7 @@ export function writeSentence(rows: Row[], number: number, name: FormatName, opt
       if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, number);
     }
   }
-  return format.writeSentence(rows, number, options);
+  return format.writeSentence(rows, number ?? 0, options);
 }
 
 /** Refuses text that would be read as something else, such as a word that looks like a comment or a header. */

@@ -1,6 +1,5 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { InputError } from "../errors.ts";
 
 /** Fails at once if `path` cannot be written, so that no long job ends in a lost result. */
@@ -11,7 +10,9 @@ export function checkWritable(path: string): void {
   };
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     refuse(`there is no folder ${folder}; create it first`);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) refuse("it is a folder; name a file");
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing?.isDirectory()) refuse("it is a folder; name a file");
+  if (existing && !existing.isFile()) return;
   try {
     accessSync(folder, constants.W_OK);
   } catch {
@@ -20,7 +21,8 @@ export function checkWritable(path: string): void {
 }
 
 /** Replaces the file in one step, so that an interrupted run leaves the old one whole. */
-export function writeFileAtomically(path: string, data: Uint8Array | string): Promise<void> {
+export async function writeFileAtomically(path: string, data: Uint8Array | string): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
   return writeFileAtomic(
     path,
     typeof data === "string" ? data : Buffer.from(data.buffer, data.byteOffset, data.length),

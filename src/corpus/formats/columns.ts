@@ -1,11 +1,13 @@
 /** A token a line, its columns apart by tabs or spaces, and a blank line after each sentence. */
 import { InputError } from "../../errors.ts";
 import type { Format, Sample, SpanRow, SpanSyntax, SyntaxOptions } from "../format.ts";
+import { boundaryAfter } from "../lines.ts";
 import {
   assignRoles,
   commonest,
   findColumn,
   isHeader,
+  isTagName,
   isWordName,
   MOST_PREAMBLE_LINES,
   raggedRowError,
@@ -16,7 +18,7 @@ import {
 
 const SENTENCE_MARKER = /^<\/?(s|sentence)( [^<>]*=[^<>]*)?>([ \t]|$)/i;
 const DOCUMENT_MARKER = /^-DOCSTART-([ \t]|$)/;
-const NAMED_COMMENT = /^# ?(new(doc|par)$|[a-z_]+( id)? = )/;
+const NAMED_COMMENT = /^# ?(new(doc|par)$|[A-Za-z_.]+( id)? = )/;
 
 function splitAtTabs(line: string): string[] {
   const fields = line.split("\t");
@@ -109,7 +111,8 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
     !isPlain && !options.keepNumbers && (model ? model.columnCount === 1 && width > 1 : width === 3);
   const word = header >= 0 ? names.findIndex(isWordName) : Number(mayBeNumbered && isNumbered(rows));
   const usable = Array.from({ length: width }, (_, column) => column).slice(word);
-  const defaultTag = usable.length > 1 ? width - 1 : word - 1;
+  const lastColumn = usable.length > 1 ? width - 1 : -1;
+  const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
   const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
   const { inputs, tag } = assignRoles(usable, asked, options, lines.indexOf(rowTexts[0]) + 1 || undefined);
   const areInputsFirst = inputs.every((column, index) => column === index);
@@ -166,7 +169,7 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
     preambleLines: header + 1,
     joiner: "\t",
     taggedHeader: (line) => `${trimGaps(line)}\tpredicted`,
-    isBoundary: (line) => isBreak(trimGaps(line)),
+    lastBoundary: boundaryAfter((line) => isBreak(trimGaps(line))),
     readSpan,
   };
 }

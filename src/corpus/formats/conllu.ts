@@ -1,7 +1,7 @@
 /** CoNLL-U. Only rows with a whole number for their ID are tokens, and only the target column is ever changed. */
 import { InputError, UsageError } from "../../errors.ts";
 import type { Format, FormatOptions, Row, SpanRow, SpanSyntax } from "../format.ts";
-import { isBlank } from "../lines.ts";
+import { boundaryAfter, isBlank } from "../lines.ts";
 import { findColumn, splitAtGaps } from "./table.ts";
 
 const NAMES = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
@@ -50,11 +50,12 @@ export const conllu: Format = {
       mode: { unit: "line" },
       columnCount: 1,
       joiner: "",
-      isBoundary: isBlank,
+      lastBoundary: boundaryAfter(isBlank),
       readSpan: (text) => readRow(text, target),
     };
   },
   holds: { tags: true, columns: false, spaces: true },
+  isNumbered: true,
   writeSentence(rows, number): string {
     const writeRow = ({ fields, tag }: Row, index: number): string =>
       `${index + 1}\t${fields[0]}\t_\t${tag ?? "_"}\t_\t_\t_\t_\t_\t_\n`;

@@ -9,12 +9,14 @@ import {
 } from "../format.ts";
 import { columns } from "./columns.ts";
 import { conllu } from "./conllu.ts";
+import { csv } from "./csv.ts";
+import { text } from "./text.ts";
 import { inline, tokens } from "./inline.ts";
 import { jsonl } from "./jsonl.ts";
 import { recognizeFormat } from "./recognize.ts";
 import { ssf } from "./ssf.ts";
 
-const FORMATS: Partial<Record<FormatName, Format>> = { tokens, inline, columns, conllu, ssf, jsonl };
+const FORMATS: Record<FormatName, Format> = { text, tokens, inline, columns, conllu, ssf, csv, jsonl };
 
 export function formatNamed(name: FormatName): Format {
   const format = FORMAT_NAMES.includes(name) && FORMATS[name];

@@ -1,7 +1,7 @@
 /** A sentence a line, with spaces between its tokens: `word/TAG` in `inline`, and bare words in `tokens`. */
 import { InputError, UsageError } from "../../errors.ts";
 import type { Format, Sample, SpanRow, SpanSyntax, SyntaxOptions } from "../format.ts";
-import { isBlank } from "../lines.ts";
+import { boundaryAfter, isBlank, lastLineEnd } from "../lines.ts";
 import { looksLikeTag, MOST_PREAMBLE_LINES, share, splitAtGaps } from "./table.ts";
 import { settleUnderscores } from "./underscores.ts";
 
@@ -108,7 +108,7 @@ function openInline(sample: Sample, options: SyntaxOptions): SpanSyntax {
     columnCount: 1,
     preambleLines,
     joiner: separator,
-    isBoundary: (line) => !markup || /<\/(s|sentence)>$/i.test(line.trimEnd()),
+    lastBoundary: markup ? boundaryAfter((line) => /(^|[ \t])<\/(s|sentence)>$/i.test(line.trimEnd())) : lastLineEnd,
     readSpan,
   };
 }
@@ -132,7 +132,7 @@ export const tokens: Format = {
     mode: { unit: "word" },
     columnCount: 1,
     joiner: separator,
-    isBoundary: () => true,
+    lastBoundary: lastLineEnd,
     readSpan: (text) =>
       text === "" ? "break" : { fields: [text], tag: undefined, cutStart: text.length, cutEnd: text.length },
   }),

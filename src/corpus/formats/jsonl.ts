@@ -1,7 +1,7 @@
 /** JSON Lines, a sentence a line: `{"tokens": [...], "tags": [...]}`. A token is a word, or an array of columns. */
 import { InputError } from "../../errors.ts";
 import type { Format, RecordSyntax, Row, SyntaxOptions } from "../format.ts";
-import { isBlank, splitLines } from "../lines.ts";
+import { isBlank, lastLineEnd, splitLines } from "../lines.ts";
 
 const TOKEN_KEYS = ["tokens", "words"];
 const TAG_KEYS = ["tags", "labels", "pos_tags", "upos", "pos", "ner_tags"];
@@ -79,7 +79,7 @@ export const jsonl: Format = {
     const columnCount = options.model?.columnCount ?? lines.map(widthOf).find(Boolean) ?? 1;
     return {
       columnCount,
-      isBoundary: () => true,
+      lastBoundary: lastLineEnd,
       readRecords(text, sink) {
         const sentences = splitLines(text).map((line, index) => {
           if (isBlank(line)) return undefined;

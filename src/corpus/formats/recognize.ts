@@ -4,6 +4,7 @@ import type { FormatName, SyntaxOptions } from "../format.ts";
 import { isBlank } from "../lines.ts";
 import { findHeader, tokenLines } from "./columns.ts";
 import { isConlluRow } from "./conllu.ts";
+import { findDialect } from "./csv.ts";
 import { findShape, rankSeparators } from "./inline.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isSsf } from "./ssf.ts";
@@ -68,6 +69,14 @@ function isColumns(lines: string[], options: SyntaxOptions): boolean {
   );
 }
 
+function isCsv(lines: string[], options: SyntaxOptions): boolean {
+  const dialect = findDialect(lines, options);
+  if (!dialect) return false;
+  if (dialect.header >= 0) return true;
+  const lastFields = lines.filter((line) => !isBlank(line)).map((line) => line.slice(line.lastIndexOf(dialect.delimiter) + 1));
+  return couldBeTags(lastFields, options) || (!options.model && lastFields.length > 1 && share(lastFields, isBlank) < 0.5);
+}
+
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
   if (options.plainColumns) return "columns";
   const filled = lines.filter((line) => !isBlank(line));
@@ -76,6 +85,7 @@ export function recognizeFormat(lines: string[], options: SyntaxOptions): Format
   const areCommentsConllu = uncommented.length === 0 && /^# (sent_id|newdoc|text =)/.test(filled[0] ?? "");
   if (share(uncommented, isConlluRow) >= 0.5 || areCommentsConllu) return "conllu";
   if (isSsf(lines)) return "ssf";
+  if (isCsv(lines, options)) return "csv";
   if ((options.model?.columnCount ?? 1) > 1) return "columns";
   const header = findHeader(lines, options);
   if (header >= 0 && isColumns(lines.slice(header + 1), { ...options, model: undefined })) return "columns";

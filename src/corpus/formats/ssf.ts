@@ -1,6 +1,7 @@
 /** The Shakti Standard Format: rows of address, word, tag and features, in chunks within `<Sentence>` elements. */
 import { InputError } from "../../errors.ts";
 import type { Format, Row, SpanRow, SpanSyntax } from "../format.ts";
+import { boundaryAfter } from "../lines.ts";
 import { commonest } from "./table.ts";
 
 const SENTENCE_ELEMENT = /^\s*<\/?sentence[\s>]/i;
@@ -42,11 +43,12 @@ export const ssf: Format = {
       mode: { unit: "line" },
       columnCount: 1,
       joiner: commonest(lines.flatMap((line) => /^\d[\d.]*([ \t])/.exec(line)?.[1] ?? [])) ?? "\t",
-      isBoundary,
+      lastBoundary: boundaryAfter(isBoundary),
       readSpan: (text) => (isBoundary(text) ? "break" : readRow(text)),
     };
   },
   holds: { tags: true, columns: false, spaces: true },
+  isNumbered: true,
   writeSentence(rows, number): string {
     const writeRow = ({ fields, tag }: Row, index: number): string =>
       `${index + 1}\t${fields[0]}\t${tag ?? ""}\n`;

@@ -1,0 +1,85 @@
+import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { PIECE_BYTES } from "../streaming/backlog.ts";
+import type { StreamOptions, StreamProgress } from "../streaming/options.ts";
+import { tagInputs } from "../streaming/tag-stream.ts";
+import type { Tagger } from "../taggers/tagger.ts";
+import { displayName, isGzip, listFiles, readError, STANDARD_INPUT } from "./input-files.ts";
+
+export interface FileOptions extends StreamOptions {
+  /** `fraction` is how much of the files has been read. It is absent for a pipe, whose length is unknown. */
+  onProgress?(progress: StreamProgress & { fraction?: number }): void;
+}
+
+/** A regular file's size, or NaN for a pipe or a terminal. */
+function sizeOf(path: string): number {
+  const status = path === STANDARD_INPUT ? fstatSync(0) : statSync(path);
+  return status.isFile() ? status.size : Number.NaN;
+}
+
+/** A regular file never makes a read wait, so it is read in place, into one buffer that is used again. */
+async function* readChunks(path: string, onRead: (bytes: number) => void): AsyncGenerator<Uint8Array> {
+  if (Number.isNaN(sizeOf(path))) {
+    yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+    return;
+  }
+  const descriptor = path === STANDARD_INPUT ? 0 : openSync(path, "r");
+  const buffer = Buffer.allocUnsafeSlow(PIECE_BYTES);
+  try {
+    for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
+      onRead(size);
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    if (path !== STANDARD_INPUT) closeSync(descriptor);
+  }
+}
+
+async function* gunzip(opening: Uint8Array, rest: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const [{ pipeline }, { createGunzip }] = await Promise.all([import("node:stream"), import("node:zlib")]);
+  async function* copies(): AsyncGenerator<Uint8Array> {
+    yield opening;
+    for await (const chunk of rest) yield Buffer.from(chunk);
+  }
+  // A failure destroys the last stream with its error, which is how it reaches the reader.
+  yield* pipeline(copies(), createGunzip({ chunkSize: PIECE_BYTES }), () => {});
+}
+
+/** A file's bytes, unzipped if they are gzip. */
+async function* readFileChunks(path: string, onRead: (bytes: number) => void): AsyncGenerator<Uint8Array> {
+  const chunks = readChunks(path, onRead);
+  try {
+    let opening = Buffer.alloc(0);
+    while (opening.length === 0 || (opening.length === 1 && opening[0] === 0x1f)) {
+      const next = await chunks.next();
+      if (next.done) break;
+      opening = Buffer.concat([opening, next.value]);
+    }
+    if (isGzip(opening)) yield* gunzip(opening, chunks);
+    else {
+      yield opening;
+      yield* chunks;
+    }
+  } catch (error) {
+    throw readError(error, path);
+  } finally {
+    chunks.return(undefined).catch(() => {});
+  }
+}
+
+/** `tagStream` over files and folders, each in its own format and perhaps gzipped. "-" is standard input. */
+export async function* tagFiles(
+  tagger: Tagger,
+  paths: string | readonly string[],
+  options: FileOptions = {},
+): AsyncGenerator<Uint8Array, void> {
+  const files = listFiles(paths);
+  const total = files.reduce((sum, path) => sum + sizeOf(path), 0);
+  let read = 0;
+  const onRead = (bytes: number): void => {
+    read += bytes;
+  };
+  const inputs = files.map((path) => ({ file: displayName(path), chunks: readFileChunks(path, onRead) }));
+  const onProgress = (progress: StreamProgress): void =>
+    options.onProgress?.(total > 0 ? { ...progress, fraction: read / total } : progress);
+  yield* tagInputs(tagger, inputs, { ...options, onProgress }, total || 0);
+}
