@@ -28,7 +28,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     printNotice(`${to} holds only words, so the tags are left out`);
   // Writing such a file anew in its own format would only lose its other annotation.
   const texts = isCopy
-    ? originals.map((bytes) => `${withoutMark(decodeText(bytes, encoding)).replace(/\r+\n?/g, "\n").trimEnd()}\n\n`)
+    ? originals.map(
+        (bytes) =>
+          `${withoutMark(decodeText(bytes, encoding))
+            .replace(/\r+\n?/g, "\n")
+            .trimEnd()}\n\n`,
+      )
     : [formatCorpus(corpus, to, { wordsOnly: flags.wordsOnly, separator: flags.toSeparator })];
   await writeOutput(flags.output, texts.map(encodeText));
 }

@@ -4,7 +4,10 @@ import { checkWritable } from "../node/write-file.ts";
 import { writeStreamAtomically } from "../node/write-stream.ts";
 
 export function outputOption(): Option {
-  return new Option("-o, --output <file>", "write here, once all is done; a name ending in .gz is compressed");
+  return new Option(
+    "-o, --output <file>",
+    "write here, once all is done; a name ending in .gz is compressed",
+  );
 }
 
 /** Writes to the file that `-o` named, or else to standard output. */

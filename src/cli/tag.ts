@@ -54,11 +54,17 @@ async function run(files: string[], flags: Flags): Promise<void> {
       void bar.then(({ update }) => update(fraction, describeRate(done)));
     } else if (progress) console.error(describeRate(done));
   };
-  const isTypedText = isTyped && (options.format ?? "text") === "text" && !options.hints && tagger.contents.model.columnCount === 1;
+  const isTypedText =
+    isTyped &&
+    (options.format ?? "text") === "text" &&
+    !options.hints &&
+    tagger.contents.model.columnCount === 1;
   try {
     await writeOutput(
       output,
-      isTypedText ? tagStream(tagger, typedParagraphs(), { ...options, format: "text" }) : tagFiles(tagger, paths, options),
+      isTypedText
+        ? tagStream(tagger, typedParagraphs(), { ...options, format: "text" })
+        : tagFiles(tagger, paths, options),
     );
   } catch (error) {
     // An open pipe would keep the failed command waiting.

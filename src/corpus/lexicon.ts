@@ -18,14 +18,19 @@ export function parseLexicon(
     const word = line.slice(0, wordEnd).trim();
     const tags = splitAtGaps(line.slice(wordEnd));
     const place = { file, line: index + 1 };
-    if (tags.length === 0) throw new InputError(`"${word}" has no tags; list them after it, with spaces between`, place);
+    if (tags.length === 0)
+      throw new InputError(`"${word}" has no tags; list them after it, with spaces between`, place);
     const unknown = known && tags.find((tag) => !known.has(tag));
     if (unknown) throw unknownTagError(unknown, [...known], place);
     return [[word, tags]];
   });
 }
 
-export function unknownTagError(tag: string, labels: readonly string[], place: { file?: string; line: number }): InputError {
+export function unknownTagError(
+  tag: string,
+  labels: readonly string[],
+  place: { file?: string; line: number },
+): InputError {
   const some = labels.slice(0, 20).join(" ") + (labels.length > 20 ? " ..." : "");
   return new InputError(`"${tag}" is not one of the model's tags; use one of ${some}`, place);
 }

@@ -35,7 +35,12 @@ function cannotHold(format: FormatName, { fields, tag }: Row, sentence: number |
 }
 
 /** Writes one sentence, refusing white space that would be read as the end of a field. */
-export function writeSentence(rows: Row[], number: number | undefined, name: FormatName, options: FormatOptions): string {
+export function writeSentence(
+  rows: Row[],
+  number: number | undefined,
+  name: FormatName,
+  options: FormatOptions,
+): string {
   const format = formatNamed(name);
   if (name !== "jsonl" && name !== "csv") {
     const unsafe = format.holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;

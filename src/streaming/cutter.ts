@@ -42,7 +42,11 @@ const LINE_END = new Uint8Array([10]);
 function isDecisive({ lines, format, syntax }: Layout, bytes: Uint8Array): boolean {
   const filled = lines.slice(syntax.preambleLines).filter((line) => !isBlank(line));
   const couldBeRow = format === "text" && filled.length === 1 && !/[.!?।॥۔]$| \S+ /.test(filled[0].trimEnd());
-  return filled.length > 0 && (!couldBeRow || isBlank(lines[lines.length - 1])) && syntax.lastBoundary(bytes, 0) > 0;
+  return (
+    filled.length > 0 &&
+    (!couldBeRow || isBlank(lines[lines.length - 1])) &&
+    syntax.lastBoundary(bytes, 0) > 0
+  );
 }
 
 async function settleLayout(backlog: Backlog, tagger: PieceTagger): Promise<Layout> {
@@ -110,7 +114,8 @@ async function* cutBody(backlog: Backlog, layout: Layout): AsyncGenerator<Step> 
     // Whether a line ends a sentence may depend on the next, so the last few are looked at again.
     searched = Math.max(0, known - 1024);
     let size = await backlog.read();
-    while (size >= BULK_BYTES && backlog.bytes.length - known < PIECE_BYTES) size = await backlog.read(BULK_PATIENCE);
+    while (size >= BULK_BYTES && backlog.bytes.length - known < PIECE_BYTES)
+      size = await backlog.read(BULK_PATIENCE);
   }
 }
 

@@ -52,7 +52,8 @@ export class PieceTagger {
     };
     const { format, syntax } = openSyntax({ lines }, { ...this.#options, model: contents.model, tokenizer });
     const { to } = this.#options;
-    if (wantsScores(this.#options)) return { lines, format, syntax, to: to ?? (format === "jsonl" ? format : "columns") };
+    if (wantsScores(this.#options))
+      return { lines, format, syntax, to: to ?? (format === "jsonl" ? format : "columns") };
     const keptFormat = formatNamed(format).holds.tags ? format : "inline";
     return { lines, format, syntax, to: to === keptFormat ? undefined : to };
   }

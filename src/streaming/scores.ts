@@ -22,7 +22,10 @@ export function checkScores(tagger: Tagger, options: TaggingOptions): void {
     (options.marginals && !decoder.marginals && "--marginals") ||
     (nbest && !decoder.bestPaths && "--nbest") ||
     (options.probability && !decoder.logProbabilities && "--probability");
-  if (lacking) throw new UsageError(`a ${tagger.kind} model cannot give ${lacking}; use a crf model`);
+  if (lacking)
+    throw new UsageError(
+      `this ${tagger.kind} model cannot give ${lacking}; leave it out, or train a crf model`,
+    );
   if (to && to !== "columns" && to !== "jsonl")
     throw new UsageError(`${to} has no place for probabilities; give --to columns or --to jsonl`);
 }
@@ -47,7 +50,9 @@ export function writeScores(tagger: Tagger, piece: Corpus, batch: Batch, options
     const first = piece.sentenceStarts[sentence];
     const written = paths.map(({ labels, logProbability }, rank) => ({
       rows: read.map(({ fields }, token) => ({ fields, tag: tagger.labels[labels[token]] })),
-      marginals: marginals && Array.from(labels, (label, token) => marginals[(first + token) * tagger.labels.length + label]),
+      marginals:
+        marginals &&
+        Array.from(labels, (label, token) => marginals[(first + token) * tagger.labels.length + label]),
       figures: {
         ...(options.nbest && { rank: rank + 1 }),
         ...(!Number.isNaN(logProbability) && {
@@ -68,7 +73,10 @@ export function writeScores(tagger: Tagger, piece: Corpus, batch: Batch, options
     const blocks = written.map(({ rows, marginals, figures }) => {
       const comments = Object.entries(figures).map(([name, value]) => `# ${name} = ${value}\n`);
       const scored = marginals
-        ? rows.map(({ fields, tag }, token) => ({ fields: [...fields, tag], tag: marginals[token].toFixed(6) }))
+        ? rows.map(({ fields, tag }, token) => ({
+            fields: [...fields, tag],
+            tag: marginals[token].toFixed(6),
+          }))
         : rows;
       return comments.join("") + writeSentence(scored, undefined, "columns", options);
     });

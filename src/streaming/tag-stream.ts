@@ -33,13 +33,18 @@ export async function* tagInputs(
 ): AsyncGenerator<Uint8Array, void> {
   const { encoding, threads = coreCount(), reuseBuffers, onProgress, signal, ...tagging } = options;
   const target = tagging.to && formatNamed(tagging.to);
-  if (target && !target.holds.tags) throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
-  if (!Number.isInteger(threads) || threads < 1) throw new UsageError("threads must be a whole number, 1 or more");
+  if (target && !target.holds.tags)
+    throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
+  if (!Number.isInteger(threads) || threads < 1)
+    throw new UsageError("threads must be a whole number, 1 or more");
   checkScores(tagger, tagging);
 
   const local = new PieceTagger(tagger, tagging);
   // A sentence's number depends on all those before it, so one thread writes them all.
-  const workers = new Workers({ contents: tagger.contents, options: tagging }, target?.isNumbered ? 0 : threads - 1);
+  const workers = new Workers(
+    { contents: tagger.contents, options: tagging },
+    target?.isNumbered ? 0 : threads - 1,
+  );
   const steps = cutInputs(inputs, local, encoding);
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
@@ -59,7 +64,10 @@ export async function* tagInputs(
     const hold = (bytes: Uint8Array): Uint8Array<ArrayBuffer> => copyInto(spares.pop(), bytes);
     if (step.kind === "file") return { inputBytes: 0, outcome: { file: step.file } };
     if (step.kind === "copy")
-      return { inputBytes: 0, outcome: { bytes: hold(step.bytes), lineCount: step.lineCount, tokenCount: 0 } };
+      return {
+        inputBytes: 0,
+        outcome: { bytes: hold(step.bytes), lineCount: step.lineCount, tokenCount: 0 },
+      };
     const slot: Slot = { inputBytes: step.bytes.length };
     bytesRead += step.bytes.length;
     workers.expect(bytesRead);

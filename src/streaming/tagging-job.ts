@@ -2,9 +2,9 @@
 import type { ModelContents } from "../taggers/contents.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { JobContext } from "../threads/thread.ts";
+import { copyInto } from "./buffers.ts";
 import type { TaggingOptions } from "./options.ts";
 import { type Layout, PieceTagger, type TaggedPiece } from "./piece-tagger.ts";
-import { copyInto } from "./buffers.ts";
 
 export interface StartRequest {
   contents: ModelContents;
@@ -21,7 +21,10 @@ export interface PieceRequest {
 let pieceTagger: PieceTagger;
 let layout: Layout;
 
-export function tagInWorker(request: StartRequest | PieceRequest, { transfer }: JobContext): TaggedPiece | undefined {
+export function tagInWorker(
+  request: StartRequest | PieceRequest,
+  { transfer }: JobContext,
+): TaggedPiece | undefined {
   if ("contents" in request) {
     const tagger = new Tagger(request.contents);
     pieceTagger = new PieceTagger(tagger, request.options);

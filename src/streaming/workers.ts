@@ -53,7 +53,10 @@ export class Workers {
     const least = Math.min(...this.#members.map(({ load }) => load));
     const member = this.#members.find(({ load }) => load === least);
     if (!member || member.load >= DEPTH) return undefined;
-    const request: PieceRequest = { bytes: copy(), lines: member.layout === layout ? undefined : layout.lines };
+    const request: PieceRequest = {
+      bytes: copy(),
+      lines: member.layout === layout ? undefined : layout.lines,
+    };
     member.layout = layout;
     member.load++;
     return member.thread

@@ -27,7 +27,8 @@ interface Dialect {
 }
 
 const protect = (field: string): string => (FORMULA.test(field) ? `'${field}` : field);
-const unprotect = (field: string): string => (field[0] === "'" && FORMULA.test(field) ? field.slice(1) : field);
+const unprotect = (field: string): string =>
+  field[0] === "'" && FORMULA.test(field) ? field.slice(1) : field;
 
 /** A rough split, good enough to tell the dialect without loading the parser. */
 function glanceAtFields(line: string, delimiter: string): string[] {
@@ -40,8 +41,11 @@ export function findDialect(lines: string[], options: SyntaxOptions): Dialect | 
   for (const delimiter of [",", ";", "\t"]) {
     // Tabs without sentence ids are the `columns` format, in which a quotation mark is a word.
     const isOurs = (names: string[]): boolean =>
-      isHeader(names, options) && (delimiter !== "\t" || options.format === "csv" || names.some(isSentenceName));
-    const header = lines.slice(0, MOST_PREAMBLE_LINES).findIndex((line) => isOurs(glanceAtFields(line, delimiter)));
+      isHeader(names, options) &&
+      (delimiter !== "\t" || options.format === "csv" || names.some(isSentenceName));
+    const header = lines
+      .slice(0, MOST_PREAMBLE_LINES)
+      .findIndex((line) => isOurs(glanceAtFields(line, delimiter)));
     if (header >= 0) return { delimiter, header };
   }
   const filled = lines.filter((line) => !isBlank(line));
@@ -49,7 +53,8 @@ export function findDialect(lines: string[], options: SyntaxOptions): Dialect | 
     if (share(filled, (line) => line.includes(delimiter) && !line.includes("\t")) < 0.8) continue;
     const rows = filled.map((line) => glanceAtFields(line, delimiter));
     const width = commonest(rows.map((row) => row.length));
-    const isRow = (row: string[]): boolean => row.length === width && !row.some((field) => field.trim().includes(" "));
+    const isRow = (row: string[]): boolean =>
+      row.length === width && !row.some((field) => field.trim().includes(" "));
     if (share(rows, isRow) >= 0.8) return { delimiter, header: -1 };
   }
   return undefined;
@@ -57,25 +62,32 @@ export function findDialect(lines: string[], options: SyntaxOptions): Dialect | 
 
 /** Whether a first column without a name holds sentence numbers, on every row or only on each first one. */
 function holdsSentenceIds(rows: string[][]): boolean {
-  return rows[0]?.length > 2 && rows.every(([first]) => /^\d*$/.test(first)) && new Set(rows.map(([first]) => first)).size < rows.length;
+  return (
+    rows[0]?.length > 2 &&
+    rows.every(([first]) => /^\d*$/.test(first)) &&
+    new Set(rows.map(([first]) => first)).size < rows.length
+  );
 }
 
 function isInsideQuotes(bytes: Uint8Array): boolean {
   let isInside = false;
   for (let at = bytes.indexOf(QUOTE); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
     // Only at the start of a field does a quotation mark open one; 5" is a word.
-    if (isInside || at === 0 || ',;\t\r\n"'.includes(String.fromCharCode(bytes[at - 1]))) isInside = !isInside;
+    if (isInside || at === 0 || ',;\t\r\n"'.includes(String.fromCharCode(bytes[at - 1])))
+      isInside = !isInside;
   }
   return isInside;
 }
 
-const linesIn = (record: string[]): number => record.reduce((count, field) => count + countLineEnds(field), 1);
+const linesIn = (record: string[]): number =>
+  record.reduce((count, field) => count + countLineEnds(field), 1);
 const isEmpty = (record: string[]): boolean => record.every((field) => /^[ \t]*$/.test(field));
 
 function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
   const { delimiter, header } = findDialect(lines, options) ?? { delimiter: ",", header: -1 };
   const isQuoted = delimiter !== "\t" || lines.some((line) => /(^|\t)"[^\t]+"(\t|$)/.test(line));
-  const isPadded = delimiter !== "\t" && share(lines.slice(header + 1), (line) => line.includes(`${delimiter} `)) > 0.5;
+  const isPadded =
+    delimiter !== "\t" && share(lines.slice(header + 1), (line) => line.includes(`${delimiter} `)) > 0.5;
   const settings = {
     delimiter,
     quote: isQuoted ? '"' : null,
@@ -105,19 +117,31 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
   }
 
   const names = header < 0 ? [] : parseLine(lines[header]);
-  const rows = lines.slice(header + 1, header + 200).map(parseLine).filter((record) => !isEmpty(record));
-  const width = names.findLastIndex((name) => !isBlank(name)) + 1 || (commonest(rows.map((row) => row.length)) ?? 1);
+  const rows = lines
+    .slice(header + 1, header + 200)
+    .map(parseLine)
+    .filter((record) => !isEmpty(record));
+  const width =
+    names.findLastIndex((name) => !isBlank(name)) + 1 || (commonest(rows.map((row) => row.length)) ?? 1);
   const sentence = header < 0 ? Number(holdsSentenceIds(rows)) - 1 : names.findIndex(isSentenceName);
   const word = header < 0 ? sentence + 1 : names.findIndex(isWordName);
-  const usable = Array.from({ length: width }, (_, column) => column).filter((column) => column >= word && column !== sentence);
+  const usable = Array.from({ length: width }, (_, column) => column).filter(
+    (column) => column >= word && column !== sentence,
+  );
   const lastColumn = usable.length > 1 ? usable[usable.length - 1] : -1;
   const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
   const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
   const { inputs, tag } = assignRoles(usable, asked, options, header + 2);
-  if (rows.length > 2 && share(rows, (row) => row[word]?.trim().includes(" ") && row[tag]?.trim().includes(" ")) > 0.8) {
-    throw new InputError("the rows hold whole sentences; give each token a row, with a column of sentence ids", {
-      line: header + 2,
-    });
+  if (
+    rows.length > 2 &&
+    share(rows, (row) => row[word]?.trim().includes(" ") && row[tag]?.trim().includes(" ")) > 0.8
+  ) {
+    throw new InputError(
+      "the rows hold whole sentences; give each token a row, with a column of sentence ids",
+      {
+        line: header + 2,
+      },
+    );
   }
   const startsSentence = (record: string[], before: string[]): boolean =>
     !isBlank(record[sentence] ?? "") && record[sentence] !== before[sentence];
@@ -130,7 +154,8 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
     if (next === undefined || isEmpty(record) || record.length < width) return false;
     return startsSentence(parseLine(next), record);
   });
-  const addField = (field: string): string => delimiter + stringifyCsv([[protect(field)]], { delimiter, eof: false });
+  const addField = (field: string): string =>
+    delimiter + stringifyCsv([[protect(field)]], { delimiter, eof: false });
 
   return {
     columnCount: inputs.length,
@@ -155,12 +180,15 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
         }
         if (next > line + 1 && record.some((field) => countLineEnds(field) > 0 && field.includes(delimiter)))
           throw unclosedQuoteError(line);
-        const lacksOnlyTag = record.length === width - 1 && tag === width - 1 && inputs.length === 1 && sentence < 0;
+        const lacksOnlyTag =
+          record.length === width - 1 && tag === width - 1 && inputs.length === 1 && sentence < 0;
         if ((record.length < width && !lacksOnlyTag) || !isEmpty(record.slice(Math.max(width, names.length))))
           throw raggedRowError(record.length, width, line);
-        if (record[word] === "") throw new InputError("this row has no word; give it one, or remove the row", { line });
+        if (record[word] === "")
+          throw new InputError("this row has no word; give it one, or remove the row", { line });
         if (startsSentence(record, before)) sink.endSentence();
-        const read = (column: number): string => unprotect(record[column]?.replace(/^ +|(?<! ) +$/g, "") || (record[column] ?? ""));
+        const read = (column: number): string =>
+          unprotect(record[column]?.replace(/^ +|(?<! ) +$/g, "") || (record[column] ?? ""));
         sink.add({ fields: inputs.map(read), tag: isBlank(record[tag] ?? "") ? undefined : read(tag) }, line);
         ends.push([next - 2, lacksOnlyTag ? delimiter : ""]);
         before = record;
@@ -168,7 +196,8 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
       return (tags) => {
         const parts = text.split(/(\r{0,2}\n|\r)/);
         const written = new Map([...new Set(tags)].map((name) => [name, addField(name)]));
-        for (const [token, [line, padding]] of ends.entries()) parts[2 * line] += padding + written.get(tags[token]);
+        for (const [token, [line, padding]] of ends.entries())
+          parts[2 * line] += padding + written.get(tags[token]);
         return parts.join("");
       };
     },
@@ -176,7 +205,10 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
 }
 
 function unclosedQuoteError(line: number): InputError {
-  return new InputError('a quotation mark opens a field here and does not close it; write the word " as """"', { line });
+  return new InputError(
+    'a quotation mark opens a field here and does not close it; write the word " as """"',
+    { line },
+  );
 }
 
 export const csv: Format = {

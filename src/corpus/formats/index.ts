@@ -10,11 +10,11 @@ import {
 import { columns } from "./columns.ts";
 import { conllu } from "./conllu.ts";
 import { csv } from "./csv.ts";
-import { text } from "./text.ts";
 import { inline, tokens } from "./inline.ts";
 import { jsonl } from "./jsonl.ts";
 import { recognizeFormat } from "./recognize.ts";
 import { ssf } from "./ssf.ts";
+import { text } from "./text.ts";
 
 const FORMATS: Record<FormatName, Format> = { text, tokens, inline, columns, conllu, ssf, csv, jsonl };
 

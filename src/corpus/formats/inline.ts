@@ -108,7 +108,9 @@ function openInline(sample: Sample, options: SyntaxOptions): SpanSyntax {
     columnCount: 1,
     preambleLines,
     joiner: separator,
-    lastBoundary: markup ? boundaryAfter((line) => /(^|[ \t])<\/(s|sentence)>$/i.test(line.trimEnd())) : lastLineEnd,
+    lastBoundary: markup
+      ? boundaryAfter((line) => /(^|[ \t])<\/(s|sentence)>$/i.test(line.trimEnd()))
+      : lastLineEnd,
     readSpan,
   };
 }

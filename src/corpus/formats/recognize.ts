@@ -73,8 +73,13 @@ function isCsv(lines: string[], options: SyntaxOptions): boolean {
   const dialect = findDialect(lines, options);
   if (!dialect) return false;
   if (dialect.header >= 0) return true;
-  const lastFields = lines.filter((line) => !isBlank(line)).map((line) => line.slice(line.lastIndexOf(dialect.delimiter) + 1));
-  return couldBeTags(lastFields, options) || (!options.model && lastFields.length > 1 && share(lastFields, isBlank) < 0.5);
+  const lastFields = lines
+    .filter((line) => !isBlank(line))
+    .map((line) => line.slice(line.lastIndexOf(dialect.delimiter) + 1));
+  return (
+    couldBeTags(lastFields, options) ||
+    (!options.model && lastFields.length > 1 && share(lastFields, isBlank) < 0.5)
+  );
 }
 
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {

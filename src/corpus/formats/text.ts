@@ -17,7 +17,12 @@ const STOP = 4;
 function open(tokenizer: Tokenizer, joiner: string): TextSyntax {
   /** Whether the last token before `end` is a stop, rather than an abbreviation or a word. */
   function endsInStop(text: string, end: number): boolean {
-    const chunk = text.slice(Math.max(0, end - 200), end).trimEnd().split(/\s/).at(-1) ?? "";
+    const chunk =
+      text
+        .slice(Math.max(0, end - 200), end)
+        .trimEnd()
+        .split(/\s/)
+        .at(-1) ?? "";
     const last = tokenizer.tokenize(chunk).at(-1)?.at(-1);
     return last !== undefined && endingOf(last.text, 0) === STOP;
   }
@@ -54,7 +59,12 @@ function open(tokenizer: Tokenizer, joiner: string): TextSyntax {
 }
 
 /** A line of `word/TAG` for each sentence, given [token] → index into `names`. */
-export function writeTaggedLines(read: Sentences, tags: Int32Array, names: readonly string[], joiner: string): string {
+export function writeTaggedLines(
+  read: Sentences,
+  tags: Int32Array,
+  names: readonly string[],
+  joiner: string,
+): string {
   const [words] = read.types.columns;
   const middles = names.map((name) => `${joiner}${name} `);
   const ends = names.map((name) => `${joiner}${name}\n`);
