@@ -1,5 +1,6 @@
 /** Places where an annotator has probably slipped. */
 import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { StringInterner } from "../corpus/interner.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
 import { sumOf } from "./tag-scores.ts";
 import { countOne, rankTags, type TagCount, type TalliedWords } from "./word-tally.ts";
@@ -23,40 +24,58 @@ const COMMON_FACTOR = 10;
 /** A longer tag is a feature list or a misplaced column, and is compared only whole. */
 const LONGEST_TYPED_TAG = 32;
 
+function fold(tag: string): string {
+  return tag.trim().toLowerCase();
+}
+
+function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
 /**
  * The tag in lower case, then that less each letter in turn. Two tags share one of these if they differ by
  * letter case or by a letter that is added, changed or swapped with its neighbour.
  */
 function spellingsOf(tag: string): string[] {
-  const folded = tag.trim().toLowerCase();
+  const folded = fold(tag);
   const letters = [...folded];
   if (letters.length < 2 || letters.length > LONGEST_TYPED_TAG) return [folded];
   return [folded, ...letters.map((_, gap) => letters.toSpliced(gap, 1).join(""))];
 }
 
-/** Very rare tags that are spelled much like a common one. `tags` is commonest first. */
-export function findSuspectTags(corpus: Corpus, tags: TagCount[]): SuspectTag[] {
-  const commonest = new Map<string, TagCount>();
-  for (const entry of tags.toReversed()) {
-    for (const spelling of spellingsOf(entry.tag)) commonest.set(spelling, entry);
+/**
+ * Very rare tags that are spelled much like a common one. `tags` is commonest first. The result starts with
+ * those that differ only in case, or whose word has the common tag elsewhere.
+ */
+export function findSuspectTags(corpus: Corpus, { words, wordOfToken }: TalliedWords, tags: TagCount[]): SuspectTag[] {
+  const { labels, labelNames } = corpus;
+  const labelOf = new StringInterner(labelNames);
+  const bySpelling = new Map<string, TagCount[]>();
+  for (const entry of tags.filter(({ count }) => count >= COMMON_FACTOR)) {
+    for (const spelling of spellingsOf(entry.tag)) append(bySpelling, spelling, entry);
   }
-  // A difference of case alone is the likeliest slip, even from a less common tag.
-  const sameLetters = new Map(tags.toReversed().map((entry) => [spellingsOf(entry.tag)[0], entry]));
-  const firstTokens = new Map<string, number>();
-  for (let token = corpus.labels.length - 1; token >= 0; token--)
-    firstTokens.set(corpus.labelNames[corpus.labels[token]], token);
-  const rare = Math.max(RARE_COUNT, RARE_SHARE * corpus.tokens.length);
-  return tags.toReversed().flatMap(({ tag, count }) => {
-    if (count > rare) return [];
-    const spellings = spellingsOf(tag);
-    const near = spellings.flatMap((spelling) => commonest.get(spelling) ?? []);
-    const resembles = [sameLetters.get(spellings[0]), ...near.sort((a, b) => b.count - a.count)].find(
-      (other) => other && other.count >= COMMON_FACTOR * count,
-    );
-    return resembles
-      ? [{ tag, count, resembles, first: occurrenceOf(corpus, firstTokens.get(tag) ?? 0) }]
-      : [];
-  });
+  const firstTokens = new Int32Array(labelNames.length);
+  for (let token = labels.length - 1; token >= 0; token--) {
+    if (labels[token] !== UNLABELLED) firstTokens[labels[token]] = token;
+  }
+  const rare = Math.max(RARE_COUNT, RARE_SHARE * labels.length);
+  const likely: SuspectTag[] = [];
+  const possible: SuspectTag[] = [];
+  for (const { tag, count } of tags.filter((entry) => entry.count <= rare).reverse()) {
+    const token = firstTokens[labelOf.find(tag)];
+    const near = spellingsOf(tag)
+      .flatMap((spelling) => bySpelling.get(spelling) ?? [])
+      .filter((other) => other.count >= COMMON_FACTOR * count)
+      .sort((first, second) => second.count - first.count);
+    if (near.length === 0) continue;
+    const meant =
+      near.find((other) => fold(other.tag) === fold(tag)) ??
+      near.find((other) => words[wordOfToken[token]].tags.has(labelOf.find(other.tag)));
+    (meant ? likely : possible).push({ tag, count, resembles: meant ?? near[0], first: occurrenceOf(corpus, token) });
+  }
+  return [...likely, ...possible];
 }
 
 /** The most lopsided first: one odd tag among many that agree is the likeliest slip. */
@@ -72,7 +91,7 @@ export function findInconsistencies(corpus: Corpus, { words, wordOfToken }: Tall
       if (!uses || labels[token] === UNLABELLED) continue;
       const before = token > start ? wordOfToken[token - 1] : EDGE;
       const key = before * (EDGE + 1) + (token + 1 < end ? wordOfToken[token + 1] : EDGE);
-      if (!uses.get(key)?.push(token)) uses.set(key, [token]);
+      append(uses, key, token);
     }
   }
   const found: Inconsistency[] = [];

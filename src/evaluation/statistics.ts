@@ -79,7 +79,7 @@ export function statistics(
       .map(({ word, count, tags }) => ({ word, count, tags: rankTags(tags, corpus.labelNames) })),
     frequencyOfFrequencies: [...typesByFrequency].map(([frequency, types]) => ({ frequency, types })),
     zipf,
-    suspectTags: findSuspectTags(corpus, tagFrequencies),
+    suspectTags: findSuspectTags(corpus, tallied, tagFrequencies),
     inconsistencies: findInconsistencies(corpus, tallied),
   };
 }

@@ -8,6 +8,8 @@ import { counted, type Report, type Section } from "./report.ts";
 
 /** The page and its LaTeX hold this many rows of a table. Its CSV holds them all. */
 const MOST_ROWS = 500;
+/** A longer table scrolls within its own frame. */
+const UNFRAMED_ROWS = 40;
 
 const STYLE = `
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2126; max-width: 72rem; margin: 0 auto; padding: 1rem; }
@@ -17,18 +19,19 @@ nav { display: flex; flex-wrap: wrap; gap: 0.25rem 1.25rem; margin-top: 1rem; fo
 .note { color: #535d66; font-size: 0.9rem; }
 .body { display: flex; flex-wrap: wrap; gap: 1rem 2rem; align-items: flex-start; margin-top: 0.5rem; }
 .chart { position: relative; flex: 1 1 26rem; min-width: 0; }
-.table { overflow: auto; max-width: 100%; max-height: min(85vh, 34rem); border: 1px solid #d5dbe0; }
+.table { overflow: auto; max-width: 100%; border: 1px solid #d5dbe0; }
+.long { max-height: min(85vh, 42rem); }
 table { border-spacing: 0; font-size: 0.875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.6rem; text-align: left; white-space: pre; border-bottom: 1px solid #e9edf0; unicode-bidi: plaintext; }
 thead th { position: sticky; top: 0; z-index: 1; background: #f1f4f6; vertical-align: bottom; }
 .number { text-align: right; }
-.heat { max-height: 90vh; } .heat table { font-size: 0.75rem; }
+.heat table { font-size: 0.75rem; }
 .heat th, .heat td { padding: 0.1rem 0.3rem; border-right: 1px solid #e9edf0; }
 .heat td { text-align: center; } .heat thead th { text-align: center; }
 .heat thead th + th span { writing-mode: vertical-rl; rotate: 180deg; }
 .heat tbody th { position: sticky; left: 0; background: #f1f4f6; }
 .heat thead th:first-child { left: 0; z-index: 2; }
-@media print { .table { max-height: none; } nav { display: none; } }
+@media print { .long { max-height: none; } nav { display: none; } }
 `;
 
 const DRAW = `
@@ -78,7 +81,7 @@ function renderTable(section: Section): string {
     });
     return `<tr>${cells.join("")}</tr>\n`;
   });
-  return `<div class="table${shades ? " heat" : ""}" tabindex="0"><table>
+  return `<div class="table${shades ? " heat" : ""}${rows.length > UNFRAMED_ROWS ? " long" : ""}" tabindex="0"><table>
 <thead><tr>${head.join("")}</tr></thead>
 <tbody>${body.join("")}</tbody></table></div>`;
 }
@@ -97,14 +100,13 @@ function download(name: string, file: string, type: string, text: string): strin
 function renderSection(section: Section): string {
   const { id, title, note, rows } = section;
   const shown = { ...section, rows: rows.slice(0, MOST_ROWS) };
-  const cut =
-    rows.length > MOST_ROWS
-      ? `The first ${MOST_ROWS} of ${counted(rows.length, "row")}; the CSV has all.`
-      : "";
+  const notes = note ? [note] : [];
+  if (rows.length > UNFRAMED_ROWS) notes.push(`It has ${counted(rows.length, "row")}.`);
+  if (rows.length > MOST_ROWS) notes.push(`The first ${MOST_ROWS} are here, and all are in the CSV.`);
   const csv = download("CSV", `${id}.csv`, "text/csv", renderCsv(section));
   const latex = download("LaTeX", `${id}.tex`, "application/x-tex", renderLatex(shown));
   return `<section id="${id}"><h2>${prose(title)}</h2>
-<p class="note">${prose(note ?? "")} ${cut} Save as ${csv} or ${latex}.</p>
+<p class="note">${prose(notes.join(" "))} Save as ${csv} or ${latex}.</p>
 <div class="body">${renderTable(shown)}${renderChart(section)}</div></section>`;
 }
 
