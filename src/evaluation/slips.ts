@@ -49,7 +49,11 @@ function spellingsOf(tag: string): string[] {
  * Very rare tags that are spelled much like a common one. `tags` is commonest first. The result starts with
  * those that differ only in case, or whose word has the common tag elsewhere.
  */
-export function findSuspectTags(corpus: Corpus, { words, wordOfToken }: TalliedWords, tags: TagCount[]): SuspectTag[] {
+export function findSuspectTags(
+  corpus: Corpus,
+  { words, wordOfToken }: TalliedWords,
+  tags: TagCount[],
+): SuspectTag[] {
   const { labels, labelNames } = corpus;
   const labelOf = new StringInterner(labelNames);
   const bySpelling = new Map<string, TagCount[]>();
@@ -73,7 +77,12 @@ export function findSuspectTags(corpus: Corpus, { words, wordOfToken }: TalliedW
     const meant =
       near.find((other) => fold(other.tag) === fold(tag)) ??
       near.find((other) => words[wordOfToken[token]].tags.has(labelOf.find(other.tag)));
-    (meant ? likely : possible).push({ tag, count, resembles: meant ?? near[0], first: occurrenceOf(corpus, token) });
+    (meant ? likely : possible).push({
+      tag,
+      count,
+      resembles: meant ?? near[0],
+      first: occurrenceOf(corpus, token),
+    });
   }
   return [...likely, ...possible];
 }
