@@ -2,10 +2,10 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../errors.ts";
 import { compare } from "../evaluation/compare.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
-import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
+import { addCorpusOptions, printNotice, readCorpusArguments } from "./corpus-input.ts";
 import { parseCount, parseList, threadsOption } from "./options.ts";
 import { startProgressBar } from "./progress.ts";
-import { addReportOptions, deliver, prepareOutputs, type ReportFlags } from "./report-output.ts";
+import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
 import { nameTemplate } from "./template-errors.ts";
 import {
   addTrainingOptions,
@@ -54,11 +54,10 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     .finally(() => bar.stop());
   const { curve } = comparison.results[0];
   const skipped = sizes?.filter((size) => !curve.some((point) => point.size === size));
-  if (skipped?.length)
-    console.error(`tagloom: the training data ends before these sizes: ${skipped.join(", ")}`);
+  if (skipped?.length) printNotice(`the training data ends before these sizes: ${skipped.join(", ")}`);
   await deliver(
     comparison,
-    comparisonReport(comparison, `Taggers trained on ${paths.join(", ")}`, between),
+    comparisonReport(comparison, `Taggers trained on ${nameFiles(paths)}`, between),
     flags,
   );
 }

@@ -1,19 +1,36 @@
 import { Command, Option } from "commander";
 import { CorpusBuilder } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
+import { isConlluRow } from "../corpus/formats/conllu.ts";
+import { SAMPLE_BYTES, splitLines } from "../corpus/lines.ts";
+import { parseCorpus } from "../corpus/parse.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
 import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
 import { sumOf } from "../evaluation/tag-scores.ts";
+import { displayName } from "../node/input-files.ts";
+import { readText } from "../node/read-text.ts";
 import { evaluationReport } from "../report/evaluation-report.ts";
 import { describeOverlap, percent } from "../report/report.ts";
-import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
+import {
+  addCorpusOptions,
+  type CorpusFlags,
+  corpusOptionsOf,
+  printNotice,
+  readCorpusArguments,
+} from "./corpus-input.ts";
 import { loadModel, modelOption } from "./options.ts";
-import { addReportOptions, deliver, prepareOutputs, type ReportFlags } from "./report-output.ts";
+import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
 
 type Flags = CorpusFlags &
-  ReportFlags & { model: string; predictions?: string; train?: string; lang?: string };
+  ReportFlags & {
+    model: string;
+    predictions?: string;
+    predictedColumn?: string;
+    train?: string;
+    lang?: string;
+  };
 
 /** The gold tags of a file as crf_test writes it, in the column before the predictions. */
 function goldColumnOf(predicted: Corpus, file: string): Corpus {
@@ -33,13 +50,24 @@ function goldColumnOf(predicted: Corpus, file: string): Corpus {
   return builder.finish();
 }
 
+/**
+ * `--column` is about the gold tags. A tagger adds its own as a last column, except in CoNLL-U, where it
+ * replaces them; so only there does `--column` find the predictions too.
+ */
+async function readPredictions(path: string, flags: Flags): Promise<Corpus> {
+  const text = await readText(path, flags.encoding);
+  const isConllu = splitLines(text.slice(0, SAMPLE_BYTES)).some(isConlluRow);
+  const column = flags.predictedColumn ?? (isConllu ? flags.column : undefined);
+  return parseCorpus(text, { ...corpusOptionsOf(flags), column, file: displayName(path) });
+}
+
 /** A low score usually has a duller cause than a bad model. */
 function noteForeignTags({ tags, tokens }: Evaluation, labels: readonly string[]): void {
   const known = new Set(labels);
   const share = sumOf(tags, ({ tag, support }) => (known.has(tag) ? 0 : support)) / tokens;
   if (share < 0.5) return;
-  console.error(
-    `tagloom: ${percent(share)}% of the gold tags are not among the tagger's own; check the model (-m) and the tag column (--column)`,
+  printNotice(
+    `${percent(share)}% of the gold tags are not among the tagger's own; check the model (-m) and the tag column (--column)`,
   );
 }
 
@@ -48,11 +76,10 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (paths.length === 0 && predictions === undefined)
     throw new UsageError("name a corpus with gold tags to score against");
   prepareOutputs(flags);
-  const read = (path: string): Promise<Corpus> => readCorpusArguments([path], flags);
   const options: ScoreOptions = {};
   if (flags.lang !== undefined)
     options.tagset = (await (await import("./language-input.ts")).readLanguageArgument(flags.lang)).tagset;
-  const training = flags.train === undefined ? undefined : await read(flags.train);
+  const training = flags.train === undefined ? undefined : await readCorpusArguments([flags.train], flags);
   let gold: Corpus;
   let result: Evaluation;
   if (predictions === undefined) {
@@ -61,13 +88,13 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     result = evaluate(tagger, gold, { ...options, training });
     noteForeignTags(result, tagger.labels);
   } else {
-    const predicted = await read(predictions);
+    const predicted = await readPredictions(predictions, flags);
     gold = paths.length > 0 ? await readCorpusArguments(paths, flags) : goldColumnOf(predicted, predictions);
     result = scorePredictions(gold, predicted, { ...options, training });
     noteForeignTags(result, predicted.labelNames);
   }
-  const subject = `Evaluation of ${predictions ?? flags.model}`;
-  const report = evaluationReport(result, paths.length > 0 ? `${subject} on ${paths.join(", ")}` : subject);
+  const subject = `Evaluation of ${nameFiles([predictions ?? flags.model])}`;
+  const report = evaluationReport(result, paths.length > 0 ? `${subject} on ${nameFiles(paths)}` : subject);
   const overlap = training && findOverlap(training, gold);
   if (overlap?.sentences) report.lines.push(describeOverlap(overlap, "test"));
   await deliver({ ...result, overlap }, report, flags);
@@ -88,6 +115,10 @@ export const command: Command = new Command("eval")
       "--predictions <file>",
       "score this tagged file instead; with no corpus, its last two columns are the gold and predicted tags",
     ).conflicts("model"),
+  )
+  .option(
+    "--predicted-column <column>",
+    "the column of predicted tags (default: the last; in CoNLL-U, --column)",
   )
   .option("--train <file>", "the training data, to tell known words from unknown and to find overlap")
   .option("--lang <code-or-file>", "a language pack, for its tagset's coarse level")

@@ -9,6 +9,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["eval", () => import("./eval.ts")],
   ["compare", () => import("./compare.ts")],
   ["stats", () => import("./stats.ts")],
+  ["review", () => import("./review.ts")],
   ["convert", () => import("./convert.ts")],
   ["analyze", () => import("./analyze.ts")],
   ["inspect", () => import("./inspect.ts")],

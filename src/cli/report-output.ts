@@ -1,8 +1,9 @@
 /** The options that say where a report goes, and the writing of it. */
 import { mkdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../errors.ts";
+import { displayName } from "../node/input-files.ts";
 import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
 import { printable } from "../report/cells.ts";
 import { counted, type Report } from "../report/report.ts";
@@ -23,6 +24,12 @@ export function addReportOptions(command: Command): Command {
     .option("--tables <folder>", "also write every table as CSV and LaTeX")
     .option("--top <count>", "rows of a ranked table to print", parseCount, 20)
     .option("--full", "print every table and every row");
+}
+
+/** Files as a title names them: without their folders, since a report is passed on. */
+export function nameFiles(paths: string[]): string {
+  const names = paths.slice(0, 3).map((path) => basename(resolve(displayName(path))));
+  return names.join(", ") + (paths.length > names.length ? ` and ${paths.length - names.length} more` : "");
 }
 
 /** Fails before the work starts if the report could not be saved, or would replace something else. */

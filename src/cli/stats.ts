@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { statistics } from "../evaluation/statistics.ts";
 import { statisticsReport } from "../report/statistics-report.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { addReportOptions, deliver, prepareOutputs, type ReportFlags } from "./report-output.ts";
+import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
 
 const COMMONEST_WORDS = 100;
 
@@ -10,7 +10,7 @@ async function run(paths: string[], flags: CorpusFlags & ReportFlags): Promise<v
   prepareOutputs(flags);
   const corpus = await readCorpusArguments(paths, flags);
   const stats = statistics(corpus, { commonest: Math.max(COMMONEST_WORDS, flags.top) });
-  await deliver(stats, statisticsReport(stats, `Statistics of ${paths.join(", ")}`), flags);
+  await deliver(stats, statisticsReport(stats, `Statistics of ${nameFiles(paths)}`), flags);
 }
 
 export const command: Command = new Command("stats")

@@ -1,0 +1,221 @@
+/**
+ * Rewrites the tables of docs/papers.md in place: `npx tsx bench/papers.ts [PAPER...]`.
+ * Each stands between `<!-- NAME -->` and `<!-- end -->`. The papers' own figures are in papers-figures.ts.
+ */
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Corpus, compare, confusionChanges, evaluate, leastCertain, statistics, train } from "tagloom";
+import { readCorpus } from "tagloom/node";
+import { CURVES, HINDI_TAGS, KOKBOROK } from "./papers-figures.ts";
+
+type Cell = string | number | undefined;
+type Sentence = [word: string, tag: string][];
+
+const PAGE = new URL("../docs/papers.md", import.meta.url);
+
+function read(...path: string[]): Promise<Corpus> {
+  if (!process.env.TAGLOOM_DATA) throw new Error("set TAGLOOM_DATA to the folder that holds corpora/");
+  return readCorpus(join(process.env.TAGLOOM_DATA, "corpora", ...path));
+}
+
+async function readSentences(...path: string[]): Promise<Sentence[]> {
+  const { types, tokens, labels, labelNames, sentenceStarts } = await read(...path);
+  const rows: Sentence = Array.from(tokens, (type, token) => [types.columns[0][type], labelNames[labels[token]]]);
+  return Array.from(sentenceStarts.slice(1), (end, sentence) => rows.slice(sentenceStarts[sentence], end));
+}
+
+function percent(fraction: number | null | undefined, decimals = 2): string {
+  return fraction == null ? "" : (100 * fraction).toFixed(decimals);
+}
+
+function write(name: string, columns: string[], rows: Cell[][]): void {
+  const show = (cell: Cell): string => (typeof cell === "number" ? cell.toLocaleString("en") : (cell ?? ""));
+  const line = (cells: Cell[]): string => `| ${cells.map(show).join(" | ")} |`;
+  const table = [line(columns), `|${"---|".repeat(columns.length)}`, ...rows.map(line)].join("\n");
+  const page = readFileSync(PAGE, "utf8");
+  const place = new RegExp(`<!-- ${name} -->.*?<!-- end -->`, "s");
+  if (!place.test(page)) throw new Error(`docs/papers.md has no place for the table ${name}`);
+  writeFileSync(PAGE, page.replace(place, () => `<!-- ${name} -->\n${table}\n<!-- end -->`));
+  console.log(`${name}\n\n${table}\n`);
+}
+
+async function khasi(): Promise<void> {
+  const families = ["baseline", "ngram", "hmm", "hybrid"];
+  const presets = families.map((family) => `${family}:khasi`);
+  const gujarati = await read("gujarati");
+  const runs = [
+    await compare(gujarati, { taggers: presets }),
+    await compare(gujarati, { taggers: families }),
+    await compare(await read("khasi", "sample.txt"), { taggers: presets }),
+  ];
+  const lastPairs = runs.map(({ pairs }) => pairs[pairs.length - 1]);
+  write(
+    "khasi-accuracy",
+    ["Tagger", "Paper", "Gujarati, `:khasi` presets", "Gujarati, defaults", "Khasi sample, `:khasi` presets"],
+    [
+      ...["84.05", "87.58", "93.39", "95.29"].map((published, index) => [
+        `\`${families[index]}\``,
+        published,
+        ...runs.map(({ results }) => `${percent(results[index].accuracy)} ± ${percent(results[index].deviation)}`),
+      ]),
+      ["Gain of `hybrid` over `hmm`", "1.90", ...lastPairs.map(({ gain, pValue }) => `${percent(gain)} (p = ${pValue})`)],
+    ],
+  );
+  const [, , hmm, hybrid] = runs[0].results.map(({ evaluation }) => evaluation);
+  const changes = confusionChanges(hmm, hybrid);
+  const published: [string, string, string, string][] = [
+    ["N_NNP", "N_NN", "12.7", "88.9"],
+    ["V_VM", "N_NN", "5.3", "1.7"],
+    ["N_NN", "V_VM", "4.9", "0.6"],
+    ["N_NN", "N_NNP", "3.7", "15.7"],
+    ["JJ", "N_NN", "3.3", "21.8"],
+    ["N_NN", "JJ", "1.6", "37.0"],
+  ];
+  write(
+    "khasi-confusions",
+    ["Gold", "Predicted", "% of HMM errors: paper", "Gujarati", "% removed by hybrid: paper", "Gujarati"],
+    published.map(([gold, predicted, share, reduction]) => {
+      const change = changes.find((each) => each.gold === gold && each.predicted === predicted);
+      const ourShare = (change?.before ?? 0) / (hmm.tokens - hmm.correct);
+      return [gold, predicted, share, percent(ourShare, 1), reduction, percent(change?.reduction, 1)];
+    }),
+  );
+  const { tokens, tags, frequencyOfFrequencies, withoutPunctuation, zipf } = statistics(gujarati);
+  const products = new Map(zipf.map(({ rank, frequency }) => [rank, rank * frequency]));
+  write(
+    "khasi-corpus",
+    ["Measure", "Paper", "Gujarati"],
+    [
+      ["Tokens", 94_651, tokens],
+      ["Tags", 33, tags],
+      ["% of types seen once", "47.7", percent(frequencyOfFrequencies[0].types / withoutPunctuation.types, 1)],
+      ...[[1, 7212], [10, 11_020], [100, 10_800], [1000, 7000]].map(([rank, product]) => [
+        `Rank × frequency at rank ${rank}`,
+        product,
+        products.get(rank),
+      ]),
+    ],
+  );
+}
+
+async function kokborok(): Promise<void> {
+  const taggers = KOKBOROK.map(([tagger]) => tagger);
+  const run = async (language: string, sizes: number[]) =>
+    compare(await read(language, "train.tsv"), { taggers, sizes, test: await read(language, "test.tsv") });
+  const bengali = await run("bengali", [10_000, 20_000, 40_000]);
+  const telugu = await run("telugu", []);
+  write(
+    "kokborok",
+    ["Tagger", "Paper 10K", "20K", "40K", "Bengali 10K", "20K", "40K", "all 57K", "Telugu, all 8K"],
+    KOKBOROK.map(([tagger, ...published], index) => [
+      `\`${tagger}\``,
+      ...published,
+      ...bengali.results[index].curve.map(({ accuracy }) => percent(accuracy)),
+      percent(telugu.results[index].accuracy),
+    ]),
+  );
+}
+
+async function hindi(): Promise<void> {
+  const tagger = await train((await readSentences("hindi", "train.tsv")).slice(0, 1000), { tagger: "crf:hindi" });
+  const { tags, macro, accuracy } = evaluate(tagger, await read("hindi", "test.tsv"));
+  write(
+    "hindi",
+    ["Tag", "Paper P", "R", "F", "TP/(TP+FP+FN)", "Ours P", "R", "F", "TP/(TP+FP+FN)"],
+    [
+      ...HINDI_TAGS.map(([name, ourName, ...published]) => {
+        const rates = ourName ? tags.find(({ tag }) => tag === ourName) : macro;
+        const ours = [rates?.precision, rates?.recall, rates?.f1, rates?.jaccard].map((rate) => percent(rate));
+        return [ourName && ourName !== name ? `${name} (${ourName})` : name, ...published, ...ours];
+      }),
+      ["Overall accuracy", "", "", "", "54.16", "", "", "", percent(accuracy)],
+    ],
+  );
+}
+
+async function gujarati(): Promise<void> {
+  const test = await read("gujarati", "test.tsv");
+  const { results } = await compare(await read("gujarati", "train.tsv"), { taggers: ["hmm:gujarati", "hmm"], test });
+  write(
+    "gujarati",
+    ["Tagger", "Test tokens", "Errors", "Accuracy", "Within the main category"],
+    [
+      ["Paper", 351, 25, "92.87", "97.4"],
+      ...results.map(({ tagger, evaluation: { tokens, correct, accuracy, coarseAccuracy } }) => [
+        `\`${tagger}\``,
+        tokens,
+        tokens - correct,
+        percent(accuracy),
+        percent(coarseAccuracy),
+      ]),
+    ],
+  );
+}
+
+const CURVE_TAGGERS = ["ngram:unigram", "ngram:bigram", "hmm", "brill"];
+const CURVE_COLUMNS = ["Paper unigram", "bigram", "HMM", "Brill", "Ours unigram", "bigram", "HMM", "Brill"];
+
+/** The main category of a Bengali tag is its first letter, but postpositions and punctuation are not pronouns. */
+function coarsen(sentences: Sentence[]): Sentence[] {
+  return sentences.map((rows) => rows.map(([word, tag]) => [word, ["PP", "PU"].includes(tag) ? tag : tag[0]]));
+}
+
+async function comparison(): Promise<void> {
+  for (const { name, corpus, coarse, points } of CURVES) {
+    const parts = [await readSentences(corpus, "train.tsv"), await readSentences(corpus, "test.tsv")];
+    const [training, test] = coarse ? parts.map(coarsen) : parts;
+    const sizes = points.map(([size]) => size);
+    const { results } = await compare(training, { taggers: CURVE_TAGGERS, test, sizes, maxErrors: 0 });
+    const ours = (size: number | null): string[] =>
+      results.map(({ curve }) => percent(curve.find((point) => point.size === size)?.accuracy, 1));
+    write(
+      name,
+      ["Training tokens", ...CURVE_COLUMNS],
+      [
+        ...points.map(([size, ...published]) => [size, ...published.map((figure) => figure?.toFixed(1)), ...ours(size)]),
+        [`all ${training.flat().length.toLocaleString("en")}`, "", "", "", "", ...ours(null)],
+      ],
+    );
+  }
+  const [training, test] = [await readSentences("bengali", "train.tsv"), await readSentences("bengali", "test.tsv")];
+  const rows: Cell[][] = [];
+  for (const [name, data, ...published] of [
+    ["Apart from the test data", training, "56.9", "55.5", "63.6", "69.6"],
+    ["Holding the test data", [...training, ...test], "74.4", "73.2", "92.9", "83.0"],
+  ] as const) {
+    const { results, overlap } = await compare(data, { taggers: CURVE_TAGGERS, test });
+    rows.push([name, ...published, ...results.map(({ accuracy }) => percent(accuracy, 1)), overlap.sentences]);
+  }
+  write("overlap", ["Training data", ...CURVE_COLUMNS, "Overlap reported"], rows);
+}
+
+/** Grows a corpus in rounds, with the gold tags standing in for a person's corrections. */
+async function growing(): Promise<void> {
+  const [ROUND_TOKENS, ROUNDS] = [2000, 5];
+  const columns = ["Tokens corrected"];
+  const rows: Cell[][] = Array.from({ length: ROUNDS }, (_, round) => [ROUND_TOKENS * (round + 1)]);
+  for (const language of ["bengali", "gujarati"]) {
+    const test = await read(language, "test.tsv");
+    for (const isGuided of [false, true]) {
+      columns.push(isGuided ? "least certain first" : `${language}, in file order`);
+      let pool = await readSentences(language, "train.tsv");
+      const corrected: Sentence[] = [];
+      for (const [round, row] of rows.entries()) {
+        while (corrected.flat().length < ROUND_TOKENS * (round + 1)) corrected.push(...pool.splice(0, 1));
+        const tagger = await train(corrected, { tagger: "crf" });
+        row.push(percent(evaluate(tagger, test).accuracy));
+        if (!isGuided) continue;
+        const words = pool.map((sentence) => sentence.map(([word]) => word));
+        pool = leastCertain(tagger, words).map(({ number }) => pool[number - 1]);
+      }
+    }
+  }
+  write("growing", columns, rows);
+}
+
+const PAPERS = new Map(Object.entries({ khasi, kokborok, hindi, gujarati, comparison, growing }));
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : PAPERS.keys()) {
+  const run = PAPERS.get(name);
+  if (!run) throw new Error(`choose from ${[...PAPERS.keys()].join(", ")}`);
+  await run();
+}
