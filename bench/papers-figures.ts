@@ -38,12 +38,20 @@ export const CURVES: { name: string; corpus: string; coarse?: boolean; points: P
     name: "table-1",
     corpus: "bengali",
     coarse: true,
-    points: [[104, 51.1, null, 18, 44.6], [1011, 64.2, null, 42.3, 62.6], [4484, 71.2, null, 45.6, 71.3]],
+    points: [
+      [104, 51.1, null, 18, 44.6],
+      [1011, 64.2, null, 42.3, 62.6],
+      [4484, 71.2, null, 45.6, 71.3],
+    ],
   },
   {
     name: "table-2",
     corpus: "bengali",
-    points: [[104, 17.4, null, 18.1, 26.2], [1011, 30, null, 32.8, 51.1], [4484, 42.2, null, 46.9, 54.9]],
+    points: [
+      [104, 17.4, null, 18.1, 26.2],
+      [1011, 30, null, 32.8, 51.1],
+      [4484, 42.2, null, 46.9, 54.9],
+    ],
   },
   {
     name: "table-3",

@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Corpus, compare, confusionChanges, evaluate, leastCertain, statistics, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
+import { Random } from "../src/random.ts";
 import { CURVES, HINDI_TAGS, KOKBOROK } from "./papers-figures.ts";
 
 type Cell = string | number | undefined;
@@ -20,7 +21,10 @@ function read(...path: string[]): Promise<Corpus> {
 
 async function readSentences(...path: string[]): Promise<Sentence[]> {
   const { types, tokens, labels, labelNames, sentenceStarts } = await read(...path);
-  const rows: Sentence = Array.from(tokens, (type, token) => [types.columns[0][type], labelNames[labels[token]]]);
+  const rows: Sentence = Array.from(tokens, (type, token) => [
+    types.columns[0][type],
+    labelNames[labels[token]],
+  ]);
   return Array.from(sentenceStarts.slice(1), (end, sentence) => rows.slice(sentenceStarts[sentence], end));
 }
 
@@ -35,7 +39,10 @@ function write(name: string, columns: string[], rows: Cell[][]): void {
   const page = readFileSync(PAGE, "utf8");
   const place = new RegExp(`<!-- ${name} -->.*?<!-- end -->`, "s");
   if (!place.test(page)) throw new Error(`docs/papers.md has no place for the table ${name}`);
-  writeFileSync(PAGE, page.replace(place, () => `<!-- ${name} -->\n${table}\n<!-- end -->`));
+  writeFileSync(
+    PAGE,
+    page.replace(place, () => `<!-- ${name} -->\n${table}\n<!-- end -->`),
+  );
   console.log(`${name}\n\n${table}\n`);
 }
 
@@ -56,9 +63,15 @@ async function khasi(): Promise<void> {
       ...["84.05", "87.58", "93.39", "95.29"].map((published, index) => [
         `\`${families[index]}\``,
         published,
-        ...runs.map(({ results }) => `${percent(results[index].accuracy)} ± ${percent(results[index].deviation)}`),
+        ...runs.map(
+          ({ results }) => `${percent(results[index].accuracy)} ± ${percent(results[index].deviation)}`,
+        ),
       ]),
-      ["Gain of `hybrid` over `hmm`", "1.90", ...lastPairs.map(({ gain, pValue }) => `${percent(gain)} (p = ${pValue})`)],
+      [
+        "Gain of `hybrid` over `hmm`",
+        "1.90",
+        ...lastPairs.map(({ gain, pValue }) => `${percent(gain)} (p = ${pValue})`),
+      ],
     ],
   );
   const [, , hmm, hybrid] = runs[0].results.map(({ evaluation }) => evaluation);
@@ -88,12 +101,17 @@ async function khasi(): Promise<void> {
     [
       ["Tokens", 94_651, tokens],
       ["Tags", 33, tags],
-      ["% of types seen once", "47.7", percent(frequencyOfFrequencies[0].types / withoutPunctuation.types, 1)],
-      ...[[1, 7212], [10, 11_020], [100, 10_800], [1000, 7000]].map(([rank, product]) => [
-        `Rank × frequency at rank ${rank}`,
-        product,
-        products.get(rank),
-      ]),
+      [
+        "% of types seen once",
+        "47.7",
+        percent(frequencyOfFrequencies[0].types / withoutPunctuation.types, 1),
+      ],
+      ...[
+        [1, 7212],
+        [10, 11_020],
+        [100, 10_800],
+        [1000, 7000],
+      ].map(([rank, product]) => [`Rank × frequency at rank ${rank}`, product, products.get(rank)]),
     ],
   );
 }
@@ -117,7 +135,9 @@ async function kokborok(): Promise<void> {
 }
 
 async function hindi(): Promise<void> {
-  const tagger = await train((await readSentences("hindi", "train.tsv")).slice(0, 1000), { tagger: "crf:hindi" });
+  const tagger = await train((await readSentences("hindi", "train.tsv")).slice(0, 1000), {
+    tagger: "crf:hindi",
+  });
   const { tags, macro, accuracy } = evaluate(tagger, await read("hindi", "test.tsv"));
   write(
     "hindi",
@@ -125,7 +145,9 @@ async function hindi(): Promise<void> {
     [
       ...HINDI_TAGS.map(([name, ourName, ...published]) => {
         const rates = ourName ? tags.find(({ tag }) => tag === ourName) : macro;
-        const ours = [rates?.precision, rates?.recall, rates?.f1, rates?.jaccard].map((rate) => percent(rate));
+        const ours = [rates?.precision, rates?.recall, rates?.f1, rates?.jaccard].map((rate) =>
+          percent(rate),
+        );
         return [ourName && ourName !== name ? `${name} (${ourName})` : name, ...published, ...ours];
       }),
       ["Overall accuracy", "", "", "", "54.16", "", "", "", percent(accuracy)],
@@ -135,7 +157,10 @@ async function hindi(): Promise<void> {
 
 async function gujarati(): Promise<void> {
   const test = await read("gujarati", "test.tsv");
-  const { results } = await compare(await read("gujarati", "train.tsv"), { taggers: ["hmm:gujarati", "hmm"], test });
+  const { results } = await compare(await read("gujarati", "train.tsv"), {
+    taggers: ["hmm:gujarati", "hmm"],
+    test,
+  });
   write(
     "gujarati",
     ["Tagger", "Test tokens", "Errors", "Accuracy", "Within the main category"],
@@ -157,7 +182,9 @@ const CURVE_COLUMNS = ["Paper unigram", "bigram", "HMM", "Brill", "Ours unigram"
 
 /** The main category of a Bengali tag is its first letter, but postpositions and punctuation are not pronouns. */
 function coarsen(sentences: Sentence[]): Sentence[] {
-  return sentences.map((rows) => rows.map(([word, tag]) => [word, ["PP", "PU"].includes(tag) ? tag : tag[0]]));
+  return sentences.map((rows) =>
+    rows.map(([word, tag]) => [word, ["PP", "PU"].includes(tag) ? tag : tag[0]]),
+  );
 }
 
 async function comparison(): Promise<void> {
@@ -172,19 +199,31 @@ async function comparison(): Promise<void> {
       name,
       ["Training tokens", ...CURVE_COLUMNS],
       [
-        ...points.map(([size, ...published]) => [size, ...published.map((figure) => figure?.toFixed(1)), ...ours(size)]),
+        ...points.map(([size, ...published]) => [
+          size,
+          ...published.map((figure) => figure?.toFixed(1)),
+          ...ours(size),
+        ]),
         [`all ${training.flat().length.toLocaleString("en")}`, "", "", "", "", ...ours(null)],
       ],
     );
   }
-  const [training, test] = [await readSentences("bengali", "train.tsv"), await readSentences("bengali", "test.tsv")];
+  const [training, test] = [
+    await readSentences("bengali", "train.tsv"),
+    await readSentences("bengali", "test.tsv"),
+  ];
   const rows: Cell[][] = [];
   for (const [name, data, ...published] of [
     ["Apart from the test data", training, "56.9", "55.5", "63.6", "69.6"],
     ["Holding the test data", [...training, ...test], "74.4", "73.2", "92.9", "83.0"],
   ] as const) {
     const { results, overlap } = await compare(data, { taggers: CURVE_TAGGERS, test });
-    rows.push([name, ...published, ...results.map(({ accuracy }) => percent(accuracy, 1)), overlap.sentences]);
+    rows.push([
+      name,
+      ...published,
+      ...results.map(({ accuracy }) => percent(accuracy, 1)),
+      overlap.sentences,
+    ]);
   }
   write("overlap", ["Training data", ...CURVE_COLUMNS, "Overlap reported"], rows);
 }
@@ -197,8 +236,9 @@ async function growing(): Promise<void> {
   for (const language of ["bengali", "gujarati"]) {
     const test = await read(language, "test.tsv");
     for (const isGuided of [false, true]) {
-      columns.push(isGuided ? "least certain first" : `${language}, in file order`);
-      let pool = await readSentences(language, "train.tsv");
+      columns.push(isGuided ? "least certain first" : `${language}, at random`);
+      const all = await readSentences(language, "train.tsv");
+      let pool = Array.from(new Random(1).permutation(all.length), (sentence) => all[sentence]);
       const corrected: Sentence[] = [];
       for (const [round, row] of rows.entries()) {
         while (corrected.flat().length < ROUND_TOKENS * (round + 1)) corrected.push(...pool.splice(0, 1));

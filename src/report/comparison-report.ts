@@ -100,12 +100,13 @@ function changeSections(first: TaggerResult, second: TaggerResult): Section[] {
   if (changes.length === 0) return [];
   const table: Table = {
     title: `Confusions, from ${first.tagger} to ${second.tagger}`,
-    columns: ["Gold → predicted", first.tagger, second.tagger, "Reduction %"],
+    columns: ["Gold → predicted", first.tagger, second.tagger, "Reduction %", `Of ${first.tagger} errors %`],
     rows: changes.map(({ gold, predicted, before, after, reduction }) => [
       `${gold} → ${predicted}`,
       before,
       after,
       reduction === null ? "new" : percent(reduction),
+      percent(before && before / (first.evaluation.tokens - first.evaluation.correct)),
     ]),
   };
   const cells = changes.map((change) => ({ ...change, value: change.after - change.before }));
