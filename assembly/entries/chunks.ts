@@ -57,3 +57,8 @@ export function findChunks(table: SpanTable, text: usize, length: u32, breaks: i
   store<i32>(record, breaks, 12);
   return <i32>((record - found) >> 4);
 }
+
+/** The id of the `length` units at offset `start` of `text`. */
+export function internPart(table: SpanTable, text: usize, start: u32, length: u32): i32 {
+  return internSpan(table, text + (start << 1), length << 1);
+}

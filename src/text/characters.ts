@@ -40,23 +40,28 @@ const TESTS: [RegExp, number][] = [
 /** [code point] → class, or 0 until it is first met. Later planes are too rare to keep. */
 const classes = new Uint16Array(0x20000);
 
+/** The bits that all surrogates share. */
+const SURROGATES = 0xd800 >> 11;
+
 function classify(point: number): number {
+  if (point < classes.length && classes[point] !== 0) return classes[point];
   const character = String.fromCodePoint(point);
   const found = TESTS.find(([test]) => test.test(character))?.[1] ?? OTHER;
-  if (point < classes.length) classes[point] = found;
+  if (point < classes.length && point >> 11 !== SURROGATES) classes[point] = found;
   return found;
 }
 
 /** The class of the character at `at`, or 0 past the end. */
 export function classAt(text: string, at: number): number {
   if (at >= text.length) return 0;
-  const point = text.codePointAt(at) as number;
-  return (point < classes.length && classes[point]) || classify(point);
+  // No surrogate's class is kept, so this passes over both halves of a pair.
+  const known = classes[text.charCodeAt(at)];
+  return known === 0 ? classify(text.codePointAt(at) as number) : known;
 }
 
 /** The offset after the character at `at`. */
 export function after(text: string, at: number): number {
-  return (text.codePointAt(at) as number) > 0xffff ? at + 2 : at + 1;
+  return text.charCodeAt(at) >= 0xd800 && (text.codePointAt(at) as number) > 0xffff ? at + 2 : at + 1;
 }
 
 /** The offset after the run of characters from `at` whose classes are in `mask`. */

@@ -16,7 +16,9 @@ export const TRAILING = 0;
 /** How strongly a sentence ends after `token`, given how strongly it did before. */
 export function endingOf(token: string, before: number): number {
   const kind = classAt(token, 0);
-  if (kind & WORD) return token.endsWith(".") ? 1 : 0;
+  if (kind & WORD) return token[token.length - 1] === "." ? 1 : 0;
+  if (token === ",") return 0;
+  if (token === ".") return 4;
   if (kind === STOP && !(classAt(token, 1) & WORD)) return /^(?:\.\.|…)(?![?!])/.test(token) ? 2 : 4;
   if (kind === CLOSER || /^["']+$/.test(token)) return Math.min(before, 3);
   return isFace(token) ? Math.max(before, 2) : 0;

@@ -82,6 +82,8 @@ function keyOf(word: string): string {
 export class Splitter {
   readonly #abbreviations: Set<string>;
   readonly #clitics: string[];
+  /** Those that a word with no apostrophe or hyphen may have. */
+  readonly #plainClitics: string[];
   /** The lengths of each contraction's parts. */
   readonly #contractions = new Map<string, number[]>();
   /** [length] → a bit for each first letter that a contraction of that length has, so most words skip the map. */
@@ -97,6 +99,7 @@ export class Splitter {
         .flatMap((word) => [word, word.charAt(0).toUpperCase() + word.slice(1)]),
     );
     this.#clitics = conventions.clitics.map(keyOf);
+    this.#plainClitics = this.#clitics.filter((clitic) => skip(clitic, 0, WORD) === clitic.length);
     for (const contraction of conventions.contractions) {
       const parts = keyOf(contraction).trim().split(/\s+/);
       const word = parts.join("");
@@ -142,7 +145,9 @@ export class Splitter {
     const plainEnd = end;
     while (end + 1 < chunk.length && this.#joins(chunk, start, end, end === plainEnd))
       end = skip(chunk, end + 1, WORD);
-    if (!this.#addContraction(chunk, start, end, ends)) this.#addClitics(chunk, start, end, ends);
+    if (this.#addContraction(chunk, start, end, ends)) return;
+    if (end === plainEnd && this.#plainClitics.length === 0) ends.push(end);
+    else this.#addClitics(chunk, start, end, ends);
   }
 
   /** The end of the address or abbreviation at `start`, or 0. Its letters and digits stop at `runEnd`. */

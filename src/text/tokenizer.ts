@@ -3,7 +3,7 @@
  * rules run, and strings are made, only once for each of those.
  */
 import { InputError } from "../errors.ts";
-import { ChunkFinder, END, ID, LINE_BREAKS, RECORD, START } from "../wasm/chunk-finder.ts";
+import { ChunkFinder, ID, LINE_BREAKS, RECORD, START } from "../wasm/chunk-finder.ts";
 import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
 import {
   BREAK,
@@ -25,7 +25,7 @@ export interface TextToken {
 
 /** Text as interned `Sentences`, none empty. The arrays are views that the tokenizer's next call overwrites. */
 export interface ScannedText {
-  /** One column: each distinct token as the text spells it. The table is kept between calls, and grows. */
+  /** One column: tokens as the text spells them, among unused rows. The table is kept between calls, and grows. */
   types: { columns: string[][] };
   tokens: Int32Array;
   sentenceStarts: Int32Array;
@@ -34,7 +34,7 @@ export interface ScannedText {
 }
 
 /** Past either bound the cache starts afresh with the next text. */
-const MOST_CHUNKS = 200_000;
+const MOST_SPANS = 200_000;
 const MOST_UNITS = 4_000_000;
 /** The text goes to the kernel in windows of about this many units, which stay in the processor's cache. */
 const WINDOW = 8192;
@@ -47,8 +47,9 @@ const FIRST_TYPE = 0;
 /** The range of `pieces` that holds the tokens after the first. */
 const PIECES_FROM = 1;
 const PIECES_TO = 2;
-/** The opening strength, plus 8 times the ending strength. */
+/** The opening strength, plus 8 times the ending strength, plus LEARNED; 0 until the chunk is split. */
 const STRENGTHS = 3;
+const LEARNED = 64;
 /** The numbers kept for each piece: its type, and twice its offset in the chunk plus 1 if it starts a sentence. */
 const PIECE = 2;
 
@@ -59,22 +60,14 @@ function withRoom(array: Int32Array, length: number): Int32Array {
   return grown;
 }
 
-/** A slice that does not keep the whole text alive, as engines' longer slices do. */
-function detach(text: string, start: number, end: number): string {
-  return end - start < 13 ? text.slice(start, end) : ` ${text.slice(start, end)}`.slice(1);
-}
-
 export class Tokenizer {
   readonly #splitter: Splitter;
   readonly #starters: Set<string>;
   #finder!: ChunkFinder;
   #types!: ScannedText["types"];
-  #typeIds!: Map<string, number>;
   #chunks!: Int32Array;
   #pieces!: Int32Array;
-  #chunkCount = 0;
   #piecesUsed = 0;
-  #storedUnits = 0;
   #tokens!: Int32Array;
   #starts!: Int32Array;
   #sentenceStarts!: Int32Array;
@@ -92,10 +85,9 @@ export class Tokenizer {
 
   #reset(): void {
     this.#finder = new ChunkFinder();
-    this.#types = { columns: [[]] };
-    this.#typeIds = new Map();
+    this.#types = { columns: [this.#finder.spans] };
     this.#chunks = this.#pieces = this.#tokens = this.#starts = this.#sentenceStarts = new Int32Array(0);
-    this.#chunkCount = this.#piecesUsed = this.#storedUnits = 0;
+    this.#piecesUsed = 0;
   }
 
   /** Sentences of tokens with their offsets. */
@@ -116,7 +108,7 @@ export class Tokenizer {
   scan(text: string): ScannedText {
     if (typeof text !== "string")
       throw new InputError("raw text must be a string; use tag for a list of tokens");
-    if (this.#chunkCount > MOST_CHUNKS || this.#storedUnits > MOST_UNITS) this.#reset();
+    if (this.#finder.spans.length > MOST_SPANS || this.#finder.storedUnits > MOST_UNITS) this.#reset();
     this.#tokenCount = this.#sentenceCount = this.#ending = 0;
     // The start of the text counts as a blank line.
     let lineBreaks = 2;
@@ -128,12 +120,14 @@ export class Tokenizer {
         WINDOW_END.test(text);
         to = WINDOW_END.lastIndex;
       }
-      const count = this.#finder.find(text, from, to, lineBreaks, this.#chunkCount, this.#storedUnits);
+      // Only its last chunk takes a window past its size.
+      const mostChunks = (Math.min(to - from, WINDOW) >> 1) + 1;
+      const count = this.#finder.find(text, from, to, mostChunks, lineBreaks);
       const most = this.#tokenCount + to - from;
       this.#tokens = withRoom(this.#tokens, most);
       this.#starts = withRoom(this.#starts, most);
       this.#sentenceStarts = withRoom(this.#sentenceStarts, this.#sentenceCount + to - from + 1);
-      this.#learnChunks(text, from, count);
+      this.#learnChunks(count);
       this.#expand(from, count);
       lineBreaks = this.#finder.records[count * RECORD + LINE_BREAKS];
       from = to;
@@ -169,45 +163,41 @@ export class Tokenizer {
     }
   }
 
-  #learnChunks(text: string, offset: number, count: number): void {
-    const { records } = this.#finder;
-    for (let record = 0; record < count * RECORD; record += RECORD) {
-      if (records[record + ID] === this.#chunkCount)
-        this.#learn(detach(text, offset + records[record + START], offset + records[record + END]));
+  #learnChunks(count: number): void {
+    const finder = this.#finder;
+    const chunks = withRoom(this.#chunks, CHUNK * finder.spans.length);
+    this.#chunks = chunks;
+    for (let record = 0, { records } = finder; record < count * RECORD; record += RECORD) {
+      if (chunks[records[record + ID] * CHUNK + STRENGTHS] !== 0) continue;
+      this.#learn(records[record + ID], records[record + START]);
+      if (records.length === 0) records = finder.records;
     }
   }
 
-  #learn(chunk: string): void {
+  #learn(id: number, offset: number): void {
+    const finder = this.#finder;
+    const chunk = finder.spans[id];
     const ends = this.#splitter.split(chunk);
-    const at = CHUNK * this.#chunkCount++;
-    this.#storedUnits += chunk.length;
-    this.#chunks = withRoom(this.#chunks, at + CHUNK);
+    const at = CHUNK * id;
+    const firstType = ends.length === 1 ? id : finder.idOfPart(chunk, offset, 0, ends[0]);
+    const first = finder.spans[firstType];
     this.#pieces = withRoom(this.#pieces, this.#piecesUsed + PIECE * ends.length);
-    const first = chunk.slice(0, ends[0]);
-    this.#chunks[at + FIRST_TYPE] = this.#typeOf(first);
+    this.#chunks[at + FIRST_TYPE] = firstType;
     this.#chunks[at + PIECES_FROM] = this.#piecesUsed;
     let ending = endingOf(first, 0);
     for (let piece = 1; piece < ends.length; piece++) {
       const start = ends[piece - 1];
-      const token = chunk.slice(start, ends[piece]);
+      const type = finder.idOfPart(chunk, offset, start, ends[piece]);
+      const token = finder.spans[type];
       const isBreak =
         ending > 0 && breaksInside(chunk, start, ending, openingOf(chunk, start, token, this.#starters));
-      this.#pieces[this.#piecesUsed++] = this.#typeOf(token);
+      this.#pieces[this.#piecesUsed++] = type;
       this.#pieces[this.#piecesUsed++] = 2 * start + Number(isBreak);
       ending = endingOf(token, isBreak ? 0 : ending);
     }
     this.#chunks[at + PIECES_TO] = this.#piecesUsed;
     this.#chunks[at + STRENGTHS] =
-      openingOf(chunk, 0, first, this.#starters) + 8 * endingOfChunk(chunk, ending);
-  }
-
-  #typeOf(token: string): number {
-    let type = this.#typeIds.get(token);
-    if (type === undefined) {
-      type = this.#types.columns[0].push(token) - 1;
-      this.#typeIds.set(token, type);
-    }
-    return type;
+      openingOf(chunk, 0, first, this.#starters) + 8 * endingOfChunk(chunk, ending) + LEARNED;
   }
 
   /** Appends the tokens and sentences of the chunks that the kernel has just found. */
@@ -225,7 +215,7 @@ export class Tokenizer {
       const chunk = records[record + ID] * CHUNK;
       const start = offset + records[record + START];
       const lineBreaks = records[record + LINE_BREAKS];
-      const strengths = chunks[chunk + STRENGTHS];
+      const strengths = chunks[chunk + STRENGTHS] - LEARNED;
       const opening = strengths & 7;
       const piecesFrom = chunks[chunk + PIECES_FROM];
       const piecesTo = chunks[chunk + PIECES_TO];

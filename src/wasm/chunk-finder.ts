@@ -6,11 +6,20 @@ import { instantiate } from "./loader.ts";
 export const RECORD = 4;
 export const ID = 0;
 export const START = 1;
-export const END = 2;
+const END = 2;
 export const LINE_BREAKS = 3;
 
-/** Cuts text at white space, and numbers the distinct chunks in order of first appearance. */
+/** A slice that does not keep the whole text alive, as engines' longer slices do. */
+function detach(text: string, start: number, end: number): string {
+  return end - start < 13 ? text.slice(start, end) : ` ${text.slice(start, end)}`.slice(1);
+}
+
+/** Cuts text at white space, and numbers the distinct chunks, and parts of them, in order of first appearance. */
 export class ChunkFinder {
+  /** [id] → its text. */
+  readonly spans: string[] = [];
+  /** The size of all those, as the kernel stores them: each with a separator. */
+  storedUnits = 0;
   readonly #kernels: Exports;
   readonly #arena: Arena;
   readonly #table: Struct<keyof typeof structs.SpanTable.fields>;
@@ -27,46 +36,66 @@ export class ChunkFinder {
     this.#records = this.#arena.block(Int32Array);
   }
 
-  /** What the last `find` found, a record for each chunk. One more record has the line breaks that follow. */
+  /**
+   * What the last `find` found, a record for each chunk. One more record has the line breaks that follow. Do not
+   * keep this view across `idOfPart`.
+   */
   get records(): Int32Array {
     return this.#records.view;
   }
 
   /**
-   * Finds the chunks from `from` to `to`, which is not inside a chunk or a CR LF, and gives their count.
-   * Offsets count from `from`. The caller says how many distinct chunks it has met and their total length.
+   * Finds the chunks from `from` to `to`, which is not inside a chunk or a CR LF, and gives their count, which is
+   * at most `most`. Offsets count from `from`. `lineBreaks` are those since the chunk before.
    */
-  find(
-    text: string,
-    from: number,
-    to: number,
-    lineBreaks: number,
-    known: number,
-    knownUnits: number,
-  ): number {
+  find(text: string, from: number, to: number, most: number, lineBreaks: number): number {
     const length = to - from;
-    // The store keeps a separator after each chunk.
-    this.#makeRoom(length, known + (length >> 1) + 1, knownUnits + known + length + 1);
+    if (length >= this.#units.length) this.#units.reserve(length + 1);
+    if (RECORD * most >= this.#records.length) this.#records.reserve(RECORD * (most + 1));
+    this.#makeRoom(most, length);
     // Copying code units keeps offsets and lone surrogates as they are, which UTF-8 would not.
     const units = this.#units.view;
     for (let index = 0; index < length; index++) units[index] = text.charCodeAt(from + index);
     units[length] = 0x20;
-    const { pointer } = this.#table;
-    return this.#kernels.findChunks(
-      pointer,
+    const count = this.#kernels.findChunks(
+      this.#table.pointer,
       this.#units.pointer,
       length + 1,
       lineBreaks,
       this.#records.pointer,
     );
+    const { records, spans } = this;
+    for (let record = 0; record < count * RECORD; record += RECORD) {
+      if (records[record + ID] === spans.length)
+        this.#add(detach(text, from + records[record + START], from + records[record + END]));
+    }
+    return count;
   }
 
-  #makeRoom(length: number, chunks: number, storedUnits: number): void {
-    this.#units.reserve(length + 1);
-    this.#records.reserve(RECORD * ((length >> 1) + 2));
-    if (storedUnits > this.#store.length) this.#table.set({ store: this.#store.reserve(storedUnits) });
-    if (2 * chunks <= this.#slotCount) return;
-    while (2 * chunks > this.#slotCount) this.#slotCount *= 4;
+  /** The id of `chunk.slice(start, end)`, for a chunk that the last `find` found at `offset`. */
+  idOfPart(chunk: string, offset: number, start: number, end: number): number {
+    this.#makeRoom(1, end - start);
+    const id = this.#kernels.internPart(
+      this.#table.pointer,
+      this.#units.pointer,
+      offset + start,
+      end - start,
+    );
+    if (id === this.spans.length) this.#add(chunk.slice(start, end));
+    return id;
+  }
+
+  #add(span: string): void {
+    this.spans.push(span);
+    this.storedUnits += span.length + 1;
+  }
+
+  #makeRoom(newSpans: number, newUnits: number): void {
+    const units = this.storedUnits + newUnits + 1;
+    if (units > this.#store.length) this.#table.set({ store: this.#store.reserve(units) });
+    const slotsNeeded = 2 * (this.spans.length + newSpans);
+    if (slotsNeeded <= this.#slotCount) return;
+    while (slotsNeeded > this.#slotCount) this.#slotCount *= 2;
     const slots = this.#arena.allocate(16 * this.#slotCount);
     this.#kernels.rehashSpans(this.#table.pointer, slots, this.#slotCount - 1);
   }
