@@ -1,4 +1,5 @@
 import { StringInterner } from "../../corpus/interner.ts";
+import { Analyzer } from "../../morphology/analyzer.ts";
 import { HmmGuesser } from "../../wasm/hmm-guesser.ts";
 import type { HmmLattice } from "../../wasm/hmm-lattice.ts";
 import { rowFinder, rowTotal } from "../word-tags.ts";
@@ -24,6 +25,7 @@ export class Emissions {
   readonly #adaptedWords: StringInterner;
   /** [label] → the count, real or guessed, of the word in hand. */
   readonly #weights: Float64Array;
+  readonly #analyzer: Analyzer | undefined;
   #guesser: HmmGuesser | undefined;
 
   constructor(model: HmmModel, lattice: HmmLattice) {
@@ -32,6 +34,7 @@ export class Emissions {
     this.#states = new States(model);
     this.#rowOf = rowFinder(model.wordTags);
     this.#adaptedWords = new StringInterner(model.adapted?.words);
+    this.#analyzer = model.morphology && new Analyzer(model.morphology);
     this.#weights = new Float64Array(model.labels.length);
   }
 
@@ -79,6 +82,10 @@ export class Emissions {
     const { starts, labels, counts } = wordTags;
     const row = this.#rowOf(word);
     const isKnown = row < wordTags.words.length;
+    if (!isKnown && this.#analyzer) {
+      const analysed = this.#analyzer.tagsOf(word).map((tag) => this.#model.labels.indexOf(tag)).filter((label) => label >= 0);
+      if (analysed.length > 0) return this.#listAmong(word, analysed);
+    }
     const offset = isKnown || guess !== "row" ? this.#states.offsetOf(word) : 0;
     if (isKnown ? guess === "affixes" && rowTotal(wordTags, row) <= DOUBTFUL_COUNT : guess !== "row") {
       const weights = this.#guess(word);

@@ -1,4 +1,5 @@
 import type { Corpus } from "../../corpus/corpus.ts";
+import type { Morphology } from "../../morphology/pack.ts";
 import type { Transitions } from "../../wasm/hmm-lattice.ts";
 import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
@@ -29,6 +30,8 @@ export interface HmmModel extends Model {
   ownStateRows: number[];
   transitions: Transitions;
   adapted?: AdaptedWords;
+  /** The language's dictionaries. An unknown word that they can analyse takes only the tags of its analyses. */
+  morphology?: Morphology;
 }
 
 export interface HmmOptions extends PseudoWordOptions {

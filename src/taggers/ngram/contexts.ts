@@ -1,5 +1,6 @@
 /** What each link of the chain looks at. Training and tagging share these. */
 import { LIMITS } from "../../limits.ts";
+import { compilePattern } from "../../morphology/pack.ts";
 import type { LinkName, NgramModel } from "./model.ts";
 
 /** An affix link abstains unless this many code points are left over, as NLTK's does. */
@@ -21,11 +22,6 @@ export function affixOf(name: LinkName, word: string, length: number): string | 
   const letters = [...word];
   if (letters.length < length + LEAST_STEM) return undefined;
   return (name === "prefix" ? letters.slice(0, length) : letters.slice(letters.length - length)).join("");
-}
-
-/** A pattern matches at the start of a word, and need not reach its end. */
-export function compilePattern(pattern: string): RegExp {
-  return new RegExp(`^(?:${pattern})`, "u");
 }
 
 /** Makes the end of the chain: the label of the first pattern that matches, or else the default. */

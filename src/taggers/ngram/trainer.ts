@@ -2,7 +2,7 @@
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { InputError } from "../../errors.ts";
-import type { LanguagePack } from "../../morphology/pack.ts";
+import { compilePattern, type Pattern } from "../../morphology/pack.ts";
 import type { Table } from "../../table.ts";
 import { normalize } from "../../text/normalize.ts";
 import {
@@ -15,10 +15,10 @@ import {
 } from "../count-word-tags.ts";
 import { PairTable } from "../pair-table.ts";
 import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
-import { affixOf, compilePattern, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
+import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
 import { LEARNED_LINKS, type Link, type LinkName, type NgramModel, type NgramOptions } from "./model.ts";
 
-function parsePatterns(text: string): LanguagePack["patterns"] {
+function parsePatterns(text: string): Pattern[] {
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
     if (line.trim() === "") return [];
     const [, written, tag] = /^(.*\S)\s+(\S+)$/.exec(line.trim()) ?? [];
@@ -44,7 +44,7 @@ function commonestLabel({ tokens, labels }: Corpus, isChosen: boolean[]): number
 }
 
 /** A pattern written for another tagset gets the commonest tag of the training words that it matches. */
-function labelPatterns(corpus: Corpus, patterns: LanguagePack["patterns"]): NgramModel["patterns"] {
+function labelPatterns(corpus: Corpus, patterns: Pattern[]): NgramModel["patterns"] {
   return patterns.flatMap(({ pattern, tag }) => {
     if (corpus.labelNames.includes(tag)) return [{ pattern, label: corpus.labelNames.indexOf(tag) }];
     const expression = compilePattern(pattern);
