@@ -28,7 +28,11 @@ test("families that share a setting's name share its type and choices", () => {
   const all = allSettings();
   for (const { settings } of TRAINERS.values()) {
     for (const [name, { type, choices }] of Object.entries(settings))
-      expect({ name, type, choices }).toEqual({ name, type: all.get(name).setting.type, choices: all.get(name).setting.choices });
+      expect({ name, type, choices }).toEqual({
+        name,
+        type: all.get(name).setting.type,
+        choices: all.get(name).setting.choices,
+      });
   }
 });
 
@@ -53,7 +57,9 @@ describe.each(NAMES)("%s", (name) => {
   test("refuses a truncated or damaged model file", async () => {
     const bytes = tagger.save();
     await expect(load(bytes.subarray(0, -1))).rejects.toThrow(ModelError);
-    await expect(load(bytes.with(bytes.length >> 1, bytes[bytes.length >> 1] ^ 1))).rejects.toThrow(ModelError);
+    await expect(load(bytes.with(bytes.length >> 1, bytes[bytes.length >> 1] ^ 1))).rejects.toThrow(
+      ModelError,
+    );
   });
 
   test("gives the same bytes on one thread and on three", async () => {
@@ -69,7 +75,9 @@ describe.each(NAMES)("%s", (name) => {
     const alone = WORDS.toReversed().map((words) => fresh.tag(words));
     expect(tagger.tagAll([[], ...WORDS, []])).toEqual([[], ...alone.toReversed(), []]);
     const corpus = toCorpus(UNSEEN);
-    expect(Array.from(fresh.decode(corpus), (label) => fresh.labels[label])).toEqual(tagger.tagAll(wordsOf(UNSEEN)).flat());
+    expect(Array.from(fresh.decode(corpus), (label) => fresh.labels[label])).toEqual(
+      tagger.tagAll(wordsOf(UNSEEN)).flat(),
+    );
   });
 
   test("keeps its answers when its table of words starts afresh", () => {
@@ -84,12 +92,18 @@ describe.each(NAMES)("%s", (name) => {
     for (const token of words.keys()) {
       for (const [index, tag] of tagger.labels.entries()) {
         const pair = [tag, tagger.labels.at(index - 1)];
-        const hinted = (hint) => tagger.tag(words, { hints: words.map((_, at) => (at === token ? hint : null)) })[token];
+        const hinted = (hint) =>
+          tagger.tag(words, { hints: words.map((_, at) => (at === token ? hint : null)) })[token];
         expect(hinted(tag)).toBe(tag);
         expect(pair).toContain(hinted(pair));
       }
     }
-    expect(tagger.tag(words, { hints: ["PUNCT", "PUNCT", "DET", "DET"] })).toEqual(["PUNCT", "PUNCT", "DET", "DET"]);
+    expect(tagger.tag(words, { hints: ["PUNCT", "PUNCT", "DET", "DET"] })).toEqual([
+      "PUNCT",
+      "PUNCT",
+      "DET",
+      "DET",
+    ]);
     expect(tagger.tag(words, { hints: words.map(() => [...tagger.labels]) })).toEqual(free);
     expect(tagger.tag(words)).toEqual(free);
     expect(() => tagger.tag(words, { hints: ["NO-SUCH-TAG"] })).toThrow(InputError);
@@ -104,7 +118,9 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("learns around unlabelled tokens, and makes no tag of them", () => {
-    const partial = TRAINING.map((sentence, index) => sentence.map(([word, tag], token) => [word, (index + token) % 7 ? tag : null]));
+    const partial = TRAINING.map((sentence, index) =>
+      sentence.map(([word, tag], token) => [word, (index + token) % 7 ? tag : null]),
+    );
     const learned = fit([[["lone", null]], ...partial]);
     expect(learned.labels.toSorted()).toEqual(tagger.labels.toSorted());
     expect(accuracy(learned, UNSEEN)).toBeGreaterThan(0.8);
@@ -128,7 +144,11 @@ describe.each(NAMES)("%s", (name) => {
 
   test("treats words and labels that mean something to the host as data, case and all", async () => {
     const names = ["constructor", "__proto__", "BOS", "bos", "EOS", ":", "#", "_", "$array", "संज्ञा"];
-    const sentences = repeat([names, names.toReversed()].map((words) => words.map((word, token) => [word === "bos" ? "low" : word, words[token]])));
+    const sentences = repeat(
+      [names, names.toReversed()].map((words) =>
+        words.map((word, token) => [word === "bos" ? "low" : word, words[token]]),
+      ),
+    );
     const loaded = await load(fit(sentences).save());
     expect(loaded.tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
   });
@@ -141,7 +161,11 @@ describe.each(NAMES)("%s", (name) => {
   test("takes two spellings of a letter, with or without a joiner, as one word", () => {
     const others = [[["घर", "COMMON"]], [["पानी", "COMMON"]], [["नदी", "COMMON"]]];
     const learned = fit(repeat([[["ब\u095cा", "RARE"]], ...others]));
-    expect(learned.tagAll([["ब\u0921\u093cा"], ["ब\u200d\u095cा"], ["घर"]])).toEqual([["RARE"], ["RARE"], ["COMMON"]]);
+    expect(learned.tagAll([["ब\u0921\u093cा"], ["ब\u200d\u095cा"], ["घर"]])).toEqual([
+      ["RARE"],
+      ["RARE"],
+      ["COMMON"],
+    ]);
   });
 
   test("tags a sentence of 100,000 tokens", () => {
@@ -152,7 +176,10 @@ describe.each(NAMES)("%s", (name) => {
 
   test("gives probabilities, if any, that agree with its tags and with each other", () => {
     const { decoder, labels } = tagger;
-    const batch = tagger.prepare(toCorpus([WORDS.at(-1).map((word) => [word, null])]), [null, ["ADJ", "NOUN"]]);
+    const batch = tagger.prepare(toCorpus([WORDS.at(-1).map((word) => [word, null])]), [
+      null,
+      ["ADJ", "NOUN"],
+    ]);
     const best = decoder.decode(batch);
     expect(["ADJ", "NOUN"]).toContain(labels[best[1]]);
     const marginals = decoder.marginals?.(batch);
@@ -164,7 +191,8 @@ describe.each(NAMES)("%s", (name) => {
     const paths = decoder.bestPaths?.(batch, 2)[0];
     if (!paths) return;
     expect(paths[0].labels).toEqual(best);
-    for (const path of paths) expect(decoder.logProbabilities(batch, path.labels)[0]).toBeCloseTo(path.logProbability, 3);
+    for (const path of paths)
+      expect(decoder.logProbabilities(batch, path.labels)[0]).toBeCloseTo(path.logProbability, 3);
   });
 
   test("describes its model in well-formed tables", () => {
@@ -172,7 +200,10 @@ describe.each(NAMES)("%s", (name) => {
     const tables = describeModel(tagger.contents.model);
     expect(tables.length).toBeGreaterThan(0);
     for (const { columns, rows } of tables) {
-      for (const row of rows) expect(row.filter((cell) => typeof cell === "string" || Number.isFinite(cell))).toHaveLength(columns.length);
+      for (const row of rows)
+        expect(row.filter((cell) => typeof cell === "string" || Number.isFinite(cell))).toHaveLength(
+          columns.length,
+        );
     }
   });
 });

@@ -42,7 +42,9 @@ function enumerate({ decoder, contents }, batch) {
   }
   for (const path of paths) path.score *= probability(path.context, boundary);
   const total = sum(paths.map(({ score }) => score));
-  return paths.map(({ labels, score }) => ({ labels, score: score / total })).sort((one, other) => other.score - one.score);
+  return paths
+    .map(({ labels, score }) => ({ labels, score: score / total }))
+    .sort((one, other) => other.score - one.score);
 }
 
 const NOISY = toySentences(400, 5, 0.25);
@@ -63,7 +65,8 @@ describe.each([
     const probability = transitionOf(contents.model.transitions);
     const states = [...Array(contents.model.transitions.parents.lastIndexOf(-1) + 1).keys()];
     for (const first of states.filter((state) => state % 5 === 0).concat(states.at(-1))) {
-      for (const second of states) expect(sum(states.map((state) => probability([first, second], state)))).toBeCloseTo(1, 5);
+      for (const second of states)
+        expect(sum(states.map((state) => probability([first, second], state)))).toBeCloseTo(1, 5);
     }
   });
 
@@ -71,13 +74,19 @@ describe.each([
     const word = fc.constantFrom("the", "a", "light", "walk", "Cat", ".", "slowly", "zorbed", "Blip");
     const hint = fc.option(fc.subarray([...labels]), { freq: 2 });
     const check = (tokens) => {
-      const batch = tagger.prepare(untagged([tokens.map(([text]) => text)]), tokens.map(([, allowed]) => allowed));
+      const batch = tagger.prepare(
+        untagged([tokens.map(([text]) => text)]),
+        tokens.map(([, allowed]) => allowed),
+      );
       const paths = enumerate(tagger, batch);
       const scoreOf = (path) => paths.find((other) => other.labels.join() === path.join()).score;
       expect(scoreOf(decoder.decode(batch)) / paths[0].score).toBeCloseTo(1, 5);
       const marginals = new Float64Array(tokens.length * labels.length);
-      for (const path of paths) for (const [token, label] of path.labels.entries()) marginals[token * labels.length + label] += path.score;
-      for (const [index, found] of decoder.marginals(batch).entries()) expect(found).toBeCloseTo(marginals[index], 5);
+      for (const path of paths)
+        for (const [token, label] of path.labels.entries())
+          marginals[token * labels.length + label] += path.score;
+      for (const [index, found] of decoder.marginals(batch).entries())
+        expect(found).toBeCloseTo(marginals[index], 5);
       const best = decoder.bestPaths(batch, 7)[0];
       expect(new Set(best.map((path) => path.labels.join())).size).toBe(Math.min(7, paths.length));
       for (const [rank, path] of best.entries()) {
@@ -85,15 +94,21 @@ describe.each([
         expect(path.logProbability).toBeCloseTo(Math.log(scoreOf(path.labels)), 4);
       }
       const worst = paths.at(-1);
-      expect(decoder.logProbabilities(batch, Int32Array.from(worst.labels))[0]).toBeCloseTo(Math.log(worst.score), 4);
+      expect(decoder.logProbabilities(batch, Int32Array.from(worst.labels))[0]).toBeCloseTo(
+        Math.log(worst.score),
+        4,
+      );
     };
-    fc.assert(fc.property(fc.array(fc.tuple(word, hint), { minLength: 1, maxLength: 4 }), check), { seed: 1, numRuns: 40 });
+    fc.assert(fc.property(fc.array(fc.tuple(word, hint), { minLength: 1, maxLength: 4 }), check), {
+      seed: 1,
+      numRuns: 40,
+    });
   });
 });
 
 describe("a worked example", () => {
   const corpus = parse("x/A y/B", "x/A y/B", "z/A x/A y/B", "x/B");
-  const tagger = fitHere(corpus, { tagger: "hmm:tnt" });
+  const tagger = fitHere(corpus, { tagger: "hmm:tnt", ignoreCapitals: true });
 
   test("deleted interpolation", () => {
     // With # for the boundary, A, B and # each occur 4 times in 12, so every unigram estimate is 3/11.
@@ -108,7 +123,10 @@ describe("a worked example", () => {
     const { lambda1, lambda2, lambda3 } = tagger.contents.training;
     expect([lambda1, lambda2, lambda3]).toEqual([2 / 12, 7 / 12, 3 / 12]);
     const probability = transitionOf(tagger.contents.model.transitions);
-    expect(probability([4, 0], 1)).toBeCloseTo((2 / 12) * (4 / 12) + (7 / 12) * (3 / 4) + (3 / 12) * (2 / 3), 6);
+    expect(probability([2, 0], 1)).toBeCloseTo(
+      (2 / 12) * (4 / 12) + (7 / 12) * (3 / 4) + (3 / 12) * (2 / 3),
+      6,
+    );
   });
 
   test("the first-order model's tables and path probability", () => {
@@ -117,8 +135,15 @@ describe("a worked example", () => {
     const smoothed = (share) => (2 / 12) * (1 / 3) + (10 / 12) * share;
     const close = (...shares) => shares.map((share) => expect.closeTo(smoothed(share), 6));
     const [, transitions, emissions] = hmmTrainer.describe(contents.model, 2, undefined);
-    expect(transitions.rows).toEqual([["(start)", ...close(3 / 4, 1 / 4, 0)], ["A", ...close(1 / 4, 3 / 4, 0)], ["B", ...close(0, 0, 1)]]);
-    expect(emissions.rows).toEqual([["A", "x", 3 / 4], ["B", "y", 3 / 4]]);
+    expect(transitions.rows).toEqual([
+      ["(start)", ...close(3 / 4, 1 / 4, 0)],
+      ["A", ...close(1 / 4, 3 / 4, 0)],
+      ["B", ...close(0, 0, 1)],
+    ]);
+    expect(emissions.rows).toEqual([
+      ["A", "x", 3 / 4],
+      ["B", "y", 3 / 4],
+    ]);
     const asA = smoothed(3 / 4) * (3 / 4) * smoothed(0);
     const asB = smoothed(1 / 4) * (1 / 4) * smoothed(1);
     expect(decoder.marginals(untagged([["x"]]))[0]).toBeCloseTo(asA / (asA + asB), 6);
@@ -142,11 +167,21 @@ describe("unknown words", () => {
       ],
       { tagger: "hmm" },
     );
-    expect(tagAlone(tagger, "wuving", "unwuv", "rewuv", "Émile", "१२३")).toEqual(["SUFFIXED", "PREFIXED", "OTHER", "NAME", "NUMBER"]);
+    expect(tagAlone(tagger, "wuving", "unwuv", "rewuv", "Émile", "१२३")).toEqual([
+      "SUFFIXED",
+      "PREFIXED",
+      "OTHER",
+      "NAME",
+      "NUMBER",
+    ]);
   });
 
   test("are guessed from the tag of their stem, and of their lower-case form", () => {
-    const family = (stem, tag) => [[[stem, tag]], [[`${stem}ko`, `${tag}-CASE`]], [[stem.toUpperCase(), tag]]];
+    const family = (stem, tag) => [
+      [[stem, tag]],
+      [[`${stem}ko`, `${tag}-CASE`]],
+      [[stem.toUpperCase(), tag]],
+    ];
     const known = stems.flatMap((stem, index) => family(stem, index % 2 ? "N" : "V"));
     const tagger = fitHere([...known, [["wuv", "N"]], [["zyx", "V"]]], { tagger: "hmm" });
     expect(tagAlone(tagger, "wuvko", "zyxko", "WUV", "ZYX")).toEqual(["N-CASE", "V-CASE", "N", "V"]);
@@ -156,17 +191,34 @@ describe("unknown words", () => {
     const common = Array(6).fill("ïa/IN");
     const corpus = parse(...common, "jingim/NOUN", "pynim/VERB", "ïaleh/VERB", "eh/ADV", "bha/ADV");
     const tagger = fitHere(corpus, { tagger: name });
-    expect(tagAlone(tagger, "Jingstad", "pynlong", "ïakren", "ïa", "shnong")).toEqual(["NOUN", "VERB", "VERB", "IN", "ADV"]);
+    expect(tagAlone(tagger, "Jingstad", "pynlong", "ïakren", "ïa", "shnong")).toEqual([
+      "NOUN",
+      "VERB",
+      "VERB",
+      "IN",
+      "ADV",
+    ]);
   });
 
   test("take only the analyser's tags when it knows their root", async () => {
     const language = await loadLanguage({
       code: "xx",
       name: "Toy",
-      morphology: { unknown: "NOUN", roots: [{ form: "zorb", tag: "ADJ" }], suffixes: [{ form: "ed", gives: "ADV" }] },
+      tagset: ["NOUN", "ADJ", "ADV"].map((tag) => ({ tag, description: tag, coarse: tag })),
+      morphology: {
+        unknown: "NOUN",
+        roots: [{ form: "zorb", tag: "ADJ" }],
+        suffixes: [{ form: "ed", gives: "ADV" }],
+      },
     });
-    const sentences = [["the", "dog", "zorbed", "."], ["the", "dog", "glorped", "."]];
-    const third = (options) => fitHere(toySentences(60), { tagger: "hmm", ...options }).tagAll(sentences).map((tags) => tags[2]);
+    const sentences = [
+      ["the", "dog", "zorbed", "."],
+      ["the", "dog", "glorped", "."],
+    ];
+    const third = (options) =>
+      fitHere(toySentences(60), { tagger: "hmm", ...options })
+        .tagAll(sentences)
+        .map((tags) => tags[2]);
     expect(third({})).toEqual(["VERB", "VERB"]);
     expect(third({ language })).toEqual(["ADV", "VERB"]);
   });
@@ -175,9 +227,13 @@ describe("unknown words", () => {
 test("a thousand tags in no order still decode, with finite probabilities for a long sentence", () => {
   const random = new Random(1);
   const draw = (prefix, count) => `${prefix}${Math.floor(random.next() * count)}`;
-  const corpus = Array.from({ length: 500 }, () => Array.from({ length: 20 }, (_, token) => [token % 4 ? draw("w", 5000) : "the", draw("T", 1000)]));
+  const corpus = Array.from({ length: 500 }, () =>
+    Array.from({ length: 20 }, (_, token) => [token % 4 ? draw("w", 5000) : "the", draw("T", 1000)]),
+  );
   const tagger = fitHere(corpus, { tagger: "hmm" });
-  const batch = tagger.prepare(untagged([Array.from({ length: 600 }, (_, token) => (token % 4 ? draw("w", 9000) : "the"))]));
+  const batch = tagger.prepare(
+    untagged([Array.from({ length: 600 }, (_, token) => (token % 4 ? draw("w", 9000) : "the"))]),
+  );
   const [logProbability] = tagger.decoder.logProbabilities(batch, tagger.decoder.decode(batch));
   expect(logProbability).toBeLessThan(0);
   expect(logProbability).toBeGreaterThan(-600 * Math.log(64));
@@ -187,7 +243,11 @@ describe("Baum-Welch", () => {
   const gold = toySentences(300, 7);
   const raw = untagged(wordsOf(gold));
   const dictionary = toCorpus([[...new Map(gold.flat().map((pair) => [pair.join(), pair])).values()]]);
-  const errors = (tagger) => tagger.tagAll(wordsOf(gold)).flat().filter((tag, token) => tag !== expected[token]).length;
+  const errors = (tagger) =>
+    tagger
+      .tagAll(wordsOf(gold))
+      .flat()
+      .filter((tag, token) => tag !== expected[token]).length;
   const expected = tagsOf(gold).flat();
 
   test.each([
@@ -199,7 +259,9 @@ describe("Baum-Welch", () => {
     ["both", toySentences(2, 8), { dictionary }],
   ])("never lowers the likelihood from %s", (_, seed, options) => {
     const losses = [];
-    fitHere(seed, { tagger: "hmm", raw, allPasses: true, maxPasses: 15, ...options }, ({ objective }) => losses.push(objective));
+    fitHere(seed, { tagger: "hmm", raw, allPasses: true, maxPasses: 15, ...options }, ({ objective }) =>
+      losses.push(objective),
+    );
     expect(losses).toHaveLength(15);
     for (let pass = 1; pass < losses.length; pass++) expect(losses[pass]).toBeLessThan(losses[pass - 1]);
   });
@@ -207,7 +269,9 @@ describe("Baum-Welch", () => {
   test("a pass moves halfway to the observed frequencies when no word is ambiguous", () => {
     const seed = parse("x/A y/B", "z/A y/B");
     const options = { tagger: "hmm:gujarati", raw: untagged([["x", "x", "x", "y"]]), allPasses: true };
-    const [before, after] = [0, 1].map((maxPasses) => fitHere(seed, { ...options, maxPasses }).contents.model);
+    const [before, after] = [0, 1].map(
+      (maxPasses) => fitHere(seed, { ...options, maxPasses }).contents.model,
+    );
     const stay = ({ transitions }) => transitionOf(transitions)([0], 0);
     expect(stay(after)).toBeCloseTo((stay(before) + 2 / 3) / 2, 6);
     expect(after.adapted.emissions[0]).toBeCloseTo((1 / 2 + 1) / 2, 6);
@@ -222,7 +286,9 @@ describe("Baum-Welch", () => {
   test("keeps the pass that is best on held-out text", () => {
     const options = { tagger: "hmm", raw, maxPasses: 3 };
     const seed = toySentences(4, 8);
-    const byPass = [0, 1, 2, 3].map((maxPasses) => errors(fitHere(seed, { ...options, maxPasses, allPasses: true })));
+    const byPass = [0, 1, 2, 3].map((maxPasses) =>
+      errors(fitHere(seed, { ...options, maxPasses, allPasses: true })),
+    );
     const tagger = fitHere(seed, { ...options, dev: toCorpus(gold) });
     expect(errors(tagger)).toBe(Math.min(...byPass));
     expect(tagger.contents.training.passes).toBe(byPass.indexOf(Math.min(...byPass)));

@@ -8,14 +8,28 @@ const sentences = recorded.test.map((line) => line.split(" "));
 
 test.each(recorded.cases)("the chain $options gives NLTK's tags", ({ options, tags }) => {
   const patterns = "[pq]\tA\r\n\r\n.*n$ B";
-  const tagger = fitHere(training, { tagger: "ngram", affixLength: 2, defaultTag: "X", patterns, ...options });
-  expect(tagger.tagAll(sentences).map((found) => found.join("")).join(" ")).toBe(tags);
+  const tagger = fitHere(training, {
+    tagger: "ngram",
+    affixLength: 2,
+    defaultTag: "X",
+    patterns,
+    ...options,
+  });
+  expect(
+    tagger
+      .tagAll(sentences)
+      .map((found) => found.join(""))
+      .join(" "),
+  ).toBe(tags);
 });
 
 test("the baseline is the unigram chain, and breaks ties by first appearance", () => {
   const tagsBy = (tagger) => fitHere(training, { tagger }).tagAll(sentences);
   expect(tagsBy("baseline")).toEqual(tagsBy("ngram:unigram"));
-  const tagger = fitHere([["A", "B", "B", "A", "C"].map((tag) => ["x", tag]), ["B", "A"].map((tag) => ["y", tag])], { tagger: "baseline" });
+  const tagger = fitHere(
+    [["A", "B", "B", "A", "C"].map((tag) => ["x", tag]), ["B", "A"].map((tag) => ["y", tag])],
+    { tagger: "baseline" },
+  );
   expect(tagger.tag(["x", "y", "z"])).toEqual(["A", "B", "A"]);
   expect(tagger.tag(["x"], { hints: [["C", "B"]] })).toEqual(["B"]);
 });

@@ -14,10 +14,23 @@ test("the majority wins, and a tie goes to the earliest voter", () => {
 });
 
 test("voters may number their labels differently, and one without the allowed label is not counted", () => {
-  const [small, large] = [[["x", "A"]], [["y", "B"], ["x", "A"]]].map((sentence) => fitHere([sentence], { tagger: "baseline" }));
-  const model = { labels: ["A", "B"], voters: ["small", "small", "large"].map((name) => ({ small, large })[name].contents.model) };
+  const [small, large] = [
+    [["x", "A"]],
+    [
+      ["y", "B"],
+      ["x", "A"],
+    ],
+  ].map((sentence) => fitHere([sentence], { tagger: "baseline" }));
+  const model = {
+    labels: ["A", "B"],
+    voters: ["small", "small", "large"].map((name) => ({ small, large })[name].contents.model),
+  };
   const decoder = openVote(model, (voter) => (voter === small.contents.model ? small : large).decoder);
-  const batch = { types: { columns: [["x"]] }, tokens: Int32Array.of(0, 0), sentenceStarts: Int32Array.of(0, 2) };
+  const batch = {
+    types: { columns: [["x"]] },
+    tokens: Int32Array.of(0, 0),
+    sentenceStarts: Int32Array.of(0, 2),
+  };
   const allowed = { starts: Int32Array.of(0, 0, 1), labels: Int32Array.of(1) };
   expect([...decoder.decode({ ...batch, allowed })]).toEqual([0, 1]);
 });

@@ -8,7 +8,12 @@ const WORDS = {
   ADV: ["slowly", "badly", "quickly", "here"],
   PUNCT: [".", "!"],
 };
-const PATTERNS = ["DET NOUN VERB PUNCT", "DET ADJ NOUN VERB ADV PUNCT", "DET NOUN VERB DET NOUN PUNCT", "NOUN VERB"];
+const PATTERNS = [
+  "DET NOUN VERB PUNCT",
+  "DET ADJ NOUN VERB ADV PUNCT",
+  "DET NOUN VERB DET NOUN PUNCT",
+  "NOUN VERB",
+];
 
 /** Sentences of [word, tag] pairs from a small grammar with ambiguous words. `noise` is the share of random tags. */
 export function toySentences(count, seed = 1, noise = 0) {

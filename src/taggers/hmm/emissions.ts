@@ -83,7 +83,10 @@ export class Emissions {
     const row = this.#rowOf(word);
     const isKnown = row < wordTags.words.length;
     if (!isKnown && this.#analyzer) {
-      const analysed = this.#analyzer.tagsOf(word).map((tag) => this.#model.labels.indexOf(tag)).filter((label) => label >= 0);
+      const analysed = this.#analyzer
+        .tagsOf(word)
+        .map((tag) => this.#model.labels.indexOf(tag))
+        .filter((label) => label >= 0);
       if (analysed.length > 0) return this.#listAmong(word, analysed);
     }
     const offset = isKnown || guess !== "row" ? this.#states.offsetOf(word) : 0;

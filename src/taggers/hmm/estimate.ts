@@ -66,7 +66,15 @@ export function estimateHmm(
   const sequence = statesOfTokens(layout, states, rows, corpus.labels);
   const transitions = countTransitions(sequence, corpus.sentenceStarts, states.boundary, order);
   const guess = mapping ? "row" : (options.guess ?? "affixes");
-  const model: HmmModel = { kind: "hmm", columnCount: 1, order, guess, ...layout, transitions, morphology: context.language?.morphology };
+  const model: HmmModel = {
+    kind: "hmm",
+    columnCount: 1,
+    order,
+    guess,
+    ...layout,
+    transitions,
+    morphology: context.language?.morphology,
+  };
   if (smoothing === "witten-bell") {
     smoothByWittenBell(transitions);
     return { model };
