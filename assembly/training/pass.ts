@@ -7,6 +7,7 @@
  *   spreadBundles   the bundles' gradients → their members'
  *   collectGradient the threads' gradients → one compact f32 vector
  */
+import { cellOf, Lattice } from "../lattice/lattice";
 import { scoreItems } from "../rows";
 import { horizontalSum } from "../vector";
 import { Problem, workspaceOf } from "./problem";
@@ -33,8 +34,9 @@ export class Pass {
   bundlesPerChunk: i32;
   /** i32 [chunk + 1] → sentence. */
   chunkStarts: usize;
-  /** f64 [chunk][2]: the loss, and the sum of the residuals' sizes, which bounds the gradient. */
+  /** f64 [chunk][4]: the loss; the sum of the residuals' sizes, which bounds the gradient; wrong tokens and sentences. */
   totals: usize;
+  countsErrors: i32;
   /** The fixed-point value of 1: a power of two, at most 2^22. */
   unit: f32;
 }
@@ -93,6 +95,22 @@ function residualsToVariances(row: usize, bytes: usize): void {
   }
 }
 
+/** How many tokens have a label with a higher marginal than the gold one's, which is its residual plus 1. */
+function countErrors(problem: Problem, lattice: Lattice, first: i32, length: i32): i32 {
+  let errors = 0;
+  for (let token = 0; token < length; token++) {
+    const label = load<i32>(problem.gold + ((first + token) << 2));
+    if (label < 0) continue;
+    const row = cellOf(lattice, lattice.marginals, token, 0);
+    const gold = load<f32>(row + (label << 2)) + 1;
+    if (gold > 0.5) continue;
+    let most: f32 = 0;
+    for (let at: usize = 0; at < lattice.rowBytes; at += 4) most = max(most, load<f32>(row + at));
+    if (most > gold) errors++;
+  }
+  return errors;
+}
+
 export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
   const problem = pass.problem;
   const workspace = workspaceOf(problem, thread);
@@ -101,6 +119,8 @@ export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
   const target = pass.goal === Goal.GRADIENT ? PairTarget.GRADIENT : PairTarget.NOWHERE;
   let loss: f64 = 0;
   let size: f64 = 0;
+  let tokenErrors = 0;
+  let sentenceErrors = 0;
   refreshFactors(problem, workspace);
   const end = load<i32>(pass.chunkStarts + (chunk << 2), 4);
   for (let sentence = load<i32>(pass.chunkStarts + (chunk << 2)); sentence < end; sentence++) {
@@ -110,6 +130,11 @@ export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
     const bytes = <usize>length * workspace.rows.rowBytes;
     scoreSentence(problem, workspace, references, starts, first, length);
     loss += sentenceLoss(problem, workspace, first, length, target, pass.unit);
+    if (pass.countsErrors) {
+      const errors = countErrors(problem, workspace.lattice, first, length);
+      tokenErrors += errors;
+      if (errors > 0) sentenceErrors++;
+    }
     if (pass.goal === Goal.LOSS) continue;
     if (pass.goal === Goal.CURVATURE) residualsToVariances(residuals, bytes);
     size += scaleResiduals(residuals, bytes, pass.unit, problem.values ? 0 : 12582912);
@@ -130,8 +155,11 @@ export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
     }
   }
   if (pass.goal === Goal.GRADIENT && !workspace.lattice.edgeStep) flushPairs(workspace, 0, target, pass.unit);
-  store<f64>(pass.totals + (chunk << 4), loss);
-  store<f64>(pass.totals + (chunk << 4), size, 8);
+  const totals = pass.totals + (chunk << 5);
+  store<f64>(totals, loss);
+  store<f64>(totals, size, 8);
+  store<f64>(totals, tokenErrors, 16);
+  store<f64>(totals, sentenceErrors, 24);
 }
 
 export function spreadBundles(pass: Pass, chunk: i32, thread: i32): void {

@@ -12,6 +12,10 @@ export interface Progress {
   fraction: number;
   passes?: number;
   objective?: number;
+  /** With a CRF's `countErrors`: the shares of wrong training tokens and sentences, and the weights that are not 0. */
+  tokenErrors?: number;
+  sentenceErrors?: number;
+  activeWeights?: number;
 }
 
 /** Figures about a run that do not depend on timing or thread count. They are saved with the model. */

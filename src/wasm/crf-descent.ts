@@ -49,7 +49,8 @@ export class CrfDescent {
     const { sentenceStarts } = examples;
     const sentences = this.#order.load(order);
     const descent = this.#descent.set({ rate, pairRate, smallResidual }).pointer;
-    const tokensPerBatch = Math.max(256, (layout.stride * layout.stride) / 256);
+    // New transitions cost labels² to load, and the more labels there are, the less often any one pair is met.
+    const tokensPerBatch = Math.max(Math.min(4 * layout.stride, 256), layout.stride ** 2 / 256);
     const steps = Math.min(PENALTY_STEPS, order.length);
     const shrink = (from: number, to: number, length: number): void =>
       instance.kernels.shrinkWeights(

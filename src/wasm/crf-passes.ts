@@ -11,6 +11,7 @@ const Goal = { loss: 0, gradient: 1, curvature: 2 } as const;
 /** Small enough for the chunks of all of L-BFGS's vectors to stay in the second-level cache. */
 const MOST_WEIGHTS_PER_CHUNK = 4096;
 const BUNDLES_PER_CHUNK = 128;
+const TOTALS = 4;
 const LARGEST_UNIT = 2 ** 22;
 
 /** Splits the sentences into chunks that are long enough to outweigh folding a transition matrix. */
@@ -33,6 +34,8 @@ export class CrfPasses {
   readonly weightChunks: number;
   /** Passes over the corpus so far. */
   count = 0;
+  /** Wrong tokens and sentences in the last pass, by highest marginal, if they are counted. */
+  errors = { tokens: 0, sentences: 0 };
   readonly #pass: Struct<keyof typeof structs.Pass.fields>;
   readonly #totals: Block<Float64Array>;
   /** The most times that one attribute fires on a token. */
@@ -40,7 +43,7 @@ export class CrfPasses {
   /** A bound on any gradient's size, as of the last pass. */
   #bound: number;
 
-  constructor(problem: CrfProblem, crew: Crew<Exports>) {
+  constructor(problem: CrfProblem, crew: Crew<Exports>, countsErrors = false) {
     const { arena } = problem.instance;
     const { offsets, stride } = problem.layout;
     const chunkStarts = chunkStartsOf(problem.examples.sentenceStarts, stride);
@@ -50,7 +53,7 @@ export class CrfPasses {
     this.weightCount = offsets.length;
     this.weightsPerChunk = Math.min(MOST_WEIGHTS_PER_CHUNK, 8 * Math.ceil((offsets.length + 1) / 8));
     this.weightChunks = Math.ceil(offsets.length / this.weightsPerChunk);
-    this.#totals = arena.block(Float64Array, 2 * (chunkStarts.length - 1));
+    this.#totals = arena.block(Float64Array, TOTALS * (chunkStarts.length - 1));
     this.#mostRepeats = problem.examples.mostRepeats;
     this.#bound = problem.examples.labels.length * this.#mostRepeats;
     this.#pass = arena.struct(structs.Pass, {
@@ -61,6 +64,7 @@ export class CrfPasses {
       bundlesPerChunk: BUNDLES_PER_CHUNK,
       chunkStarts: arena.copy(chunkStarts),
       totals: this.#totals,
+      countsErrors: Number(countsErrors),
     });
   }
 
@@ -90,14 +94,12 @@ export class CrfPasses {
       // Leave room for the bound to double. If it grows more, the sums may have wrapped, and the pass is redone.
       const unit = Math.min(LARGEST_UNIT, 2 ** Math.min(31, Math.clz32(Math.ceil(2 * this.#bound)) - 1));
       this.#pass.set({ goal: Goal[goal], result, unit });
-      crew.run("passSentences", pass, this.#totals.length / 2);
+      crew.run("passSentences", pass, this.#totals.length / TOTALS);
       this.count++;
-      let loss = 0;
-      let size = 0;
-      for (let chunk = 0, totals = this.#totals.view; chunk < totals.length; chunk += 2) {
-        loss += totals[chunk];
-        size += totals[chunk + 1];
-      }
+      const sums = new Float64Array(TOTALS);
+      for (const [index, total] of this.#totals.view.entries()) sums[index % TOTALS] += total;
+      const [loss, size, tokens, sentences] = sums;
+      this.errors = { tokens, sentences };
       if (!result) return loss;
       crew.run("spreadBundles", pass, bundleChunks);
       crew.run("collectGradient", pass, this.weightChunks);

@@ -2,7 +2,7 @@
 import { binary, type Exports, structs } from "../generated/training.ts";
 import type { Block, Struct } from "./arena.ts";
 import { chooseBundles, type ReferenceLists } from "./bundles.ts";
-import type { Examples } from "./examples.ts";
+import type { AttributeLists, Examples } from "./examples.ts";
 import { LatticeSpace } from "./lattice.ts";
 import { type Instance, instantiate } from "./loader.ts";
 import { layOutWeights, type WeightLayout, type WeightShape } from "./weight-layout.ts";
@@ -17,6 +17,15 @@ function largestStep(starts: Int32Array): number {
   return largest;
 }
 
+function meanAttributesOf(
+  { listOfToken, slots, starts, attributes }: AttributeLists,
+  tokenCount: number,
+): number {
+  if (!listOfToken) return attributes.length / tokenCount;
+  // Shared lists come from templates, which give every token as many attributes.
+  return listOfToken.subarray(0, slots).reduce((sum, list) => sum + starts[list + 1] - starts[list], 0);
+}
+
 export class CrfProblem {
   readonly instance: Instance<Exports> = instantiate(binary);
   readonly struct: Struct<keyof typeof structs.Problem.fields>;
@@ -26,14 +35,15 @@ export class CrfProblem {
   /** The padded weights, then the bundles' rows. */
   readonly weights: Block<Float32Array>;
   readonly bundleCount: number;
-  /** The most attributes that one token has. */
-  readonly mostAttributes: number;
+  readonly meanAttributes: number;
   /** [attribute] → its largest value in size, if there are values. */
   readonly largestValues: Float32Array | undefined;
   /** How many threads fit in memory. */
   readonly mostThreads: number;
   readonly #sparseLabels: number;
   readonly #longestSentence: number;
+  /** A bound on the attributes of one token. */
+  readonly #mostAttributes: number;
 
   constructor(examples: Examples, shape: WeightShape) {
     const { arena } = this.instance;
@@ -45,7 +55,8 @@ export class CrfProblem {
     this.layout = layout;
     this.#sparseLabels = arena.copy(layout.sparseLabels).pointer;
     this.#longestSentence = largestStep(sentenceStarts);
-    this.mostAttributes = lists.slots * largestStep(lists.starts);
+    this.#mostAttributes = lists.slots * largestStep(lists.starts);
+    this.meanAttributes = meanAttributesOf(lists, labels.length);
 
     const references = new Int32Array(lists.attributes.length);
     for (let index = 0; index < references.length; index++)
@@ -138,7 +149,7 @@ export class CrfProblem {
       const space = new LatticeSpace(arena, structs, labelCount, this.weights.pointer, this.#sparseLabels);
       space.reserveScores(longest);
       space.reserveMarginals(longest);
-      space.reserveReferences(this.mostAttributes);
+      space.reserveReferences(this.#mostAttributes);
       space.lattice.set({
         edges: this.struct.get("edges"),
         edgeSlots: pairs.slots,
@@ -153,7 +164,7 @@ export class CrfProblem {
         residuals: arena.allocate(4 * longest * stride),
         gradient: arena.allocate(4 * this.weights.length),
         starts: isOnline ? arena.allocate(4 * (longest + 1)) : 0,
-        references: isOnline ? arena.allocate(4 * longest * this.mostAttributes) : 0,
+        references: isOnline ? arena.allocate(4 * longest * this.#mostAttributes) : 0,
       }).pointer;
     });
     this.struct.set({ workspaces: arena.copy(workspaces), threadCount: count });

@@ -14,13 +14,14 @@ import { CrfDescent } from "../../wasm/crf-descent.ts";
 import { CrfPasses } from "../../wasm/crf-passes.ts";
 import type { CrfProblem } from "../../wasm/crf-problem.ts";
 import { Lbfgs, type Loss } from "../../wasm/lbfgs.ts";
-import type { TrainingContext } from "../trainer.ts";
+import type { Progress, TrainingContext } from "../trainer.ts";
 
 export interface Objective {
   c1: number;
   c2: number;
   tolerance: number;
   maxPasses: number;
+  countErrors?: boolean;
 }
 
 export interface Minimum {
@@ -29,42 +30,46 @@ export interface Minimum {
   passes: number;
 }
 
-const WARM_START_EPOCHS = 5;
 /** The share of a run that the warm start takes, roughly. */
 const WARM_START_SHARE = 0.3;
-/** Below this, pruning saves too little to be worth checking. */
+/** Pruning saves too little to be worth checking below this probability, or with this few labels. */
 const FINEST_PRUNING = 1e-5;
+const FEW_LABELS = 24;
+const WARM_START_PRUNING = 0.002;
 
-function warmStart(
-  problem: CrfProblem,
-  { c1, c2 }: Objective,
-  epochs: number,
-  context: TrainingContext,
-): void {
+/**
+ * All weights share one rate, so that they stay in the span of the data. Outside it only the penalty has any
+ * curvature, and L-BFGS would take long to undo what a rate for each weight had put there. A weak penalty lets
+ * the weights grow larger, which takes longer steps and more of them.
+ */
+function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: Objective, context: TrainingContext): number {
+  const epochs = Math.min(c2 < 0.3 ? 7 : 5, Math.max(1, Math.floor(maxPasses / 2)));
+  // Every attribute of a token takes the step, so its score moves by the rate times their number.
+  const scoreRate = Math.min(4.5, Math.max(1.5, 2.8 * c2 ** -0.2));
   const descent = new CrfDescent(problem, context.seed);
   const random = new Random(context.seed);
-  problem.setLeaderRule(0.001, 0.001);
+  problem.setLeaderRule(WARM_START_PRUNING, WARM_START_PRUNING);
   for (let epoch = 0; epoch < epochs; epoch++) {
     context.report({ stage: "warm start", fraction: (WARM_START_SHARE * epoch) / epochs, passes: epoch });
-    // Every attribute of a token takes the step, so the score moves by the rate times their number.
-    const rate = 1.6 / Math.max(10, problem.mostAttributes) / (1 + 0.3 * epoch);
+    const rate = scoreRate / Math.max(10, problem.meanAttributes) / (1 + 0.3 * epoch);
     const order = random.permutation(problem.examples.sentenceStarts.length - 1);
     descent.runEpoch(order, {
       rate,
       pairRate: rate,
       c1,
       c2,
-      smallResidual: 0.03,
+      smallResidual: 0.05,
       isAveraged: epoch === epochs - 1,
     });
   }
+  return epochs;
 }
 
 /** Sets D to the inverse of each weight's curvature. For a pair of labels, the root of its count stands in. */
 function precondition(passes: CrfPasses, search: Lbfgs, c2: number): void {
   const { shape, examples } = passes.problem;
   const { labels, labelCount, pairs, sentenceStarts } = examples;
-  passes.curvature(search.point, search.preconditioner, true);
+  passes.curvature(search.point, search.preconditioner, false);
   const diagonal = search.preconditioner.view;
   const firstPair = shape.labels.length;
   for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
@@ -79,31 +84,45 @@ function precondition(passes: CrfPasses, search: Lbfgs, c2: number): void {
   }
   for (let weight = firstPair; weight < passes.weightCount; weight++)
     diagonal[weight] = Math.sqrt(diagonal[weight]);
-  const floor = Math.max(2 * c2, 0.05);
+  // The estimate is made away from the minimum, so a weight is never trusted to be as flat as it looks.
+  const floor = Math.max(2 * c2, 0.5);
   for (let weight = 0; weight < passes.weightCount; weight++)
     diagonal[weight] = 1 / (floor + diagonal[weight]);
 }
 
 /** What is left to gain is taken to be what the latest third of the steps gained. */
 function estimateRemaining(gains: readonly number[]): number {
-  const window = Math.max(4, Math.ceil(0.3 * gains.length));
+  const window = Math.max(5, Math.ceil(0.36 * gains.length));
   return gains.length < window ? Infinity : gains.slice(-window).reduce((sum, gain) => sum + gain, 0);
+}
+
+function errorsOf({ errors, problem, weightCount }: CrfPasses, search: Lbfgs): Partial<Progress> {
+  const weights = search.point.view;
+  let activeWeights = 0;
+  for (let weight = 0; weight < weightCount; weight++) if (weights[weight] !== 0) activeWeights++;
+  const { labels, sentenceStarts } = problem.examples;
+  return {
+    tokenErrors: errors.tokens / labels.length,
+    sentenceErrors: errors.sentences / (sentenceStarts.length - 1),
+    activeWeights,
+  };
 }
 
 function descendToMinimum(
   passes: CrfPasses,
   search: Lbfgs,
-  { tolerance, maxPasses, c2 }: Objective,
+  { tolerance, maxPasses, c2, countErrors }: Objective,
   context: TrainingContext,
 ): number {
-  let pruning = Math.min(0.01, tolerance / 2);
+  const { labelCount } = passes.problem.examples;
+  // The paths left out pair two unlikely labels, and a large tagset has more of those.
+  let pruning = labelCount <= FEW_LABELS ? 0 : Math.min(0.01, tolerance / 2) * Math.min(1, 64 / labelCount);
   const isExact = (): boolean => pruning < FINEST_PRUNING;
   const evaluate: Loss = (point, gradient) => passes.gradient(point, gradient, isExact());
   passes.problem.setLeaderRule(pruning, pruning / 4);
   precondition(passes, search, c2);
   search.evaluate(evaluate);
   const gains: number[] = [];
-  let gap = 0;
   let fraction = WARM_START_SHARE;
   for (;;) {
     const before = search.objective;
@@ -115,16 +134,16 @@ function descendToMinimum(
     const remaining = hasMoved ? estimateRemaining(gains) : 0;
     const closeness = 1 - Math.log(remaining / allowance) / Math.log(300);
     fraction = Math.min(0.99, Math.max(fraction, WARM_START_SHARE + (1 - WARM_START_SHARE) * closeness || 0));
-    context.report({ stage: "L-BFGS", fraction, passes: passes.count, objective: search.objective });
-    if (remaining + gap > allowance) continue;
+    const progress = { stage: "L-BFGS", fraction, passes: passes.count, objective: search.objective };
+    context.report(countErrors ? { ...progress, ...errorsOf(passes, search) } : progress);
+    if (remaining > allowance * (isExact() ? 1 : 0.85)) continue;
     if (isExact()) return search.objective;
 
-    passes.problem.setLeaderRule(pruning / 4, 0);
+    pruning /= 8;
+    passes.problem.setLeaderRule(pruning, 0);
     const objective = passes.loss(search.point, true) + search.penalty;
-    gap = Math.max(0, objective - search.objective);
+    const gap = Math.max(0, objective - search.objective);
     if ((hasMoved && remaining + gap <= allowance) || passes.count >= maxPasses - 1) return objective;
-    pruning /= 4;
-    gap = 0;
     search.evaluate(evaluate);
   }
 }
@@ -134,9 +153,8 @@ export function minimise(problem: CrfProblem, objective: Objective, context: Tra
     problem.instance,
     (crew) => {
       problem.addWorkspaces(crew.size);
-      const passes = new CrfPasses(problem, crew);
-      passes.count = Math.min(WARM_START_EPOCHS, Math.max(1, objective.maxPasses - 3));
-      warmStart(problem, objective, passes.count, context);
+      const passes = new CrfPasses(problem, crew, objective.countErrors);
+      passes.count = warmStart(problem, objective, context);
       const search = new Lbfgs(passes, objective.c1, objective.c2);
       passes.gather(search.point);
       const reached = descendToMinimum(passes, search, objective, context);
