@@ -1,3 +1,140 @@
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
+import { coreCount } from "#platform";
+import manifest from "../../package.json" with { type: "json" };
+import { countWeights, readTemplateFile, readTrainingFile } from "../compat/crfpp/learn-input.ts";
+import { IterationLog } from "../compat/crfpp/learn-log.ts";
+import { toStoredModel, writeCrfppBinary, writeCrfppText } from "../compat/crfpp/write.ts";
+import { sentenceCount } from "../corpus/corpus.ts";
+import { markLength } from "../corpus/lines.ts";
+import { InputError, locate, ModelError, UsageError } from "../errors.ts";
+import { displayName, readBytes } from "../node/input-files.ts";
+import { writeFileAtomically } from "../node/write-file.ts";
+import type { CrfModel } from "../taggers/crf/model.ts";
+import { type FitOptions, fit } from "../taggers/fit.ts";
+import { Team } from "../wasm/team.ts";
+import { checkOutput } from "./check-output.ts";
+import { openCrfppModel, parsePositive, parseWhole, RAW_BYTES } from "./crfpp-arguments.ts";
+import { parseCount } from "./options.ts";
+import { nameTemplate } from "./template-errors.ts";
 
-export const command: Command = new Command("crf_learn").description("not built yet");
+const ALGORITHMS = ["CRF", "CRF-L2", "CRF-L1", "MIRA"] as const;
+
+interface Flags {
+  freq: number;
+  maxiter: number;
+  cost: number;
+  eta: number;
+  algorithm: (typeof ALGORITHMS)[number];
+  thread: number;
+  shrinkingSize: number;
+  convert?: boolean;
+  textmodel?: boolean;
+}
+
+/**
+ * CRF++ stops when a step gains less than eta, which leaves it about ten times that above the minimum. Our
+ * tolerance is the distance itself, so a smaller multiple ends lower than CRF++ does.
+ */
+const TOLERANCE_PER_ETA = 5;
+
+function parseAlgorithm(text: string): Flags["algorithm"] {
+  const algorithm = ALGORITHMS.find((name) => name === text.toUpperCase());
+  if (!algorithm) throw new InvalidArgumentError(`Choose from ${ALGORITHMS.join(", ")}.`);
+  return algorithm;
+}
+
+function fitOptionsOf({ algorithm, cost, eta, freq, maxiter }: Flags): FitOptions {
+  const common = { normalization: "none", allPairs: true, minCount: freq, maxPasses: maxiter } as const;
+  const penalties = algorithm === "CRF-L1" ? { c1: 1 / cost, c2: 0 } : { c1: 0, c2: 1 / (2 * cost) };
+  return { ...common, ...penalties, tolerance: TOLERANCE_PER_ETA * eta };
+}
+
+async function readRaw(path: string): Promise<string> {
+  const bytes = await readBytes(path);
+  return RAW_BYTES.decode(bytes.subarray(markLength(bytes)));
+}
+
+function printDone(since: number): void {
+  console.log(`\nDone!${((performance.now() - since) / 1000).toFixed(2)} s\n`);
+}
+
+async function learn(templatePath: string, trainPath: string, flags: Flags, team: Team): Promise<CrfModel> {
+  const template = readTemplateFile(await readRaw(templatePath), (line) =>
+    console.error(locate("passed over, as a template starts with U or B", { file: templatePath, line })),
+  );
+  let started = performance.now();
+  const corpus = readTrainingFile(await readRaw(trainPath), displayName(trainPath));
+  const sentences = sentenceCount(corpus);
+  const hundreds = Array.from({ length: sentences / 100 }, (_, index) => `${100 * (index + 1)}.. `);
+  const settings = {
+    "Number of sentences": sentences,
+    "Number of features": countWeights(template, corpus, flags.freq),
+    "Number of thread(s)": team.size,
+    Freq: flags.freq,
+    eta: flags.eta.toFixed(5),
+    C: flags.cost.toFixed(5),
+    "shrinking size": flags.shrinkingSize,
+  };
+  process.stdout.write(
+    `tagloom ${manifest.version}: crf_learn\n\nreading training data: ${hundreds.join("")}`,
+  );
+  printDone(started);
+  for (const [name, value] of Object.entries(settings)) console.log(`${`${name}:`.padEnd(21)}${value}`);
+
+  started = performance.now();
+  const log = new IterationLog(console.log);
+  const { model, training } = fit(corpus, { ...fitOptionsOf(flags), template }, team, (pass) =>
+    log.add(pass),
+  );
+  log.add(training ?? {});
+  printDone(started);
+  return model as CrfModel;
+}
+
+async function convert(textPath: string): Promise<CrfModel> {
+  const contents = await openCrfppModel(textPath);
+  if (!contents) throw new ModelError(`${textPath}: this is not a CRF++ text model; crf_learn -t writes one`);
+  return contents.model;
+}
+
+async function learnWithTeam([templatePath, trainPath]: string[], flags: Flags): Promise<CrfModel> {
+  const team = new Team(flags.thread || coreCount());
+  void team.start();
+  try {
+    return await learn(templatePath, trainPath, flags, team);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // The message may quote the input, which is still a character for each byte.
+    throw nameTemplate(new InputError(Buffer.from(error.reason, "latin1").toString(), error), templatePath);
+  } finally {
+    team.stop();
+  }
+}
+
+async function run(files: string[], flags: Flags): Promise<void> {
+  if (files.length !== (flags.convert ? 2 : 3))
+    throw new UsageError("crf_learn takes TEMPLATE TRAIN MODEL, or with -C, TEXT_MODEL BINARY_MODEL");
+  const path = files.pop() as string;
+  const textPath = flags.textmodel && !flags.convert ? `${path}.txt` : undefined;
+  for (const output of textPath ? [path, textPath] : [path]) checkOutput(output, files);
+  const model = await (flags.convert ? convert(files[0]) : learnWithTeam(files, flags));
+  const stored = toStoredModel(model, RAW_BYTES);
+  await writeFileAtomically(path, writeCrfppBinary(stored, RAW_BYTES));
+  if (textPath) await writeFileAtomically(textPath, Buffer.concat([...writeCrfppText(stored, RAW_BYTES)]));
+}
+
+export const command: Command = new Command("crf_learn")
+  .description("train a CRF with CRF++'s arguments, and write CRF++'s model file")
+  .usage("[options] TEMPLATE TRAIN MODEL")
+  .argument("<files...>", "the template file, the training data, and the model to write")
+  .option("-f, --freq <count>", "keep the features seen at least this often", parseWhole, 1)
+  .option("-m, --maxiter <count>", "stop after this many passes over the data", parseCount, 100_000)
+  .option("-c, --cost <number>", "C: the higher, the closer the fit to the data", parsePositive, 1)
+  .option("-e, --eta <number>", "the lower, the nearer to the minimum training ends", parsePositive, 0.0001)
+  .option("-a, --algorithm <name>", ALGORITHMS.join(", "), parseAlgorithm, "CRF")
+  .option("-p, --thread <count>", "threads to use; 0 is all cores", parseWhole, 0)
+  .option("-H, --shrinking-size <count>", "accepted and ignored: MIRA visits every sentence", parseCount, 20)
+  .option("-t, --textmodel", "write MODEL.txt too")
+  .option("-C, --convert", "take TEXT_MODEL BINARY_MODEL, and convert the one to the other")
+  .version(manifest.version, "-v, --version")
+  .action(run);

@@ -1,3 +1,20 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { EXPORT_FORMATS, type ExportFormat, exportModel } from "../compat/export.ts";
+import { writeFileAtomically } from "../node/write-file.ts";
+import { checkOutput } from "./check-output.ts";
+import { loadModel } from "./options.ts";
 
-export const command: Command = new Command("export").description("not built yet");
+async function run(name: string, flags: { to: ExportFormat; output: string }): Promise<void> {
+  checkOutput(flags.output, [name]);
+  const bytes = exportModel(await loadModel(name), flags.to, { onNotice: console.error });
+  await writeFileAtomically(flags.output, bytes);
+}
+
+export const command: Command = new Command("export")
+  .description("write a CRF as a model of CRFsuite's or CRF++'s")
+  .argument("<model>", "a model file of tagloom's, CRF++'s or CRFsuite's")
+  .addOption(
+    new Option("--to <format>", "the tool that will read it").choices(EXPORT_FORMATS).makeOptionMandatory(),
+  )
+  .requiredOption("-o, --output <file>", "the file to write")
+  .action(run);

@@ -1,6 +1,18 @@
-import { UsageError } from "../errors.ts";
+import { ModelError } from "../errors.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 
-export async function readForeignModel(_bytes: Uint8Array): Promise<ModelContents> {
-  throw new UsageError("not built yet");
+/** Whose model the bytes start like. CRF++'s binary has no magic string, only a version and an unused field. */
+export function foreignFormatOf(bytes: Uint8Array): "crfpp" | "crfsuite" | undefined {
+  const opening = String.fromCharCode(...bytes.subarray(0, 12));
+  if (opening.startsWith("lCRF")) return "crfsuite";
+  return /^(?:[\x64-\xc7]\0{7}|(?:\xef\xbb\xbf)?version: )/.test(opening) ? "crfpp" : undefined;
+}
+
+/** Each reader is loaded only when it is needed, so that an application that never meets one stays small. */
+export async function readForeignModel(bytes: Uint8Array): Promise<ModelContents> {
+  const format = foreignFormatOf(bytes);
+  if (format === "crfpp") return (await import("./crfpp/read.ts")).readCrfppModel(bytes);
+  throw new ModelError(
+    `${bytes.length === 0 ? "the file is empty" : "this is not a model"}; give a model made by tagloom, CRF++ or CRFsuite`,
+  );
 }

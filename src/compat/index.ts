@@ -1,1 +1,1 @@
-export {};
+export { type ExportFormat, exportModel } from "./export.ts";

@@ -1,0 +1,34 @@
+/** What crf_learn and crf_test share. */
+import { InvalidArgumentError } from "commander";
+import { readCrfppModel } from "../compat/crfpp/read.ts";
+import { foreignFormatOf } from "../compat/foreign-model.ts";
+import type { Codec } from "../compat/model-bytes.ts";
+import { ModelError } from "../errors.ts";
+import { readBytes } from "../node/input-files.ts";
+
+/** CRF++ never interprets text. With a character for each byte, any encoding passes through unchanged. */
+export const RAW_BYTES: Codec = {
+  decode: (bytes) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1"),
+  encode: (text) => Buffer.from(text, "latin1"),
+};
+
+/** The model with its text as raw bytes, or nothing if the file is not CRF++'s. */
+export async function openCrfppModel(path: string): Promise<ReturnType<typeof readCrfppModel> | undefined> {
+  const bytes = await readBytes(path);
+  try {
+    return foreignFormatOf(bytes) === "crfpp" ? readCrfppModel(bytes, RAW_BYTES) : undefined;
+  } catch (cause) {
+    throw cause instanceof ModelError ? new ModelError(`${path}: ${cause.message}`, { cause }) : cause;
+  }
+}
+
+export function parseWhole(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, 0 or more.");
+  return Number(text);
+}
+
+export function parsePositive(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number above 0.");
+  return value;
+}

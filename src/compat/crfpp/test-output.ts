@@ -1,0 +1,138 @@
+/** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
+import type { Sentences } from "../../corpus/corpus.ts";
+import { splitAtGaps } from "../../corpus/formats/table.ts";
+import { TypeInterner } from "../../corpus/interner.ts";
+import { lineAt } from "../../corpus/lines.ts";
+import { longSentenceError } from "../../corpus/piece-reader.ts";
+import { InputError, UsageError } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Batch, RankedPath } from "../../taggers/model.ts";
+import type { Tagger } from "../../taggers/tagger.ts";
+import { BREAK, Scanner } from "../../wasm/scanner.ts";
+
+export interface TestOptions {
+  /** 1 adds the probabilities of the sentence and of each tag, and 2 those of every label too. */
+  verbose: number;
+  /** How many taggings to print for each sentence, ranked. With 0, the best is printed without a rank. */
+  nbest: number;
+}
+
+/** Past either bound the rows seen so far are forgotten, so that endless input fits in memory. */
+const MOST_ROWS = 100_000;
+const MOST_ROW_BYTES = 16_000_000;
+/** Output is handed over in parts of about this many characters. */
+const PART_LENGTH = 2 ** 16;
+/** A byte-order mark, whether it was decoded or is still three bytes. */
+const MARKS = /^(?:\ufeff|\xef\xbb\xbf)/gm;
+
+let thousandths: string[] | undefined;
+
+/** `toFixed(6)` for a probability, several times as fast. */
+function sixPlaces(probability: number): string {
+  thousandths ??= Array.from({ length: 1000 }, (_, index) => String(index).padStart(3, "0"));
+  const millionths = Math.round(probability * 1e6);
+  if (millionths === 0) return "0.000000";
+  if (millionths >= 1e6) return "1.000000";
+  return `0.${thousandths[Math.floor(millionths / 1000)]}${thousandths[millionths % 1000]}`;
+}
+
+export class TestPrinter {
+  readonly #tagger: Tagger;
+  readonly #options: TestOptions;
+  readonly #decode: (bytes: Uint8Array) => string;
+  readonly #scanner = new Scanner();
+  #types: TypeInterner;
+  /** [distinct line] → its columns, each followed by a tab. */
+  #echoes: string[] = [];
+
+  constructor(tagger: Tagger, options: TestOptions, decode: (bytes: Uint8Array) => string) {
+    const { marginals, logProbabilities, bestPaths } = tagger.decoder;
+    if ((options.verbose > 0 && !(marginals && logProbabilities)) || (options.nbest > 0 && !bestPaths))
+      throw new UsageError(`a ${tagger.kind} model cannot give what -v or -n asks for; use a CRF`);
+    this.#tagger = tagger;
+    this.#options = options;
+    this.#decode = decode;
+    this.#types = new TypeInterner(tagger.contents.model.columnCount);
+  }
+
+  /** The lines in the last input. */
+  get lineCount(): number {
+    return this.#scanner.lineCount;
+  }
+
+  /** The input's tokens, whose `labels` are indexes into the echoes. Each distinct line is split only once. */
+  #read(bytes: Uint8Array): Sentences & { labels: Int32Array } {
+    const scanner = this.#scanner;
+    const { columnCount } = this.#tagger.contents.model;
+    if (scanner.spanCount > MOST_ROWS || scanner.spanBytes > MOST_ROW_BYTES) {
+      scanner.forget();
+      this.#types = new TypeInterner(columnCount);
+      this.#echoes = [];
+    }
+    const lines = this.#decode(scanner.scan(bytes, { unit: "line" })).replace(MARKS, "");
+    for (const line of lines.split("\n").slice(0, -1)) {
+      const fields = splitAtGaps(line);
+      const span = this.#echoes.push(`${fields.join("\t")}\t`) - 1;
+      const fault = line.includes("\0")
+        ? "this is binary data or UTF-16; save the text in the encoding that the model was trained on"
+        : fields.length > 0 &&
+          fields.length < columnCount &&
+          `the model reads ${columnCount} columns, but this row has ${fields.length}; give it the columns of the training data`;
+      if (fault) throw new InputError(fault, { line: lineAt(bytes, scanner.offsetOfSpan(span)) });
+      scanner.define(span, fields.length === 0 ? BREAK : this.#types.addRow(fields), span);
+    }
+    const rows = scanner.gather();
+    const starts = rows.sentenceStarts;
+    const long = starts.findIndex((start, index) => starts[index + 1] - start > LIMITS.sentenceTokens);
+    if (long >= 0) throw longSentenceError(lineAt(bytes, scanner.offsetOfToken(starts[long])));
+    return { ...rows, types: this.#types.table };
+  }
+
+  /** [sentence] → the taggings to print. */
+  #paths(batch: Batch): RankedPath[][] {
+    const { decoder } = this.#tagger;
+    const { verbose, nbest } = this.#options;
+    if (nbest > 0) return decoder.bestPaths?.(batch, nbest) ?? [];
+    const starts = batch.sentenceStarts;
+    const labels = decoder.decode(batch);
+    const logProbabilities = verbose > 0 ? decoder.logProbabilities?.(batch, labels) : undefined;
+    return Array.from(starts.subarray(1), (end, sentence) => [
+      { labels: labels.subarray(starts[sentence], end), logProbability: logProbabilities?.[sentence] ?? 0 },
+    ]);
+  }
+
+  /** The output for whole sentences, in parts. Lines in its errors count from the start of `bytes`. */
+  *print(bytes: Uint8Array): Generator<string> {
+    const { verbose, nbest } = this.#options;
+    const rows = this.#read(bytes);
+    const batch = this.#tagger.prepare(rows);
+    const marginals = verbose > 0 ? this.#tagger.decoder.marginals?.(batch) : undefined;
+    const names = this.#tagger.labels;
+    const endings = names.map((name) => `${name}\n`);
+    const openings = names.map((name) => `\t${name}/`);
+    const echoes = this.#echoes;
+    let text = "";
+    for (const [sentence, paths] of this.#paths(batch).entries()) {
+      const first = rows.sentenceStarts[sentence];
+      for (const [rank, { labels, logProbability }] of paths.entries()) {
+        if (verbose > 0 || nbest > 0)
+          text += `# ${nbest > 0 ? `${rank} ` : ""}${sixPlaces(Math.exp(logProbability))}\n`;
+        for (let token = 0; token < labels.length; token++) {
+          text += echoes[rows.labels[first + token]];
+          if (marginals) {
+            const row = (first + token) * names.length;
+            text += `${names[labels[token]]}/${sixPlaces(marginals[row + labels[token]])}`;
+            for (let label = 0; verbose > 1 && label < names.length; label++)
+              text += openings[label] + sixPlaces(marginals[row + label]);
+            text += "\n";
+          } else text += endings[labels[token]];
+          if (text.length < PART_LENGTH) continue;
+          yield text;
+          text = "";
+        }
+        text += "\n";
+      }
+    }
+    yield text;
+  }
+}

@@ -1,0 +1,66 @@
+import { UsageError } from "../errors.ts";
+import { spellNames } from "../features/names.ts";
+import type { CrfModel } from "../taggers/crf/model.ts";
+import type { Tagger } from "../taggers/tagger.ts";
+import { toStoredModel, writeCrfppBinary } from "./crfpp/write.ts";
+import { writeCrfsuiteModel } from "./crfsuite/write.ts";
+
+const TOOLS = { crfsuite: "CRFsuite", crfpp: "CRF++" } as const;
+
+export type ExportFormat = keyof typeof TOOLS;
+
+export const EXPORT_FORMATS: readonly ExportFormat[] = ["crfsuite", "crfpp"];
+
+/** The one matrix of transitions that a CRFsuite model has: the sum of the B templates' own. */
+function fixedTransitions({ labels, templates, weights }: CrfModel): Float64Array {
+  const pairTemplates = templates.filter((text) => /^B/i.test(text));
+  const varying = pairTemplates.find((text) => text.includes("%"));
+  if (varying !== undefined) {
+    throw new UsageError(
+      `the model's template ${varying} makes transitions depend on the input, which CRFsuite cannot express; export to crfpp, or train with a bare B`,
+    );
+  }
+  const transitions = new Float64Array(labels.length ** 2);
+  for (const [pair, name] of spellNames(weights.pairNames).entries()) {
+    const firings = templates.length === 0 ? 1 : pairTemplates.filter((text) => text === name).length;
+    const first = weights.labels.length + pair * transitions.length;
+    for (let cell = 0; cell < transitions.length; cell++)
+      transitions[cell] += firings * weights.values[first + cell];
+  }
+  return transitions;
+}
+
+/**
+ * A CRF as the model file of another tool, which gives the same tags for the same features. What that tool
+ * cannot express is refused with a UsageError. `onNotice` hears what its user must now do to the input.
+ */
+export function exportModel(
+  tagger: Tagger,
+  format: ExportFormat,
+  options: { onNotice?(message: string): void } = {},
+): Uint8Array {
+  if (!EXPORT_FORMATS.includes(format))
+    throw new UsageError(`there is no export format "${format}"; choose from ${EXPORT_FORMATS.join(", ")}`);
+  const tool = TOOLS[format];
+  const { lexicon, normalization } = tagger.contents;
+  if (tagger.kind !== "crf") {
+    throw new UsageError(
+      `${tool} has only CRFs, and this is a ${tagger.kind} tagger; train with --tagger crf to export`,
+    );
+  }
+  const model = tagger.contents.model as CrfModel;
+  if (lexicon)
+    throw new UsageError(`${tool} cannot hold the model's lexicon; export a model trained without one`);
+
+  const bytes =
+    format === "crfpp"
+      ? writeCrfppBinary(toStoredModel(model))
+      : writeCrfsuiteModel(model.labels, model.weights, fixedTransitions(model));
+  if (format === "crfsuite" && model.templates.length > 0)
+    options.onNotice?.("CRFsuite has no templates: give it each token's expanded U templates as attributes");
+  if (normalization !== "none")
+    options.onNotice?.(
+      `${tool} compares bytes: give it text in NFC, without zero-width marks or soft hyphens`,
+    );
+  return bytes;
+}
