@@ -1,0 +1,58 @@
+/**
+ * The advisers' view of the training text. Each fold of it is described by advisers built on the other folds, so
+ * that the CRF learns how far to trust them on text that they have not seen.
+ */
+import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
+import { StringInterner, TypeInterner } from "../../corpus/interner.ts";
+import type { FeatureInput } from "../../features/feature-set.ts";
+import type { TrainingContext } from "../trainer.ts";
+import type { Advisers } from "./model.ts";
+import { PROFILE_COLUMNS, Profiler } from "./profiler.ts";
+
+export function jackknife(
+  corpus: Corpus,
+  whole: Advisers,
+  advisersFrom: (part: Corpus) => Advisers,
+  folds: number,
+  context: TrainingContext,
+): FeatureInput["streams"] {
+  const { types, tokens, sentenceStarts } = corpus;
+  const sentences = [...Array(sentenceCount(corpus)).keys()];
+  const profiled = new TypeInterner(types.columns.length + PROFILE_COLUMNS.length);
+  const profiledTokens = new Int32Array(tokens.length);
+  const tagNames = new StringInterner();
+  const tags = new Int32Array(tokens.length);
+  for (let fold = 0; fold < Math.min(folds, sentences.length); fold++) {
+    context.report({ stage: "jackknife", fraction: fold / folds });
+    const own = sentences.filter((sentence) => sentence % folds === fold);
+    const rest = selectSentences(
+      corpus,
+      sentences.filter((sentence) => sentence % folds !== fold),
+    );
+    const { labels, wordTags, held } = rest.labelNames.length > 0 ? advisersFrom(rest) : whole;
+    const part = selectSentences(corpus, own);
+    const scatter = (target: Int32Array, values: Int32Array, ids: number[]): void => {
+      let next = 0;
+      for (const sentence of own) {
+        for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
+          target[token] = ids[values[next++]];
+      }
+    };
+    if (wordTags) {
+      const profiler = new Profiler(wordTags, labels);
+      const { columns } = part.types;
+      const ids = Array.from({ length: typeCount(part.types) }, (_, type) =>
+        profiled.addRow(columns.map((column) => column[type]).concat(profiler.profileOf(columns[0][type]))),
+      );
+      scatter(profiledTokens, part.tokens, ids);
+    }
+    if (held)
+      scatter(
+        tags,
+        context.open(held).decode(part),
+        held.labels.map((name) => tagNames.add(name)),
+      );
+  }
+  const streams = [whole.wordTags ? { types: profiled.table, tokens: profiledTokens } : { types, tokens }];
+  return whole.held ? [...streams, { types: { columns: [tagNames.strings] }, tokens: tags }] : streams;
+}
