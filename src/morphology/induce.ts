@@ -157,13 +157,16 @@ export function induceMorphology(words: Map<string, Tally>): Morphology {
 /** The share of a word's weight that its derivations must give its only tag, for its own entry to be dropped. */
 const SURE = 0.9;
 
-/** Drops the words that the affixes already account for, so that inflected forms are not listed whole. */
-export function withoutInflectedForms(morphology: Morphology): Morphology {
+/** Drops those `listed` words that the affixes account for, so that inflected forms are not listed whole. */
+export function withoutInflectedForms(morphology: Morphology, listed: Set<Root>): Morphology {
   const analyzer = new Analyzer(morphology);
   const dropped = new Set<Root>();
+  const spellings: Tally = new Map();
+  for (const { form } of morphology.roots) add(spellings, form.toLowerCase());
   // Shorter words first, so that the fate of a word's roots is settled before its own.
   for (const root of morphology.roots.toSorted((first, second) => first.form.length - second.form.length)) {
-    if (root.weight !== undefined || root.form !== root.form.toLowerCase()) continue;
+    // Only a word in lower case, with one entry however it is capitalised, may go.
+    if (!listed.has(root) || spellings.get(root.form) !== 1) continue;
     const analyses = analyzer
       .derive(root.form)
       .filter(({ morphemes }) => !morphemes.some(({ entry }) => dropped.has(entry as Root)));

@@ -16,6 +16,7 @@ import {
   type LanguagePack,
   type Morphology,
   type Pattern,
+  type Root,
   tagsNamedBy,
 } from "../../morphology/pack.ts";
 import { Candidates } from "./candidates.ts";
@@ -72,11 +73,15 @@ export function modelFromPack(pack: LanguagePack | undefined): RulesModel {
   );
 }
 
-/** The written entries, then the induced ones. For a word in both, the corpus's counts come first. */
-function merge(written: Morphology, induced: Morphology): Morphology {
-  const keyOf = ({ form, tag }: { form: string; tag: string }): string => `${tag}\n${form.toLowerCase()}`;
-  const weights = new Map(induced.roots.map((root) => [keyOf(root), root.weight]));
-  const listed = new Set(written.roots.filter(({ bound }) => !bound).map(keyOf));
+/** The written entries, then the induced ones. A word in both is weighed by the corpus's counts. */
+function merge(written: Morphology, induced: Morphology, words: Map<string, Tally>): Morphology {
+  const free = written.roots.filter(({ bound }) => !bound);
+  const forms = new Set(free.map(({ form }) => form));
+  const entries = new Set(free.map(({ form, tag }) => `${tag}\n${form}`));
+  const weighed = (root: Root, prior: number): Root => {
+    const tally = forms.has(root.form) && words.get(root.form);
+    return tally ? { ...root, weight: prior + (tally.get(root.tag) ?? 0) } : root;
+  };
   return {
     ...induced,
     ...written,
@@ -84,12 +89,10 @@ function merge(written: Morphology, induced: Morphology): Morphology {
     prefixes: [...written.prefixes, ...induced.prefixes],
     suffixes: [...written.suffixes, ...induced.suffixes],
     roots: [
-      ...written.roots.map((root) =>
-        weights.has(keyOf(root))
-          ? { ...root, weight: (weights.get(keyOf(root)) ?? 1) + (root.weight ?? 1) }
-          : root,
-      ),
-      ...induced.roots.filter((root) => !listed.has(keyOf(root))),
+      ...written.roots.map((root) => weighed(root, root.weight ?? 1)),
+      ...induced.roots
+        .filter(({ form, tag }) => !entries.has(`${tag}\n${form}`))
+        .map((root) => weighed(root, 0)),
     ],
   };
 }
@@ -104,13 +107,16 @@ export function modelFromCorpus(corpus: Corpus, pack?: LanguagePack): RulesModel
       `none of the corpus's tags, such as "${labelNames[0]}", is in the tagset of the pack "${pack.code}"; leave the pack out, or use its tags`,
     );
   }
-  const whole = induceMorphology(words);
-  const induced = { ...withoutInflectedForms(whole), unknown: whole.unknown || labelNames[0] };
+  const induced = induceMorphology(words);
+  induced.unknown ||= labelNames[0];
+  const morphology = withoutInflectedForms(
+    written ? merge(written, induced, words) : induced,
+    new Set(induced.roots),
+  );
   // A pattern for any word would hide the induced guesses.
   const ownPatterns = (pack?.patterns ?? []).filter(
     ({ pattern, tag }) => (written || labelNames.includes(tag)) && !compilePattern(pattern).test(""),
   );
-  const morphology = written ? merge(written, induced) : induced;
   const model = modelOf(labelNames, morphology, [...ownPatterns, ...inducePatterns(words)]);
   const finder = new Candidates(model);
   // Words seen once stand in for unseen ones, so that there are rules for those too.
