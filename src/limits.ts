@@ -4,6 +4,9 @@ export const LIMITS = {
   labels: 4096,
   /** Weights in one CRF. Training keeps about 20 floats for each, in one WebAssembly memory. */
   weights: 40_000_000,
+  /** Tagged tokens times labels, and times features, in one SVM. Training keeps 4 bytes for each. */
+  svmTokenLabels: 100_000_000,
+  svmTokenFeatures: 400_000_000,
   /** Tokens in one sentence. */
   sentenceTokens: 2_000_000,
   /** Bytes in one line of input. */

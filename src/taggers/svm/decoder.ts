@@ -1,7 +1,23 @@
-import { UsageError } from "../../errors.ts";
-import type { Decoder, OpenModel } from "../model.ts";
+import { parseTemplate } from "../../features/templates.ts";
+import { TypeFeed } from "../../features/type-feed.ts";
+import { functionsWith } from "../../features/word-knowledge.ts";
+import { Extractor } from "../../wasm/extractor.ts";
+import { SvmMachine } from "../../wasm/svm-machine.ts";
+import type { Decoder } from "../model.ts";
+import { separateFeatures } from "./features.ts";
 import type { SvmModel } from "./model.ts";
 
-export function openSvm(_model: SvmModel, _open: OpenModel): Decoder {
-  throw new UsageError("svm is not built yet");
+export function openSvm({ templates, knowledge, vectors, labels, columnCount }: SvmModel): Decoder {
+  const functions = functionsWith(knowledge);
+  const parsed = templates.map((text, index) => parseTemplate(text, index + 1, functions));
+  const features = separateFeatures(parsed, columnCount, functions);
+  const extractor = new Extractor(features);
+  const machine = new SvmMachine(extractor, vectors, labels.length);
+  const feed = new TypeFeed(features, extractor, machine.table);
+  return {
+    decode(batch) {
+      feed.load({ sentenceStarts: batch.sentenceStarts, streams: [batch] });
+      return machine.classify(batch.sentenceStarts, batch.allowed);
+    },
+  };
 }

@@ -1,7 +1,22 @@
+import type { WordKnowledge } from "../../features/word-knowledge.ts";
+import type { SupportVectors } from "../../wasm/svm-machine.ts";
 import type { Model } from "../model.ts";
 
+/** The dual form, which is far smaller than the weights of all pairs of attributes. */
 export interface SvmModel extends Model {
   kind: "svm";
+  templates: string[];
+  knowledge: WordKnowledge;
+  vectors: SupportVectors;
 }
 
-export type SvmOptions = object;
+export interface SvmOptions {
+  /** The text of a template file. */
+  template?: string;
+  kernel?: "linear" | "polynomial";
+  strategy?: "one-against-rest" | "pairwise";
+  cost?: number;
+  /** How many previous tags are features. */
+  history?: number;
+  tolerance?: number;
+}

@@ -1,0 +1,1 @@
+export { classifyTokens, expandAttribute } from "../svm/machine";

@@ -1,0 +1,92 @@
+/** From a corpus to the solver's examples, and from its solution to support vectors. */
+import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
+import type { FeatureIndex } from "../../features/indexer.ts";
+import type { SvmExamples } from "../../wasm/svm-expansion.ts";
+import { constantAttribute, type SupportVectors } from "../../wasm/svm-machine.ts";
+
+/**
+ * The labelled tokens, with slots and attributes numbered as in SupportVectors. Previous labels are the corpus's
+ * own. Where one is missing the example gets an attribute past all others, which matches nothing.
+ */
+export function examplesOf(
+  corpus: Corpus,
+  { lists }: FeatureIndex,
+  templateCount: number,
+  history: number,
+): SvmExamples {
+  const { labels, labelNames, sentenceStarts } = corpus;
+  const labelCount = labelNames.length;
+  const labelStarts = new Int32Array(labelCount + 1);
+  for (const label of labels) if (label !== UNLABELLED) labelStarts[label + 1]++;
+  for (let label = 0; label < labelCount; label++) labelStarts[label + 1] += labelStarts[label];
+  const places = labelStarts.slice();
+  const slots = Array.from(
+    { length: history + 1 + templateCount },
+    () => new Int32Array(labelStarts[labelCount]),
+  );
+  const constant = constantAttribute(history, labelCount);
+  const listOfToken = lists.listOfToken as Int32Array;
+  let attributeCount = constant + 1 + lists.attributeCount;
+  slots[history].fill(constant);
+  for (let token = 0, sentence = 0; token < labels.length; token++) {
+    while (sentenceStarts[sentence + 1] <= token) sentence++;
+    if (labels[token] === UNLABELLED) continue;
+    const example = places[labels[token]]++;
+    for (let slot = 0; slot < history; slot++) {
+      const previous = token - slot > sentenceStarts[sentence] ? labels[token - slot - 1] : labelCount;
+      slots[slot][example] = previous === UNLABELLED ? attributeCount++ : slot * (labelCount + 1) + previous;
+    }
+    for (let part = 0, slot = history + 1; part < lists.slots; part++) {
+      const list = listOfToken[token * lists.slots + part];
+      for (let index = lists.starts[list]; index < lists.starts[list + 1]; index++)
+        slots[slot++][example] = constant + 1 + lists.attributes[index];
+    }
+  }
+  return { slots, attributeCount, labelStarts };
+}
+
+/** Keeps the examples with an α above 0, and the attributes that they have. `alphas` is [label][example]. */
+export function supportVectorsOf(
+  examples: SvmExamples,
+  alphas: Float32Array,
+  index: FeatureIndex,
+  shape: Pick<SupportVectors, "degree" | "isPairwise" | "history">,
+): SupportVectors {
+  const { labelStarts } = examples;
+  const labelCount = labelStarts.length - 1;
+  const exampleCount = labelStarts[labelCount];
+  const [chosen, labels, rowSizes, targets, coefficients]: number[][] = [[], [], [], [], []];
+  for (let example = 0, label = 0; example < exampleCount; example++) {
+    while (labelStarts[label + 1] <= example) label++;
+    const before = targets.length;
+    for (let target = 0; target < labelCount; target++) {
+      const alpha = alphas[target * exampleCount + example];
+      if (alpha === 0) continue;
+      targets.push(target);
+      coefficients.push(shape.isPairwise || target === label ? alpha : -alpha);
+    }
+    if (targets.length === before) continue;
+    chosen.push(example);
+    labels.push(label);
+    rowSizes.push(targets.length - before);
+  }
+
+  const firstNamed = constantAttribute(shape.history, labelCount) + 1;
+  const endNamed = firstNamed + index.lists.attributeCount;
+  const supports = Int32Array.from(chosen);
+  const slots = examples.slots.map((slot) => supports.map((example) => slot[example]));
+  const kept = new Uint8Array(examples.attributeCount).fill(1, 0, firstNamed);
+  for (const slot of slots) for (const attribute of slot) kept[attribute] = 1;
+  const numbers = new Int32Array(kept.length).fill(-1);
+  for (let attribute = 0, next = 0; attribute < endNamed; attribute++)
+    if (kept[attribute]) numbers[attribute] = next++;
+  return {
+    ...shape,
+    names: index.names(kept.subarray(firstNamed, endNamed)),
+    slots: slots.map((slot) => slot.map((attribute) => numbers[attribute])),
+    labels: Uint16Array.from(labels),
+    rowSizes: Uint16Array.from(rowSizes),
+    targets: Uint16Array.from(targets),
+    coefficients: Float32Array.from(coefficients),
+  };
+}

@@ -1,0 +1,208 @@
+/** A trained SVM's support vectors in memory, arranged for tagging. See assembly/svm/machine.ts. */
+import { binary, structs } from "../generated/svm.ts";
+import type { Block, Struct } from "./arena.ts";
+import type { Extractor, PlannedTemplate } from "./extractor.ts";
+import { type AttributeNames, KeyTable } from "./key-table.ts";
+import { instantiate } from "./loader.ts";
+
+/**
+ * A vector's slots are the previous labels (nearest first), a constant, and one for each template. Attributes are
+ * numbered in that order too: [history][labels + 1] with "before the sentence" last, the constant, and `names`.
+ */
+export interface SupportVectors {
+  degree: number;
+  isPairwise: boolean;
+  history: number;
+  names: AttributeNames;
+  /** [slot] → [support] attribute, or -1 for a previous token that has no label. */
+  slots: Int32Array[];
+  /** [support] → its own label, and how many coefficients it has. */
+  labels: Uint16Array;
+  rowSizes: Uint16Array;
+  /** Beside each coefficient, ascending in a support: its opponent or, against the rest, the label it scores. */
+  targets: Uint16Array;
+  coefficients: Float32Array;
+}
+
+const WINDOW = 256;
+const ENTRY_BYTES = 20;
+/** An attribute with fewer support vectors than this is quicker to look up through them. */
+const LEAST_EXPANDED = 16;
+/** Past either bound the remaining attributes stay listed, which is slower and gives the same scores. */
+const MOST_EXPANDED = 4096;
+const MOST_ROW_BYTES = 2 ** 27;
+const CHUNK_BYTES = 2 ** 24;
+
+export function constantAttribute(history: number, labelCount: number): number {
+  return history * (labelCount + 1);
+}
+
+export class SvmMachine {
+  /** The templates' attribute names → the kernel's numbers. */
+  readonly table: KeyTable;
+  readonly #instance = instantiate(binary);
+  readonly #extractor: Extractor;
+  readonly #templates: PlannedTemplate[];
+  readonly #machine: Struct<keyof typeof structs.Machine.fields>;
+  readonly #history: number;
+  /** Slots in a padded vector. */
+  readonly #width: number;
+  /** A window's vectors, in the extractor's memory and in the machine's. */
+  readonly #extracted: Block<Int32Array>;
+  readonly #tokens: Block<Int32Array>;
+  readonly #notes: Block<Int32Array>;
+  readonly #everyLabel: Block<Int32Array>;
+  readonly #allowed: Block<Int32Array>;
+
+  constructor(extractor: Extractor, vectors: SupportVectors, labelCount: number) {
+    const { arena } = this.#instance;
+    const { degree, isPairwise, history, names, slots, labels } = vectors;
+    const { groups, spanning } = extractor.plan;
+    const width = 4 * Math.ceil(slots.length / 4);
+    const constant = constantAttribute(history, labelCount);
+    const counts = new Int32Array(names.runs.reduce((sum, { count }) => sum + count, constant + 1));
+    for (const slot of slots) for (const attribute of slot) if (attribute >= 0) counts[attribute]++;
+    const attributes = [...counts.keys()];
+    const common = attributes.filter((attribute) => counts[attribute] >= LEAST_EXPANDED);
+    common.sort((first, second) => counts[second] - counts[first]);
+    const ranked = common.concat(attributes.filter((attribute) => counts[attribute] < LEAST_EXPANDED));
+
+    const supports = arena.block(Int32Array, labels.length * width);
+    const listed = arena.block(Int32Array, labels.length * width);
+    const lists = arena.block(Int32Array, counts.length + 2);
+    const [cells, members, addresses] = [supports.view.fill(-1), listed.view, lists.view];
+    const numbers = new Int32Array(counts.length);
+    // [attribute] → the end of its list, and then its start once the list is filled backwards.
+    const places = new Int32Array(counts.length);
+    addresses[1] = listed.pointer;
+    for (let rank = 0, end = 0; rank < ranked.length; rank++) {
+      end += counts[ranked[rank]];
+      numbers[ranked[rank]] = rank + 1;
+      places[ranked[rank]] = end;
+      addresses[rank + 2] = listed.pointer + 4 * end;
+    }
+    for (const [index, slot] of slots.entries()) {
+      for (let support = slot.length - 1; support >= 0; support--) {
+        if (slot[support] < 0) continue;
+        cells[support * width + index] = numbers[slot[support]];
+        members[--places[slot[support]]] = 4 * support;
+      }
+    }
+
+    const lineBytes = 16 * Math.ceil(labelCount / 4);
+    const scoreBytes = isPairwise ? labelCount * lineBytes : lineBytes;
+    const { rows, entryCounts } = this.#writeCoefficients(vectors, isPairwise ? lineBytes : 0);
+    const most = Math.min(common.length, MOST_EXPANDED);
+    this.#machine = arena.struct(structs.Machine, {
+      degree,
+      isPairwise: Number(isPairwise),
+      labelCount,
+      lineBytes,
+      scoreBytes,
+      vectorBytes: 4 * width,
+      supports,
+      coefficients: rows,
+      lists,
+      table: arena.allocate(4 * (degree === 1 ? most : (most * (most + 1)) / 2)),
+      history,
+      historyAttributes: arena.copy(numbers.subarray(0, constant)),
+      previous: arena.allocate(4 * history),
+      scores: arena.allocate(scoreBytes),
+      hits: arena.allocate(4 * labels.length),
+      heads: arena.allocate(4 * most),
+      marks: arena.allocate(scoreBytes / 16),
+      found: arena.allocate(4 * (labels.length + width ** degree)),
+      links: arena.allocate(8 * (labels.length + 1) * width),
+    });
+
+    let [next, room, used] = [0, 0, 0];
+    for (let rank = 0; rank < most && used < MOST_ROW_BYTES; rank++) {
+      const start = places[ranked[rank]];
+      let entries = 0;
+      for (const member of listed.view.subarray(start, start + counts[ranked[rank]]))
+        entries += entryCounts[member / 4];
+      const bound = 4 * (rank + 1) + ENTRY_BYTES * Math.min(entries * width, ((rank + 1) * scoreBytes) / 16);
+      if (bound > room) {
+        room = Math.max(bound, Math.min(CHUNK_BYTES, 2 * used));
+        next = arena.allocate(room);
+      }
+      const size = this.#instance.kernels.expandAttribute(this.#machine.pointer, next) - next;
+      [next, room, used] = [next + size, room - size, used + size];
+    }
+
+    this.table = new KeyTable(extractor.instance, names, numbers.subarray(constant + 1));
+    this.#extractor = extractor;
+    this.#templates = [...groups.flatMap(({ templates }) => templates), ...spanning];
+    this.#history = history;
+    this.#width = width;
+    this.#extracted = extractor.instance.arena.block(Int32Array, WINDOW * width);
+    for (let token = 0; token < WINDOW; token++)
+      this.#extracted.view[token * width + history] = numbers[constant];
+    this.#tokens = arena.block(Int32Array, WINDOW * width);
+    this.#notes = arena.block(Int32Array, 4 * WINDOW);
+    this.#everyLabel = arena.copy(new Int32Array(labelCount).map((_, label) => label));
+    this.#allowed = arena.block(Int32Array);
+  }
+
+  /** Writes each support vector's row, whose scores start `labelBytes` further on for each label. */
+  #writeCoefficients(
+    { labels, rowSizes, targets, coefficients }: SupportVectors,
+    labelBytes: number,
+  ): { rows: Block<Int32Array>; entryCounts: Int32Array } {
+    const { arena } = this.#instance;
+    const rows = arena.block(Int32Array, labels.length);
+    const space = arena.block(Int32Array, labels.length + (ENTRY_BYTES / 4) * targets.length);
+    const words = space.view;
+    const floats = new Float32Array(words.buffer, space.pointer, space.length);
+    const entryCounts = new Int32Array(labels.length);
+    for (let support = 0, index = 0, next = 0; support < labels.length; support++) {
+      const row = next++;
+      for (let left = rowSizes[support], block = -1; left > 0; left--, index++) {
+        if (targets[index] >> 2 !== block) {
+          block = targets[index] >> 2;
+          words[next] = labels[support] * labelBytes + 16 * block;
+          next += ENTRY_BYTES / 4;
+          entryCounts[support]++;
+        }
+        floats[next - 4 + (targets[index] & 3)] = coefficients[index];
+      }
+      words[row] = space.pointer + 4 * next;
+      rows.view[support] = space.pointer + 4 * row;
+    }
+    return { rows, entryCounts };
+  }
+
+  /** [token] → label, for the batch that is in the extractor. */
+  classify(sentenceStarts: Int32Array, allowed?: { starts: Int32Array; labels: Int32Array }): Int32Array {
+    const labels = new Int32Array(sentenceStarts[sentenceStarts.length - 1]);
+    const lists = this.#allowed.load(allowed?.labels ?? []);
+    const every = this.#everyLabel;
+    const width = this.#width;
+    for (let first = 0, sentence = 0; first < labels.length; first += WINDOW) {
+      const count = Math.min(WINDOW, labels.length - first);
+      this.#extractor.lookUpTokens(
+        this.#templates,
+        this.table,
+        first,
+        count,
+        this.#extracted,
+        this.#history + 1,
+        width,
+      );
+      const tokens = this.#tokens.load(this.#extracted.view.subarray(0, count * width));
+      const notes = this.#notes.view;
+      for (let token = first, note = 0; token < first + count; token++, note += 4) {
+        while (sentenceStarts[sentence] < token) sentence++;
+        const isRestricted = allowed && allowed.starts[token] < allowed.starts[token + 1];
+        notes[note] = Number(sentenceStarts[sentence] === token);
+        notes[note + 1] = isRestricted ? lists + 4 * allowed.starts[token] : every.pointer;
+        notes[note + 2] = isRestricted
+          ? lists + 4 * allowed.starts[token + 1]
+          : every.pointer + 4 * every.length;
+      }
+      this.#instance.kernels.classifyTokens(this.#machine.pointer, tokens, this.#notes.pointer, count);
+      for (let index = 0; index < count; index++) labels[first + index] = notes[4 * index + 3];
+    }
+    return labels;
+  }
+}

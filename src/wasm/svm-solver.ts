@@ -1,0 +1,74 @@
+/** Solves an SVM's two-class problems on a team of threads. See assembly/svm/solver.ts. */
+import { binary, structs } from "../generated/svm-training.ts";
+import { instantiate } from "./loader.ts";
+import { expandExamples, type SvmExamples } from "./svm-expansion.ts";
+import type { Team } from "./team.ts";
+
+export interface SolverOptions {
+  degree: number;
+  isPairwise: boolean;
+  cost: number;
+  tolerance: number;
+  seed: number;
+}
+
+const PROGRESS_STEPS = 20;
+/** Threads wait for each other at every report, so each has several problems between two. */
+const LEAST_PER_THREAD = 8;
+/** Fewer examples than this, over all problems, are done before another thread could start. */
+const LEAST_SHARED_WORK = 50_000;
+
+/** [problem][2] → the positive label, and the negative one or -1 for the rest. */
+function sidesOf(labelCount: number, isPairwise: boolean): Int32Array {
+  const sides: number[] = [];
+  for (let label = 0; label < labelCount; label++) {
+    if (!isPairwise) sides.push(label, -1);
+    else for (let other = label + 1; other < labelCount; other++) sides.push(label, other);
+  }
+  return Int32Array.from(sides);
+}
+
+/** Gives [label][example] → α, where the label is the example's opponent or, against the rest, the positive one. */
+export function solveDuals(
+  examples: SvmExamples,
+  { degree, isPairwise, cost, tolerance, seed }: SolverOptions,
+  team: Team,
+  onProgress: (fraction: number) => void,
+): Float32Array {
+  const instance = instantiate(binary);
+  const { arena } = instance;
+  const exampleCount = examples.slots[0].length;
+  const labelCount = examples.labelStarts.length - 1;
+  const sides = sidesOf(labelCount, isPairwise);
+  const problemCount = sides.length / 2;
+  const alphas = arena.block(Float32Array, labelCount * exampleCount);
+  team.lend(
+    instance,
+    (crew) => {
+      const expanded = expandExamples(instance, examples, degree);
+      const solvers = Int32Array.from({ length: crew.size }, () => {
+        const weights = arena.block(Float32Array, expanded.columnWeights.length);
+        return arena.struct(structs.Solver, { weights, active: arena.block(Int32Array, exampleCount) })
+          .pointer;
+      });
+      const problems = arena.struct(structs.Problems, {
+        ...expanded,
+        cost,
+        tolerance,
+        seed,
+        exampleCount,
+        alphas,
+        labelStarts: arena.copy(examples.labelStarts),
+        sides: arena.copy(sides),
+        solvers: arena.copy(solvers),
+      });
+      const step = Math.max(Math.ceil(problemCount / PROGRESS_STEPS), LEAST_PER_THREAD * crew.size);
+      for (let first = 0; first < problemCount; first += step) {
+        onProgress(first / problemCount);
+        crew.run("solveProblem", problems.set({ first }).pointer, Math.min(step, problemCount - first));
+      }
+    },
+    alphas.length < LEAST_SHARED_WORK ? 1 : problemCount,
+  );
+  return alphas.view;
+}
