@@ -4,6 +4,7 @@ import { toCorpus } from "../src/corpus/builder.ts";
 import { InputError, ModelError } from "../src/errors.ts";
 import { load } from "../src/load.ts";
 import { allSettings } from "../src/taggers/settings.ts";
+import type { Tagger } from "../src/taggers/tagger.ts";
 import { TRAINERS } from "../src/taggers/trainers.ts";
 import { train } from "../src/train.ts";
 import { fitHere } from "./support/fit-here.ts";
@@ -38,7 +39,7 @@ test("families that share a setting's name share its type and choices", () => {
 
 describe.each(NAMES)("%s", (name) => {
   const fit = (sentences) => fitHere(sentences, { tagger: name });
-  let tagger;
+  let tagger: Tagger;
   beforeAll(() => {
     tagger = fit(TRAINING);
   });

@@ -1,6 +1,7 @@
-import { type Corpus, selectSentences, sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
+import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import type { Table } from "../../table.ts";
+import { countLabelled } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
 import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { RuleLearner } from "./learner.ts";
@@ -9,10 +10,8 @@ import { TEMPLATE_SETS, templatesOf } from "./templates.ts";
 import { PROPERTIES, propertiesOf, RuleText, TAG, WORD } from "./text.ts";
 
 function labelledWords({ types, tokens, labels }: Corpus): Set<string> {
-  const isLabelled = new Uint8Array(types.columns[0].length);
-  for (let token = 0; token < tokens.length; token++)
-    if (labels[token] !== UNLABELLED) isLabelled[tokens[token]] = 1;
-  return new Set(types.columns[0].filter((_, type) => isLabelled[type]));
+  const frequencies = countLabelled(tokens, labels, typeCount(types));
+  return new Set(types.columns[0].filter((_, type) => frequencies[type] > 0));
 }
 
 /**

@@ -7,7 +7,7 @@ import type { HmmModel } from "./model.ts";
 import { States } from "./states.ts";
 
 /** A word seen at most this often may have tags that training missed, so its spelling is consulted too. */
-const DOUBTFUL_COUNT = 15;
+const DOUBTFUL_COUNT = 6;
 /** The guess counts for this many occurrences of the word. */
 const GUESS_WEIGHT = 0.8;
 /** A guessed tag is a candidate if it is at least this likely beside the likeliest. */

@@ -18,7 +18,7 @@ export function countTransitions(
   boundary: number,
   order: number,
 ): Transitions {
-  const grams = new PairTable(states.length >> 3);
+  const grams = new PairTable(states.length >> 2);
   const counts = new Int32Array(boundary + 2 + 2 * (states.length + sentenceStarts.length));
   for (let state = 0; state <= boundary; state++) grams.add(-1, state);
   const opening = grams.add(boundary, boundary);

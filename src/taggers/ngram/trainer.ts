@@ -9,6 +9,7 @@ import {
   countWordTags,
   describeWordTags,
   KHASI_PSEUDO_WORDS,
+  lookUp,
   PSEUDO_WORD_SETTINGS,
   rankLabels,
   wordMappingOf,
@@ -72,7 +73,7 @@ function learnLink(
     const affix = affixOf(name, word, affixLength);
     return affix === undefined ? -1 : affixes.add(affix);
   });
-  const keys = isAffixLink(name) ? tokens.map((type) => affixOfType[type]) : rows;
+  const keys = isAffixLink(name) ? lookUp(affixOfType, tokens) : rows;
   const reach = name === "trigram" ? 2 : Number(name === "bigram");
   const table = new PairTable(tokens.length >> 2);
   const contexts = new Int32Array(tokens.length).fill(-1);
@@ -129,7 +130,7 @@ function train(corpus: Corpus, options: NgramOptions, context: TrainingContext):
         ) ?? 0),
   };
   const answerOfType = words.map(lastResort(ending));
-  const answers = corpus.tokens.map((type) => answerOfType[type]);
+  const answers = lookUp(answerOfType, corpus.tokens);
   const links = LEARNED_LINKS.filter((name) => names.includes(name))
     .reverse()
     .map((name) => learnLink(name, corpus, rows, answers, options))
