@@ -214,8 +214,8 @@ async function comparison(): Promise<void> {
   ];
   const rows: Cell[][] = [];
   for (const [name, data, ...published] of [
-    ["Apart from the test data", training, "56.9", "55.5", "63.6", "69.6"],
-    ["Holding the test data", [...training, ...test], "74.4", "73.2", "92.9", "83.0"],
+    ["The training file", training, "56.9", "55.5", "63.6", "69.6"],
+    ["With the test file", [...training, ...test], "74.4", "73.2", "92.9", "83.0"],
   ] as const) {
     const { results, overlap } = await compare(data, { taggers: CURVE_TAGGERS, test });
     rows.push([
@@ -225,7 +225,7 @@ async function comparison(): Promise<void> {
       overlap.sentences,
     ]);
   }
-  write("overlap", ["Training data", ...CURVE_COLUMNS, "Overlap reported"], rows);
+  write("overlap", ["Training data", ...CURVE_COLUMNS, "Test sentences in training"], rows);
 }
 
 /** Grows a corpus in rounds, with the gold tags standing in for a person's corrections. */
