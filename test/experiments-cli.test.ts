@@ -23,6 +23,20 @@ describe("train", () => {
     expect(json("eval", dev, "-m", model)).toMatchObject(scores);
   });
 
+  test("saves a lexicon in the model, and refuses a tag that the corpus lacks", () => {
+    const args = ["train", corpus, "--tagger", "hmm", "-o", file("lexicon.tagloom"), "--lexicon"];
+    tagloom([...args, file("good.lexicon", "runs NOUN\n")]);
+    const { errors } = json("eval", dev, "-m", file("lexicon.tagloom"));
+    expect(errors).toMatchObject([{ sentence: 2, word: "runs", predicted: "NOUN" }]);
+    expect(tagloom([...args, file("bad.lexicon", "dog NOUN\nruns VREB\n")]).stderr).toContain("bad.lexicon:2: ");
+  });
+
+  test("needs a corpus, except for rules", () => {
+    const args = ["train", "-o", file("rules.tagloom")];
+    expect(tagloom(args).status).toBe(2);
+    expect(json(...args, "--tagger", "rules", "--lang", "trp")).toMatchObject({ tokens: 0 });
+  });
+
   test("names the template file in its errors, as compare does", () => {
     const template = file("bad.template", "U0:%x[0,0]\nU1:%x[0,9]\n");
     for (const args of [
@@ -79,8 +93,8 @@ test("compare prints tables, saves them, and gives JSON", () => {
 test("a corrected review trains along with the corpus", () => {
   const [model, batch] = [file("small.tagloom"), file("batch.conllu")];
   tagloom(["train", corpus, "--tagger", "crf", "-o", model]);
-  const input = "the dog runs\nzebras gallop\n";
-  tagloom(["review", "-m", model, "--format", "tokens", "--count", "1", "-o", batch], { input });
+  const input = "the dog runs\n\nzebras gallop\n";
+  tagloom(["review", "-m", model, "--format", "text", "--count", "1", "-o", batch], { input });
   const review = readFileSync(batch, "utf8");
   expect(review).toMatch(/^2\tgallop\t.*\tCHECK=0\.\d\d\|Or=[A-Z]+$/m);
   file("batch.conllu", review.replace(/(zebras\t_\t)\w+/, "$1PLURAL"));

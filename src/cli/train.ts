@@ -1,6 +1,10 @@
 import { statSync } from "node:fs";
 import { Command } from "commander";
-import { InputError } from "../errors.ts";
+import { InputError, UsageError } from "../errors.ts";
+import { toCorpus } from "../corpus/builder.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import type { Lexicon } from "../taggers/constraints.ts";
+import { readText } from "../node/read-text.ts";
 import type { Tuning } from "../evaluation/regularization.ts";
 import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
 import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
@@ -43,6 +47,14 @@ function checkOutput(output: string, inputs: unknown[]): void {
     });
 }
 
+/** Reads it before training, so that a mistyped tag costs no time. */
+async function readLexicon(file: string, corpus: Corpus, options: FitOptions): Promise<Lexicon> {
+  const { parseLexicon } = await import("../corpus/lexicon.ts");
+  // A language pack, a dictionary or an earlier model may bring tags that the corpus lacks.
+  const hasAllTags = !options.language && !("dictionary" in options) && !("from" in options);
+  return parseLexicon(await readText(file), { file, labels: hasAllTags ? corpus.labelNames : undefined });
+}
+
 async function trainAndSave(
   paths: string[],
   flags: Flags,
@@ -50,9 +62,11 @@ async function trainAndSave(
   report: (progress: Progress) => void,
 ): Promise<TrainingSummary> {
   const options: FitOptions = { ...(await readTrainingOptions(flags)), tagger: flags.tagger };
-  // A mistyped name should not wait for a large corpus to be read.
-  chooseTagger(taggerNameOf(options));
-  const corpus = await readCorpusArguments(paths, flags);
+  const name = taggerNameOf(options);
+  if (!chooseTagger(name).trainer.needsNoCorpus && paths.length === 0)
+    throw new UsageError(`name a corpus to train ${name} on`);
+  const corpus = paths.length > 0 ? await readCorpusArguments(paths, flags) : toCorpus([]);
+  const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
     options.dev = await readCorpusArguments([flags.dev], flags);
     (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
@@ -62,8 +76,9 @@ async function trainAndSave(
     const { chooseRegularization } = await import("../evaluation/regularization.ts");
     tuning = chooseRegularization(corpus, options, team, report);
   }
-  const tagger = new Tagger(fit(corpus, { ...options, ...tuning?.best }, team, report));
+  const trained = new Tagger(fit(corpus, { ...options, ...tuning?.best }, team, report));
   team.stop();
+  const tagger = lexicon ? trained.withLexicon(lexicon) : trained;
   const bytes = tagger.save();
   await writeFileAtomically(flags.output, bytes);
   const summary: TrainingSummary = {

@@ -15,16 +15,22 @@ function inPercent(fraction: number | null): string {
   return fraction === null ? "none" : `${(100 * fraction).toFixed(2)}%`;
 }
 
+function brief(value: number): number {
+  return Number(value.toPrecision(3));
+}
+
 export function describeTraining(summary: TrainingSummary, output: string, seconds: number): string {
   const { tagger, sentences, tokens, tags, bytes, passes, objective, tuning, dev } = summary;
   const lines = [
-    `Trained ${tagger} on ${counted(Number(sentences), "sentence")} (${counted(Number(tokens), "token")}, ${counted(tags, "tag")}).`,
+    tokens === 0
+      ? `Built ${tagger} with ${counted(tags, "tag")}, without a corpus.`
+      : `Trained ${tagger} on ${counted(Number(sentences), "sentence")} (${counted(Number(tokens), "token")}, ${counted(tags, "tag")}).`,
   ];
   if (tuning) {
     const { setting, best, trials, heldOutTokens } = tuning;
-    const tried = trials.map(({ value, accuracy }) => `${value} → ${inPercent(accuracy)}`).join(", ");
+    const tried = trials.map(({ value, accuracy }) => `${brief(value)} → ${inPercent(accuracy)}`).join(", ");
     lines.push(
-      `Chose ${setting} = ${best[setting]} on ${counted(heldOutTokens, "held-out token")}: ${tried}.`,
+      `Chose ${setting} = ${brief(Number(best[setting]))} on ${counted(heldOutTokens, "held-out token")}: ${tried}.`,
     );
   }
   if (typeof objective === "number") lines.push(`Objective ${objective.toFixed(3)} after ${passes} passes.`);

@@ -10,28 +10,31 @@ import { evaluate } from "./evaluate.ts";
 import { checkScorable } from "./score.ts";
 import { dealFolds } from "./splits.ts";
 
-/** The values tried for each setting, strongest regularisation first, which wins a tie. */
-const CANDIDATES = {
-  c2: [3, 1, 0.3, 0.1, 0.03, 0.01],
-  cost: [0.01, 0.03, 0.1, 0.3, 1, 3],
-};
+/** Where the search for each setting starts. The SVM scales its own default to its kernel, and reports it. */
+const STARTS = { c2: 0.1, cost: undefined };
+/** Multiples of the start, outwards. The first two are always tried, and the rest while accuracy rises. */
+const LADDERS = [
+  [3, 10, 30, 100],
+  [0.3, 0.1, 0.03, 0.01],
+];
 /** Without dev data, one part in this many is held out. */
 const PARTS = 5;
 
-export type TunedSetting = keyof typeof CANDIDATES;
+export type TunedSetting = keyof typeof STARTS;
 
 export interface Tuning {
   setting: TunedSetting;
   /** The choice, as options for `train`. */
   best: { [Setting in TunedSetting]?: number };
   heldOutTokens: number;
+  /** In order of value. */
   trials: { value: number; accuracy: number }[];
 }
 
 /** The setting to tune, if the tagger has one. */
 export function tunedSettingOf(options: FitOptions): TunedSetting | undefined {
   const { settings } = chooseTagger(taggerNameOf(options));
-  const setting = (Object.keys(CANDIDATES) as TunedSetting[]).find((name) => settings.has(name));
+  const setting = (Object.keys(STARTS) as TunedSetting[]).find((name) => settings.has(name));
   if (setting && (options as Tuning["best"])[setting] !== undefined)
     throw new UsageError(`tuning chooses ${setting}; give ${setting} or tune it, not both`);
   return setting;
@@ -59,14 +62,28 @@ export function chooseRegularization(
   const setting = tunedSettingOf(options) ?? refuseTuning(taggerNameOf(options));
   const [training, heldOut] = options.dev ? [corpus, options.dev] : holdOut(corpus, options.seed ?? 1);
   checkScorable(heldOut, "dev corpus");
-  const values = CANDIDATES[setting];
-  const results = values.map((value, index) => {
+  const trials: Tuning["trials"] = [];
+  let heldOutTokens = 0;
+  const attempt = (value: number | undefined): Tuning["trials"][number] => {
+    const stage = `trying ${setting} = ${value ?? "its default"}`;
     const contents = fit(training, { ...options, [setting]: value }, team, ({ fraction }) =>
-      onProgress?.({ stage: `trying ${setting} = ${value}`, fraction: (index + fraction) / values.length }),
+      onProgress?.({ stage, fraction: (trials.length + fraction) / (1 + LADDERS.flat().length) }),
     );
-    return evaluate(new Tagger(contents), heldOut, { maxErrors: 0 });
-  });
-  const trials = values.map((value, index) => ({ value, accuracy: results[index].accuracy }));
-  const best = trials.reduce((leader, trial) => (trial.accuracy > leader.accuracy ? trial : leader));
-  return { setting, best: { [setting]: best.value }, heldOutTokens: results[0].tokens, trials };
+    const { accuracy, tokens } = evaluate(new Tagger(contents), heldOut, { maxErrors: 0 });
+    heldOutTokens = tokens;
+    const trial = { value: value ?? Number(contents.training?.[setting]), accuracy };
+    trials.push(trial);
+    return trial;
+  };
+  const start = attempt(STARTS[setting]);
+  let best = start;
+  for (const ladder of LADDERS) {
+    for (const [rung, factor] of ladder.entries()) {
+      if (rung >= 2 && best !== trials.at(-1)) break;
+      const trial = attempt(Number((start.value * factor).toPrecision(2)));
+      if (trial.accuracy > best.accuracy) best = trial;
+    }
+  }
+  trials.sort((first, second) => first.value - second.value);
+  return { setting, best: { [setting]: best.value }, heldOutTokens, trials };
 }
