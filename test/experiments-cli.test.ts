@@ -28,7 +28,9 @@ describe("train", () => {
     tagloom([...args, file("good.lexicon", "runs NOUN\n")]);
     const { errors } = json("eval", dev, "-m", file("lexicon.tagloom"));
     expect(errors).toMatchObject([{ sentence: 2, word: "runs", predicted: "NOUN" }]);
-    expect(tagloom([...args, file("bad.lexicon", "dog NOUN\nruns VREB\n")]).stderr).toContain("bad.lexicon:2: ");
+    expect(tagloom([...args, file("bad.lexicon", "dog NOUN\nruns VREB\n")]).stderr).toContain(
+      "bad.lexicon:2: ",
+    );
   });
 
   test("needs a corpus, except for rules", () => {

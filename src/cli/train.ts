@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { Command } from "commander";
-import { InputError, UsageError } from "../errors.ts";
 import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
-import type { Lexicon } from "../taggers/constraints.ts";
-import { readText } from "../node/read-text.ts";
+import { InputError, UsageError } from "../errors.ts";
 import type { Tuning } from "../evaluation/regularization.ts";
+import { readText } from "../node/read-text.ts";
 import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
+import type { Lexicon } from "../taggers/constraints.ts";
 import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
@@ -51,7 +51,8 @@ function checkOutput(output: string, inputs: unknown[]): void {
 async function readLexicon(file: string, corpus: Corpus, options: FitOptions): Promise<Lexicon> {
   const { parseLexicon } = await import("../corpus/lexicon.ts");
   // A language pack, a dictionary or an earlier model may bring tags that the corpus lacks.
-  const hasAllTags = !options.language && !("dictionary" in options) && !("from" in options);
+  const hasAllTags =
+    options.dictionary === undefined && Object.values(options).every((value) => typeof value !== "object");
   return parseLexicon(await readText(file), { file, labels: hasAllTags ? corpus.labelNames : undefined });
 }
 
