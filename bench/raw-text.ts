@@ -6,17 +6,16 @@
  * training sentences, which also warm the JavaScript engine. Loading is not timed.
  */
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { load } from "tagloom";
 import model from "wink-eng-lite-web-model";
 import winkNLP from "wink-nlp";
+import { corpusPath, median } from "./support/measure.ts";
 
 const RUNS = 5;
 const WARM_UP_SENTENCES = 500;
 
 function read(file: string): string {
-  if (!process.env.TAGLOOM_DATA) throw new Error("set TAGLOOM_DATA to the folder that holds corpora/");
-  return readFileSync(join(process.env.TAGLOOM_DATA, "corpora", file), "utf8");
+  return readFileSync(corpusPath(file), "utf8");
 }
 
 function treebank(split: string): string[] {
@@ -59,9 +58,6 @@ function inDocuments(sentences: string[], size: number): string[] {
     sentences.slice(index * size, (index + 1) * size).join(" "),
   );
 }
-
-const median = (values: number[]): number =>
-  values.toSorted((first, second) => first - second)[values.length >> 1];
 
 const training = treebank("train");
 const web = [...treebank("dev"), ...treebank("test")];

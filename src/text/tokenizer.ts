@@ -77,7 +77,8 @@ export class Tokenizer {
   #ending = 0;
 
   constructor(given: Partial<Conventions> = {}) {
-    const conventions = { ...DEFAULT_CONVENTIONS, ...given };
+    const stated = Object.entries(given).filter(([, list]) => list !== undefined);
+    const conventions: Conventions = { ...DEFAULT_CONVENTIONS, ...Object.fromEntries(stated) };
     this.#splitter = new Splitter(conventions);
     this.#starters = new Set(conventions.sentenceStarters);
     this.#reset();

@@ -1,0 +1,36 @@
+/** Prints the accuracy tables of docs/raw-text.md and docs/languages.md. Usage: npx tsx bench/languages.ts */
+import { evaluate, loadLanguage, tokenize, train } from "tagloom";
+import { readCorpus } from "tagloom/node";
+import { readTreebankText, spanF1 } from "../test/support/treebank-text.ts";
+import { corpusPath } from "./support/measure.ts";
+
+console.log("| Treebank | Pack | Token F1 | Token F1 with no pack | Sentence F1 |\n|---|---|--:|--:|--:|");
+for (const [name, file, code] of [
+  ["English Web Treebank, test", "english-conllu/en_ewt-ud-test.conllu", "en"],
+  ["Hindi PUD", "hindi-pud/hi_pud-ud-test.conllu", "hi"],
+]) {
+  const pack = await loadLanguage(code);
+  const sentences = readTreebankText(corpusPath(file));
+  const tokenScores = [pack, undefined].map((language) =>
+    spanF1(
+      sentences.flatMap(({ words }) => words),
+      sentences.flatMap(({ text }) => tokenize(text, language).flat()).map(({ text }) => text),
+    ),
+  );
+  const prose = sentences.map(({ text, startsParagraph }) => (startsParagraph ? "\n\n" : " ") + text).join("");
+  const sentenceScore = spanF1(
+    sentences.map(({ text }) => text),
+    tokenize(prose, pack).map((tokens) => tokens.map(({ text }) => text).join("")),
+  );
+  console.log(`| ${name} | \`${code}\` | ${[...tokenScores, sentenceScore].map((score) => score.toFixed(2)).join(" | ")} |`);
+}
+
+console.log("\n| Corpus | `baseline` | `rules` | `baseline`, unknown words | `rules`, unknown words |\n|---|--:|--:|--:|--:|");
+for (const name of ["telugu", "bengali", "gujarati", "magahi"]) {
+  const corpus = await readCorpus(corpusPath(name, "train.tsv"));
+  const held = await readCorpus(corpusPath(name, "test.tsv"));
+  const scores = [];
+  for (const tagger of ["baseline", "rules"]) scores.push(evaluate(await train(corpus, { tagger }), held));
+  const cells = [...scores.map(({ accuracy }) => accuracy), ...scores.map(({ unknownAccuracy }) => unknownAccuracy)];
+  console.log(`| ${name} | ${cells.map((share) => (100 * Number(share)).toFixed(2)).join(" | ")} |`);
+}
