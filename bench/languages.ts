@@ -17,20 +17,29 @@ for (const [name, file, code] of [
       sentences.flatMap(({ text }) => tokenize(text, language).flat()).map(({ text }) => text),
     ),
   );
-  const prose = sentences.map(({ text, startsParagraph }) => (startsParagraph ? "\n\n" : " ") + text).join("");
+  const prose = sentences
+    .map(({ text, startsParagraph }) => (startsParagraph ? "\n\n" : " ") + text)
+    .join("");
   const sentenceScore = spanF1(
     sentences.map(({ text }) => text),
     tokenize(prose, pack).map((tokens) => tokens.map(({ text }) => text).join("")),
   );
-  console.log(`| ${name} | \`${code}\` | ${[...tokenScores, sentenceScore].map((score) => score.toFixed(2)).join(" | ")} |`);
+  console.log(
+    `| ${name} | \`${code}\` | ${[...tokenScores, sentenceScore].map((score) => score.toFixed(2)).join(" | ")} |`,
+  );
 }
 
-console.log("\n| Corpus | `baseline` | `rules` | `baseline`, unknown words | `rules`, unknown words |\n|---|--:|--:|--:|--:|");
+console.log(
+  "\n| Corpus | `baseline` | `rules` | `baseline`, unknown words | `rules`, unknown words |\n|---|--:|--:|--:|--:|",
+);
 for (const name of ["telugu", "bengali", "gujarati", "magahi"]) {
   const corpus = await readCorpus(corpusPath(name, "train.tsv"));
   const held = await readCorpus(corpusPath(name, "test.tsv"));
   const scores = [];
   for (const tagger of ["baseline", "rules"]) scores.push(evaluate(await train(corpus, { tagger }), held));
-  const cells = [...scores.map(({ accuracy }) => accuracy), ...scores.map(({ unknownAccuracy }) => unknownAccuracy)];
+  const cells = [
+    ...scores.map(({ accuracy }) => accuracy),
+    ...scores.map(({ unknownAccuracy }) => unknownAccuracy),
+  ];
   console.log(`| ${name} | ${cells.map((share) => (100 * Number(share)).toFixed(2)).join(" | ")} |`);
 }

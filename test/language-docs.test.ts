@@ -16,17 +16,25 @@ test.each(["raw-text.md", "languages.md"])("the example in %s prints what its co
   expect(stdout.trimEnd().split("\n")).toEqual([...body.matchAll(/; \/\/ (.*)/g)].map(([, line]) => line));
 });
 
-test.skipIf(process.platform === "win32")("the tutorial runs as written", () => {
-  let output = "";
-  for (const { kind, body } of blocksOf("new-language.md")) {
-    if (kind === "yaml") appendFileSync(path("tr.yaml"), body);
-    else if (kind === "text") expect(output).toBe(body);
-    else {
-      const script = `set -e\ntagloom() { "$NODE" "$CLI" "$@"; }\n${body}`;
-      const env = { ...process.env, NODE: process.execPath, CLI };
-      const { status, stdout, stderr } = spawnSync("sh", ["-c", script], { cwd: path(), env, encoding: "utf8" });
-      expect(status, stderr).toBe(0);
-      output = stdout;
+test.skipIf(process.platform === "win32")(
+  "the tutorial runs as written",
+  () => {
+    let output = "";
+    for (const { kind, body } of blocksOf("new-language.md")) {
+      if (kind === "yaml") appendFileSync(path("tr.yaml"), body);
+      else if (kind === "text") expect(output).toBe(body);
+      else {
+        const script = `set -e\ntagloom() { "$NODE" "$CLI" "$@"; }\n${body}`;
+        const env = { ...process.env, NODE: process.execPath, CLI };
+        const { status, stdout, stderr } = spawnSync("sh", ["-c", script], {
+          cwd: path(),
+          env,
+          encoding: "utf8",
+        });
+        expect(status, stderr).toBe(0);
+        output = stdout;
+      }
     }
-  }
-}, 60_000);
+  },
+  60_000,
+);
