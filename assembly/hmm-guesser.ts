@@ -21,7 +21,7 @@ export class Guesser {
   units: usize;
   slots: usize;
   mask: u32;
-  /** Zeroed space for Contexts and Tallies: 32 bytes for each word, and for each step of each entry's chains. */
+  /** Zeroed space for Contexts and Tallies: 48 bytes for each word, and for each step of each entry's chains. */
   free: usize;
   vectors: usize;
   /** A row of f32 labels, padded to 16 bytes, and at least 64 bytes. */
@@ -29,21 +29,28 @@ export class Guesser {
   chainCount: u32;
 }
 
-/** A step of a chain, known by a 64-bit hash of the steps up to it. */
-@unmanaged
-class Context {
-  key: u64;
-  /** The first Tally or, for a whole word, its commonest label + 1. */
-  first: usize;
-  /** count + w. */
-  mass: f32;
-}
-
 @unmanaged
 class Tally {
   next: usize;
   label: u32;
   count: f32;
+}
+
+/**
+ * A step of a chain, known by a 64-bit hash of the steps up to it. It is its own first Tally, since most need no
+ * other. A whole word's context holds only its commonest label + 1.
+ */
+@unmanaged
+class Context {
+  next: usize;
+  label: u32;
+  count: f32;
+  /** A row of counts, which replaces the tallies once they are many. */
+  dense: usize;
+  key: u64;
+  total: f32;
+  /** w in the equation. */
+  novelty: f32;
 }
 
 const UPPER = 1;
@@ -84,11 +91,16 @@ function slotOf(guesser: Guesser, key: u64): usize {
   return slot;
 }
 
+// @inline
+function claim(guesser: Guesser, bytes: usize): usize {
+  guesser.free += bytes;
+  return guesser.free - bytes;
+}
+
 function addContext(guesser: Guesser, key: u64): Context {
   const slot = slotOf(guesser, key);
   if (load<usize>(slot) === 0) {
-    store<usize>(slot, guesser.free);
-    guesser.free += 16;
+    store<usize>(slot, claim(guesser, 32));
     load<Context>(slot).key = key;
   }
   return load<Context>(slot);
@@ -98,7 +110,7 @@ function addContext(guesser: Guesser, key: u64): Context {
 // @inline
 function labelOf(guesser: Guesser, key: u64): u32 {
   const slot = slotOf(guesser, key);
-  return load<usize>(slot) ? <u32>load<Context>(slot).first : 0;
+  return load<usize>(slot) ? load<Context>(slot).label : 0;
 }
 
 function wordKey(word: usize, length: i32): u64 {
@@ -170,23 +182,53 @@ function spell(guesser: Guesser, word: usize, length: i32, shape: u64, chain: u3
   return <i32>(path - row(guesser, 4)) >> 3;
 }
 
+// @inline
+function addTo(cell: usize, amount: f32): void {
+  store<f32>(cell, load<f32>(cell) + amount);
+}
+
+// @inline
+function addTallies(context: Context, scale: f32, target: usize): void {
+  for (let at = changetype<usize>(context); at !== 0; at = changetype<Tally>(at).next)
+    addTo(target + (changetype<Tally>(at).label << 2), scale * changetype<Tally>(at).count);
+}
+
+function addRow(guesser: Guesser, source: usize, scale: f32, target: usize): void {
+  for (let at: u32 = 0; at < guesser.rowBytes; at += 16) {
+    const scaled = f32x4.mul(f32x4.splat(scale), v128.load(source + at));
+    v128.store(target + at, f32x4.add(v128.load(target + at), scaled));
+  }
+}
+
+/** Where the context counts the label. */
+// @inline
+function cellOf(guesser: Guesser, context: Context, label: u32): usize {
+  if (context.total === 0) context.label = label;
+  let tally = changetype<Tally>(context);
+  for (let length: u32 = 1; context.dense === 0; length++) {
+    if (tally.label === label) return changetype<usize>(tally) + offsetof<Tally>("count");
+    if (tally.next === 0 && length * 32 >= guesser.rowBytes) {
+      context.dense = claim(guesser, guesser.rowBytes);
+      addTallies(context, 1, context.dense);
+    } else if (tally.next === 0) {
+      tally.next = claim(guesser, 16);
+      changetype<Tally>(tally.next).label = label;
+    }
+    tally = changetype<Tally>(tally.next);
+  }
+  return context.dense + (label << 2);
+}
+
 function tally(guesser: Guesser, key: u64, label: u32, count: f32, novelty: f32): void {
   const context = addContext(guesser, key);
-  context.mass += count;
-  let link = changetype<usize>(context) + offsetof<Context>("first");
-  while (load<usize>(link) !== 0 && load<Tally>(link).label !== label) link = load<usize>(link);
-  if (load<usize>(link) === 0) {
-    store<usize>(link, guesser.free);
-    guesser.free += 16;
-    load<Tally>(link).label = label;
-    context.mass += novelty;
-  }
-  load<Tally>(link).count += count;
+  const cell = cellOf(guesser, context, label);
+  if (load<f32>(cell) === 0) context.novelty += novelty;
+  addTo(cell, count);
+  context.total += count;
 }
 
 function learnWord(guesser: Guesser, word: usize, length: i32, label: u32, share: f32): void {
-  const prior = row(guesser, 3) + (label << 2);
-  store<f32>(prior, load<f32>(prior) + share);
+  addTo(row(guesser, 3) + (label << 2), share);
   const shape = shapeKey(guesser, word, length);
   tally(guesser, shape, label, share, 3);
   for (let chain: u32 = 0; chain < guesser.chainCount; chain++) {
@@ -218,7 +260,7 @@ export function learnWords(
       const first = load<u32>(starts + at);
       const end = load<u32>(starts + at, 4);
       if (pass === 0) {
-        addContext(guesser, wordKey(word, length)).first = <u32>load<u16>(labels + (first << 1)) + 1;
+        addContext(guesser, wordKey(word, length)).label = <u32>load<u16>(labels + (first << 1)) + 1;
         continue;
       }
       let total: f32 = 0;
@@ -238,19 +280,13 @@ function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): 
   while (steps-- > 0) {
     const slot = slotOf(guesser, load<u64>(row(guesser, 4) + (steps << 3)));
     if (load<usize>(slot) === 0) continue;
-    const scale = left / load<Context>(slot).mass;
-    let total: f32 = 0;
-    for (let at = load<Context>(slot).first; at !== 0; at = changetype<Tally>(at).next) {
-      const cell = target + (changetype<Tally>(at).label << 2);
-      store<f32>(cell, load<f32>(cell) + scale * changetype<Tally>(at).count);
-      total += changetype<Tally>(at).count;
-    }
-    left = scale * max<f32>(load<Context>(slot).mass - total, 1);
+    const context = load<Context>(slot);
+    const scale = left / (context.total + context.novelty);
+    if (context.dense) addRow(guesser, context.dense, scale, target);
+    else addTallies(context, scale, target);
+    left = scale * context.novelty;
   }
-  for (let at: u32 = 0; at < guesser.rowBytes; at += 16) {
-    const backedOff = f32x4.mul(f32x4.splat(left), v128.load(base + at));
-    v128.store(target + at, f32x4.add(v128.load(target + at), backedOff));
-  }
+  addRow(guesser, base, left, target);
 }
 
 /** Sets the first row to P(label | word), up to a factor. The caller has normalised the prior, with no zeros. */

@@ -22,6 +22,11 @@ export function labelIdsOf(
   });
 }
 
+/** The distinct labels, in order. */
+export function ascending(labels: number[]): number[] {
+  return [...new Set(labels)].sort((first, second) => first - second);
+}
+
 /** A lexicon as the model stores it. Entries for one word, however it is spelled, are merged. */
 export function packLexicon(
   lexicon: Lexicon,
@@ -31,7 +36,7 @@ export function packLexicon(
   const merged = new Map<string, number[]>();
   for (const [word, tags] of Symbol.iterator in lexicon ? lexicon : Object.entries(lexicon)) {
     const ids = labelIdsOf(tags, labels, `the lexicon's entry for "${word}"`);
-    merged.set(spell(word), [...(merged.get(spell(word)) ?? []), ...ids]);
+    merged.set(spell(word), ascending([...(merged.get(spell(word)) ?? []), ...ids]));
   }
   return [...merged];
 }
@@ -48,9 +53,9 @@ export function allowedLabels(
   for (let token = 0; token < tokens.length; token++) {
     const hint = hints?.[token];
     const ids = hint?.length
-      ? labelIdsOf(hint, labels, "a hint")
+      ? ascending(labelIdsOf(hint, labels, "a hint"))
       : lexicon?.get(types.columns[0][tokens[token]]);
-    if (ids) allowed.push(...[...new Set(ids)].sort((first, second) => first - second));
+    if (ids) for (const label of ids) allowed.push(label);
     starts[token + 1] = allowed.length;
   }
   return { starts, labels: Int32Array.from(allowed) };

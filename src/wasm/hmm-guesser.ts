@@ -45,7 +45,7 @@ export class HmmGuesser {
       units: this.#units,
       slots: arena.allocate(4 * slotCount),
       mask: slotCount - 1,
-      free: arena.allocate(32 * (words.length + MOST_STEPS * labels.length)),
+      free: arena.allocate(48 * (words.length + MOST_STEPS * labels.length)),
       vectors: this.#vectors,
       rowBytes: 4 * width,
       chainCount: suffixesOnly ? 1 : CHAIN_COUNT,

@@ -3,7 +3,7 @@ import { CorpusBuilder } from "../../corpus/builder.ts";
 import { type Corpus, selectSentences, sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { InputError } from "../../errors.ts";
-import { allowedLabels } from "../constraints.ts";
+import { allowedLabels, ascending } from "../constraints.ts";
 import type { Batch } from "../model.ts";
 import type { Figures, Trained, TrainingContext } from "../trainer.ts";
 import { type AdaptedHmm, reestimate, tabulateEmissions } from "./baum-welch.ts";
@@ -23,9 +23,10 @@ function readDictionary(dictionary: Corpus | undefined, labelNames: StringIntern
   for (const [token, label] of dictionary.labels.entries()) {
     if (label === UNLABELLED) continue;
     const word = dictionary.types.columns[0][dictionary.tokens[token]];
-    entries.set(word, [
-      ...new Set([...(entries.get(word) ?? []), labelNames.add(dictionary.labelNames[label])]),
-    ]);
+    entries.set(
+      word,
+      ascending([...(entries.get(word) ?? []), labelNames.add(dictionary.labelNames[label])]),
+    );
   }
   if (entries.size === 0)
     throw new InputError("the dictionary has no tags; give it a word and a tag on each line");
