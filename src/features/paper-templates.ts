@@ -24,9 +24,19 @@ Ushort:%short[0,0,4]
 Ufrequent:%frequent[0,0]
 `;
 
+/** What the analyser says of the word. The default templates gain these when the language pack has dictionaries. */
+export const MORPHOLOGY_TEMPLATES = `Uroot:%root[0,0]
+UrootTag:%rootTag[0,0]
+Uprefixes:%prefixes[0,0]
+Usuffixes:%suffixes[0,0]
+UchangesTag:%changesTag[0,0]
+UmorphTag:%morphTag[0,0]
+`;
+
 export const KOKBOROK_PRESETS: Record<string, { template: string }> = {
   "kokborok-context": { template: KOKBOROK_CONTEXT },
   "kokborok-affixes": { template: KOKBOROK_AFFIXES },
+  kokborok: { template: KOKBOROK_AFFIXES + MORPHOLOGY_TEMPLATES },
 };
 
 /** Ready to be a trainer's `presets`. */

@@ -1,8 +1,11 @@
 /** The trainer's side of word-knowledge.ts: from a `template` option to all that feature extraction needs. */
 import type { Corpus } from "../corpus/corpus.ts";
+import { MORPHOLOGY_FUNCTION_NAMES } from "../morphology/features.ts";
+import { morphologyFor } from "../morphology/induce.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import { defaultTemplates } from "./default-templates.ts";
 import type { FieldFunctions } from "./functions.ts";
+import { MORPHOLOGY_TEMPLATES } from "./paper-templates.ts";
 import { parseTemplates, type Template } from "./templates.ts";
 import { functionsWith, type WordKnowledge } from "./word-knowledge.ts";
 
@@ -33,12 +36,15 @@ function frequentWords({ types, tokens }: Corpus): string[] {
 export function prepareTemplates(
   source: string | undefined,
   corpus: Corpus,
-  _language?: LanguagePack,
+  language?: LanguagePack,
 ): PreparedTemplates {
   const columnCount = corpus.types.columns.length;
-  const templates = parseTemplates(source ?? defaultTemplates(columnCount), columnCount, functionsWith());
+  const defaults = defaultTemplates(columnCount) + (language?.morphology ? MORPHOLOGY_TEMPLATES : "");
+  const templates = parseTemplates(source ?? defaults, columnCount, functionsWith());
   const used = new Set(templates.flatMap(({ macros }) => macros.flatMap(({ functions }) => functions)));
   const knowledge: WordKnowledge = {};
   if (used.has("frequent")) knowledge.frequent = frequentWords(corpus);
+  if (MORPHOLOGY_FUNCTION_NAMES.some((name) => used.has(name.toLowerCase())))
+    knowledge.morphology = morphologyFor(corpus, language);
   return { templates, functions: functionsWith(knowledge), knowledge };
 }

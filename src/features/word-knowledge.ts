@@ -1,10 +1,13 @@
 /** Template functions that need more than the word's spelling. Trainers get theirs from prepareTemplates. */
+import { morphologyFunctions } from "../morphology/features.ts";
+import type { Morphology } from "../morphology/pack.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunction, type FieldFunctions } from "./functions.ts";
 
 /** Plain data for the model to store. A field is present only if the model's templates use it. */
 export interface WordKnowledge {
   /** The training corpus's frequent words, in lower case. */
   frequent?: string[];
+  morphology?: Morphology;
 }
 
 /** The built-in functions, and those that read `knowledge`. Saved models name these, so they must never change. */
@@ -13,5 +16,7 @@ export function functionsWith(knowledge: WordKnowledge = {}): FieldFunctions {
   return new Map<string, FieldFunction>([
     ...BUILT_IN_FUNCTIONS,
     ["frequent", (text) => (frequent.has(text.toLowerCase()) ? "1" : "0")],
+    // The parser ignores the case of names.
+    ...morphologyFunctions(knowledge.morphology).map(([name, read]) => [name.toLowerCase(), read] as const),
   ]);
 }

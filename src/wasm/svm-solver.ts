@@ -28,6 +28,56 @@ function sidesOf(labelCount: number, isPairwise: boolean): Int32Array {
   return Int32Array.from(sides);
 }
 
+/** The sets of examples that are equal in every slot, each in order of label. */
+function twinsOf({ slots }: SvmExamples): number[][] {
+  const hashes = new Int32Array(slots[0].length);
+  for (const slot of slots) {
+    for (let example = 0; example < slot.length; example++)
+      hashes[example] = Math.imul(hashes[example] ^ (hashes[example] >>> 15), 0x85ebca6b) + slot[example];
+  }
+  const firsts = new Map<number, number>();
+  const twins = new Map<number, number[]>();
+  for (let example = 0; example < hashes.length; example++) {
+    const first = firsts.get(hashes[example]);
+    if (first === undefined) firsts.set(hashes[example], example);
+    else if (slots.every((slot) => slot[first] === slot[example]) && !twins.get(first)?.push(example))
+      twins.set(first, [first, example]);
+  }
+  return [...twins.values()];
+}
+
+/**
+ * Equal examples on opposite sides push each other's α up to the cost, which takes descent thousands of small
+ * steps. Starting both there leaves the weights at 0.
+ */
+function startTwins(alphas: Float32Array, examples: SvmExamples, isPairwise: boolean, cost: number): void {
+  const { labelStarts } = examples;
+  const exampleCount = examples.slots[0].length;
+  const oppose = (ones: number[], oneRow: number, others: number[], otherRow: number): void => {
+    for (let index = 0; index < Math.min(ones.length, others.length); index++)
+      alphas[oneRow * exampleCount + ones[index]] = alphas[otherRow * exampleCount + others[index]] = cost;
+  };
+  for (const twins of twinsOf(examples)) {
+    const byLabel = new Map<number, number[]>();
+    let own = 0;
+    for (const example of twins) {
+      while (labelStarts[own + 1] <= example) own++;
+      if (!byLabel.get(own)?.push(example)) byLabel.set(own, [example]);
+    }
+    for (const [label, ones] of byLabel) {
+      const rivals = [...byLabel].filter(([other]) => other !== label);
+      if (isPairwise) for (const [other, others] of rivals) oppose(ones, other, others, label);
+      else
+        oppose(
+          ones,
+          label,
+          rivals.flatMap(([, others]) => others),
+          label,
+        );
+    }
+  }
+}
+
 /** Gives [label][example] → α, where the label is the example's opponent or, against the rest, the positive one. */
 export function solveDuals(
   examples: SvmExamples,
@@ -42,6 +92,7 @@ export function solveDuals(
   const sides = sidesOf(labelCount, isPairwise);
   const problemCount = sides.length / 2;
   const alphas = arena.block(Float32Array, labelCount * exampleCount);
+  startTwins(alphas.view, examples, isPairwise, cost);
   team.lend(
     instance,
     (crew) => {
