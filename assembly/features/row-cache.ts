@@ -1,4 +1,7 @@
-/** The templates that read one position are summed once for each type, into a dense row that is kept. */
+/**
+ * The templates that read one position are summed once for each type, into a dense row that is kept. A type's
+ * rows for all the positions of its stream lie side by side, since neighbouring tokens will want them all.
+ */
 import { denseReference, Rows, scoreItems } from "../rows";
 
 @unmanaged
@@ -11,34 +14,44 @@ export class RowCache {
   itemEnd: i32;
 }
 
+/** `groups` is [group][2]: a pointer to the references to sum, u32 [type][width], and that width. */
+function sumRowsOfType(cache: RowCache, type: i32, groups: usize, groupCount: i32): u32 {
+  const reference = denseReference(cache.next);
+  const starts = changetype<usize>(cache) + offsetof<RowCache>("itemStart");
+  for (; groupCount > 0; groupCount--, groups += 8) {
+    cache.itemEnd = load<i32>(groups, 4);
+    const members = load<usize>(groups) + ((type * cache.itemEnd) << 2);
+    scoreItems(cache.rows, members, starts, 1, cache.rows.weights + cache.next);
+    cache.next += cache.rows.rowBytes;
+  }
+  return reference;
+}
+
 /**
- * For each of `count` tokens, writes the reference of its type's summed row to every `step`th byte of `target`.
+ * For each of `count` tokens, writes the reference of its type's row for `group` to every `step`th byte of `target`.
  *
- *   types       i32 [token], which may be negative
- *   members     u32 [type][width] the references to sum
- *   summed      u32 [type] the summed row's reference, or 0 if there is none yet
+ *   types    i32 [token], which may be negative
+ *   summed   u32 [type] the reference of the type's first row, or 0 if it has none yet
  */
 export function findSummedRows(
   cache: RowCache,
+  groups: usize,
+  groupCount: i32,
+  group: i32,
+  summed: usize,
   types: usize,
   count: i32,
-  members: usize,
-  width: i32,
-  summed: usize,
   target: usize,
   step: usize,
 ): void {
-  cache.itemEnd = width;
+  const distance = (<u32>group * <u32>cache.rows.rowBytes) << 3;
   for (const end = types + (count << 2); types < end; types += 4, target += step) {
     const type = load<i32>(types);
     let reference = load<u32>(summed + (type << 2));
     if (reference === 0) {
-      const starts = changetype<usize>(cache) + offsetof<RowCache>("itemStart");
-      scoreItems(cache.rows, members + ((type * width) << 2), starts, 1, cache.rows.weights + cache.next);
-      reference = denseReference(cache.next);
-      cache.next += cache.rows.rowBytes;
+      reference = sumRowsOfType(cache, type, groups, groupCount);
       store<u32>(summed + (type << 2), reference);
     }
-    store<u32>(target, reference);
+    store<u32>(target, reference + distance);
   }
 }

@@ -1,9 +1,10 @@
 /** A trained CRF's weights in memory, and the scores that they give the tokens in an extractor. */
 import { structs } from "../generated/tagging.ts";
-import type { Block, Struct } from "./arena.ts";
+import type { Block } from "./arena.ts";
 import type { Extractor } from "./extractor.ts";
 import { type AttributeNames, KeyTable } from "./key-table.ts";
 import { type Forbidden, LatticeSpace } from "./lattice.ts";
+import { cacheFloats, RowCache } from "./row-cache.ts";
 import { layOutWeights, type WeightShape } from "./weight-layout.ts";
 
 export interface CrfWeights extends WeightShape {
@@ -14,7 +15,6 @@ export interface CrfWeights extends WeightShape {
 
 /** Tokens are scored this many at a time, so that their references and scores stay in the nearest caches. */
 export const WINDOW = 256;
-const CACHE_FLOATS = 2 ** 23;
 
 export class CrfScorer {
   readonly extractor: Extractor;
@@ -28,14 +28,7 @@ export class CrfScorer {
   readonly #references: Block<Int32Array>;
   readonly #starts: number;
   readonly #edges: Block<Int32Array>;
-  /** [group] → [padding + type] the reference of the summed row, or 0. */
-  readonly #summed: Block<Int32Array>[];
-  readonly #cache: Struct<keyof typeof structs.RowCache.fields>;
-  /** The cache's first byte among the weights, and the byte past which a window's rows may no longer fit. */
-  readonly #cacheStart: number;
-  readonly #cacheLimit: number;
-  /** How many more rows are sure to fit. */
-  #freeRows = 0;
+  readonly #cache: RowCache;
 
   constructor(extractor: Extractor, weights: CrfWeights, labelCount: number, forbidden?: Forbidden) {
     const { instance, plan } = extractor;
@@ -46,8 +39,7 @@ export class CrfScorer {
       pairCount,
       labelCount,
     );
-    const windowFloats = WINDOW * plan.groups.length * stride;
-    const padded = arena.block(Float32Array, size + CACHE_FLOATS + windowFloats);
+    const padded = arena.block(Float32Array, size + cacheFloats(extractor, stride, WINDOW));
     const floats = padded.view;
     const { values } = weights;
     for (let weight = 0; weight < offsets.length; weight++) floats[offsets[weight]] = values[weight];
@@ -66,10 +58,7 @@ export class CrfScorer {
     this.#slots = plan.groups.length + plan.spanning.length;
     this.#references = arena.block(Int32Array, WINDOW * this.#slots);
     this.#starts = arena.copy(new Int32Array(WINDOW + 1).map((_, token) => token * this.#slots)).pointer;
-    this.#summed = plan.groups.map(() => arena.block(Int32Array));
-    this.#cacheStart = 4 * size;
-    this.#cacheLimit = 4 * (size + CACHE_FLOATS);
-    this.#cache = arena.struct(structs.RowCache, { rows: this.space.rows, next: this.#cacheStart });
+    this.#cache = new RowCache(extractor, this.space.rows, stride, size, padded.length);
     this.space.reserveReferences(
       Math.max(this.#slots, ...plan.groups.map(({ templates }) => templates.length)),
     );
@@ -91,48 +80,21 @@ export class CrfScorer {
 
   /** Drops the summed rows, as is needed when the types are renumbered. */
   emptyCache(): void {
-    for (const summed of this.#summed) summed.view.fill(0);
-    this.#cache.set({ next: this.#cacheStart });
-    this.#freeRows = 0;
-  }
-
-  #claimRows(count: number): void {
-    if (count > this.#freeRows) {
-      if (this.#cache.get("next") > this.#cacheLimit) this.emptyCache();
-      this.#freeRows = Math.max(
-        count,
-        (this.#cacheLimit - this.#cache.get("next")) / (4 * this.space.stride),
-      );
-    }
-    this.#freeRows -= count;
+    this.#cache.empty();
   }
 
   /** Puts the scores and transitions of the extractor's tokens from `first` to `end` at the lattice's start. */
   score(first: number, end: number): void {
     const { extractor, space } = this;
     const { kernels } = extractor.instance;
-    const { groups, spanning, padding } = extractor.plan;
+    const { groups, spanning } = extractor.plan;
     const slots = this.#slots;
     const references = this.#references.pointer;
     space.reserveScores(end - first);
     if (this.pairsVary) this.#loadEdges(first, end - first);
     for (let from = first; from < end; from += WINDOW) {
       const count = Math.min(WINDOW, end - from);
-      this.#claimRows(count * groups.length);
-      for (let group = 0; group < groups.length; group++) {
-        const width = groups[group].templates.length;
-        const members = extractor.members[group];
-        kernels.findSummedRows(
-          this.#cache.pointer,
-          extractor.shifted[groups[group].position].pointer + 4 * from,
-          count,
-          members.pointer + 4 * padding.length * width,
-          width,
-          this.#summed[group].reserve(members.length / width).pointer + 4 * padding.length,
-          references + 4 * group,
-          4 * slots,
-        );
-      }
+      this.#cache.lookUp(from, count, references, slots);
       extractor.lookUpTokens(spanning, this.table, from, count, this.#references, groups.length, slots);
       const scores = space.scores.pointer + 4 * (from - first) * space.stride;
       kernels.scoreItems(space.rows.pointer, references, this.#starts, count, scores);
