@@ -10,6 +10,7 @@
  * is within the tolerance, and prunes less if the first term is in the way. The objective reported is always f.
  */
 import { Random } from "../../random.ts";
+import { CentredPasses } from "../../wasm/centred-passes.ts";
 import { CrfDescent } from "../../wasm/crf-descent.ts";
 import { CrfPasses } from "../../wasm/crf-passes.ts";
 import type { CrfProblem } from "../../wasm/crf-problem.ts";
@@ -148,11 +149,29 @@ function descendToMinimum(
   }
 }
 
-export function minimise(problem: CrfProblem, objective: Objective, context: TrainingContext): Minimum {
+function adapt(passes: CentredPasses, objective: Objective, context: TrainingContext): Minimum {
+  const search = new Lbfgs(passes, objective.c1, objective.c2);
+  // With no warm start, it takes an exact pass to choose the first leaders.
+  passes.problem.setLeaderRule(WARM_START_PRUNING, WARM_START_PRUNING);
+  passes.loss(search.point, true);
+  const reached = descendToMinimum(passes, search, objective, context);
+  const values = passes.weightsAt(search.point).view.slice(0, passes.weightCount);
+  return { values, objective: reached, passes: passes.count };
+}
+
+/** Given `start`, it sets out from those weights, and the penalties are on the change. */
+export function minimise(
+  problem: CrfProblem,
+  objective: Objective,
+  context: TrainingContext,
+  start?: Float32Array,
+): Minimum {
   return context.team.lend(
     problem.instance,
     (crew) => {
       problem.addWorkspaces(crew.size);
+      if (start)
+        return adapt(new CentredPasses(start, problem, crew, objective.countErrors), objective, context);
       const passes = new CrfPasses(problem, crew, objective.countErrors);
       passes.count = warmStart(problem, objective, context);
       const search = new Lbfgs(passes, objective.c1, objective.c2);
