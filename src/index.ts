@@ -1,4 +1,6 @@
 export * from "./compat/index.ts";
+export { attributeCorpus } from "./corpus/attribute-corpus.ts";
+export type { AttributeItem, AttributeValue } from "./corpus/attributes.ts";
 export type { CorpusInput, TaggedRow } from "./corpus/builder.ts";
 export type { Corpus } from "./corpus/corpus.ts";
 export type { FormatName } from "./corpus/format.ts";
@@ -11,7 +13,7 @@ export { load, type ModelSource } from "./load.ts";
 export * from "./morphology/index.ts";
 export * from "./streaming/index.ts";
 export type { Hint, Lexicon } from "./taggers/constraints.ts";
-export type { Tagger, Token } from "./taggers/tagger.ts";
+export type { RankedTags, SentenceOptions, Tagger, Token } from "./taggers/tagger.ts";
 export type { TaggedToken } from "./taggers/text-tagger.ts";
 export type { Progress } from "./taggers/trainer.ts";
 export { type TrainOptions, train } from "./train.ts";

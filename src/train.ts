@@ -10,7 +10,9 @@ import type { Progress } from "./taggers/trainer.ts";
 import type { TrainingRequest } from "./taggers/training-job.ts";
 import { Thread } from "./threads/thread.ts";
 
-export type TrainOptions = Omit<FitOptions, "language" | "dev"> & {
+export type TrainOptions = Omit<FitOptions, "language" | "dev" | "from" | "earlierWords"> & {
+  /** A CRF to carry on from, with its templates, tags and weights. */
+  from?: Tagger;
   /** A language pack, or the code of a shipped one. */
   lang?: LanguageSource;
   dev?: CorpusInput;
@@ -26,15 +28,21 @@ const TOKENS_PER_THREAD = 5000;
 
 /** Trains a tagger in worker threads, leaving the caller's event loop free. */
 export async function train(input: CorpusInput, options: TrainOptions = {}): Promise<Tagger> {
-  const { lang, dev, lexicon, threads = coreCount(), onProgress, signal, ...rest } = options;
+  const { lang, dev, lexicon, threads = coreCount(), onProgress, signal, from, ...rest } = options;
   if (!Number.isInteger(threads) || threads < 1)
     throw new UsageError("threads must be a whole number, 1 or more");
+  if (from !== undefined && !from?.contents)
+    throw new UsageError("from must be a tagger, as load and train give");
+  const earlier = from?.contents;
   const corpus = toCorpus(input);
   const request: TrainingRequest = {
     corpus,
     options: {
+      normalization: earlier?.normalization,
       ...rest,
-      language: lang === undefined ? undefined : await loadLanguage(lang),
+      from: earlier?.model,
+      earlierWords: earlier?.vocabulary,
+      language: lang === undefined ? earlier?.language : await loadLanguage(lang),
       dev: dev && toCorpus(dev),
     },
     threads: Math.min(threads, 1 + Math.floor(corpus.tokens.length / TOKENS_PER_THREAD)),

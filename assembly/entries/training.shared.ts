@@ -7,5 +7,6 @@ export {
   spreadWeights,
   sumBundles,
 } from "../training/pass";
+export { predictSentence } from "../training/predict";
 export { joinLists } from "../training/problem";
 export { acceptStep, formDirection, takeStep } from "../training/quasi-newton";

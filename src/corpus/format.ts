@@ -3,7 +3,17 @@ import type { Tokenizer } from "../text/tokenizer.ts";
 import type { ScanMode } from "../wasm/scanner.ts";
 import type { Sentences } from "./corpus.ts";
 
-export const FORMAT_NAMES = ["text", "tokens", "inline", "columns", "conllu", "ssf", "csv", "jsonl"] as const;
+export const FORMAT_NAMES = [
+  "text",
+  "tokens",
+  "inline",
+  "columns",
+  "conllu",
+  "ssf",
+  "csv",
+  "jsonl",
+  "crfsuite",
+] as const;
 
 export type FormatName = (typeof FORMAT_NAMES)[number];
 

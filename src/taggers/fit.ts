@@ -1,7 +1,8 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
+import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, typeCount, UNLABELLED } from "../corpus/corpus.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
-import { InputError, LimitError } from "../errors.ts";
+import { InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Normalization } from "../text/normalize.ts";
@@ -14,17 +15,19 @@ import type { FamilyOptions } from "./trainers.ts";
 
 /** Plain data, so that it can be posted to a worker. */
 export type FitOptions = FamilyOptions & {
-  /** A name, or `name:preset`. The default is the most accurate tagger, or `crf` when given a template. */
+  /** A name, or `name:preset`. The default is the most accurate tagger, or `crf` for what only that takes. */
   tagger?: string;
   seed?: number;
   language?: LanguagePack;
   /** Held-out data, for the taggers that stop early or tune on it. */
   dev?: Corpus;
   normalization?: Normalization;
+  /** The words that the model in `from` knows. */
+  earlierWords?: ModelContents["vocabulary"];
 };
 
-export function taggerNameOf(options: { tagger?: string; template?: unknown }): string {
-  return options.tagger ?? (options.template === undefined ? DEFAULT_TAGGER : "crf");
+export function taggerNameOf(options: { tagger?: string; template?: unknown; from?: unknown }): string {
+  return options.tagger ?? ((options.template ?? options.from) === undefined ? DEFAULT_TAGGER : "crf");
 }
 
 function checkCorpus({ labelNames, sentenceStarts, tokens }: Corpus, mayBeEmpty: boolean): void {
@@ -47,7 +50,9 @@ function checkCorpus({ labelNames, sentenceStarts, tokens }: Corpus, mayBeEmpty:
   }
 }
 
-function vocabularyOf({ types, tokens, labels }: Corpus): ModelContents["vocabulary"] {
+type Vocabulary = NonNullable<ModelContents["vocabulary"]>;
+
+function vocabularyOf({ types, tokens, labels }: Corpus): Vocabulary {
   const AMBIGUOUS = -2;
   const merge = (known: number, label: number): number =>
     known === UNLABELLED || known === label ? label : AMBIGUOUS;
@@ -65,14 +70,32 @@ function vocabularyOf({ types, tokens, labels }: Corpus): ModelContents["vocabul
   return { words, ambiguous: words.filter((word) => labelOfWord.get(word) === AMBIGUOUS) };
 }
 
+/** The words of both runs, or nothing if the earlier one's are not known. */
+function joinVocabularies(own: Vocabulary, earlier: Vocabulary | undefined): Vocabulary | undefined {
+  const join = (list: keyof Vocabulary): string[] => [...new Set(earlier?.[list].concat(own[list]))];
+  return earlier && { words: join("words"), ambiguous: join("ambiguous") };
+}
+
 export function fit(
   corpus: Corpus,
   options: FitOptions,
   team: Team,
   onProgress: (progress: Progress) => void = () => {},
 ): ModelContents {
-  const { tagger: _, seed = 1, language, dev, normalization = "standard", ...given } = options;
-  const tagger = taggerNameOf(options);
+  const {
+    tagger: _,
+    seed = 1,
+    language,
+    dev,
+    normalization: asked = "standard",
+    earlierWords,
+    ...given
+  } = options;
+  const isOfAttributes = hasAttributes(corpus);
+  const tagger = isOfAttributes ? (options.tagger ?? "crf") : taggerNameOf(options);
+  if (isOfAttributes && tagger.split(":")[0] !== "crf")
+    throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
+  const normalization = isOfAttributes ? "none" : asked;
   const { trainer, settings, options: chosen } = chooseTagger(tagger, given);
   const spell = normalization === "none" ? (same: Corpus): Corpus => same : normalizeCorpus;
   const training: NonNullable<ModelContents["training"]> = { tagger, seed };
@@ -102,5 +125,7 @@ export function fit(
     { sentences: corpus.sentenceStarts.length - 1, tokens: corpus.tokens.length },
     figures,
   );
-  return { model, normalization, vocabulary: vocabularyOf(normalized), language, training };
+  let vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
+  if (vocabulary && options.from) vocabulary = joinVocabularies(vocabulary, earlierWords);
+  return { model, normalization, vocabulary, language, training };
 }

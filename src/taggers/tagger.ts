@@ -1,17 +1,31 @@
+import { type AttributeItem, hasAttributes, type ItemSentences } from "../corpus/attributes.ts";
 import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { TypeInterner } from "../corpus/interner.ts";
-import { InputError } from "../errors.ts";
+import { InputError, UsageError } from "../errors.ts";
 import { writeModelFile } from "../model/file.ts";
 import { normalize } from "../text/normalize.ts";
-import { allowedLabels, type Hint, type Lexicon, packLexicon } from "./constraints.ts";
+import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
+import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { openModel } from "./decoders.ts";
 import type { Batch, Decoder } from "./model.ts";
 import { type TaggedToken, TextTagger } from "./text-tagger.ts";
 import { WorkingTypes } from "./working-types.ts";
 
-/** A word or, for a model trained on several columns, a word and its other columns. */
-export type Token = string | readonly string[];
+/** A word; or a word and its other columns, or its attributes, for a model that was trained on those. */
+export type Token = string | readonly string[] | AttributeItem;
+
+export interface SentenceOptions {
+  /** A hint fixes or restricts the tag of the token in its place. */
+  hints?: readonly Hint[];
+}
+
+export interface RankedTags {
+  tags: string[];
+  probability: number;
+  /** The natural logarithm, which a long sentence cannot round to nothing. */
+  logProbability: number;
+}
 
 const MOST_REMEMBERED_TOKENS = 200_000;
 
@@ -23,6 +37,7 @@ export class Tagger {
   readonly labels: readonly string[];
   readonly #workingTypes: WorkingTypes;
   readonly #lexicon: Map<string, number[]> | undefined;
+  readonly #takesAttributes: boolean;
   #interner: TypeInterner;
   #decoder: Decoder | undefined;
   #textTagger: TextTagger | undefined;
@@ -32,6 +47,7 @@ export class Tagger {
     this.labels = contents.model.labels;
     this.#workingTypes = new WorkingTypes(contents.model.columnCount, (text) => this.normalize(text));
     this.#lexicon = contents.lexicon && new Map(contents.lexicon);
+    this.#takesAttributes = "input" in contents.model && contents.model.input === "attributes";
     this.#interner = new TypeInterner(contents.model.columnCount);
   }
 
@@ -40,8 +56,8 @@ export class Tagger {
     return this.contents.model.kind;
   }
 
-  /** One tag for each token. A hint fixes or restricts the tag of the token in its place. */
-  tag(tokens: readonly Token[], options?: { hints?: readonly Hint[] }): string[] {
+  /** One tag for each token. */
+  tag(tokens: readonly Token[], options?: SentenceOptions): string[] {
     return this.tagAll([tokens], options?.hints && { hints: [options.hints] })[0];
   }
 
@@ -49,7 +65,7 @@ export class Tagger {
     sentences: readonly (readonly Token[])[],
     options?: { hints?: readonly (readonly Hint[] | undefined)[] },
   ): string[][] {
-    const batch = this.#intern(sentences);
+    const batch = this.intern(sentences);
     const hints = options?.hints;
     const ids = this.decode(
       batch,
@@ -64,10 +80,61 @@ export class Tagger {
     });
   }
 
-  /** Splits raw text into sentences and tokens, and tags them. Offsets are into `text`. */
-  tagText(text: string): TaggedToken[][] {
+  /**
+   * Splits raw text into sentences and tokens, and tags them. Offsets are into `text`. With `confidence`, each
+   * token also has the probability of its tag.
+   */
+  tagText(text: string, options: { confidence: true }): (TaggedToken & { confidence: number })[][];
+  tagText(text: string, options?: { confidence?: boolean }): TaggedToken[][];
+  tagText(text: string, options?: { confidence?: boolean }): TaggedToken[][] {
     this.#textTagger ??= new TextTagger(this);
-    return this.#textTagger.tag(text);
+    const sentences = this.#textTagger.tag(text);
+    if (!options?.confidence) return sentences;
+    const { labels } = this;
+    return sentences.map((tokens) => {
+      const rows = this.#decoderWith("marginals").marginals(this.#prepareOne(tokens.map(({ text }) => text)));
+      return tokens.map((token, at) => ({
+        ...token,
+        confidence: rows[at * labels.length + labels.indexOf(token.tag)],
+      }));
+    });
+  }
+
+  /** For each token, every tag's probability given the whole sentence. */
+  marginals(tokens: readonly Token[], options?: SentenceOptions): Record<string, number>[] {
+    const rows = this.#decoderWith("marginals").marginals(this.#prepareOne(tokens, options));
+    let next = 0;
+    return tokens.map(() => Object.fromEntries(this.labels.map((tag) => [tag, rows[next++]])));
+  }
+
+  /** The `count` likeliest taggings, or as many as there are, best first. The search is exact. */
+  nBest(tokens: readonly Token[], count: number, options?: SentenceOptions): RankedTags[] {
+    if (!Number.isInteger(count) || count < 1)
+      throw new UsageError(`the number of taggings must be a whole number, 1 or more, not ${count}`);
+    const [paths] = this.#decoderWith("bestPaths").bestPaths(this.#prepareOne(tokens, options), count);
+    return paths.map(({ labels, logProbability }) => ({
+      tags: Array.from(labels, (label) => this.labels[label]),
+      probability: Math.exp(logProbability),
+      logProbability,
+    }));
+  }
+
+  /** ln p(tags | tokens). It is -Infinity for tags that the constraints rule out. */
+  logProbability(tokens: readonly Token[], tags: readonly string[], options?: SentenceOptions): number {
+    const batch = this.#prepareOne(tokens, options);
+    if (!Array.isArray(tags) || tags.length !== tokens.length)
+      throw new InputError(`expected an array of ${tokens.length} tags, one for each token`);
+    const labels = Int32Array.from(labelIdsOf(tags, this.labels, "the tagging"));
+    return this.#decoderWith("logProbabilities").logProbabilities(batch, labels)[0];
+  }
+
+  #decoderWith(method: keyof Decoder): Required<Decoder> {
+    if (this.decoder[method]) return this.decoder as Required<Decoder>;
+    throw new UsageError(`this ${this.kind} tagger gives no probabilities; train a crf, hybrid or hmm`);
+  }
+
+  #prepareOne(tokens: readonly Token[], options?: SentenceOptions): Batch {
+    return this.prepare(this.intern([tokens]), options?.hints);
   }
 
   /** Tags interned sentences, such as a corpus: [token] → index into `labels`. `hints` is by token too. */
@@ -83,7 +150,14 @@ export class Tagger {
 
   /** Normalises sentences and applies the hints and the lexicon. */
   prepare(sentences: Sentences, hints?: readonly Hint[]): Batch {
-    const batch: Batch = this.#workingTypes.translate(sentences);
+    if (hasAttributes(sentences) !== this.#takesAttributes && sentences.tokens.length > 0) {
+      throw new InputError(
+        this.#takesAttributes
+          ? "this model takes tokens as attributes, not words; give it attributes, or a file in the crfsuite format"
+          : "this model takes words, not attributes; give it words",
+      );
+    }
+    const batch: Batch = this.#takesAttributes ? { ...sentences } : this.#workingTypes.translate(sentences);
     if (hints || this.#lexicon) batch.allowed = allowedLabels(batch, this.labels, hints, this.#lexicon);
     return batch;
   }
@@ -95,10 +169,20 @@ export class Tagger {
 
   /** A tagger that gives each word of the lexicon only the tags listed for it. The lexicon is saved with it. */
   withLexicon(lexicon: Lexicon): Tagger {
+    if (this.#takesAttributes)
+      throw new UsageError("a model of attributes has no words to look up; use hints");
     return new Tagger({
       ...this.contents,
       lexicon: packLexicon(lexicon, this.labels, (word) => this.normalize(word)),
     });
+  }
+
+  /** A tagger that gives only sequences that are legal in its tags' scheme: BIO, BIOES or BILOU. It saves so. */
+  withLegalTransitions(): Tagger {
+    if (this.kind !== "crf" && this.kind !== "hybrid")
+      throw new UsageError(`legal transitions are for crf and hybrid taggers, not ${this.kind}`);
+    const model = { ...this.contents.model, forbidden: illegalTransitions(this.labels) };
+    return new Tagger({ ...this.contents, model });
   }
 
   /** The model file, which `load` opens. */
@@ -106,7 +190,8 @@ export class Tagger {
     return writeModelFile(this.contents);
   }
 
-  #intern(sentences: readonly (readonly Token[])[]): Sentences {
+  /** Sentences in the form that `decode` and `prepare` take. */
+  intern(sentences: readonly (readonly Token[])[]): ItemSentences {
     const { columnCount } = this.contents.model;
     if (typeCount(this.#interner.table) > MOST_REMEMBERED_TOKENS)
       this.#interner = new TypeInterner(columnCount);
@@ -119,6 +204,11 @@ export class Tagger {
       sentenceStarts[sentence + 1] = sentenceStarts[sentence] + sentences[sentence].length;
     }
     const tokens = new Int32Array(sentenceStarts[sentences.length]);
+    if (this.#takesAttributes) {
+      const items: Token[] = [];
+      for (const sentence of sentences) for (const token of sentence) items.push(token);
+      return { types: interner.table, tokens, sentenceStarts, items };
+    }
     let next = 0;
     for (const sentence of sentences) {
       for (const token of sentence) {

@@ -2,6 +2,7 @@
 import { InputError } from "../errors.ts";
 import type { Exports } from "../generated/tagging.ts";
 import type { Block } from "./arena.ts";
+import { rankPaths } from "./best-paths.ts";
 import { WINDOW } from "./crf-scorer.ts";
 import type { LatticeSpace } from "./lattice.ts";
 import type { Instance } from "./loader.ts";
@@ -30,8 +31,16 @@ export class LatticeRunner {
   readonly #paths: Block<Int32Array>;
   readonly #allowedStarts: Block<Int32Array>;
   readonly #allowedLabels: Block<Int32Array>;
+  readonly #nonFinal: number[];
 
-  constructor({ kernels, arena }: Instance<Exports>, scorer: Scorer, labelCount: number) {
+  /** `forbiddenEnds` has a 1 for each label that may not end a sentence. */
+  constructor(
+    { kernels, arena }: Instance<Exports>,
+    scorer: Scorer,
+    labelCount: number,
+    forbiddenEnds?: Uint8Array,
+  ) {
+    this.#nonFinal = [...(forbiddenEnds ?? [])].flatMap((isForbidden, label) => (isForbidden ? [label] : []));
     this.#kernels = kernels;
     this.#scorer = scorer;
     this.#labelCount = labelCount;
@@ -47,9 +56,16 @@ export class LatticeRunner {
     this.#allowedLabels.load(allowed.labels);
   }
 
-  #score({ allowed }: Outline, first: number, end: number): void {
-    const { lattice, scores } = this.#scorer.space;
+  /** Scores the sentences from `firstSentence` to `endSentence`, and rules out what they may not have. */
+  #score({ allowed, sentenceStarts }: Outline, firstSentence: number, endSentence: number): void {
+    const { lattice, scores, stride } = this.#scorer.space;
+    const first = sentenceStarts[firstSentence];
+    const end = sentenceStarts[endSentence];
     this.#scorer.score(first, end);
+    for (const label of this.#nonFinal) {
+      for (let next = firstSentence + 1; next <= endSentence; next++)
+        scores.view[(sentenceStarts[next] - 1 - first) * stride + label] = -Infinity;
+    }
     if (!allowed) return;
     const starts = this.#allowedStarts.pointer + 4 * first;
     this.#kernels.restrictLabels(
@@ -70,7 +86,7 @@ export class LatticeRunner {
     this.#begin(batch);
     for (let first = 0, end = 1; first < count; first = end++) {
       while (end < count && sentenceStarts[end + 1] - sentenceStarts[first] <= WINDOW) end++;
-      this.#score(batch, sentenceStarts[first], sentenceStarts[end]);
+      this.#score(batch, first, end);
       const failed = this.#kernels.decodeSentences(
         this.#scorer.space.lattice.pointer,
         starts + 4 * first,
@@ -94,7 +110,7 @@ export class LatticeRunner {
       const first = sentenceStarts[sentence];
       const length = sentenceStarts[sentence + 1] - first;
       if (length === 0) continue;
-      this.#score(batch, first, first + length);
+      this.#score(batch, sentence, sentence + 1);
       space.reserveMarginals(length);
       const logNormaliser = this.#kernels.forwardBackward(space.lattice.pointer, length);
       if (logNormaliser === -Infinity) throw impossible(sentence);
@@ -113,6 +129,30 @@ export class LatticeRunner {
         for (let label = 0; label < labelCount; label++)
           result[at++] = Math.min(1, rows[token * space.stride + label]);
       }
+    });
+    return result;
+  }
+
+  /** [sentence] → its `count` likeliest paths, or as many as are possible, best first. */
+  bestPaths(batch: Outline, count: number): { labels: Int32Array; logProbability: number }[][] {
+    const { lattice, scores, stride, transitions } = this.#scorer.space;
+    const labelCount = this.#labelCount;
+    const pairsVary = lattice.get("edgeStep") > 0;
+    const transitionsInto = (token: number): Float32Array => {
+      if (pairsVary) this.#kernels.loadTransitions(lattice.pointer, token);
+      return transitions.view;
+    };
+    const result = Array.from(batch.sentenceStarts.subarray(1), () => [
+      { labels: new Int32Array(0) as Int32Array, logProbability: 0 },
+    ]);
+    this.eachSentence(batch, (sentence, _, length, logNormaliser) => {
+      const path = this.#paths.reserve(length).pointer;
+      this.#kernels.decodeSentences(lattice.pointer, this.#starts.load([0, length]), 1, path);
+      const ranked = rankPaths({ length, labelCount, stride, rows: scores.view, transitionsInto }, count);
+      // Viterbi has overwritten the scores.
+      this.#score(batch, sentence, sentence + 1);
+      const best = Math.min(0, this.#kernels.pathScore(lattice.pointer, path, length) - logNormaliser);
+      result[sentence] = ranked.map(({ labels, regret }) => ({ labels, logProbability: best - regret }));
     });
     return result;
   }

@@ -1,4 +1,5 @@
 import { InputError, UsageError } from "../../errors.ts";
+import { crfsuite } from "../crfsuite-data.ts";
 import {
   FORMAT_NAMES,
   type Format,
@@ -16,7 +17,17 @@ import { recognizeFormat } from "./recognize.ts";
 import { ssf } from "./ssf.ts";
 import { text } from "./text.ts";
 
-const FORMATS: Record<FormatName, Format> = { text, tokens, inline, columns, conllu, ssf, csv, jsonl };
+const FORMATS: Record<FormatName, Format> = {
+  text,
+  tokens,
+  inline,
+  columns,
+  conllu,
+  ssf,
+  csv,
+  jsonl,
+  crfsuite,
+};
 
 export function formatNamed(name: FormatName): Format {
   const format = FORMAT_NAMES.includes(name) && FORMATS[name];

@@ -1,5 +1,6 @@
 /** Tells a file's format from its opening lines. */
 import { InputError } from "../../errors.ts";
+import { isCrfsuiteData } from "../crfsuite-data.ts";
 import type { FormatName, SyntaxOptions } from "../format.ts";
 import { isBlank } from "../lines.ts";
 import { findHeader, tokenLines } from "./columns.ts";
@@ -89,6 +90,7 @@ export function recognizeFormat(lines: string[], options: SyntaxOptions): Format
   const uncommented = filled.filter((line) => line[0] !== "#");
   const areCommentsConllu = uncommented.length === 0 && /^# (sent_id|newdoc|text =)/.test(filled[0] ?? "");
   if (share(uncommented, isConlluRow) >= 0.5 || areCommentsConllu) return "conllu";
+  if (isCrfsuiteData(lines, options)) return "crfsuite";
   if (isSsf(lines)) return "ssf";
   if (isCsv(lines, options)) return "csv";
   if ((options.model?.columnCount ?? 1) > 1) return "columns";

@@ -1,11 +1,14 @@
+import { attributesOf } from "../../corpus/attributes.ts";
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
-import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
-import { parseTemplate } from "../../features/templates.ts";
+import { BUILT_IN_FUNCTIONS, type FieldFunctions } from "../../features/functions.ts";
+import { parseTemplate, type Template } from "../../features/templates.ts";
 import { TypeFeed } from "../../features/type-feed.ts";
+import { functionsWith } from "../../features/word-knowledge.ts";
+import { AttributeScorer } from "../../wasm/attribute-scorer.ts";
 import { CrfScorer } from "../../wasm/crf-scorer.ts";
 import { Extractor } from "../../wasm/extractor.ts";
 import { LatticeRunner } from "../../wasm/lattice-runner.ts";
-import type { Batch, Decoder } from "../model.ts";
+import type { Batch, Decoder, RankedPath } from "../model.ts";
 import type { CrfModel, LinearChain } from "./model.ts";
 
 /** Where a chain's columns come from: the batch itself, or the batch and what other taggers make of it. */
@@ -15,28 +18,42 @@ export interface ColumnSource {
 }
 
 export class ChainDecoder implements Decoder {
-  readonly #source: ColumnSource;
+  readonly chain: LinearChain;
+  readonly templates: Template[];
+  /** Without one, the tokens are given as attributes. */
+  readonly source: ColumnSource | undefined;
+  readonly functions: FieldFunctions;
   readonly #feed: TypeFeed;
   readonly #scorer: CrfScorer;
   readonly #runner: LatticeRunner;
+  #batch!: Batch;
 
   constructor(
-    { templates, weights }: LinearChain,
+    chain: LinearChain,
     labelCount: number,
-    source: ColumnSource,
+    source: ColumnSource | undefined,
     functions = BUILT_IN_FUNCTIONS,
   ) {
-    const parsed = templates.map((text, index) => parseTemplate(text, index + 1, functions));
-    const features = new FeatureSet(parsed, source.streamColumns, functions);
+    const { weights, forbidden } = chain;
+    this.chain = chain;
+    this.source = source;
+    this.functions = functions;
+    this.templates = (source ? chain.templates : ["B"]).map((text, index) =>
+      parseTemplate(text, index + 1, functions),
+    );
+    const features = new FeatureSet(this.templates, source?.streamColumns ?? [], functions);
     const extractor = new Extractor(features);
-    this.#source = source;
-    this.#scorer = new CrfScorer(extractor, weights, labelCount);
+    this.#scorer = new CrfScorer(extractor, weights, labelCount, forbidden);
     this.#feed = new TypeFeed(features, extractor, this.#scorer.table);
-    this.#runner = new LatticeRunner(extractor.instance, this.#scorer, labelCount);
+    const scorer = source
+      ? this.#scorer
+      : new AttributeScorer(this.#scorer, (first, end) => attributesOf(this.#batch, first, end));
+    this.#runner = new LatticeRunner(extractor.instance, scorer, labelCount, forbidden?.ends);
   }
 
   #load(batch: Batch): Batch {
-    if (this.#feed.load(this.#source.inputOf(batch))) this.#scorer.emptyCache();
+    if (!this.source) this.#batch = batch;
+    else if (this.#feed.load(this.source.inputOf(batch))) this.#scorer.emptyCache();
     return batch;
   }
 
@@ -48,14 +65,20 @@ export class ChainDecoder implements Decoder {
     return this.#runner.marginals(this.#load(batch));
   }
 
+  bestPaths(batch: Batch, count: number): RankedPath[][] {
+    return this.#runner.bestPaths(this.#load(batch), count);
+  }
+
   logProbabilities(batch: Batch, labels: Int32Array): Float64Array {
     return this.#runner.logProbabilities(this.#load(batch), labels);
   }
 }
 
 export function openCrf(model: CrfModel): Decoder {
-  return new ChainDecoder(model, model.labels.length, {
+  const columns: ColumnSource = {
     streamColumns: [model.columnCount],
     inputOf: (batch) => ({ sentenceStarts: batch.sentenceStarts, streams: [batch] }),
-  });
+  };
+  const source = model.input ? undefined : columns;
+  return new ChainDecoder(model, model.labels.length, source, functionsWith(model.knowledge));
 }

@@ -1,10 +1,17 @@
+import type { WordKnowledge } from "../../features/word-knowledge.ts";
+import type { CrfProblem } from "../../wasm/crf-problem.ts";
 import type { CrfWeights } from "../../wasm/crf-scorer.ts";
+import type { Forbidden } from "../../wasm/lattice.ts";
 import type { Model } from "../model.ts";
+import type { TrainingContext } from "../trainer.ts";
+import type { Minimum } from "./minimise.ts";
 
 /** Templates and the weights of the attributes they give. */
 export interface LinearChain {
   templates: string[];
   weights: CrfWeights;
+  /** What decoding rules out. `ends` marks the labels that may not end a sentence. */
+  forbidden?: Forbidden & { ends: Uint8Array };
 }
 
 export interface CrfModel extends Model, LinearChain {
@@ -14,19 +21,37 @@ export interface CrfModel extends Model, LinearChain {
    * one column and the normalisation "none", and its transitions are the pair attribute "B".
    */
   input?: "attributes";
+  /** What its templates' functions learned from the corpus. */
+  knowledge?: WordKnowledge;
 }
+
+export type Algorithm = "lbfgs" | "sgd" | "perceptron" | "mira";
 
 /** How the weights are fitted, whatever the features. */
 export interface FittingOptions {
+  algorithm?: Algorithm;
   c1?: number;
   c2?: number;
   tolerance?: number;
   maxPasses?: number;
   minCount?: number;
   allPairs?: boolean;
+  /** MIRA's C and H. */
+  cost?: number;
+  shrinkingSize?: number;
 }
 
 export interface CrfOptions extends FittingOptions {
   /** The text of a template file. */
   template?: string;
+  /** A CRF to carry on from. */
+  from?: Model;
 }
+
+/** A training algorithm. Given `start`, it sets out from those weights, and any penalty is on the change. */
+export type Optimiser = (
+  problem: CrfProblem,
+  settings: Required<Omit<FittingOptions, "algorithm">>,
+  context: TrainingContext,
+  start?: Float32Array,
+) => Minimum;

@@ -1,31 +1,93 @@
-import { defaultTemplates } from "../../features/default-templates.ts";
-import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
-import { columnsRead, parseTemplates } from "../../features/templates.ts";
-import type { Trainer } from "../trainer.ts";
+import { hasAttributes } from "../../corpus/attributes.ts";
+import type { Corpus } from "../../corpus/corpus.ts";
+import { StringInterner } from "../../corpus/interner.ts";
+import { InputError, UsageError } from "../../errors.ts";
+import { PAPER_PRESETS } from "../../features/paper-templates.ts";
+import { type PreparedTemplates, prepareTemplates } from "../../features/prepare-templates.ts";
+import { columnsRead, parseTemplate } from "../../features/templates.ts";
+import { functionsWith } from "../../features/word-knowledge.ts";
+import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { indexAttributes } from "./attribute-index.ts";
 import { FITTING_SETTINGS, trainChain } from "./chain-trainer.ts";
 import { describeChain } from "./describe.ts";
+import { fitWeights } from "./fit-weights.ts";
+import { illegalTransitions } from "./legal-transitions.ts";
 import type { CrfModel, CrfOptions } from "./model.ts";
 
+/** The model in `from`, once it is known to suit the corpus. */
+function earlierModel({ from, template }: CrfOptions, corpus: Corpus): CrfModel | undefined {
+  if (!from) return undefined;
+  if (from.kind !== "crf")
+    throw new UsageError(`only a crf can be carried on from, and this is a ${from.kind}`);
+  if (template !== undefined)
+    throw new UsageError("a model that is carried on from keeps its templates; give no template or preset");
+  const earlier = from as CrfModel;
+  if (Boolean(earlier.input) !== hasAttributes(corpus)) {
+    const [takes, has] = earlier.input ? ["attributes", "words"] : ["words", "attributes"];
+    throw new InputError(`the model to carry on from takes ${takes}, but the corpus has ${has}`);
+  }
+  if (earlier.columnCount > corpus.types.columns.length) {
+    throw new InputError(
+      `the model to carry on from reads ${earlier.columnCount} columns, but the corpus has ${corpus.types.columns.length} before its tags`,
+    );
+  }
+  return earlier;
+}
+
+function templatesOf({ templates, knowledge = {} }: CrfModel): PreparedTemplates {
+  const functions = functionsWith(knowledge);
+  return {
+    templates: templates.map((text, at) => parseTemplate(text, at + 1, functions)),
+    functions,
+    knowledge,
+  };
+}
+
+function train(corpus: Corpus, options: CrfOptions, context: TrainingContext): Trained<CrfModel> {
+  const { template, from: _, ...fitting } = options;
+  const earlier = earlierModel(options, corpus);
+  const labels = new StringInterner(corpus.labelNames);
+  const inheritance = earlier && {
+    weights: earlier.weights,
+    labelIds: earlier.labels.map((label) => labels.add(label)),
+  };
+  const common = {
+    kind: "crf" as const,
+    labels: labels.strings,
+    forbidden: earlier?.forbidden && illegalTransitions(labels.strings),
+  };
+  const labelling = { ...corpus, labelCount: labels.strings.length };
+  if (hasAttributes(corpus)) {
+    if (template !== undefined)
+      throw new UsageError(
+        "templates are for words, and this corpus has attributes; give no template or preset",
+      );
+    context.report({ stage: "features", fraction: 0 });
+    const { weights, figures } = fitWeights(
+      indexAttributes(corpus),
+      labelling,
+      fitting,
+      context,
+      inheritance,
+    );
+    return { model: { ...common, input: "attributes", columnCount: 1, templates: [], weights }, figures };
+  }
+  const { templates, functions, knowledge } = earlier
+    ? templatesOf(earlier)
+    : prepareTemplates(template, corpus, context.language);
+  const input = { ...labelling, streams: [corpus] };
+  const { chain, figures } = trainChain(templates, input, fitting, context, functions, inheritance);
+  return { model: { ...common, columnCount: columnsRead(templates), knowledge, ...chain }, figures };
+}
+
 export const crfTrainer: Trainer<CrfModel, CrfOptions> = {
-  summary: "a conditional random field over feature templates",
+  summary: "a conditional random field over feature templates or attributes",
   settings: {
     template: { type: "text", help: "feature templates in CRF++'s language, in place of the default ones" },
+    from: { type: "model", help: "carry on from this CRF, keeping its templates, tags and weights" },
     ...FITTING_SETTINGS,
   },
-  train(corpus, { template, ...fitting }, context) {
-    const columnCount = corpus.types.columns.length;
-    const templates = parseTemplates(
-      template ?? defaultTemplates(columnCount),
-      columnCount,
-      BUILT_IN_FUNCTIONS,
-    );
-    const { labels, labelNames, sentenceStarts } = corpus;
-    const input = { sentenceStarts, streams: [corpus], labels, labelCount: labelNames.length };
-    const { chain, figures } = trainChain(templates, input, fitting, context);
-    return {
-      model: { kind: "crf", labels: labelNames, columnCount: columnsRead(templates), ...chain },
-      figures,
-    };
-  },
+  presets: PAPER_PRESETS,
+  train,
   describe: (model, top) => describeChain(model, model.labels, top),
 };

@@ -1,0 +1,123 @@
+/**
+ * Tokens that are given as their attributes, named as python-crfsuite names them.
+ *
+ * In a corpus such a token is packed into one string, its "word", so that whatever splits, joins or posts a
+ * corpus works on it too: a marker, then `name` or `name \n value` for each attribute, each ended by a tab.
+ */
+import { InputError } from "../errors.ts";
+import type { Sentences } from "./corpus.ts";
+
+export type AttributeValue = string | number | boolean | AttributeItem;
+
+/** A list of attribute names, or an object: `{ word: "the", length: 3, first: true }`. */
+export type AttributeItem =
+  | readonly string[]
+  | ReadonlySet<string>
+  | ReadonlyMap<string, AttributeValue | undefined>
+  | { readonly [name: string]: AttributeValue | undefined };
+
+/** Sentences whose tokens may still be the caller's own items, which spares packing them. */
+export interface ItemSentences extends Sentences {
+  items?: readonly unknown[];
+}
+
+/** Some tokens' attributes, end to end. */
+export interface Attributes {
+  names: string[];
+  values: number[];
+}
+
+export const MARKER = "attributes:\t";
+/** Scores are 32-bit floats, and a weight times a value has to fit in one. */
+const LARGEST_VALUE = 1e30;
+const RESERVED = "\t\n\0";
+
+export function hasAttributes({ types, items }: ItemSentences): boolean {
+  return items !== undefined || (types.columns[0][0]?.startsWith(MARKER) ?? false);
+}
+
+export function addAttribute({ names, values }: Attributes, name: string, value: number): void {
+  if (!(Math.abs(value) <= LARGEST_VALUE)) {
+    throw new InputError(
+      `the attribute ${JSON.stringify(name)} is ${value}; give a number from -${LARGEST_VALUE} to ${LARGEST_VALUE}`,
+    );
+  }
+  names.push(name);
+  values.push(value);
+}
+
+function addField(target: Attributes, name: string, value: unknown): void {
+  if (typeof value === "string") addAttribute(target, `${name}:${value}`, 1);
+  else if (typeof value === "number" || typeof value === "boolean") addAttribute(target, name, Number(value));
+  else if (value !== undefined) addItem(target, value, `${name}:`);
+}
+
+/** Adds an item's attributes. A fault is thrown without a place. */
+export function addItem(target: Attributes, item: unknown, prefix = ""): void {
+  const refuse = (what: unknown, expected: string): never => {
+    const owner = prefix ? `the attribute ${JSON.stringify(prefix.slice(0, -1))}` : "the token";
+    throw new InputError(`${owner} has ${typeof what === "string" ? `"${what}"` : what}; give ${expected}`);
+  };
+  if (Array.isArray(item) || item instanceof Set) {
+    for (const name of item) {
+      if (typeof name !== "string") refuse(name, "only strings in a list, and numbers in an object");
+      addAttribute(target, prefix + name, 1);
+    }
+  } else if (item instanceof Map) {
+    for (const [key, value] of item) addField(target, prefix + key, value);
+  } else if (typeof item === "object" && item !== null) {
+    for (const key of Object.keys(item)) addField(target, prefix + key, item[key as keyof object]);
+  } else
+    refuse(item, prefix ? "a string, number, boolean, list or object" : "a list or object of attributes");
+}
+
+export function packAttributes({ names, values }: Attributes): string {
+  const fields = names.map((name, index) => {
+    const safe = /[\t\n\0]/.test(name)
+      ? name.replace(/[\t\n\0]/g, (it) => `\0${RESERVED.indexOf(it)}`)
+      : name;
+    return values[index] === 1 ? safe : `${safe}\n${values[index]}`;
+  });
+  return [MARKER.slice(0, -1), ...fields, ""].join("\t");
+}
+
+function addPacked({ names, values }: Attributes, text: string): void {
+  const isEscaped = text.includes("\0");
+  let valueAt = text.indexOf("\n");
+  for (let start = MARKER.length, end = 0; start < text.length; start = end + 1) {
+    end = text.indexOf("\t", start);
+    if (end < 0) end = text.length;
+    const hasValue = valueAt >= 0 && valueAt < end;
+    const name = text.slice(start, hasValue ? valueAt : end);
+    names.push(isEscaped ? name.replace(/\0(\d)/g, (_, digit) => RESERVED[digit]) : name);
+    values.push(hasValue ? Number(text.slice(valueAt + 1, end)) : 1);
+    if (hasValue) valueAt = text.indexOf("\n", end);
+  }
+}
+
+/** Says in which sentence and token an item's fault is. Both count from 0 here. */
+export function placeInSentence(error: unknown, sentence: number, token: number): unknown {
+  if (!(error instanceof InputError)) return error;
+  return new InputError(`sentence ${sentence + 1}, token ${token + 1}: ${error.reason}`);
+}
+
+/** The attributes of the tokens from `first` to `end`. `starts` is [token - first + 1] → index into them. */
+export function attributesOf(
+  { types, tokens, sentenceStarts, items }: ItemSentences,
+  first: number,
+  end: number,
+): Attributes & { starts: number[] } {
+  const found = { names: [] as string[], values: [] as number[], starts: [0] };
+  let token = first;
+  try {
+    for (; token < end; token++) {
+      if (items) addItem(found, items[token]);
+      else addPacked(found, types.columns[0][tokens[token]]);
+      found.starts.push(found.names.length);
+    }
+  } catch (error) {
+    const sentence = sentenceStarts.findLastIndex((start) => start <= token);
+    throw placeInSentence(error, sentence, token - sentenceStarts[sentence]);
+  }
+  return found;
+}

@@ -1,0 +1,66 @@
+/** Numbers the attributes of a corpus whose tokens are given as attributes. */
+import { attributesOf } from "../../corpus/attributes.ts";
+import type { Sentences } from "../../corpus/corpus.ts";
+import { wholeNames } from "../../features/names.ts";
+import { binary } from "../../generated/tagging.ts";
+import { KeyNumbering } from "../../wasm/key-table.ts";
+import { instantiate } from "../../wasm/loader.ts";
+import { NameFinder } from "../../wasm/name-finder.ts";
+import type { AttributeIndex } from "./fit-weights.ts";
+
+const TOKENS_AT_ONCE = 256;
+
+function grown<Items extends Int32Array | Float32Array>(items: Items, length: number): Items {
+  if (length <= items.length) return items;
+  const larger = new (items.constructor as new (length: number) => Items)(2 * length);
+  larger.set(items);
+  return larger;
+}
+
+export function indexAttributes(corpus: Sentences): AttributeIndex {
+  const tokenCount = corpus.tokens.length;
+  const instance = instantiate(binary);
+  const numbering = new KeyNumbering(instance, 2 * tokenCount);
+  const finder = new NameFinder(instance);
+  const names: string[] = [];
+  const starts = new Int32Array(tokenCount + 1);
+  let attributes = new Int32Array(0);
+  let values = new Float32Array(0);
+  /** [attribute] → where it was last written. An attribute that a token repeats is written once, with the sum. */
+  let places = new Int32Array(0);
+  let next = 0;
+  for (let first = 0; first < tokenCount; first += TOKENS_AT_ONCE) {
+    const part = attributesOf(corpus, first, Math.min(tokenCount, first + TOKENS_AT_ONCE));
+    finder.find(part.names, numbering);
+    attributes = grown(attributes, next + part.names.length);
+    values = grown(values, next + part.names.length);
+    places = grown(places, numbering.size);
+    const numbers = finder.found.view;
+    for (let token = 1, index = 0; token < part.starts.length; token++) {
+      for (const tokenStart = next; index < part.starts[token]; index++) {
+        const attribute = numbers[index] - 1;
+        const isNew = attribute === names.length;
+        if (isNew) names.push(part.names[index]);
+        if (isNew || places[attribute] < tokenStart) {
+          places[attribute] = next;
+          attributes[next++] = attribute;
+        }
+        values[places[attribute]] += part.values[index];
+      }
+      starts[first + token] = next;
+    }
+  }
+  values = values.subarray(0, next);
+  return {
+    lists: {
+      attributeCount: names.length,
+      slots: 1,
+      starts,
+      attributes: attributes.subarray(0, next),
+      values: values.some((value) => value !== 1) ? values : undefined,
+    },
+    pairs: { attributeCount: 1, slots: 1, varies: false, attributes: Int32Array.of(0) },
+    mostRepeats: 1,
+    names: (kept, arePairs) => wholeNames((arePairs ? ["B"] : names).filter((_, index) => kept[index])),
+  };
+}

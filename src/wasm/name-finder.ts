@@ -1,0 +1,35 @@
+import type { Exports } from "../generated/tagging.ts";
+import type { Block } from "./arena.ts";
+import { ATOM_BYTES, KEYS_AT_ONCE, type KeySink, writeAtoms } from "./key-table.ts";
+import type { Instance } from "./loader.ts";
+
+/** Looks up attribute names that are given whole, by the fingerprints that templates' names have too. */
+export class NameFinder {
+  /** [name] → what the table gave for it, as of the last `find`. */
+  readonly found: Block<Int32Array>;
+  readonly #kernels: Exports;
+  readonly #atoms: Block<Int32Array>;
+  readonly #empty: number;
+  readonly #counting: number;
+  readonly #keys: number;
+
+  constructor({ kernels, arena }: Instance<Exports>) {
+    this.found = arena.block(Int32Array);
+    this.#kernels = kernels;
+    this.#atoms = arena.block(Int32Array);
+    this.#empty = writeAtoms(arena.block(Int32Array), 0, [""]).pointer;
+    this.#counting = arena.copy(new Int32Array(KEYS_AT_ONCE).map((_, index) => index)).pointer;
+    this.#keys = arena.allocate(8 * KEYS_AT_ONCE);
+  }
+
+  find(names: readonly string[], table: KeySink): void {
+    const atoms = writeAtoms(this.#atoms, 0, names).pointer;
+    const target = this.found.reserve(names.length).pointer;
+    for (let first = 0; first < names.length; first += KEYS_AT_ONCE) {
+      const count = Math.min(KEYS_AT_ONCE, names.length - first);
+      this.#kernels.startKeys(this.#keys, count, this.#empty);
+      this.#kernels.extendKeys(this.#keys, count, atoms + first * ATOM_BYTES, this.#counting, this.#empty);
+      table.lookUp(this.#keys, count, target + 4 * first, 4, first);
+    }
+  }
+}
