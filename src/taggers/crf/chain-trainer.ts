@@ -22,7 +22,11 @@ export const FITTING_SETTINGS: Record<keyof FittingOptions, Setting> = {
   },
   minCount: { type: "integer", help: "drop attributes seen fewer times than this (default: 1)" },
   allPairs: { type: "boolean", help: "give each attribute a weight for every label, seen with it or not" },
-  cost: { type: "number", help: "C in an SVM or in MIRA: a larger one fits the corpus more closely" },
+  countErrors: { type: "boolean", help: "count the errors on the corpus in each pass, for progress reports" },
+  cost: {
+    type: "number",
+    help: "C in an SVM or in MIRA: a larger one fits the corpus more closely (default: 1 for MIRA)",
+  },
   shrinkingSize: {
     type: "integer",
     help: "MIRA skips a sentence once it is right this many times in a row (default: 20)",

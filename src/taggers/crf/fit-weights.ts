@@ -38,6 +38,7 @@ const DEFAULTS = {
   tolerance: 0.001,
   minCount: 1,
   allPairs: false,
+  countErrors: false,
   cost: 1,
   shrinkingSize: 20,
 };

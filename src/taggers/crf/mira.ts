@@ -17,6 +17,8 @@ export const trainMira: Optimiser = (problem, { cost, shrinkingSize, maxPasses }
   let quietPasses = 0;
   do {
     let isQuiet = true;
+    let wrongTokens = 0;
+    let wrongSentences = 0;
     objective = 0;
     for (let sentence = 0; sentence < sentenceCount; sentence++) {
       if (timesRight[sentence] >= Math.max(1, shrinkingSize)) continue;
@@ -31,12 +33,21 @@ export const trainMira: Optimiser = (problem, { cost, shrinkingSize, maxPasses }
       if (size > 0) mistakes.step(size);
       spent[sentence] = size === wanted ? spent[sentence] + size : cost;
       objective += wrong - margin;
+      wrongTokens += wrong;
+      wrongSentences++;
     }
     passes++;
     quietPasses = isQuiet ? quietPasses + 1 : 0;
     if (isQuiet) timesRight.fill(0);
     const fraction = Math.min(1, Math.max(passes / maxPasses, passes / (passes + 20)));
-    context.report({ stage: "MIRA", fraction, passes, objective });
+    context.report({
+      stage: "MIRA",
+      fraction,
+      passes,
+      objective,
+      tokenErrors: wrongTokens / problem.examples.labels.length,
+      sentenceErrors: wrongSentences / sentenceCount,
+    });
   } while (passes < maxPasses && quietPasses < 2);
   return { values: readWeights(problem), objective, passes };
 };

@@ -36,6 +36,7 @@ export interface FittingOptions {
   maxPasses?: number;
   minCount?: number;
   allPairs?: boolean;
+  countErrors?: boolean;
   /** MIRA's C and H. */
   cost?: number;
   shrinkingSize?: number;

@@ -35,7 +35,7 @@ export const trainBySgd: Optimiser = (problem, { c1, c2, maxPasses }, context, s
       const random = new Random(context.seed);
       const passes = Math.max(1, maxPasses);
       for (let pass = 1; pass <= passes; pass++) {
-        const rate = 1.6 / Math.max(10, problem.mostAttributes) / (0.7 + 0.3 * pass);
+        const rate = 1.6 / Math.max(10, problem.meanAttributes) / (0.7 + 0.3 * pass);
         const loss = descent.runEpoch(random.permutation(problem.examples.sentenceStarts.length - 1), {
           rate,
           pairRate: rate,
