@@ -9,6 +9,7 @@ import {
   isHeader,
   isTagName,
   isWordName,
+  looksLikeTag,
   MOST_PREAMBLE_LINES,
   raggedRowError,
   share,
@@ -81,7 +82,15 @@ function usesTabs(lines: string[]): boolean {
   if (tabbed.length === 0) return share(gapCounts, (count) => count === 1) > 0.9;
   if (2 * tabbed.length < gapCounts.filter((count) => count > 1).length) return false;
   const isEven = lines.length > 2 && gapCounts.every((count) => count === gapCounts[0]);
-  return !(isEven && lines.some((line) => splitAtTabs(trimGaps(line)).length !== gapCounts[0]));
+  return !(isEven && share(lines, (line) => splitAtTabs(trimGaps(line)).length !== gapCounts[0]) > 0.5);
+}
+
+/** The usual number of columns, or one more if the usual row only leaves the last of them empty. */
+function widthOf(rows: string[][], lines: string[]): number | undefined {
+  const usual = commonest(rows.map((row) => row.length).filter((count) => count > 1));
+  if (usual === undefined) return rows[0]?.length;
+  const isLastEmpty = rows.every((row, index) => row.length !== usual || lines[index].endsWith("\t"));
+  return isLastEmpty && rows.some((row) => row.length === usual + 1) ? usual + 1 : usual;
 }
 
 /** Whether the first column runs 1, 2, 3 in each sentence. */
@@ -89,6 +98,17 @@ function isNumbered(rows: string[][]): boolean {
   const follows = (row: string[], index: number): boolean =>
     row[0] === "1" || (index > 0 && row[0] === String(Number(rows[index - 1][0]) + 1));
   return rows.some((row) => row[0] === "2") && rows.every(follows);
+}
+
+/** Refuses rows that seem to have the tag first, which would train a tagger to guess words from tags. */
+function checkOrder(rows: string[][]): void {
+  const [firsts, lasts] = [0, -1].map((column) => rows.map((row) => row.at(column) ?? ""));
+  const isTagFirst = share(firsts, looksLikeTag) > 0.7 && share(lasts, looksLikeTag) < 0.3;
+  if (rows.length >= 20 && isTagFirst && new Set(lasts).size > 2 * new Set(firsts).size) {
+    throw new InputError(
+      `the tags seem to be in the first column, not the last; give --column 1, or --column ${rows[0].length} if they are last`,
+    );
+  }
 }
 
 function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
@@ -101,11 +121,8 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
   const split = isTabbed ? splitAtTabs : splitAtSpaces;
   const rows = rowTexts.map((line) => split(trimGaps(line)));
   const names = header < 0 ? [] : split(trimGaps(lines[header]));
-  const widths = rows.map((row) => row.length);
   const width =
-    names.length ||
-    (isPlain ? widths[0] : commonest(widths.filter((count) => count > 1))) ||
-    (model?.columnCount ?? 1);
+    names.length || (isPlain ? rows[0]?.length : widthOf(rows, rowTexts)) || (model?.columnCount ?? 1);
 
   const mayBeNumbered =
     !isPlain && !options.keepNumbers && (model ? model.columnCount === 1 && width > 1 : width === 3);
@@ -115,11 +132,14 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
   const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
   const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
   const { inputs, tag } = assignRoles(usable, asked, options, lines.indexOf(rowTexts[0]) + 1 || undefined);
+  if (options.column === undefined && !options.format && !model && !isPlain && header < 0) checkOrder(rows);
   const areInputsFirst = inputs.every((column, index) => column === index);
   const seenTags = new Set(rows.map((row) => row[tag]));
   /** A row may lack its tag only where that leaves no doubt about which column is missing. */
   const fewest =
-    !isPlain && tag === width - 1 && (model || usable.length === 2) ? inputs[inputs.length - 1] + 1 : width;
+    !isPlain && tag === width - 1 && (options.hints || inputs.length === 1)
+      ? inputs[inputs.length - 1] + 1
+      : width;
   const isBreak = (line: string): boolean =>
     line === "" ||
     (hasMarkers && SENTENCE_MARKER.test(line)) ||
@@ -131,7 +151,7 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
     if (loose.length === width && (fields.length > width || seenTags.has(loose[tag]))) return loose;
     if (fields.length === 1 && loose.length > 1 && width > 1 && !model) {
       throw new InputError(
-        "this row has spaces where the others have tabs; put a tab before its tag, or after it if it has none",
+        "this row has spaces where the others have tabs; put a tab before its tag, or after it if it has none, or # before a title",
       );
     }
     return fields;

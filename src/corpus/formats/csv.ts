@@ -49,6 +49,8 @@ export function findDialect(lines: string[], options: SyntaxOptions): Dialect | 
     if (header >= 0) return { delimiter, header };
   }
   const filled = lines.filter((line) => !isBlank(line));
+  if (share(filled, (line) => /^"[^\t ]*"(\t"[^\t ]*")+$/.test(line)) > 0.8)
+    return { delimiter: "\t", header: -1 };
   for (const delimiter of [",", ";"]) {
     if (share(filled, (line) => line.includes(delimiter) && !line.includes("\t")) < 0.8) continue;
     const rows = filled.map((line) => glanceAtFields(line, delimiter));

@@ -72,12 +72,27 @@ function chooseSeparator(words: string[], options: SyntaxOptions): string {
   return best;
 }
 
+/** Refuses a spreadsheet of tagged sentences in any shape but the usual, whose other cells would be read as words. */
+function checkHeader(lines: string[], preambleLines: number, separator: string): void {
+  const index = preambleLines > 0 ? preambleLines - 1 : lines.findIndex((line) => !isBlank(line));
+  const names = lines[index]?.trimEnd().split(/[,;\t]/) ?? [];
+  const isHeader =
+    names.length > 1 && names.some((name) => /^"?id"?$/i.test(name)) && !lines[index].includes(separator);
+  if (isHeader && (preambleLines === 0 || names[0][0] === '"')) {
+    throw new InputError(
+      "this is a table of tagged sentences; save it as two columns, the ID and then the sentence, with a tab between them and no quotation marks",
+      { line: index + 1 },
+    );
+  }
+}
+
 function openInline(sample: Sample, options: SyntaxOptions): SpanSyntax {
   if (options.separator !== undefined && !/^\S+$/.test(options.separator))
     throw new UsageError("the separator cannot be empty or hold a space");
   const { preambleLines, identifiers, markup, sentences } = findShape(sample.lines, options);
   const words = sentences.flat();
   const separator = chooseSeparator(words, options);
+  checkHeader(sample.lines, preambleLines, separator);
   let findTag = (word: string): number => word.lastIndexOf(separator);
   if (options.split === "first") findTag = (word) => word.indexOf(separator, 1);
   else if (separator === "_" && !options.split)

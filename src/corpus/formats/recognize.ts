@@ -29,15 +29,15 @@ function isInline(lines: string[], options: SyntaxOptions): boolean {
   const tags = tagged.map((word) => word.slice(word.lastIndexOf(separator) + separator.length));
   // In columns such as `word N_NN B_NP` the first is a bare word, and no line is much longer than another.
   const isEven = new Set(sentences.map((sentence) => sentence.length)).size <= 2;
-  const opensTagged = share(sentences, ([first]) => first.lastIndexOf(separator) > 0) > 0.5;
+  const opensTagged = share(sentences, ([first]) => first.lastIndexOf(separator) > 0) > 0.2;
+  const hasHints = options.hints && tags.some((tag) => options.model?.labels.includes(tag.split("|")[0]));
+  if (hasHints && !lines.some((line) => line.includes("\t"))) return true;
   if (!opensTagged && isEven && (sentences.length > 1 || lines.some((line) => line.includes("\t"))))
     return false;
-  if (options.hints)
-    return couldBeTags(
-      tags.flatMap((tag) => tag.split("|")),
-      options,
-    );
-  if (options.model) return coverage > 0.6 && couldBeTags(tags, options);
+  if (options.model) {
+    const isThroughout = coverage > 0.9 && words.length > sentences.length + 1;
+    return isThroughout || (coverage > 0.6 && couldBeTags(tags, options));
+  }
   const [[, rivalCoverage]] = rankSeparators(
     words.filter((word) => word.lastIndexOf(separator) <= 0),
     options,
@@ -63,11 +63,11 @@ function isColumns(lines: string[], options: SyntaxOptions): boolean {
     options,
   );
   if (hasTags) return even.length >= 0.5 * wide.length && (wide.length > 1 || width === 2 || !options.model);
-  // A corpus is expected to have tags, whatever they look like.
+  if (options.model) return false;
+  // A corpus is expected to have tags, whatever they look like, and a ragged one should fail as columns.
+  if (share(wide, (row) => looksLikeTag(row[row.length - 1])) > 0.8) return true;
   const endsAsProse = share(texts, (text) => /[.!?।]$/.test(text)) > 0.6;
-  return (
-    !options.model && !endsAsProse && even.length >= 0.66 * wide.length && (rows.length > 1 || width === 2)
-  );
+  return !endsAsProse && even.length >= 0.66 * wide.length && (rows.length > 1 || width === 2);
 }
 
 function isCsv(lines: string[], options: SyntaxOptions): boolean {
@@ -81,6 +81,15 @@ function isCsv(lines: string[], options: SyntaxOptions): boolean {
     couldBeTags(lastFields, options) ||
     (!options.model && lastFields.length > 1 && share(lastFields, isBlank) < 0.5)
   );
+}
+
+/** Tokenised text has its marks standing alone. Input to be tagged is prose unless many lines show otherwise. */
+function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
+  const attached = share(lines, (line) => /[\p{L}\p{M}]([,;!?।]( |$)|\.$)/u.test(line.trimEnd()));
+  if (!model) return attached < 0.1;
+  const isOneSentence = (line: string): boolean =>
+    /^ [.!?।]$/.test(/ [.!?।]( .*)?$/.exec(line.trimEnd())?.[0] ?? "");
+  return lines.length >= 20 && attached < 0.03 && share(lines, isOneSentence) > 0.5;
 }
 
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
@@ -104,7 +113,5 @@ export function recognizeFormat(lines: string[], options: SyntaxOptions): Format
     );
   }
   if (isColumns(lines, options)) return "columns";
-  // Tokenised text has its final marks standing alone.
-  const isTokenised = share(filled, (line) => /[\p{L}\p{M}][.!?।]$/u.test(line.trimEnd())) < 0.1;
-  return isTokenised && !options.model ? "tokens" : "text";
+  return isTokenised(filled, options) ? "tokens" : "text";
 }

@@ -8,21 +8,18 @@ import { tokens } from "./inline.ts";
 
 /** How far back from new input a boundary can depend on. */
 const CONTEXT_BYTES = 2048;
-/** A line end after a mark and before another. Only there might the tokenizer go on past a stop. */
-const BETWEEN_MARKS = /(?<=[^\p{L}\p{M}\p{N}\s])[ \t]*(?:\r?\n|\r)(?=[ \t]*[^\p{L}\s])/gu;
-/** Stands for a line end that is not in the input, and so is not counted. */
+/** A line end before something other than a letter. Only there might the tokenizer go on past a stop. */
+const BEFORE_MARK = /(?:\n|\r(?!\r?\n))(?=[^\S\r\n]*[^\p{L}\s])/gu;
 const PARAGRAPH_SEPARATOR = "\u2029";
 const STOP = 4;
 
 function open(tokenizer: Tokenizer, joiner: string): TextSyntax {
   /** Whether the last token before `end` is a stop, rather than an abbreviation or a word. */
   function endsInStop(text: string, end: number): boolean {
-    const chunk =
-      text
-        .slice(Math.max(0, end - 200), end)
-        .trimEnd()
-        .split(/\s/)
-        .at(-1) ?? "";
+    const before = text.slice(Math.max(0, end - 200), end).trimEnd();
+    let start = before.length;
+    while (start > 0 && before[start - 1] > " ") start--;
+    const chunk = before.slice(start);
     const last = tokenizer.tokenize(chunk).at(-1)?.at(-1);
     return last !== undefined && endingOf(last.text, 0) === STOP;
   }
@@ -34,25 +31,35 @@ function open(tokenizer: Tokenizer, joiner: string): TextSyntax {
     return isBlank(line) ? start === 0 || endsLine(bytes[start - 1]) : endsInStop(line, line.length);
   }
 
+  /** The same text, offsets and all, with a paragraph's end after each line that ends in a stop. */
+  function markStops(text: string): string {
+    return text.replace(BEFORE_MARK, (lineEnd, at: number) =>
+      endsInStop(text, at) ? PARAGRAPH_SEPARATOR : lineEnd,
+    );
+  }
+
+  function lastCut(bytes: Uint8Array, from: number): number {
+    // Start at white space, which is never inside a character.
+    let start = Math.max(0, from - CONTEXT_BYTES);
+    while (start < bytes.length && bytes[start] > 32) start++;
+    const excerpt = glance(bytes.subarray(start));
+    const cut = tokenizer.safeCut(markStops(excerpt));
+    // Bad bytes throw the count off, but are reported wherever the cut falls.
+    return cut === 0 ? 0 : Math.min(bytes.length, start + encodeText(excerpt.slice(0, cut)).length);
+  }
+
   return {
     columnCount: 1,
     joiner,
     lastBoundary(bytes, from): number {
       if (bytes[bytes.length - 1] === 10 && isFinished(bytes)) return bytes.length;
-      // Start at white space, which is never inside a character.
-      let start = Math.max(0, from - CONTEXT_BYTES);
-      while (start < bytes.length && bytes[start] > 32) start++;
-      const excerpt = glance(bytes.subarray(start));
-      const cut = tokenizer.safeCut(excerpt);
-      const before = encodeText(excerpt.slice(0, cut));
-      // Bad bytes throw the count off; handing everything on has them reported.
-      return cut === 0 ? 0 : Math.min(bytes.length, start + before.length);
-    },
-    tokenize(original) {
-      const text = original.replace(BETWEEN_MARKS, (lineEnd, at: number) =>
-        endsInStop(original, at) ? lineEnd + PARAGRAPH_SEPARATOR : lineEnd,
+      return (
+        lastCut(bytes, bytes.length) ||
+        (from < bytes.length && bytes.length > CONTEXT_BYTES ? lastCut(bytes, from) : 0)
       );
-      const scanned = tokenizer.scan(text);
+    },
+    tokenize(text) {
+      const scanned = tokenizer.scan(markStops(text));
       return { ...scanned, lineOf: (token) => countLineEnds(text.slice(0, scanned.starts[token])) + 1 };
     },
   };

@@ -1,0 +1,30 @@
+import { parseCorpus, tagStream, train } from "tagloom";
+
+/** A corpus as sentences of `[word, ...columns, tag]`, with null for no tag. */
+export function plain({ types, tokens, sentenceStarts, labels, labelNames }) {
+  return Array.from(sentenceStarts.subarray(1), (end, sentence) =>
+    Array.from({ length: end - sentenceStarts[sentence] }, (_, index) => {
+      const token = sentenceStarts[sentence] + index;
+      return [...types.columns.map((column) => column[tokens[token]]), labelNames[labels[token]] ?? null];
+    }),
+  );
+}
+
+export const read = (text, options = {}) => plain(parseCorpus(text, options));
+
+export const SENTENCES = [
+  "the/DET dog/NOUN barks/VERB ./PUNCT",
+  "a/DET cat/NOUN can/AUX fish/VERB ./PUNCT",
+  "the/DET fish/NOUN sleeps/VERB ./PUNCT",
+  "a/DET can/NOUN rusts/VERB ./PUNCT",
+  "किताब/NOUN sleeps/VERB ./PUNCT",
+].map((line) => line.split(" ").map((token) => token.split("/")));
+
+/** A small tagger whose tags depend on the context, so that a sentence cut in the wrong place shows. */
+export const smallTagger = (tagger = "hmm") => train(Array(5).fill(SENTENCES).flat(), { tagger, threads: 1 });
+
+export async function tagged(tagger, chunks, options = {}) {
+  const parts = [];
+  for await (const part of tagStream(tagger, chunks, options)) parts.push(part);
+  return Buffer.concat(parts).toString();
+}
