@@ -145,6 +145,8 @@ describe("language packs", () => {
 
   test.each([
     ["", /^x\.yaml:1: a language pack must be written as/],
+    ["code: x\rname: X\rtag: N\r", /^x\.yaml:3: tag is not a field here/],
+    ["code: x\nname:\u00a0X\ntagset: []\n", /^x\.yaml:2: .*no-break space/],
     ["code: x\n", /^x\.yaml:1: name is missing/],
     [`${HEAD}  - { tag: N }\n`, /^x\.yaml:5: the tag "N" is in the tagset twice/],
     [`${HEAD}tokeniser: {}\n`, /^x\.yaml:5: tokeniser is not a field here; the fields are .*tokenizer/],

@@ -36,12 +36,14 @@ interface Path extends Morpheme {
 /** Longer words are only looked up whole, or guessed. */
 const LONGEST_WORD = 64;
 const MOST_PREFIXES = 3;
-const MOST_ROOTS = 4;
 /** Dictionaries of short morphemes allow exponentially many analyses, so the search stops after this many steps. */
 const MOST_STEPS = 2000;
 /** Each affix multiplies the weight by this, so that the simplest analysis comes first. */
 const AFFIX_FACTOR = 0.5;
 const GUESS_FACTOR = 0.2;
+/** Induced dictionaries fit almost any word somehow, so their faint analyses and their short parts are dropped. */
+const INDUCED = { leastWeight: 0.02, shortestPart: 4, mostRoots: 2 };
+const WRITTEN = { leastWeight: 0, shortestPart: 1, mostRoots: 4 };
 
 /** Lower case, unless that would move offsets. */
 function fold(word: string): string {
@@ -112,6 +114,7 @@ export class Analyzer {
   readonly #suffixes: Dictionary<Affix>;
   readonly #guessingPrefixes: Dictionary<Affix>;
   readonly #guessingSuffixes: Dictionary<Affix>;
+  readonly #bounds: typeof WRITTEN;
   #steps = 0;
 
   constructor(morphology: Morphology) {
@@ -119,6 +122,7 @@ export class Analyzer {
     const chosen = (affixes: Affix[], guess: boolean): Affix[] =>
       affixes.filter((affix) => Boolean(affix.guess) === guess);
     this.morphology = morphology;
+    this.#bounds = morphology.induced ? INDUCED : WRITTEN;
     this.#roots = new Dictionary(roots);
     this.#prefixes = new Dictionary(chosen(prefixes, false));
     this.#suffixes = new Dictionary(chosen(suffixes, false));
@@ -178,7 +182,7 @@ export class Analyzer {
     if (found.length === 0) {
       const later: Path[][] = [];
       // Fewer roots first, so that a word is not also cut into a string of short ones.
-      for (let count = 2; count <= MOST_ROOTS && found.length === 0; count++) {
+      for (let count = 2; count <= this.#bounds.mostRoots && found.length === 0; count++) {
         for (const part of firstParts) this.#compound(text, [part], count, later, found);
       }
     }
@@ -254,6 +258,7 @@ export class Analyzer {
   }
 
   #addSuffixes(text: string, before: Path, parts: Path[]): void {
+    if (before.weight < this.#bounds.leastWeight) return;
     parts.push(before);
     this.#suffixes.match(text, before.end, (entries, length) => {
       const end = before.end + length;
@@ -275,6 +280,7 @@ export class Analyzer {
     const last = parts[parts.length - 1];
     if (parts.length < count) {
       const from = text[last.end] === "-" ? last.end + 1 : last.end;
+      if (from === last.end && Math.min(from, text.length - from) < this.#bounds.shortestPart) return;
       later[from] ??= this.#partsFrom(text, from);
       for (const next of later[from]) {
         if (this.#steps-- > 0) this.#compound(text, [...parts, next], count, later, found);

@@ -18,11 +18,15 @@ function offsetOf(document: Document, path: Path): number {
   return offset;
 }
 
-export function readPack(text: string, file?: string): LanguagePack {
+export function readPack(original: string, file?: string): LanguagePack {
+  const text = original.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { schema: "failsafe", lineCounter, prettyErrors: false });
   const refuse = (reason: string, offset: number): never => {
-    throw new InputError(reason, { file, line: lineCounter.linePos(offset).line });
+    const { line } = lineCounter.linePos(offset);
+    const hasHardSpace = text.split("\n")[line - 1]?.includes("\u00a0");
+    const note = hasHardSpace ? " (the line has a no-break space; type an ordinary one)" : "";
+    throw new InputError(reason + note, { file, line });
   };
   const advice = "indent with spaces, and put quotes around text that has punctuation";
   // A warning here is a value such as `!` or `!x` that YAML would drop.

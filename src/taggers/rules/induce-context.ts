@@ -74,15 +74,16 @@ export function induceContextRules(corpus: Corpus, candidates: number[][], tags:
     const [first, second = first] = conditions.map((condition) => values[condition]);
     const keyOf = (token: number): number =>
       (first[token] * radix + second[token]) * tags.length + initial[token];
-    const groups = new Map<number, { tokens: number[]; wanted: Set<number> }>();
+    const groups = new Map<number, { tokens: number[]; wanted: Map<number, number> }>();
     for (const token of mendable) {
-      const group = groups.get(keyOf(token)) ?? { tokens: [], wanted: new Set() };
+      const group = groups.get(keyOf(token)) ?? { tokens: [], wanted: new Map() };
       groups.set(keyOf(token), group);
-      group.wanted.add(labels[token]);
+      group.wanted.set(labels[token], (group.wanted.get(labels[token]) ?? 0) + 1);
     }
     for (const token of open) groups.get(keyOf(token))?.tokens.push(token);
     for (const group of groups.values()) {
-      for (const choose of group.wanted) {
+      for (const [choose, mended] of group.wanted) {
+        if (mended < LEAST_GAIN) continue;
         const proposal = { conditions, choose, tokens: group.tokens, rank: 0 };
         const chosen = free(proposal);
         const gain = gainOf(chosen, choose);
