@@ -43,8 +43,9 @@ function parseAlgorithm(text: string): Flags["algorithm"] {
   return algorithm;
 }
 
-function fitOptionsOf({ algorithm, cost, eta, freq, maxiter }: Flags): FitOptions {
+function fitOptionsOf({ algorithm, cost, eta, freq, maxiter, shrinkingSize }: Flags): FitOptions {
   const common = { normalization: "none", allPairs: true, minCount: freq, maxPasses: maxiter } as const;
+  if (algorithm === "MIRA") return { ...common, algorithm: "mira", cost, shrinkingSize };
   const penalties = algorithm === "CRF-L1" ? { c1: 1 / cost, c2: 0 } : { c1: 0, c2: 1 / (2 * cost) };
   return { ...common, ...penalties, tolerance: TOLERANCE_PER_ETA * eta };
 }
@@ -133,7 +134,7 @@ export const command: Command = new Command("crf_learn")
   .option("-e, --eta <number>", "the lower, the nearer to the minimum training ends", parsePositive, 0.0001)
   .option("-a, --algorithm <name>", ALGORITHMS.join(", "), parseAlgorithm, "CRF")
   .option("-p, --thread <count>", "threads to use; 0 is all cores", parseWhole, 0)
-  .option("-H, --shrinking-size <count>", "accepted and ignored: MIRA visits every sentence", parseCount, 20)
+  .option("-H, --shrinking-size <count>", "MIRA rests a sentence that was right this often", parseCount, 20)
   .option("-t, --textmodel", "write MODEL.txt too")
   .option("-C, --convert", "take TEXT_MODEL BINARY_MODEL, and convert the one to the other")
   .version(manifest.version, "-v, --version")

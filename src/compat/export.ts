@@ -12,7 +12,7 @@ export type ExportFormat = keyof typeof TOOLS;
 export const EXPORT_FORMATS: readonly ExportFormat[] = ["crfsuite", "crfpp"];
 
 /** The one matrix of transitions that a CRFsuite model has: the sum of the B templates' own. */
-function fixedTransitions({ labels, templates, weights }: CrfModel): Float64Array {
+function fixedTransitions({ labels, templates, weights, input }: CrfModel): Float64Array {
   const pairTemplates = templates.filter((text) => /^B/i.test(text));
   const varying = pairTemplates.find((text) => text.includes("%"));
   if (varying !== undefined) {
@@ -22,7 +22,7 @@ function fixedTransitions({ labels, templates, weights }: CrfModel): Float64Arra
   }
   const transitions = new Float64Array(labels.length ** 2);
   for (const [pair, name] of spellNames(weights.pairNames).entries()) {
-    const firings = templates.length === 0 ? 1 : pairTemplates.filter((text) => text === name).length;
+    const firings = input ? 1 : pairTemplates.filter((text) => text === name).length;
     const first = weights.labels.length + pair * transitions.length;
     for (let cell = 0; cell < transitions.length; cell++)
       transitions[cell] += firings * weights.values[first + cell];
@@ -51,12 +51,16 @@ export function exportModel(
   const model = tagger.contents.model as CrfModel;
   if (lexicon)
     throw new UsageError(`${tool} cannot hold the model's lexicon; export a model trained without one`);
+  if (model.forbidden)
+    throw new UsageError(`${tool} cannot keep to legal transitions; export the model from before they were set`);
+  if (model.input && format === "crfpp")
+    throw new UsageError("this model takes attributes, and CRF++ needs templates; export it to crfsuite");
 
   const bytes =
     format === "crfpp"
       ? writeCrfppBinary(toStoredModel(model))
       : writeCrfsuiteModel(model.labels, model.weights, fixedTransitions(model));
-  if (format === "crfsuite" && model.templates.length > 0)
+  if (format === "crfsuite" && !model.input)
     options.onNotice?.("CRFsuite has no templates: give it each token's expanded U templates as attributes");
   if (normalization !== "none")
     options.onNotice?.(

@@ -12,6 +12,7 @@ export function foreignFormatOf(bytes: Uint8Array): "crfpp" | "crfsuite" | undef
 export async function readForeignModel(bytes: Uint8Array): Promise<ModelContents> {
   const format = foreignFormatOf(bytes);
   if (format === "crfpp") return (await import("./crfpp/read.ts")).readCrfppModel(bytes);
+  if (format === "crfsuite") return (await import("./crfsuite/read.ts")).readCrfsuiteModel(bytes);
   throw new ModelError(
     `${bytes.length === 0 ? "the file is empty" : "this is not a model"}; give a model made by tagloom, CRF++ or CRFsuite`,
   );

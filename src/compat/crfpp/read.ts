@@ -62,7 +62,8 @@ function readText(file: ModelBytes, codec: Codec): StoredModel {
     if (line === "") throw miscounted();
     weights[index] = Number(line);
   }
-  if (text.slice(at).trim() !== "") throw miscounted();
+  // Without its line end, the last weight may have lost digits.
+  if (text[at - 1] !== "\n" || text.slice(at).trim() !== "") throw miscounted();
   const features = entries.map((entry) => entry.slice(entry.indexOf(" ") + 1));
   return { columnCount, labels, templates, features, ids, weights };
 }

@@ -1,6 +1,8 @@
 /** Reads CRFsuite's models. Its hash tables and lists of features are only indexes, and are not needed. */
 import { ModelError } from "../../errors.ts";
 import { wholeNames } from "../../features/names.ts";
+import type { ModelContents } from "../../taggers/contents.ts";
+import type { CrfModel } from "../../taggers/crf/model.ts";
 import type { CrfWeights } from "../../wasm/crf-scorer.ts";
 import { ModelBytes, UTF_8 } from "../model-bytes.ts";
 import {
@@ -76,7 +78,7 @@ function readWeights(file: ModelBytes, attributes: string[], labelCount: number)
   };
 }
 
-export function readCrfsuiteModel(bytes: Uint8Array): { labels: string[]; weights: CrfWeights } {
+export function readCrfsuiteModel(bytes: Uint8Array): ModelContents {
   const file = new ModelBytes(bytes, "CRFsuite");
   const size = file.integer(4);
   if (size !== bytes.length)
@@ -88,5 +90,7 @@ export function readCrfsuiteModel(bytes: Uint8Array): { labels: string[]; weight
   const labels = readStrings(file, CHUNK_FIELDS.labels, file.integer(20));
   file.checkLabels(labels);
   const attributes = readStrings(file, CHUNK_FIELDS.attributes, file.integer(24));
-  return { labels, weights: readWeights(file, attributes, labels.length) };
+  const weights = readWeights(file, attributes, labels.length);
+  const model: CrfModel = { kind: "crf", input: "attributes", labels, columnCount: 1, templates: [], weights };
+  return { model, normalization: "none" };
 }
