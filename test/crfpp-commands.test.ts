@@ -16,7 +16,8 @@ const rowsOf = (count, seed) =>
   toySentences(count, seed, 0.1).map((sentence) =>
     sentence.slice(0, 4).map(([word, tag]) => [word, word.at(-1), RENAMED[tag] ?? "Z"]),
   );
-const columns = (sentences) => sentences.map((rows) => `${rows.map((row) => row.join(" ")).join("\n")}\n\n`).join("");
+const columns = (sentences) =>
+  sentences.map((rows) => `${rows.map((row) => row.join(" ")).join("\n")}\n\n`).join("");
 const TRAINING = rowsOf(40, 1);
 const TESTING = rowsOf(5, 2);
 const TEMPLATE = "# words\nB01:%x[0,1]\nU00:%x[0,0]\nU01:%x[-1,0]/%x[1,1]\n\nU\nB\n";
@@ -31,7 +32,8 @@ function succeed(args, options) {
   return result.stdout;
 }
 
-const learn = (flags, path, inputs = [template, training]) => succeed(["crf_learn", "-p1", ...flags, ...inputs, path]);
+const learn = (flags, path, inputs = [template, training]) =>
+  succeed(["crf_learn", "-p1", ...flags, ...inputs, path]);
 const lastObjective = (log) => Number([...log.matchAll(/obj=(\S+)/g)].at(-1)[1]);
 
 function expectSameOutput(actual, expected) {
@@ -90,7 +92,7 @@ describe("crf_learn", () => {
     const count = [...kept].reduce((sum, name) => sum + (name[0] === "U" ? 4 : 16), 0);
     expect(weights.length).toBe(count);
     expect(log).toContain(`Number of sentences: 40\nNumber of features:  ${count}\nNumber of thread(s): 1\n`);
-    expect(log).toMatch(/^iter=0 .*obj=\d+\.\d{5} diff=1\.00000$/m);
+    expect(log).toMatch(/^iter=0 terr=0\.\d{5} serr=0\.\d{5} act=\d+ obj=\d+\.\d{5} diff=1\.00000$/m);
   });
 
   test("CRF-L1 penalises by 1/C", () => {
@@ -103,7 +105,9 @@ describe("crf_learn", () => {
   test("MIRA fits the training data", () => {
     learn(["-a", "MIRA", "-H5"], scratch("mira"));
     const { enumerate } = openReference(readFileSync(scratch("mira")));
-    const right = TRAINING.flatMap((rows) => enumerate(rows)[0].tags.filter((tag, at) => tag === rows[at][2]));
+    const right = TRAINING.flatMap((rows) =>
+      enumerate(rows)[0].tags.filter((tag, at) => tag === rows[at][2]),
+    );
     expect(right.length / TRAINING.flat().length).toBeGreaterThan(0.9);
   });
 
@@ -123,8 +127,15 @@ describe("crf_learn", () => {
   });
 
   test("files as people save them give the same model", () => {
-    const untidy = (text) => `\ufeff${text.trimEnd().replace(/^(?=.)/gm, " ").replaceAll("\n", "\r\n")}`;
-    const inputs = [scratch("untidy-template", untidy(TEMPLATE)), scratch("untidy.txt", untidy(columns(TRAINING)))];
+    const untidy = (text) =>
+      `\ufeff${text
+        .trimEnd()
+        .replace(/^(?=.)/gm, " ")
+        .replaceAll("\n", "\r\n")}`;
+    const inputs = [
+      scratch("untidy-template", untidy(TEMPLATE)),
+      scratch("untidy.txt", untidy(columns(TRAINING))),
+    ];
     learn(["-c4", "-f2"], scratch("untidy"), inputs);
     expect(readFileSync(scratch("untidy")).equals(readFileSync(model))).toBe(true);
   });
@@ -138,7 +149,12 @@ describe("crf_learn", () => {
   });
 
   test("compares bytes, in any encoding", () => {
-    const words = [Buffer.from("\u095c"), Buffer.from("\u0921\u093c"), Buffer.of(0xa4, 0xa0), Buffer.of(0xa0)];
+    const words = [
+      Buffer.from("\u095c"),
+      Buffer.from("\u0921\u093c"),
+      Buffer.of(0xa4, 0xa0),
+      Buffer.of(0xa0),
+    ];
     const rows = words.map((word, index) => `${word.toString("latin1")}\t\xe9${index}`);
     const data = scratch("bytes.txt", Buffer.from(rows.join("\n\n"), "latin1"));
     learn([], scratch("bytes"), [scratch("word", "U:%x[0,0]"), data]);
@@ -169,7 +185,9 @@ describe("crf_learn", () => {
   });
 
   test("never replaces its input", () => {
-    expect(tagloom(["crf_learn", "-t", template, training, scratch("train")]).stderr).toContain("is an input");
+    expect(tagloom(["crf_learn", "-t", template, training, scratch("train")]).stderr).toContain(
+      "is an input",
+    );
   });
 });
 
@@ -185,7 +203,10 @@ describe("crf_test", () => {
   });
 
   test("long, untidy input and several files give what their clean sentences do", () => {
-    const untidy = columns(TESTING).replaceAll(" ", " \t").replaceAll("\n\n", "\n \n\n").replaceAll("\n", "\r\n");
+    const untidy = columns(TESTING)
+      .replaceAll(" ", " \t")
+      .replaceAll("\n\n", "\n \n\n")
+      .replaceAll("\n", "\r\n");
     const long = scratch("long.txt", `\ufeff${untidy.repeat(2000).trimEnd()}`);
     succeed(["crf_test", "-m", model, "-o", scratch("out"), long, testing]);
     expect(readFileSync(scratch("out"), "utf8") === expectedOutput(model).repeat(2001)).toBe(true);
@@ -211,7 +232,10 @@ describe("crf_test", () => {
     const loose = scratch("loose", "u00:%X[ +0, 0 ]\nU01:%x[-1,1]\nb");
     succeed(["train", training, "--template", loose, "--threads", "1", "-o", own]);
     succeed(["export", own, "--to", "crfpp", "-o", exported]);
-    expectSameOutput(succeed(["crf_test", "-v1", "-m", own, testing]), expectedOutput(exported, { verbose: 1 }));
+    expectSameOutput(
+      succeed(["crf_test", "-v1", "-m", own, testing]),
+      expectedOutput(exported, { verbose: 1 }),
+    );
   });
 });
 

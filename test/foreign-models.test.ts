@@ -94,17 +94,38 @@ describe("export", () => {
   test("to CRF++ keeps the probabilities, though the labels change places", () => {
     const tagger = crf("U0:%x[0,0]\nB1:%x[-1,0]\nB");
     const words = ["the", "light", "walk"];
-    for (const { tags, probability } of openReference(exportModel(tagger, "crfpp")).enumerate(words.map((word) => [word])))
+    for (const { tags, probability } of openReference(exportModel(tagger, "crfpp")).enumerate(
+      words.map((word) => [word]),
+    ))
       expect(tagger.logProbability(words, tags)).toBeCloseTo(Math.log(probability), 3);
   });
 
   const PLAIN = "U:%x[0,0]\nB";
-  const CHUNKS = [[["a", "B-X"], ["b", "I-X"], ["c", "O"]]];
+  const CHUNKS = [
+    [
+      ["a", "B-X"],
+      ["b", "I-X"],
+      ["c", "O"],
+    ],
+  ];
   test.each([
     ["crfsuite", /only CRFs/, () => fitHere(SENTENCES, { tagger: "hmm" })],
     ["crfsuite", /B1:%x\[0,0\] makes transitions depend/, () => crf("U\nB1:%x[0,0]")],
     ["crfsuite", /lexicon/, () => crf(PLAIN).withLexicon({ dog: ["NOUN"] })],
-    ["crfsuite", /NUL/, () => fitHere([[["a\0b", "X"], ["c", "Y"]]], { template: PLAIN })],
+    [
+      "crfsuite",
+      /NUL/,
+      () =>
+        fitHere(
+          [
+            [
+              ["a\0b", "X"],
+              ["c", "Y"],
+            ],
+          ],
+          { template: PLAIN },
+        ),
+    ],
     ["crfpp", /legal transitions/, () => fitHere(CHUNKS, { template: PLAIN }).withLegalTransitions()],
     ["crfpp", /uses %lower/, () => crf("U:%lower[0,0]")],
     ["crfpp", /attributes/, () => load(readFileSync(fixture("model.crfsuite")))],
@@ -123,7 +144,11 @@ describe("damaged files", () => {
   const FORMATS = [
     ["CRF++ binary", () => exportModel(small(), "crfpp"), words],
     ["CRF++ text", () => Buffer.concat([...writeCrfppText(toStoredModel(small().contents.model))]), words],
-    ["CRFsuite", () => readFileSync(fixture("model.crfsuite")), readAnswers(fixture("expected.jsonl"))[0].attributes],
+    [
+      "CRFsuite",
+      () => readFileSync(fixture("model.crfsuite")),
+      readAnswers(fixture("expected.jsonl"))[0].attributes,
+    ],
   ];
 
   function mutate(original, random) {

@@ -47,7 +47,7 @@ function fitOptionsOf({ algorithm, cost, eta, freq, maxiter, shrinkingSize }: Fl
   const common = { normalization: "none", allPairs: true, minCount: freq, maxPasses: maxiter } as const;
   if (algorithm === "MIRA") return { ...common, algorithm: "mira", cost, shrinkingSize };
   const penalties = algorithm === "CRF-L1" ? { c1: 1 / cost, c2: 0 } : { c1: 0, c2: 1 / (2 * cost) };
-  return { ...common, ...penalties, tolerance: TOLERANCE_PER_ETA * eta };
+  return { ...common, ...penalties, tolerance: TOLERANCE_PER_ETA * eta, countErrors: true };
 }
 
 async function readRaw(path: string): Promise<string> {
@@ -87,7 +87,7 @@ async function learn(templatePath: string, trainPath: string, flags: Flags, team
   const { model, training } = fit(corpus, { ...fitOptionsOf(flags), template }, team, (pass) =>
     log.add(pass),
   );
-  log.add(training ?? {});
+  log.finish(Number(training?.objective));
   printDone(started);
   return model as CrfModel;
 }

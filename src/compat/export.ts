@@ -52,7 +52,9 @@ export function exportModel(
   if (lexicon)
     throw new UsageError(`${tool} cannot hold the model's lexicon; export a model trained without one`);
   if (model.forbidden)
-    throw new UsageError(`${tool} cannot keep to legal transitions; export the model from before they were set`);
+    throw new UsageError(
+      `${tool} cannot keep to legal transitions; export the model from before they were set`,
+    );
   if (model.input && format === "crfpp")
     throw new UsageError("this model takes attributes, and CRF++ needs templates; export it to crfsuite");
 

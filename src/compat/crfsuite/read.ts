@@ -91,6 +91,13 @@ export function readCrfsuiteModel(bytes: Uint8Array): ModelContents {
   file.checkLabels(labels);
   const attributes = readStrings(file, CHUNK_FIELDS.attributes, file.integer(24));
   const weights = readWeights(file, attributes, labels.length);
-  const model: CrfModel = { kind: "crf", input: "attributes", labels, columnCount: 1, templates: [], weights };
+  const model: CrfModel = {
+    kind: "crf",
+    input: "attributes",
+    labels,
+    columnCount: 1,
+    templates: [],
+    weights,
+  };
   return { model, normalization: "none" };
 }

@@ -1,6 +1,6 @@
 """Opens an exported model in python-crfsuite, and prints its tags for a test file and its objective on a training file.
 
-Usage: crfsuite-export.py MODEL TEMPLATE TRAIN TEST C2
+Usage: crfsuite_export.py MODEL TEMPLATE TRAIN TEST C2
 """
 import json
 import math
