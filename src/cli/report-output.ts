@@ -35,6 +35,8 @@ export function nameFiles(paths: string[]): string {
 /** Fails before the work starts if the report could not be saved, or would replace something else. */
 export function prepareOutputs({ html, tables }: ReportFlags): void {
   if (tables !== undefined) {
+    if (statSync(tables, { throwIfNoEntry: false })?.isFile())
+      throw new InputError("is a file; give --tables a folder", { file: tables });
     mkdirSync(tables, { recursive: true });
     checkWritable(join(tables, "table.csv"));
   }
