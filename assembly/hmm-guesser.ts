@@ -27,6 +27,8 @@ export class Guesser {
   /** A row of f32 labels, padded to 16 bytes, and at least 64 bytes. */
   rowBytes: u32;
   chainCount: u32;
+  /** The commonest label + 1 of the last word spelled in its other case, or 0. */
+  otherCase: u32;
 }
 
 @unmanaged
@@ -170,6 +172,7 @@ function spell(guesser: Guesser, word: usize, length: i32, shape: u64, chain: u3
         other = extend(other, at === 0 || (isCapital && unit & UPPER) ? unit >> 16 : unitAt(word, at));
       }
       symbol = labelOf(guesser, other);
+      guesser.otherCase = symbol;
     }
     key = extend(key, symbol);
     store<u64>(path, key);
@@ -273,8 +276,8 @@ export function learnWords(
   }
 }
 
-/** Sets `target` to the estimate at the end of the path, which backs off to `base`. */
-function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): void {
+/** Sets `target` to the estimate at the end of the path, which backs off to `base`, and gives base's share. */
+function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): f32 {
   for (let at: u32 = 0; at < guesser.rowBytes; at += 16) v128.store(target + at, f32x4.splat(0));
   let left: f32 = 1;
   while (steps-- > 0) {
@@ -287,6 +290,7 @@ function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): 
     left = scale * context.novelty;
   }
   addRow(guesser, base, left, target);
+  return left;
 }
 
 /** Sets the first row to P(label | word), up to a factor. The caller has normalised the prior, with no zeros. */
@@ -298,7 +302,11 @@ export function guessTags(guesser: Guesser, word: usize, length: i32): void {
   store<u64>(row(guesser, 4), shape);
   interpolate(guesser, 1, row(guesser, 3), ofShape);
   for (let chain: u32 = 0; chain < guesser.chainCount; chain++) {
-    interpolate(guesser, spell(guesser, word, length, shape, chain), ofShape, chain ? ofChain : estimate);
+    const steps = spell(guesser, word, length, shape, chain);
+    const left = interpolate(guesser, steps, ofShape, chain ? ofChain : estimate);
+    // Where training says little of how case changes a tag, as in a lower-cased corpus, expect no change.
+    if (chain === OTHER_CASE && steps > 0 && guesser.otherCase > 0)
+      addTo(ofChain + ((guesser.otherCase - 1) << 2), 4 * left);
     for (let at: u32 = 0; chain > 0 && at < guesser.rowBytes; at += 16) {
       const ratio = f32x4.div(v128.load(ofChain + at), v128.load(ofShape + at));
       const factor = chain === OTHER_CASE ? ratio : f32x4.sqrt(ratio);

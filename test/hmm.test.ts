@@ -187,6 +187,19 @@ describe("unknown words", () => {
     expect(tagAlone(tagger, "wuvko", "zyxko", "WUV", "ZYX")).toEqual(["N-CASE", "V-CASE", "N", "V"]);
   });
 
+  test("take the tag of their lower-case form when training had no capitals", () => {
+    const lowered = toySentences(60).map((sentence) =>
+      sentence.map(([word, tag]) => [word.toLowerCase(), tag]),
+    );
+    expect(fitHere(lowered, { tagger: "hmm" }).tag(["The", "RED", "Dog", "Jumped", "."])).toEqual([
+      "DET",
+      "ADJ",
+      "NOUN",
+      "VERB",
+      "PUNCT",
+    ]);
+  });
+
   test.each(["hmm:khasi", "baseline:khasi", "ngram:khasi"])("%s maps them to pseudo-words", (name) => {
     const common = Array(6).fill("ïa/IN");
     const corpus = parse(...common, "jingim/NOUN", "pynim/VERB", "ïaleh/VERB", "eh/ADV", "bha/ADV");

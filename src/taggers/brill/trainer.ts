@@ -144,7 +144,7 @@ export const brillTrainer: Trainer<BrillModel, BrillOptions> = {
   },
   presets: {
     nltk: { ruleTemplates: ["fntbl37"], maxRules: 200, initialFolds: 1 },
-    tnt: { initial: "hmm:tnt" },
+    tnt: { initial: "hmm:tnt", minScore: 3 },
   },
   train,
   describe: (model, top, inner) => [describeRules(model, top), ...inner(model.initial)],
