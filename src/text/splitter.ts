@@ -79,6 +79,10 @@ function keyOf(word: string): string {
   return normalize(word).toLowerCase().replace(/[’`´]/g, "'");
 }
 
+function filterRow(text: string, start: number, end: number): number {
+  return ((end - start) & 7) * 32 + (text.charCodeAt(end - 1) & 31);
+}
+
 export class Splitter {
   readonly #abbreviations: Set<string>;
   readonly #clitics: string[];
@@ -86,8 +90,8 @@ export class Splitter {
   readonly #plainClitics: string[];
   /** The lengths of each contraction's parts. */
   readonly #contractions = new Map<string, number[]>();
-  /** [length] → a bit for each first letter that a contraction of that length has, so most words skip the map. */
-  readonly #contractionFilter = new Int32Array(32);
+  /** A bit for each contraction's length, last letter and first letter, so that most words skip the map. */
+  readonly #contractionFilter = new Int32Array(256);
   readonly #wordInternal: Set<string>;
   readonly #hyphenPrefixes: Set<string>;
   readonly #units: Set<string>;
@@ -107,7 +111,10 @@ export class Splitter {
         word,
         parts.map((part) => part.length),
       );
-      this.#contractionFilter[word.length & 31] |= word < "\x80" ? 1 << word.charCodeAt(0) : -1;
+      // Only in ASCII do the two cases of a letter share their low bits.
+      if (/^[a-z].*[a-z]$/.test(word))
+        this.#contractionFilter[filterRow(word, 0, word.length)] |= 1 << word.charCodeAt(0);
+      else this.#contractionFilter.fill(-1);
     }
     this.#wordInternal = new Set(conventions.wordInternal.map(plain));
     this.#hyphenPrefixes = new Set(conventions.hyphenPrefixes.map(keyOf));
@@ -152,7 +159,7 @@ export class Splitter {
 
   /** The end of the address or abbreviation at `start`, or 0. Its letters and digits stop at `runEnd`. */
   #specialEnd(chunk: string, start: number, runEnd: number): number {
-    if (runEnd + 1 < chunk.length) {
+    if (runEnd + 1 < chunk.length && ".:@-_+%".includes(chunk[runEnd])) {
       const end = addressEnd(chunk, start) || matchEnd(DOTTED_LETTERS, chunk, start);
       if (end) return end;
     }
@@ -181,7 +188,8 @@ export class Splitter {
   }
 
   #addContraction(chunk: string, start: number, end: number, ends: number[]): boolean {
-    if (!(this.#contractionFilter[(end - start) & 31] & (1 << chunk.charCodeAt(start)))) return false;
+    if (!(this.#contractionFilter[filterRow(chunk, start, end)] & (1 << chunk.charCodeAt(start))))
+      return false;
     const key = keyOf(chunk.slice(start, end));
     const lengths = key.length === end - start && this.#contractions.get(key);
     if (!lengths) return false;

@@ -182,7 +182,7 @@ export class Tokenizer {
     const at = CHUNK * id;
     const firstType = ends.length === 1 ? id : finder.idOfPart(chunk, offset, 0, ends[0]);
     const first = finder.spans[firstType];
-    this.#pieces = withRoom(this.#pieces, this.#piecesUsed + PIECE * ends.length);
+    if (ends.length > 1) this.#pieces = withRoom(this.#pieces, this.#piecesUsed + PIECE * ends.length);
     this.#chunks[at + FIRST_TYPE] = firstType;
     this.#chunks[at + PIECES_FROM] = this.#piecesUsed;
     let ending = endingOf(first, 0);

@@ -14,6 +14,16 @@ function detach(text: string, start: number, end: number): string {
   return end - start < 13 ? text.slice(start, end) : ` ${text.slice(start, end)}`.slice(1);
 }
 
+/** Code units keep offsets and lone surrogates as they are, which UTF-8 would not. A space follows them. */
+function copyUnits(text: string, from: number, length: number, units: Uint16Array): void {
+  for (let index = 0; index < length; index++) units[index] = text.charCodeAt(from + index);
+  units[length] = 0x20;
+}
+
+/** Untouched memory costs nothing, so the table starts with room for the vocabulary of a book. */
+const FIRST_SPANS = 2 ** 15;
+const FIRST_UNITS = 2 ** 18;
+
 /** Cuts text at white space, and numbers the distinct chunks, and parts of them, in order of first appearance. */
 export class ChunkFinder {
   /** [id] → its text. */
@@ -34,6 +44,7 @@ export class ChunkFinder {
     this.#units = this.#arena.block(Uint16Array);
     this.#store = this.#arena.block(Uint16Array);
     this.#records = this.#arena.block(Int32Array);
+    this.#makeRoom(FIRST_SPANS, FIRST_UNITS);
   }
 
   /**
@@ -53,10 +64,7 @@ export class ChunkFinder {
     if (length >= this.#units.length) this.#units.reserve(length + 1);
     if (RECORD * most >= this.#records.length) this.#records.reserve(RECORD * (most + 1));
     this.#makeRoom(most, length);
-    // Copying code units keeps offsets and lone surrogates as they are, which UTF-8 would not.
-    const units = this.#units.view;
-    for (let index = 0; index < length; index++) units[index] = text.charCodeAt(from + index);
-    units[length] = 0x20;
+    copyUnits(text, from, length, this.#units.view);
     const count = this.#kernels.findChunks(
       this.#table.pointer,
       this.#units.pointer,
@@ -64,12 +72,17 @@ export class ChunkFinder {
       lineBreaks,
       this.#records.pointer,
     );
+    this.#addChunks(text, from, count);
+    return count;
+  }
+
+  // The loops are kept out of `find`, which the engine recompiles whenever it meets another kernel instance.
+  #addChunks(text: string, from: number, count: number): void {
     const { records, spans } = this;
     for (let record = 0; record < count * RECORD; record += RECORD) {
       if (records[record + ID] === spans.length)
         this.#add(detach(text, from + records[record + START], from + records[record + END]));
     }
-    return count;
   }
 
   /** The id of `chunk.slice(start, end)`, for a chunk that the last `find` found at `offset`. */
