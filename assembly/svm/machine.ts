@@ -6,11 +6,14 @@
  * of summed coefficients. Each other attribute lists the few support vectors that have it, and one that shares r
  * such attributes with x adds what the rows miss: r, or M² - (M - r)².
  *
- * A row is the address of its end, then entries of 20 bytes: a byte offset among the scores, and four floats.
+ * A sparse row is the address of its end, then entries of 20 bytes: a byte offset among the scores, and four floats.
+ * A dense row has every score. It starts on a cache line, and the table has its address plus 1.
  */
 import { multiplyAdd } from "../vector";
 
 const ENTRY_BYTES = 20;
+/** A row is made dense if that makes it no more than this many times as long. */
+const DENSE_GROWTH: usize = 3;
 
 @unmanaged
 export class Machine {
@@ -19,6 +22,7 @@ export class Machine {
   labelCount: i32;
   /** One-against-rest scores are one line of labels. Pairwise, [a][b] - [b][a] decides a against b. */
   lineBytes: usize;
+  /** A multiple of 64. */
   scoreBytes: usize;
   /** A token or support vector: i32 [slot] → attribute, padded to 16 bytes with 0 in the one and -1 in the other. */
   vectorBytes: usize;
@@ -41,8 +45,9 @@ export class Machine {
   hits: usize;
   heads: usize;
   marks: usize;
-  /** Two lists of working space. */
-  found: usize;
+  /** Working space. */
+  denseRows: usize;
+  terms: usize;
   links: usize;
 }
 
@@ -56,13 +61,14 @@ function addRow(scores: usize, row: usize, factor: f32): void {
   }
 }
 
+/** Where the rows of an attribute paired with each lower one are noted. */
 // @inline
-function cellOf(machine: Machine, high: i32, low: i32): usize {
-  return machine.table + ((machine.degree === 1 ? high : ((high * (high - 1)) >> 1) + low) << 2);
+function lineOf(machine: Machine, attribute: i32): usize {
+  return machine.table + (machine.degree === 1 ? 0 : (attribute * (attribute - 1)) << 1);
 }
 
-/** Writes at `row` the sum of the coefficients of a chain of support vectors, and gives the row's end. */
-function sumChain(machine: Machine, link: usize, factor: f32, row: usize): usize {
+/** Writes from `row` the summed coefficients of a chain of support vectors, notes it in `cell`, and gives its end. */
+function sumChain(machine: Machine, link: usize, factor: f32, row: usize, cell: usize): usize {
   let end = row + 4;
   for (; link !== 0; link = load<usize>(link, 4)) {
     const source = load<usize>(machine.coefficients + load<u32>(link));
@@ -74,6 +80,15 @@ function sumChain(machine: Machine, link: usize, factor: f32, row: usize): usize
     }
     addRow(machine.scores, source, factor);
   }
+  const bytes = machine.scoreBytes;
+  if (bytes <= DENSE_GROWTH * (end - row)) {
+    const dense = (row + 63) & ~63;
+    memory.copy(dense, machine.scores, bytes);
+    memory.fill(machine.scores, 0, bytes);
+    memory.fill(machine.marks, 0, bytes >> 4);
+    store<usize>(cell, dense + 1);
+    return dense + bytes;
+  }
   for (let entry = row + 4; entry < end; entry += ENTRY_BYTES) {
     const offset = load<u32>(entry);
     v128.store(entry, v128.load(machine.scores + offset), 4);
@@ -81,6 +96,7 @@ function sumChain(machine: Machine, link: usize, factor: f32, row: usize): usize
     store<u8>(machine.marks + (offset >> 4), 0);
   }
   store<usize>(row, end);
+  store<usize>(cell, row);
   return end;
 }
 
@@ -106,54 +122,92 @@ export function expandAttribute(machine: Machine, next: usize): usize {
     const head = load<usize>(machine.heads + (other << 2));
     if (head === 0) continue;
     store<usize>(machine.heads + (other << 2), 0);
-    store<usize>(cellOf(machine, attribute, other), next);
-    next = sumChain(machine, head, other === attribute ? 1 : 2, next);
+    next = sumChain(
+      machine,
+      head,
+      other === attribute ? 1 : 2,
+      next,
+      lineOf(machine, attribute) + (other << 2),
+    );
   }
   return next;
 }
 
-/** All rows are found before any is read, so that the cache misses overlap. */
-function addExpanded(machine: Machine, token: usize): void {
+/** Sets the scores to the sum of the dense rows listed up to `end`, a cache line at a time, in registers. */
+function sumDense(machine: Machine, end: usize): void {
+  for (let line: usize = 0; line < machine.scoreBytes; line += 64) {
+    let first = f32x4.splat(0);
+    let second = first;
+    let third = first;
+    let fourth = first;
+    for (let at = machine.denseRows; at < end; at += 4) {
+      const source = load<usize>(at) + line;
+      first = f32x4.add(first, v128.load(source));
+      second = f32x4.add(second, v128.load(source, 16));
+      third = f32x4.add(third, v128.load(source, 32));
+      fourth = f32x4.add(fourth, v128.load(source, 48));
+    }
+    v128.store(machine.scores + line, first);
+    v128.store(machine.scores + line, second, 16);
+    v128.store(machine.scores + line, third, 32);
+    v128.store(machine.scores + line, fourth, 48);
+  }
+}
+
+/**
+ * Finds the rows of the token's expanded attributes and their pairs. It starts the scores with the dense ones, and
+ * writes the rest from `end` as terms (a row and an f32 factor), whose end it gives.
+ */
+function findExpanded(machine: Machine, token: usize, end: usize): usize {
   const attributes = machine.links;
+  const isLinear = machine.degree === 1;
   let last = attributes;
+  let dense = machine.denseRows;
   for (let slot: usize = 0; slot < machine.vectorBytes; slot += 4) {
     const attribute = load<i32>(token + slot);
     store<i32>(last, attribute);
-    last += select<usize>(4, 0, <u32>(attribute - 1) < <u32>machine.expanded);
+    store<usize>(last, lineOf(machine, attribute), 4);
+    last += select<usize>(8, 0, <u32>(attribute - 1) < <u32>machine.expanded);
   }
-  let end = machine.found;
-  for (let first = attributes; first < last; first += 4) {
+  for (let first = attributes; first < last; first += 8) {
     const one = load<i32>(first);
-    for (let second = machine.degree === 1 ? first : attributes; second <= first; second += 4) {
+    const line = load<usize>(first, 4);
+    for (let second = isLinear ? first : attributes; second <= first; second += 8) {
       const other = load<i32>(second);
       const row = load<usize>(
-        cellOf(machine, select(one, other, one > other), select(other, one, one > other)),
+        select<usize>(line + (other << 2), load<usize>(second, 4) + (one << 2), one > other),
       );
       store<usize>(end, row);
-      end += select<usize>(4, 0, row !== 0);
+      store<f32>(end, 1, 4);
+      store<usize>(dense, row - 1);
+      dense += (row & 1) << 2;
+      end += (<usize>(row !== 0) & ~row) << 3;
     }
   }
-  for (let at = machine.found; at < end; at += 4) addRow(machine.scores, load<usize>(at), 1);
+  sumDense(machine, dense);
+  return end;
 }
 
-function addListed(machine: Machine, token: usize): void {
+/** Writes a term for each support vector that shares a listed attribute. */
+function findListed(machine: Machine, token: usize, start: usize): usize {
   const hits = machine.hits;
   const vectorBytes = machine.vectorBytes;
-  let end = machine.found;
+  let end = start;
   for (let slot: usize = 0; slot < vectorBytes; slot += 4) {
     const attribute = load<i32>(token + slot);
     if (attribute <= machine.expanded) continue;
     const list = machine.lists + (attribute << 2);
-    for (let at = load<usize>(list); at < load<usize>(list, 4); at += 4) {
+    const last = load<usize>(list, 4);
+    for (let at = load<usize>(list); at < last; at += 4) {
       const support = load<u32>(at);
       const count = load<i32>(hits + support);
       store<i32>(hits + support, count + 1);
       store<u32>(end, support);
-      end += select<usize>(4, 0, count === 0);
+      end += select<usize>(8, 0, count === 0);
     }
   }
-  for (let at = machine.found; at < end; at += 4) {
-    const support = load<u32>(at);
+  for (let term = start; term < end; term += 8) {
+    const support = load<u32>(term);
     const vector = machine.supports + (support >> 2) * vectorBytes;
     let equal = i32x4.splat(0);
     for (let slot: usize = 0; slot < vectorBytes; slot += 16) {
@@ -163,9 +217,23 @@ function addListed(machine: Machine, token: usize): void {
     const matches = i32x4.extract_lane(equal, 0) + i32x4.extract_lane(equal, 1);
     const listed = load<i32>(hits + support);
     store<i32>(hits + support, 0);
-    const missed = machine.degree === 1 ? listed : listed * (2 * matches - listed);
-    addRow(machine.scores, load<usize>(machine.coefficients + support), <f32>missed);
+    store<usize>(term, load<usize>(machine.coefficients + support));
+    store<f32>(term, <f32>(machine.degree === 1 ? listed : listed * (2 * matches - listed)), 4);
   }
+  return end;
+}
+
+function scoreToken(machine: Machine, token: usize): void {
+  const scores = machine.scores;
+  const start = machine.terms;
+  const end = findListed(machine, token, findExpanded(machine, token, start));
+  // WebAssembly has no prefetch. This loop has no branch to mispredict, so its cache misses overlap.
+  let touched = 0;
+  for (let term = start; term < end; term += 8) {
+    touched ^= load<i32>(load<usize>(load<usize>(term)) - 4);
+  }
+  store<i32>(end, touched);
+  for (let term = start; term < end; term += 8) addRow(scores, load<usize>(term), load<f32>(term, 4));
 }
 
 /** The best of the labels from `first` to `end`. Pairwise it has most votes, or of equals the largest margins. */
@@ -212,9 +280,7 @@ export function classifyTokens(machine: Machine, tokens: usize, notes: usize, co
       const entry = slot * (machine.labelCount + 1) + load<i32>(previous + (slot << 2));
       store<i32>(tokens + (slot << 2), load<i32>(machine.historyAttributes + (entry << 2)));
     }
-    memory.fill(machine.scores, 0, machine.scoreBytes);
-    addExpanded(machine, tokens);
-    addListed(machine, tokens);
+    scoreToken(machine, tokens);
     const label = choose(machine, load<usize>(notes, 4), load<usize>(notes, 8));
     store<i32>(notes, label, 12);
     for (let slot = machine.history - 1; slot > 0; slot--) {

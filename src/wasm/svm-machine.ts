@@ -25,9 +25,11 @@ export interface SupportVectors {
 }
 
 const WINDOW = 256;
+/** These two are the kernel's. */
+const DENSE_GROWTH = 3;
 const ENTRY_BYTES = 20;
 /** An attribute with fewer support vectors than this is quicker to look up through them. */
-const LEAST_EXPANDED = 16;
+const LEAST_EXPANDED = 48;
 /** Past either bound the remaining attributes stay listed, which is slower and gives the same scores. */
 const MOST_EXPANDED = 4096;
 const MOST_ROW_BYTES = 2 ** 27;
@@ -90,7 +92,7 @@ export class SvmMachine {
     }
 
     const lineBytes = 16 * Math.ceil(labelCount / 4);
-    const scoreBytes = isPairwise ? labelCount * lineBytes : lineBytes;
+    const scoreBytes = 64 * Math.ceil(((isPairwise ? labelCount : 1) * lineBytes) / 64);
     const { rows, entryCounts } = this.#writeCoefficients(vectors, isPairwise ? lineBytes : 0);
     const most = Math.min(common.length, MOST_EXPANDED);
     this.#machine = arena.struct(structs.Machine, {
@@ -111,7 +113,8 @@ export class SvmMachine {
       hits: arena.allocate(4 * labels.length),
       heads: arena.allocate(4 * most),
       marks: arena.allocate(scoreBytes / 16),
-      found: arena.allocate(4 * (labels.length + width ** degree)),
+      denseRows: arena.allocate(4 * width ** degree),
+      terms: arena.allocate(8 * (labels.length + width ** degree)),
       links: arena.allocate(8 * (labels.length + 1) * width),
     });
 
@@ -121,7 +124,9 @@ export class SvmMachine {
       let entries = 0;
       for (const member of listed.view.subarray(start, start + counts[ranked[rank]]))
         entries += entryCounts[member / 4];
-      const bound = 4 * (rank + 1) + ENTRY_BYTES * Math.min(entries * width, ((rank + 1) * scoreBytes) / 16);
+      // Each of the rank + 1 rows may also have a header, and padding to a cache line.
+      const sparseBytes = ENTRY_BYTES * Math.min(entries * width, ((rank + 1) * scoreBytes) / 16);
+      const bound = DENSE_GROWTH * sparseBytes + 80 * (rank + 1);
       if (bound > room) {
         room = Math.max(bound, Math.min(CHUNK_BYTES, 2 * used));
         next = arena.allocate(room);
