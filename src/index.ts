@@ -13,6 +13,8 @@ export { load, type ModelSource } from "./load.ts";
 export * from "./morphology/index.ts";
 export * from "./streaming/index.ts";
 export type { Hint, Lexicon } from "./taggers/constraints.ts";
+export { type Contribution, type Explanation, explain } from "./taggers/crf/explain.ts";
+export { type PreviewOptions, previewTemplates, type TemplatePreview } from "./taggers/crf/preview.ts";
 export type { RankedTags, SentenceOptions, Tagger, Token } from "./taggers/tagger.ts";
 export type { TaggedToken } from "./taggers/text-tagger.ts";
 export type { Progress } from "./taggers/trainer.ts";

@@ -37,7 +37,8 @@ describe.each([
     const tagger = trainHere(sentences, { template: TEMPLATE, ...options, tolerance });
     const { training, model } = tagger.contents;
     expect(training.weights).toBe(weights);
-    expect(training.objective / minimum - 1).toBeGreaterThan(-2e-6);
+    // Nothing is below the minimum, but for the rounding of each token's loss to a 32-bit float.
+    expect(training.objective).toBeGreaterThan(minimum - training.tokens * 2 ** -23);
     expect(training.objective / minimum - 1).toBeLessThan(allowed);
     const values = [...model.weights.values];
     const penalty = sum(values.map((value) => options.c1 * Math.abs(value) + options.c2 * value ** 2));

@@ -1,16 +1,150 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { hasAttributes, type ItemSentences } from "../corpus/attributes.ts";
+import { selectSentences, sentenceCount } from "../corpus/corpus.ts";
+import { parseCorpus } from "../corpus/parse.ts";
+import { UsageError } from "../errors.ts";
+import { readText } from "../node/read-text.ts";
 import { renderTables } from "../report/terminal.ts";
+import type { Table } from "../table.ts";
+import { type Explanation, explainSentence } from "../taggers/crf/explain.ts";
+import { previewTemplates } from "../taggers/crf/preview.ts";
 import { describeTagger } from "../taggers/describe.ts";
+import type { Tagger } from "../taggers/tagger.ts";
+import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, loadModel, parseCount } from "./options.ts";
+import { nameTemplate } from "./template-errors.ts";
 
-async function run(name: string, flags: { top: number; json?: boolean }): Promise<void> {
-  const tables = describeTagger(await loadModel(name), flags.top);
-  console.log(flags.json ? JSON.stringify({ tables }) : renderTables(tables));
+type Flags = CorpusFlags & {
+  top?: number;
+  explain?: string;
+  template?: string;
+  sentence: number;
+  lang?: string;
+  json?: boolean;
+};
+
+/** What is printed: the tables or, with --json, the data. */
+interface Findings {
+  data: object;
+  tables: Table[];
 }
 
+/** The text of --explain as sentences: raw text, `word/column` tokens, or lines of a CRFsuite data file. */
+function sentencesIn(text: string, tagger: Tagger): ItemSentences[] {
+  const { columnCount } = tagger.contents.model;
+  if (tagger.takesAttributes) {
+    const corpus = parseCorpus(text, { format: "crfsuite" });
+    return Array.from({ length: sentenceCount(corpus) }, (_, sentence) =>
+      selectSentences(corpus, [sentence]),
+    );
+  }
+  if (columnCount === 1)
+    return tagger.tagText(text).map((tokens) => tagger.intern([tokens.map((token) => token.text)]));
+  const rows = (text.match(/\S+/g) ?? []).map((token) => {
+    const fields = token.split("/");
+    if (fields.length < columnCount)
+      throw new UsageError(
+        `this model reads ${columnCount} columns for each token; join them with slashes, as in dogs/NNS`,
+      );
+    return [fields.splice(0, fields.length - columnCount + 1).join("/"), ...fields];
+  });
+  return [tagger.intern([rows])];
+}
+
+function explanationTable(explanation: Explanation & { word: string }, top: number): Table {
+  const { word, tag, probability, runnerUp, contributions } = explanation;
+  const row = (name: string, parts: typeof contributions): Table["rows"][number] => {
+    const own = parts.reduce((sum, { forTag }) => sum + forTag, 0);
+    const other = parts.reduce((sum, { forRunnerUp }) => sum + forRunnerUp, 0);
+    return [name, ...[own, other, own - other].map((score) => Number(score.toFixed(3)) || 0)];
+  };
+  const rest = contributions.slice(top);
+  const rival = runnerUp ? `, not ${runnerUp.tag} (${runnerUp.probability.toFixed(3)})` : "";
+  return {
+    title: `${word}: ${tag} (${probability.toFixed(3)})${rival}`,
+    columns: ["Feature", tag, runnerUp?.tag ?? "", "Difference"],
+    rows: [
+      ...contributions.slice(0, top).map((part) => row(part.feature, [part])),
+      ...(rest.length > 0 ? [row(`(${rest.length} more)`, rest)] : []),
+      row("(total)", contributions),
+    ],
+  };
+}
+
+function explainText(tagger: Tagger, text: string, top: number): Findings {
+  if (text.trim() === "") throw new UsageError("--explain needs a sentence");
+  const tokens = sentencesIn(text, tagger).flatMap((sentence) =>
+    explainSentence(tagger, sentence).map((explanation, token) => ({
+      word: hasAttributes(sentence)
+        ? `token ${token + 1}`
+        : sentence.types.columns[0][sentence.tokens[token]],
+      ...explanation,
+    })),
+  );
+  return { data: { tokens }, tables: tokens.map((token) => explanationTable(token, top)) };
+}
+
+async function preview(file: string, paths: string[], flags: Flags): Promise<Findings> {
+  const { sentence, lang } = flags;
+  const template = await readText(file);
+  const language =
+    lang === undefined ? undefined : await (await import("./language-input.ts")).readLanguageArgument(lang);
+  const data = previewTemplates(template, await readCorpusArguments(paths, flags), { sentence, language });
+  const total = (key: "attributes" | "weights"): number =>
+    data.templates.reduce((sum, row) => sum + row[key], 0);
+  const counts = data.templates.map(({ template: text, attributes, weights }) => [text, attributes, weights]);
+  const expansions = data.tokens
+    .slice(0, flags.top ?? 3)
+    .flatMap(({ word, attributes }) => attributes.map((name, index) => [index === 0 ? word : "", name]));
+  const tables = [
+    {
+      title: "Templates",
+      columns: ["Template", "Attributes", "Weights"],
+      rows: [...counts, ["(total)", total("attributes"), total("weights")]],
+    },
+    { title: `The start of sentence ${sentence}`, columns: ["Token", "Attribute"], rows: expansions },
+  ];
+  return { data, tables };
+}
+
+async function inspect(paths: string[], flags: Flags): Promise<Findings> {
+  const { template, explain, top } = flags;
+  if (template !== undefined)
+    return preview(template, paths, flags).catch((error) => Promise.reject(nameTemplate(error, template)));
+  if (paths.length > 1) throw new UsageError("give one model, or --template and a corpus");
+  const tagger = await loadModel(paths[0]);
+  if (explain !== undefined) return explainText(tagger, explain, top ?? 6);
+  const tables = describeTagger(tagger, top ?? 20);
+  return { data: { tables }, tables };
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { data, tables } = await inspect(paths, flags);
+  console.log(flags.json ? JSON.stringify(data) : renderTables(tables));
+}
+
+const EXAMPLES = `
+Examples:
+  tagloom inspect my.tagloom
+  tagloom inspect en --explain "Time flies like an arrow."
+  tagloom inspect chunks.tagloom --explain "Time/NN flies/VBZ"
+  tagloom inspect --template template train.txt`;
+
 export const command: Command = new Command("inspect")
-  .description("show a model's settings, tags, and strongest features or rules")
-  .argument("<model>", "a model file, or an embedded model: en or hi")
-  .option("--top <count>", "rows in each ranked table", parseCount, 20)
+  .description("show a model's settings and strongest features, explain its tags, or preview templates")
+  .argument("<model-or-corpus...>", "a model file, or en or hi; with --template, a corpus")
+  .option("--explain <sentence>", "show the features behind each tag, against the runner-up")
+  .addOption(
+    new Option("--template <file>", "show what these templates expand to on the corpus").conflicts("explain"),
+  )
+  .option("--sentence <number>", "with --template, the sentence to spell out", parseCount, 1)
+  .option("--lang <code-or-file>", "with --template, the language pack for its functions")
+  .option(
+    "--top <count>",
+    "rows in a ranked table (default: 20), features of a tag (6), or tokens to preview (3)",
+    parseCount,
+  )
   .addOption(jsonOption())
+  .addHelpText("after", EXAMPLES)
   .action(run);
+addCorpusOptions(command);

@@ -35,9 +35,10 @@ export class Tagger {
   readonly contents: ModelContents;
   /** The tags it can give. */
   readonly labels: readonly string[];
+  /** Whether its tokens are attributes, not words. */
+  readonly takesAttributes: boolean;
   readonly #workingTypes: WorkingTypes;
   readonly #lexicon: Map<string, number[]> | undefined;
-  readonly #takesAttributes: boolean;
   #interner: TypeInterner;
   #decoder: Decoder | undefined;
   #textTagger: TextTagger | undefined;
@@ -47,7 +48,7 @@ export class Tagger {
     this.labels = contents.model.labels;
     this.#workingTypes = new WorkingTypes(contents.model.columnCount, (text) => this.normalize(text));
     this.#lexicon = contents.lexicon && new Map(contents.lexicon);
-    this.#takesAttributes = "input" in contents.model && contents.model.input === "attributes";
+    this.takesAttributes = "input" in contents.model && contents.model.input === "attributes";
     this.#interner = new TypeInterner(contents.model.columnCount);
   }
 
@@ -150,14 +151,14 @@ export class Tagger {
 
   /** Normalises sentences and applies the hints and the lexicon. */
   prepare(sentences: Sentences, hints?: readonly Hint[]): Batch {
-    if (hasAttributes(sentences) !== this.#takesAttributes && sentences.tokens.length > 0) {
+    if (hasAttributes(sentences) !== this.takesAttributes && sentences.tokens.length > 0) {
       throw new InputError(
-        this.#takesAttributes
+        this.takesAttributes
           ? "this model takes tokens as attributes, not words; give it attributes, or a file in the crfsuite format"
           : "this model takes words, not attributes; give it words",
       );
     }
-    const batch: Batch = this.#takesAttributes ? { ...sentences } : this.#workingTypes.translate(sentences);
+    const batch: Batch = this.takesAttributes ? { ...sentences } : this.#workingTypes.translate(sentences);
     if (hints || this.#lexicon) batch.allowed = allowedLabels(batch, this.labels, hints, this.#lexicon);
     return batch;
   }
@@ -169,7 +170,7 @@ export class Tagger {
 
   /** A tagger that gives each word of the lexicon only the tags listed for it. The lexicon is saved with it. */
   withLexicon(lexicon: Lexicon): Tagger {
-    if (this.#takesAttributes)
+    if (this.takesAttributes)
       throw new UsageError("a model of attributes has no words to look up; use hints");
     return new Tagger({
       ...this.contents,
@@ -204,7 +205,7 @@ export class Tagger {
       sentenceStarts[sentence + 1] = sentenceStarts[sentence] + sentences[sentence].length;
     }
     const tokens = new Int32Array(sentenceStarts[sentences.length]);
-    if (this.#takesAttributes) {
+    if (this.takesAttributes) {
       const items: Token[] = [];
       for (const sentence of sentences) for (const token of sentence) items.push(token);
       return { types: interner.table, tokens, sentenceStarts, items };

@@ -1,0 +1,130 @@
+/** Why a CRF, or a hybrid tagger's CRF, gave each token its tag and not the runner-up. */
+import { attributesOf, type ItemSentences } from "../../corpus/attributes.ts";
+import { StringInterner } from "../../corpus/interner.ts";
+import { UsageError } from "../../errors.ts";
+import { spellNames } from "../../features/names.ts";
+import type { CrfWeights } from "../../wasm/crf-scorer.ts";
+import type { Hint } from "../constraints.ts";
+import type { Batch } from "../model.ts";
+import type { SentenceOptions, Tagger, Token } from "../tagger.ts";
+import { ChainDecoder } from "./decoder.ts";
+import { type Expansion, expandSentence } from "./expand.ts";
+
+export interface Contribution {
+  /** An attribute's name. A transition's is followed by the neighbour's tag: `B after DET`, `B before NOUN`. */
+  feature: string;
+  /** What it adds to each tag's score: its weight times its value. */
+  forTag: number;
+  forRunnerUp: number;
+}
+
+export interface Explanation {
+  tag: string;
+  probability: number;
+  /** The likeliest other tag. A model with one tag has none. */
+  runnerUp?: { tag: string; probability: number };
+  /** The sum of the contributions' differences: the score lost by changing this one tag to the runner-up. */
+  margin: number;
+  /** The features that have a weight for either tag, the most decisive first. */
+  contributions: Contribution[];
+}
+
+/** A model's weights by the names of their attributes. */
+class NamedWeights {
+  readonly #weights: CrfWeights;
+  readonly #labelCount: number;
+  readonly #names: StringInterner;
+  readonly #pairNames: StringInterner;
+  readonly #rowStarts = [0];
+
+  constructor(weights: CrfWeights, labelCount: number) {
+    this.#weights = weights;
+    this.#labelCount = labelCount;
+    this.#names = new StringInterner(spellNames(weights.names));
+    this.#pairNames = new StringInterner(spellNames(weights.pairNames));
+    for (const [row, size] of weights.rowSizes.entries()) this.#rowStarts.push(this.#rowStarts[row] + size);
+  }
+
+  ofLabel(name: string, label: number): number {
+    const row = this.#names.find(name);
+    if (row < 0) return 0;
+    const start = this.#rowStarts[row];
+    const place = this.#weights.labels.subarray(start, this.#rowStarts[row + 1]).indexOf(label);
+    return place < 0 ? 0 : this.#weights.values[start + place];
+  }
+
+  ofPair(name: string, from: number, to: number): number {
+    const matrix = this.#pairNames.find(name);
+    const { labels, values } = this.#weights;
+    return matrix < 0
+      ? 0
+      : values[labels.length + (matrix * this.#labelCount + from) * this.#labelCount + to];
+  }
+}
+
+const namedWeights = new WeakMap<CrfWeights, NamedWeights>();
+
+function featuresOf(decoder: ChainDecoder, batch: Batch): (Expansion & { value?: number })[][] {
+  if (decoder.source)
+    return expandSentence(decoder.templates, decoder.functions, decoder.source.inputOf(batch), 0);
+  return Array.from(batch.tokens, (_, token) => {
+    const { names, values } = attributesOf(batch, token, token + 1);
+    const own = names.map((name, index) => ({ name, isPair: false, value: values[index] }));
+    return token === 0 ? own : [...own, { name: "B", isPair: true }];
+  });
+}
+
+/** As `explain`, for interned text of exactly one sentence. */
+export function explainSentence(
+  tagger: Tagger,
+  sentence: ItemSentences,
+  hints?: readonly Hint[],
+): Explanation[] {
+  const { decoder, labels } = tagger;
+  if (!(decoder instanceof ChainDecoder))
+    throw new UsageError(
+      `only crf and hybrid taggers can explain their tags, and this one is ${tagger.kind}`,
+    );
+  const weights =
+    namedWeights.get(decoder.chain.weights) ?? new NamedWeights(decoder.chain.weights, labels.length);
+  namedWeights.set(decoder.chain.weights, weights);
+  const batch = tagger.prepare(sentence, hints);
+  const [path, marginals, features] = [
+    decoder.decode(batch),
+    decoder.marginals(batch),
+    featuresOf(decoder, batch),
+  ];
+
+  return Array.from(path, (label, token) => {
+    const row = marginals.subarray(token * labels.length, (token + 1) * labels.length);
+    const rival = row.reduce(
+      (best, share, other) => (other !== label && !(share <= row[best]) ? other : best),
+      -1,
+    );
+    const all: Contribution[] = [];
+    const add = (feature: string, scoreOf: (label: number) => number): number =>
+      all.push({ feature, forTag: scoreOf(label), forRunnerUp: rival < 0 ? 0 : scoreOf(rival) });
+    const [before, after] = [path[token - 1], path[token + 1]];
+    for (const { name, isPair, value = 1 } of features[token]) {
+      if (isPair) add(`${name} after ${labels[before]}`, (own) => weights.ofPair(name, before, own));
+      else add(name, (own) => value * weights.ofLabel(name, own));
+    }
+    for (const { name, isPair } of features[token + 1] ?? [])
+      if (isPair) add(`${name} before ${labels[after]}`, (own) => weights.ofPair(name, own, after));
+    const lead = ({ forTag, forRunnerUp }: Contribution): number => forTag - forRunnerUp;
+    return {
+      tag: labels[label],
+      probability: row[label],
+      runnerUp: rival < 0 ? undefined : { tag: labels[rival], probability: row[rival] },
+      margin: all.reduce((sum, contribution) => sum + lead(contribution), 0),
+      contributions: all
+        .filter(({ forTag, forRunnerUp }) => forTag !== 0 || forRunnerUp !== 0)
+        .sort((first, second) => Math.abs(lead(second)) - Math.abs(lead(first))),
+    };
+  });
+}
+
+/** Tags a sentence, and gives for each token the features that spoke for its tag and for the runner-up. */
+export function explain(tagger: Tagger, tokens: readonly Token[], options?: SentenceOptions): Explanation[] {
+  return explainSentence(tagger, tagger.intern([tokens]), options?.hints);
+}
