@@ -172,7 +172,9 @@ describe.each(NAMES)("%s", (name) => {
   test("tags a sentence of 100,000 tokens", () => {
     const sentence = toySentences(25_000, 4).flat().slice(0, 100_000);
     expect(sentence).toHaveLength(100_000);
-    expect(accuracy(tagger, [sentence])).toBeGreaterThan(0.7);
+    // Training sentences are joined too, so that the tagger has seen one run into the next.
+    const joined = Array.from({ length: 30 }, (_, seed) => toySentences(20, seed + 5).flat());
+    expect(accuracy(fit(joined), [sentence])).toBeGreaterThan(0.8);
   });
 
   test("gives probabilities, if any, that agree with its tags and with each other", () => {
