@@ -3,7 +3,7 @@
  *
  * An attribute's weights are named by a reference, offset << 5 | size, with the offset in floats:
  *   size 0        no weights
- *   size 1 to 30  a sparse row: `size` weights, whose labels are at the same offset in `labels`
+ *   size 1 to 30  a sparse row: `size` entries, each an f32 weight and its label's byte offset in a dense row
  *   size 31       a dense row: one weight for each label, padded
  * Item i (a token, or a list of attributes that fire together) has the references starts[i] to starts[i + 1].
  */
@@ -15,8 +15,6 @@ export const DENSE: u32 = 31;
 export class Rows {
   /** f32 [offset] */
   weights: usize;
-  /** u16 [offset] */
-  labels: usize;
   /** The length of a dense row. */
   rowBytes: usize;
   /** Scratch for one item's dense rows: u32 byte offsets. */
@@ -87,15 +85,13 @@ function sumColumns(target: usize, weights: usize, list: usize, end: usize, vect
 }
 
 // @inline
-function addSparseRow(scores: usize, weights: usize, labels: usize, reference: u32, value: f32): void {
-  let offset = <usize>(reference >> 5);
-  const end = offset + (reference & 31);
+function addSparseRow(scores: usize, weights: usize, reference: u32, value: f32): void {
+  let entry = weights + byteOffsetOf(reference);
+  const end = entry + ((reference & 31) << 3);
   do {
-    addTo(
-      scores + ((<usize>load<u16>(labels + (offset << 1))) << 2),
-      value * load<f32>(weights + (offset << 2)),
-    );
-  } while (++offset < end);
+    addTo(scores + load<usize>(entry, 4), value * load<f32>(entry));
+    entry += 8;
+  } while (entry < end);
 }
 
 /** scores[i] = the sum of item i's rows, for `count` items. */
@@ -121,9 +117,8 @@ export function scoreItems(rows: Rows, references: usize, starts: usize, count: 
     if (at + 64 === rowBytes) sumColumns(scores + at, weights + at, denseList, denseEnd, 4);
     else if (at < rowBytes) sumColumns(scores + at, weights + at, denseList, denseEnd, 2);
     if (count > 1 && sparseEnd < sparseList + SPARSE_BATCH) continue;
-    const labels = rows.labels;
     for (let entry = sparseList; entry < sparseEnd; entry += 8) {
-      addSparseRow(load<usize>(entry, 4), weights, labels, load<u32>(entry), 1);
+      addSparseRow(load<usize>(entry, 4), weights, load<u32>(entry), 1);
     }
     sparseEnd = sparseList;
   }
@@ -145,7 +140,7 @@ export function scoreValuedItems(
       const value = load<f32>(values + at);
       if ((reference & 31) === DENSE)
         addScaled(scores, rows.weights + byteOffsetOf(reference), value, rows.rowBytes);
-      else if (reference & 31) addSparseRow(scores, rows.weights, rows.labels, reference, value);
+      else if (reference & 31) addSparseRow(scores, rows.weights, reference, value);
     }
   }
 }

@@ -23,7 +23,7 @@ function kernelsFor(labelCount: number, length: number): Record<string, () => vo
   const random = new Random(1);
   const stride = strideOf(labelCount);
   const weights = arena.copy(new Float32Array((stride + ROWS) * stride).map(() => 3 * random.next() - 1.5));
-  const space = new LatticeSpace(arena, structs, labelCount, weights.pointer, 0);
+  const space = new LatticeSpace(arena, structs, labelCount, weights.pointer);
   space.reserveScores(TOKENS);
   space.reserveMarginals(length);
   space.reserveReferences(ROWS_PER_TOKEN);

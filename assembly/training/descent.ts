@@ -5,7 +5,7 @@
  * with a probability in proportion to its size and scaled up to match, which leaves the expected step the same.
  */
 import { cellOf } from "../lattice/lattice";
-import { addScaled } from "../vector";
+import { addScaled, multiplyAdd } from "../vector";
 import { joinLists, Problem, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
 import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";
@@ -74,23 +74,35 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
 }
 
 /**
- * The penalties' share of some steps, for `bytes` of weights: each moves `threshold` towards 0 and is multiplied
- * by `decay`. Then `share` of it is added to the running average.
+ * The penalties' share of some steps, for the weights from byte `first` to `end`: each moves `threshold` towards 0
+ * and is multiplied by `decay`. Then `share` of it is added to the running average. Both arrays keep the labels
+ * of the sparse rows, which lie outside the mask.
  */
 export function shrinkWeights(
-  weights: usize,
+  descent: Descent,
   average: usize,
-  bytes: usize,
+  first: usize,
+  end: usize,
   threshold: f32,
   decay: f32,
   share: f32,
 ): void {
+  const weights = workspaceOf(descent.problem, 0).rows.weights;
+  const masks = descent.mask;
   const thresholds = f32x4.splat(threshold);
   const negated = f32x4.neg(thresholds);
   const decays = f32x4.splat(decay);
-  for (let at = weights; at < weights + bytes; at += 16) {
-    const values = v128.load(at);
-    v128.store(at, f32x4.mul(f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, negated), thresholds)), decays));
+  const shares = f32x4.splat(share);
+  for (let at = first; at < end; at += 16) {
+    const mask = v128.load(masks + at);
+    const cells = v128.load(weights + at);
+    const values = v128.and(cells, mask);
+    const shrunk = f32x4.mul(f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, negated), thresholds)), decays);
+    v128.store(weights + at, v128.bitselect(shrunk, cells, mask));
+    if (share === 0) continue;
+    v128.store(
+      average + at,
+      v128.bitselect(multiplyAdd(v128.and(v128.load(average + at), mask), shares, shrunk), cells, mask),
+    );
   }
-  if (share !== 0) addScaled(average, weights, share, bytes);
 }

@@ -52,7 +52,7 @@ export class Problem {
   /** As in Lattice, for the whole corpus. */
   edges: usize;
   leaderBits: usize;
-  /** A label becomes a leader above the first probability, and stays one above the second. */
+  /** A label becomes a leader above the first probability, and stays one above the second. At 0, none is chosen. */
   joinAbove: f32;
   stayAbove: f32;
   isExact: i32;

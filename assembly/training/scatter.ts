@@ -81,17 +81,18 @@ export function scatterItems<T>(
     if (at + 64 === rowBytes) addColumns<T>(target + at, source + at, denseList, denseEnd, maskDistance, 4);
     else if (at < rowBytes) addColumns<T>(target + at, source + at, denseList, denseEnd, maskDistance, 2);
     if (count > 1 && sparseEnd < sparseList + SPARSE_BATCH) continue;
-    const labels = rows.labels;
+    const weights = rows.weights;
     for (let entry = sparseList; entry < sparseEnd; entry += 8) {
       const row = load<usize>(entry, 4);
-      let offset = <usize>(load<u32>(entry) >> 5);
-      const end = offset + (load<u32>(entry) & 31);
+      let offset = byteOffsetOf(load<u32>(entry));
+      const end = offset + ((load<u32>(entry) & 31) << 3);
       do {
-        const cell = target + (offset << 2);
-        const amount = row + ((<usize>load<u16>(labels + (offset << 1))) << 2);
+        const cell = target + offset;
+        const amount = row + load<usize>(weights + offset, 4);
         if (isFloat<T>()) addTo(cell, load<f32>(amount));
         else store<i32>(cell, load<i32>(cell) + load<i32>(amount));
-      } while (++offset < end);
+        offset += 8;
+      } while (offset < end);
     }
     sparseEnd = sparseList;
   }
@@ -121,9 +122,9 @@ export function scatterValuedItems<T>(
         continue;
       }
       for (let index: u32 = 0; index < (reference & 31); index++) {
-        const label = <usize>load<u16>(rows.labels + (((reference >> 5) + index) << 1));
-        const amount = factor * load<f32>(source + (label << 2));
-        const cell = row + (index << 2);
+        const column = load<usize>(rows.weights + byteOffsetOf(reference) + (index << 3), 4);
+        const amount = factor * load<f32>(source + column);
+        const cell = row + (index << 3);
         if (isFloat<T>()) addTo(cell, amount);
         else store<i32>(cell, load<i32>(cell) + <i32>nearest(amount));
       }

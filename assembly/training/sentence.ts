@@ -80,6 +80,7 @@ export function leaderBytes(labelCount: i32): usize {
 /** Chooses the leaders for the next pass from the marginals. The gold label always leads. */
 function chooseLeaders(problem: Problem, workspace: Workspace, first: i32, length: i32): void {
   const rowBytes = workspace.lattice.rowBytes;
+  if (problem.joinAbove === 0) return;
   const step = leaderBytes(workspace.lattice.labelCount);
   const joinAbove = f32x4.splat(problem.joinAbove);
   const stayAbove = f32x4.splat(problem.stayAbove);

@@ -54,9 +54,10 @@ export class CrfDescent {
     const steps = Math.min(PENALTY_STEPS, order.length);
     const shrink = (from: number, to: number, length: number): void =>
       instance.kernels.shrinkWeights(
-        weights.pointer + 4 * from,
-        this.#average.pointer + 4 * from,
-        4 * (to - from),
+        descent,
+        this.#average.pointer,
+        4 * from,
+        4 * to,
         (c1 * length) / steps,
         1 / (1 + (2 * c2 * length) / steps),
         isAveraged ? 1 / steps : 0,

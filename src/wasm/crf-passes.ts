@@ -89,7 +89,7 @@ export class CrfPasses {
     const bundleChunks = Math.ceil(problem.bundleCount / BUNDLES_PER_CHUNK);
     this.spread(point);
     crew.run("sumBundles", pass, bundleChunks);
-    problem.struct.set({ isExact: Number(isExact) });
+    problem.setExact(isExact);
     for (;;) {
       // Leave room for the bound to double. If it grows more, the sums may have wrapped, and the pass is redone.
       const unit = Math.min(LARGEST_UNIT, 2 ** Math.min(31, Math.clz32(Math.ceil(2 * this.#bound)) - 1));

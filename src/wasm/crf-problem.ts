@@ -5,7 +5,7 @@ import { chooseBundles, type ReferenceLists } from "./bundles.ts";
 import type { AttributeLists, Examples } from "./examples.ts";
 import { LatticeSpace } from "./lattice.ts";
 import { type Instance, instantiate } from "./loader.ts";
-import { layOutWeights, type WeightLayout, type WeightShape } from "./weight-layout.ts";
+import { allocateWeights, layOutWeights, type WeightLayout, type WeightShape } from "./weight-layout.ts";
 
 /** All threads' spaces together may take this much; past it, fewer threads work. */
 const THREAD_BYTES = 2 ** 30;
@@ -40,7 +40,6 @@ export class CrfProblem {
   readonly largestValues: Float32Array | undefined;
   /** How many threads fit in memory. */
   readonly mostThreads: number;
-  readonly #sparseLabels: number;
   readonly #longestSentence: number;
   /** A bound on the attributes of one token. */
   readonly #mostAttributes: number;
@@ -53,7 +52,6 @@ export class CrfProblem {
     this.examples = examples;
     this.shape = shape;
     this.layout = layout;
-    this.#sparseLabels = arena.copy(layout.sparseLabels).pointer;
     this.#longestSentence = largestStep(sentenceStarts);
     this.#mostAttributes = lists.slots * largestStep(lists.starts);
     this.meanAttributes = meanAttributesOf(lists, labels.length);
@@ -75,7 +73,7 @@ export class CrfProblem {
     });
     this.bundleCount = lists.listOfToken ? this.#bundle(lists.listOfToken, references) : 0;
     this.largestValues = lists.values && this.#copyValues(lists.values);
-    this.weights = arena.block(Float32Array, layout.size + this.bundleCount * stride);
+    this.weights = allocateWeights(arena, layout, this.bundleCount * stride);
     const threadFloats = this.weights.length + 9 * this.#longestSentence * stride + 10 * stride * stride;
     this.mostThreads = Math.floor(THREAD_BYTES / (4 * threadFloats));
   }
@@ -146,7 +144,7 @@ export class CrfProblem {
     const longest = this.#longestSentence;
     const matrix = (): number => arena.allocate(4 * stride * stride);
     const workspaces = Int32Array.from({ length: count }, (_, thread) => {
-      const space = new LatticeSpace(arena, structs, labelCount, this.weights.pointer, this.#sparseLabels);
+      const space = new LatticeSpace(arena, structs, labelCount, this.weights.pointer);
       space.reserveScores(longest);
       space.reserveMarginals(longest);
       space.reserveReferences(this.#mostAttributes);
@@ -173,6 +171,11 @@ export class CrfProblem {
   /** Tells the threads that the weights have changed. */
   touch(): void {
     this.struct.set({ version: this.struct.get("version") + 1 });
+  }
+
+  /** Whether every label leads, so that no path is left out. */
+  setExact(isExact: boolean): void {
+    this.struct.set({ isExact: Number(isExact) });
   }
 
   /** A label leads once its marginal passes `joinAbove`, and until it falls to `stayAbove`. */

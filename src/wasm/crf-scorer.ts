@@ -5,7 +5,7 @@ import type { Extractor } from "./extractor.ts";
 import { type AttributeNames, KeyTable } from "./key-table.ts";
 import { type Forbidden, LatticeSpace } from "./lattice.ts";
 import { cacheFloats, RowCache } from "./row-cache.ts";
-import { layOutWeights, type WeightShape } from "./weight-layout.ts";
+import { allocateWeights, layOutWeights, type WeightShape } from "./weight-layout.ts";
 
 export interface CrfWeights extends WeightShape {
   names: AttributeNames;
@@ -34,25 +34,15 @@ export class CrfScorer {
     const { instance, plan } = extractor;
     const { arena } = instance;
     const pairCount = weights.pairNames.runs.reduce((sum, { count }) => sum + count, 0);
-    const { stride, size, offsets, references, pairReferences, sparseLabels } = layOutWeights(
-      weights,
-      pairCount,
-      labelCount,
-    );
-    const padded = arena.block(Float32Array, size + cacheFloats(extractor, stride, WINDOW));
+    const layout = layOutWeights(weights, pairCount, labelCount);
+    const { stride, size, offsets, references, pairReferences } = layout;
+    const padded = allocateWeights(arena, layout, cacheFloats(extractor, stride, WINDOW));
     const floats = padded.view;
     const { values } = weights;
     for (let weight = 0; weight < offsets.length; weight++) floats[offsets[weight]] = values[weight];
 
     this.extractor = extractor;
-    this.space = new LatticeSpace(
-      arena,
-      structs,
-      labelCount,
-      padded.pointer,
-      arena.copy(sparseLabels).pointer,
-      forbidden,
-    );
+    this.space = new LatticeSpace(arena, structs, labelCount, padded.pointer, forbidden);
     this.table = new KeyTable(instance, weights.names, references);
     this.#pairTable = new KeyTable(instance, weights.pairNames, pairReferences);
     this.#slots = plan.groups.length + plan.spanning.length;

@@ -27,14 +27,7 @@ export class LatticeSpace {
   #marginalTokens = 0;
   #mostReferences = -1;
 
-  constructor(
-    arena: Arena,
-    layouts: Layouts,
-    labelCount: number,
-    weights: number,
-    sparseLabels: number,
-    forbidden?: Forbidden,
-  ) {
+  constructor(arena: Arena, layouts: Layouts, labelCount: number, weights: number, forbidden?: Forbidden) {
     const stride = strideOf(labelCount);
     const matrix = (): Block<Float32Array> => arena.block(Float32Array, stride * stride);
     this.#arena = arena;
@@ -51,7 +44,7 @@ export class LatticeSpace {
       for (let to = 0; to < labelCount; to++)
         if (!forbidden?.pairs[from * labelCount + to]) pairs[from * stride + to] = 0;
     }
-    this.rows = arena.struct(layouts.Rows, { weights, labels: sparseLabels, rowBytes: 4 * stride });
+    this.rows = arena.struct(layouts.Rows, { weights, rowBytes: 4 * stride });
     this.lattice = arena.struct(layouts.Lattice, {
       labelCount,
       rowBytes: 4 * stride,

@@ -1,5 +1,6 @@
 /** Where a CRF's weights lie in memory, for tagging and training alike. See assembly/rows.ts. */
 import { LimitError } from "../errors.ts";
+import type { Arena, Block } from "./arena.ts";
 
 /** Which weights exist. Their order is that of `labels`, then [pair attribute][previous label][label]. */
 export interface WeightShape {
@@ -17,8 +18,8 @@ export interface WeightLayout {
   pairReferences: Int32Array;
   /** [weight] → offset. */
   offsets: Int32Array;
-  /** Sparse rows come first: [offset] → label. Then come dense rows, then matrices, which end at `size`. */
-  sparseLabels: Uint16Array;
+  /** Sparse rows come first, and these are their cells with the labels filled in. Then come dense rows, then matrices. */
+  sparseRows: Int32Array;
   pairStart: number;
   size: number;
 }
@@ -37,12 +38,12 @@ export function layOutWeights(
   labelCount: number,
 ): WeightLayout {
   const stride = strideOf(labelCount);
-  // A sparse weight costs about as much as eight dense ones.
-  const denseFrom = Math.min(DENSE, Math.max(2, stride / 8));
+  // Cache lines count for more than instructions, and a line holds eight sparse weights.
+  const denseFrom = Math.min(DENSE, Math.max(2, stride / 4));
   let sparseSize = 0;
   let denseCount = 0;
   for (let attribute = 0; attribute < rowSizes.length; attribute++) {
-    if (rowSizes[attribute] < denseFrom) sparseSize += rowSizes[attribute];
+    if (rowSizes[attribute] < denseFrom) sparseSize += 2 * rowSizes[attribute];
     else denseCount++;
   }
   const denseStart = Math.ceil(sparseSize / 16) * 16;
@@ -56,7 +57,7 @@ export function layOutWeights(
 
   const references = new Int32Array(rowSizes.length);
   const offsets = new Int32Array(labels.length + pairCount * labelCount * labelCount);
-  const sparseLabels = new Uint16Array(sparseSize);
+  const sparseRows = new Int32Array(sparseSize);
   let weight = 0;
   for (let attribute = 0, sparse = 0, dense = denseStart; attribute < rowSizes.length; attribute++) {
     const rowSize = rowSizes[attribute];
@@ -68,8 +69,9 @@ export function layOutWeights(
     } else if (rowSize > 0) {
       references[attribute] = (sparse << 5) | rowSize;
       for (; weight < end; weight++) {
-        sparseLabels[sparse] = labels[weight];
-        offsets[weight] = sparse++;
+        offsets[weight] = sparse;
+        sparseRows[sparse + 1] = 4 * labels[weight];
+        sparse += 2;
       }
     }
   }
@@ -81,5 +83,16 @@ export function layOutWeights(
       for (let to = 0; to < labelCount; to++) offsets[weight++] = matrix + from * stride + to;
     }
   }
-  return { stride, references, pairReferences, offsets, sparseLabels, pairStart, size };
+  return { stride, references, pairReferences, offsets, sparseRows, pairStart, size };
+}
+
+/** Makes room for a layout's weights, all 0, and for `extra` floats after them. */
+export function allocateWeights(
+  arena: Arena,
+  { size, sparseRows }: WeightLayout,
+  extra: number,
+): Block<Float32Array> {
+  const weights = arena.block(Float32Array, size + extra);
+  new Int32Array(arena.memory.buffer, weights.pointer).set(sparseRows);
+  return weights;
 }

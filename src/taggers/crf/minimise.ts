@@ -46,10 +46,12 @@ const WARM_START_PRUNING = 0.002;
 function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: Objective, context: TrainingContext): number {
   const epochs = Math.min(c2 < 0.3 ? 7 : 5, Math.max(1, Math.floor(maxPasses / 2)));
   // Every attribute of a token takes the step, so its score moves by the rate times their number.
-  const scoreRate = Math.min(4.5, Math.max(1.5, 2.8 * c2 ** -0.2));
+  const scoreRate = Math.min(4.2, Math.max(1.5, 2.4 * c2 ** -0.2));
   const descent = new CrfDescent(problem, context.seed);
   const random = new Random(context.seed);
-  problem.setLeaderRule(WARM_START_PRUNING, WARM_START_PRUNING);
+  const pruning = problem.examples.labelCount <= FEW_LABELS ? 0 : WARM_START_PRUNING;
+  problem.setLeaderRule(pruning, pruning);
+  problem.setExact(pruning === 0);
   for (let epoch = 0; epoch < epochs; epoch++) {
     context.report({ stage: "warm start", fraction: (WARM_START_SHARE * epoch) / epochs, passes: epoch });
     const rate = scoreRate / Math.max(10, problem.meanAttributes) / (1 + 0.3 * epoch);
@@ -70,7 +72,7 @@ function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: Objective, contex
 function precondition(passes: CrfPasses, search: Lbfgs, c2: number): void {
   const { shape, examples } = passes.problem;
   const { labels, labelCount, pairs, sentenceStarts } = examples;
-  passes.curvature(search.point, search.preconditioner, false);
+  passes.curvature(search.point, search.preconditioner, labelCount <= FEW_LABELS);
   const diagonal = search.preconditioner.view;
   const firstPair = shape.labels.length;
   for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {

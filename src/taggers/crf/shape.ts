@@ -35,57 +35,63 @@ export function everyPair(kept: Uint8Array, labelCount: number): WeightShape {
   return { rowSizes, labels };
 }
 
-/** Turns counts, each stored one place late, into starts. */
-function accumulate(counts: Int32Array): Int32Array {
-  for (let index = 1; index < counts.length; index++) counts[index] += counts[index - 1];
-  return counts;
+const LABELS_AT_ONCE = 32;
+
+/** [attribute] → a bit for each of the labels from `firstLabel` on that it is seen with. */
+function labelBits(
+  { lists, labels }: Examples,
+  firstLabel: number,
+  ofList: Int32Array,
+  bits: Int32Array,
+): void {
+  const { listOfToken, slots, starts, attributes } = lists;
+  ofList.fill(0);
+  bits.fill(0);
+  for (let token = 0; token < labels.length; token++) {
+    const place = labels[token] - firstLabel;
+    if (place < 0 || place >= LABELS_AT_ONCE) continue;
+    for (let index = token * slots; index < (token + 1) * slots; index++) {
+      ofList[listOfToken ? listOfToken[index] : index] |= 1 << place;
+    }
+  }
+  for (let list = 0; list < ofList.length; list++) {
+    const seen = ofList[list];
+    if (seen !== 0)
+      for (let index = starts[list]; index < starts[list + 1]; index++) bits[attributes[index]] |= seen;
+  }
 }
 
-/**
- * A weight for each label that an attribute is seen with. Tokens are visited label by label, so a stamp for
- * each list and attribute shows whether it has been met with the label before.
- */
-export function seenPairs({ lists, labels, labelCount }: Examples, kept?: Uint8Array): WeightShape {
-  const { attributeCount, listOfToken, slots, starts, attributes } = lists;
-  const labelStarts = new Int32Array(labelCount + 2);
-  for (let token = 0; token < labels.length; token++)
-    if (labels[token] >= 0) labelStarts[labels[token] + 2]++;
-  accumulate(labelStarts);
-  const tokensByLabel = new Int32Array(labels.length);
-  for (let token = 0; token < labels.length; token++) {
-    if (labels[token] >= 0) tokensByLabel[labelStarts[labels[token] + 1]++] = token;
-  }
-
-  const listStamps = new Uint16Array(starts.length);
-  const stamps = new Uint16Array(attributeCount);
+/** A weight for each label that an attribute is seen with. */
+export function seenPairs(examples: Examples, kept?: Uint8Array): WeightShape {
+  const { attributeCount, starts } = examples.lists;
   const rowSizes = new Uint16Array(attributeCount);
-  const found = new Int32Array(attributeCount);
-  const seenWith = (label: number): Int32Array => {
-    let count = 0;
-    for (let index = labelStarts[label]; index < labelStarts[label + 1]; index++) {
-      const token = tokensByLabel[index];
-      for (let slot = 0; slot < slots; slot++) {
-        const list = listOfToken ? listOfToken[token * slots + slot] : token;
-        if (listStamps[list] > label) continue;
-        listStamps[list] = label + 1;
-        for (let member = starts[list]; member < starts[list + 1]; member++) {
-          const attribute = attributes[member];
-          if (stamps[attribute] > label || (kept && !kept[attribute])) continue;
-          stamps[attribute] = label + 1;
-          rowSizes[attribute]++;
-          found[count++] = attribute;
-        }
-      }
+  const ofList = new Int32Array(starts.length - 1);
+  const bits = new Int32Array(attributeCount);
+  const scratch = new Int32Array(2 * attributeCount);
+  /** For each run of labels, (attribute, bits) for the attributes seen with any of them. */
+  const runs: Int32Array[] = [];
+  for (let firstLabel = 0; firstLabel < examples.labelCount; firstLabel += LABELS_AT_ONCE) {
+    labelBits(examples, firstLabel, ofList, bits);
+    let length = 0;
+    for (let attribute = 0; attribute < attributeCount; attribute++) {
+      if (bits[attribute] === 0 || (kept && !kept[attribute])) continue;
+      scratch[length++] = attribute;
+      scratch[length++] = bits[attribute];
+      for (let rest = bits[attribute]; rest !== 0; rest &= rest - 1) rowSizes[attribute]++;
     }
-    return found.slice(0, count);
-  };
-  const attributesByLabel = Array.from({ length: labelCount }, (_, label) => seenWith(label));
+    runs.push(scratch.slice(0, length));
+  }
 
   const rowStarts = new Int32Array(attributeCount + 1);
-  rowStarts.set(rowSizes, 1);
-  const rowLabels = new Uint16Array(accumulate(rowStarts)[attributeCount]);
-  for (const [label, seen] of attributesByLabel.entries()) {
-    for (let index = 0; index < seen.length; index++) rowLabels[rowStarts[seen[index]]++] = label;
+  for (let attribute = 0; attribute < attributeCount; attribute++)
+    rowStarts[attribute + 1] = rowStarts[attribute] + rowSizes[attribute];
+  const labels = new Uint16Array(rowStarts[attributeCount]);
+  for (const [run, seen] of runs.entries()) {
+    for (let index = 0; index < seen.length; index += 2) {
+      for (let rest = seen[index + 1]; rest !== 0; rest &= rest - 1) {
+        labels[rowStarts[seen[index]]++] = run * LABELS_AT_ONCE + 31 - Math.clz32(rest & -rest);
+      }
+    }
   }
-  return { rowSizes, labels: rowLabels };
+  return { rowSizes, labels };
 }
