@@ -98,16 +98,16 @@ const EXP_CONSTANTS = memory.data<f32>([
   12582912,
   // The polynomial for 2^r on [-1/2, 1/2], lowest power first
   1,
-  0.69314697,
-  0.2402212,
-  0.05550713,
-  0.00967554,
-  0.00132765,
+  0.693146978,
+  0.240222425,
+  0.055507337,
+  0.009671487,
+  0.001326463,
 ]);
 
 /**
  * target = exp(source - shift), for `rows` rows with a shift each. With x·log2(e) = n + r, 2^r is a polynomial
- * (relative error 2e-7) and n is added to its exponent. Arguments are capped at EXP_RANGE, and those below
+ * (relative error 1e-7) and n is added to its exponent. Arguments are capped at EXP_RANGE, and those below
  * -EXP_RANGE, minus infinity included, give exactly 0.
  */
 export function exponentiate(target: usize, source: usize, shifts: usize, rows: i32, bytes: usize): void {

@@ -35,7 +35,8 @@ export class Block<Items extends TypedArray> {
 
   /** The items. Any allocation may grow the memory and empty earlier views, so do not keep one across it. */
   get view(): Items {
-    if (this.#view?.length !== this.length) {
+    // A view of memory that has since grown has no length, and so cannot be told from an empty one.
+    if (!this.#view?.length || this.#view.length !== this.length) {
       this.#view = new this.#type(this.#arena.memory.buffer, this.pointer, this.length);
     }
     return this.#view;
