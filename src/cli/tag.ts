@@ -12,14 +12,21 @@ import { loadModel, modelOption, parseCount, threadsOption } from "./options.ts"
 import { outputOption, writeOutput } from "./output.ts";
 import { type ProgressBar, startProgressBar } from "./progress.ts";
 
-type Flags = FileOptions & { model: string; output?: string; lexicon?: string; progress?: boolean };
+type Flags = FileOptions & {
+  model: string;
+  output?: string;
+  lexicon?: string;
+  bio?: boolean;
+  progress?: boolean;
+};
 
 /** Milliseconds between reports: on a terminal, and in a log. */
 const BAR_INTERVAL = 200;
 const LOG_INTERVAL = 5000;
 
-async function prepareTagger({ model, lexicon }: Flags): Promise<Tagger> {
-  const tagger = await loadModel(model);
+async function prepareTagger({ model, lexicon, bio }: Flags): Promise<Tagger> {
+  const loaded = await loadModel(model);
+  const tagger = bio ? loaded.withLegalTransitions() : loaded;
   if (lexicon === undefined) return tagger;
   return tagger.withLexicon(parseLexicon(await readText(lexicon), { file: lexicon, labels: tagger.labels }));
 }
@@ -35,7 +42,7 @@ async function* typedParagraphs(): AsyncGenerator<string> {
 }
 
 async function run(files: string[], flags: Flags): Promise<void> {
-  const { model, output, lexicon, progress, ...options } = flags;
+  const { model, output, lexicon, bio, progress, ...options } = flags;
   const tagger = await prepareTagger(flags);
   const paths = files.length > 0 ? files : [STANDARD_INPUT];
   const isTyped = files.length === 0 && isatty(0);
@@ -84,6 +91,7 @@ export const command: Command = new Command("tag")
   .addOption(new Option("--to <format>", "the output's format (default: the input's)").choices(FORMAT_NAMES))
   .option("--lexicon <file>", "on each line a word, then the only tags it may take")
   .option("--hints", "keep the tags that the input has; A|B leaves a choice")
+  .option("--bio", "give only well-formed BIO or BIOES sequences")
   .option("--marginals", "add each tag's probability")
   .option("--probability", "add each sentence's probability")
   .option("--nbest <count>", "write this many of each sentence's likeliest taggings", parseCount)
