@@ -24,6 +24,13 @@ type Flags = FileOptions & {
 const BAR_INTERVAL = 200;
 const LOG_INTERVAL = 5000;
 
+const LONG_RUN_TOKENS = 1_000_000;
+
+/** V8 lets each thread's garbage grow to several times its live data, which a long stream has no use for. */
+async function collectSooner(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=50");
+}
+
 async function prepareTagger({ model, lexicon, bio }: Flags): Promise<Tagger> {
   const loaded = await loadModel(model);
   const tagger = bio ? loaded.withLegalTransitions() : loaded;
@@ -53,6 +60,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
   let reportedAt = performance.now();
   options.reuseBuffers = true;
   options.onProgress = ({ tokens: done, fraction = 0 }): void => {
+    if (tokens < LONG_RUN_TOKENS && done >= LONG_RUN_TOKENS) void collectSooner();
     tokens = done;
     if (performance.now() - reportedAt < (hasBar ? BAR_INTERVAL : LOG_INTERVAL)) return;
     reportedAt = performance.now();

@@ -17,8 +17,10 @@ export interface Piece extends Corpus {
 }
 
 /** Past either bound the reader forgets the spans it has seen. */
-const MOST_SPANS = 120_000;
+const MOST_SPANS = 80_000;
 const MOST_SPAN_BYTES = 8_000_000;
+/** A decoder keeps about a kilobyte for each type, on each thread. */
+const MOST_TYPES = 64_000;
 
 /** The UTF-8 length of `text` from `start` on. */
 function bytesFrom(text: string, start: number): number {
@@ -40,6 +42,7 @@ export class PieceReader {
   #syntax: Syntax | undefined;
   #spelled: readonly string[] | undefined;
   #bytesRead = 0;
+
   /** [a tokenizer's type] → ours, or -1 until it is first met. */
   readonly #textTypes: number[] = [];
   #textTracker = new TypeTracker();
@@ -51,10 +54,19 @@ export class PieceReader {
   }
 
   read(bytes: Uint8Array, syntax: Syntax): Piece {
-    this.#keepWithinBounds(syntax);
-    let piece: Piece;
-    if ("mode" in syntax) piece = this.#readSpans(bytes, syntax);
-    else piece = "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readRecords(bytes, syntax);
+    const scanner = this.#scanner;
+    if (syntax !== this.#syntax || scanner.spanCount > MOST_SPANS || scanner.spanBytes > MOST_SPAN_BYTES)
+      scanner.forget();
+    if (syntax !== this.#syntax) this.#spelled = undefined;
+    this.#syntax = syntax;
+    const wasEmpty = typeCount(this.#types.table) === 0;
+    let piece = this.#readAny(bytes, syntax);
+    const isFull = typeCount(piece.types) > MOST_TYPES || this.#bytesRead > 2 * MOST_SPAN_BYTES;
+    // Reading the piece again is rare, and means that a decoder never sees a table past the bound.
+    if (this.#isBounded && isFull && !wasEmpty) {
+      this.#renew();
+      piece = this.#readAny(bytes, syntax);
+    }
     const starts = piece.sentenceStarts;
     for (let sentence = 1; sentence < starts.length; sentence++) {
       if (starts[sentence] - starts[sentence - 1] > LIMITS.sentenceTokens)
@@ -63,21 +75,17 @@ export class PieceReader {
     return piece;
   }
 
-  #keepWithinBounds(syntax: Syntax): void {
-    const scanner = this.#scanner;
-    const { table } = this.#types;
-    const isFull = scanner.spanCount > MOST_SPANS || scanner.spanBytes > MOST_SPAN_BYTES;
-    const isRenewed =
-      this.#isBounded && (typeCount(table) > MOST_SPANS || this.#bytesRead > 2 * MOST_SPAN_BYTES);
-    if (isRenewed) {
-      this.#types = new TypeInterner(table.columns.length);
-      this.#labelNames = new StringInterner();
-      this.#textTracker = new TypeTracker();
-      this.#bytesRead = 0;
-    }
-    if (isFull || isRenewed || syntax !== this.#syntax) scanner.forget();
-    if (syntax !== this.#syntax) this.#spelled = undefined;
-    this.#syntax = syntax;
+  #renew(): void {
+    this.#types = new TypeInterner(this.#types.table.columns.length);
+    this.#labelNames = new StringInterner();
+    this.#textTracker = new TypeTracker();
+    this.#bytesRead = 0;
+    this.#scanner.forget();
+  }
+
+  #readAny(bytes: Uint8Array, syntax: Syntax): Piece {
+    if ("mode" in syntax) return this.#readSpans(bytes, syntax);
+    return "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readRecords(bytes, syntax);
   }
 
   #labelOf({ tag }: Row): number {
@@ -180,8 +188,8 @@ export class PieceReader {
       endSentence,
     });
     endSentence();
-    // A new type's strings may be slices that keep the whole text alive.
-    if (typeCount(this.#types.table) > known) this.#bytesRead += bytes.length;
+    for (const column of this.#types.table.columns)
+      for (let type = known; type < column.length; type++) this.#bytesRead += column[type].length;
     return {
       types: this.#types.table,
       tokens: new Int32Array(tokens),

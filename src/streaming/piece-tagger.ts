@@ -1,11 +1,13 @@
-import { sentenceCount } from "../corpus/corpus.ts";
+import { sentenceCount, type TypeTable, typeCount } from "../corpus/corpus.ts";
 import type { FormatName, Syntax } from "../corpus/format.ts";
 import { formatNamed, openSyntax } from "../corpus/formats/index.ts";
+import { TypeTracker } from "../corpus/interner.ts";
 import { unknownTagError } from "../corpus/lexicon.ts";
 import { encodeText } from "../corpus/lines.ts";
 import { type Piece, PieceReader } from "../corpus/piece-reader.ts";
 import { rowsOf, writeSentence } from "../corpus/write.ts";
-import type { Hint } from "../taggers/constraints.ts";
+import { allowedLabels, type Hint } from "../taggers/constraints.ts";
+import type { Batch } from "../taggers/model.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { tokenizerFor } from "../taggers/text-tagger.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
@@ -27,6 +29,8 @@ export interface TaggedPiece {
   tokenCount: number;
 }
 
+/** A decoder meets new types this many at a time, so that the strings it makes of them die young and cheaply. */
+const TYPES_AT_ONCE = 2048;
 /** What stands for no hint, unless the model has such a tag. */
 const NO_HINT = ["_", "?"];
 
@@ -35,12 +39,16 @@ export class PieceTagger {
   readonly #tagger: Tagger;
   readonly #options: TaggingOptions;
   readonly #reader: PieceReader;
+  readonly #lexicon: Map<string, number[]> | undefined;
+  readonly #tracker = new TypeTracker();
+  #normalized: TypeTable = { columns: [] };
   #tokenizer: Tokenizer | undefined;
   #sentencesWritten = 0;
 
   constructor(tagger: Tagger, options: TaggingOptions) {
     this.#tagger = tagger;
     this.#options = options;
+    this.#lexicon = tagger.contents.lexicon && new Map(tagger.contents.lexicon);
     this.#reader = new PieceReader(tagger.contents.model.columnCount, { isBounded: true });
   }
 
@@ -63,10 +71,10 @@ export class PieceTagger {
     const piece = this.#reader.read(bytes, syntax);
     const counts = { lineCount: piece.lineCount, tokenCount: piece.tokens.length };
     const tagger = this.#tagger;
-    const batch = tagger.prepare(piece, this.#options.hints ? this.#hintsOf(piece) : undefined);
+    const batch = this.#prepare(piece);
     if (wantsScores(this.#options))
       return { ...counts, bytes: encodeText(writeScores(tagger, piece, batch, { ...this.#options, to })) };
-    const labels = tagger.decoder.decode(batch);
+    const labels = counts.tokenCount > 0 ? tagger.decoder.decode(batch) : new Int32Array(0);
     if (!to) return { ...counts, bytes: piece.rewrite(labels, tagger.labels) };
     const { columns } = piece.types;
     const tagged = {
@@ -80,6 +88,35 @@ export class PieceTagger {
       return writeSentence(rowsOf(tagged, sentence), number, to, this.#options);
     });
     return { ...counts, bytes: encodeText(sentences.join("")) };
+  }
+
+  /**
+   * `Tagger.prepare` for a table that is the decoder's only one, and is bounded already. That spares a pass
+   * over the tokens, and a second table whose size would decide the decoder's memory.
+   */
+  #prepare(piece: Piece): Batch {
+    const tagger = this.#tagger;
+    // A model of attributes has no use for words, and says so.
+    if ("input" in tagger.contents.model) return tagger.prepare(piece);
+    const first = this.#tracker.advance(piece.types);
+    if (first === 0) this.#normalized = { columns: piece.types.columns.map(() => []) };
+    const types = this.#normalized;
+    for (let start = first, count = typeCount(piece.types); start < count; start += TYPES_AT_ONCE) {
+      const end = Math.min(count, start + TYPES_AT_ONCE);
+      for (const [column, texts] of piece.types.columns.entries()) {
+        for (let type = start; type < end; type++) types.columns[column].push(tagger.normalize(texts[type]));
+      }
+      if (end < count)
+        tagger.decoder.decode({ types, tokens: Int32Array.of(start), sentenceStarts: Int32Array.of(0, 1) });
+    }
+    const batch: Batch = {
+      types,
+      tokens: piece.tokens,
+      sentenceStarts: piece.sentenceStarts,
+    };
+    const hints = this.#options.hints ? this.#hintsOf(piece) : undefined;
+    if (hints || this.#lexicon) batch.allowed = allowedLabels(batch, tagger.labels, hints, this.#lexicon);
+    return batch;
   }
 
   #hintsOf({ labels: given, labelNames, lineOf }: Piece): Hint[] {

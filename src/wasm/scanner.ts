@@ -46,10 +46,10 @@ export class Scanner {
   }
 
   #bytes(): Block<Uint8Array> {
-    return this.#instance.arena.block(Uint8Array);
+    return this.#instance.arena.block(Uint8Array, 1);
   }
 
-  #integers(length = 0): Block<Int32Array> {
+  #integers(length = 1): Block<Int32Array> {
     return this.#instance.arena.block(Int32Array, length);
   }
 
