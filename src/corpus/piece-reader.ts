@@ -136,7 +136,7 @@ export class PieceReader {
     if (typeof row === "string") this.#scanner.define(span, row === "skip" ? SKIP : BREAK);
     else {
       // The scanner has already found a bare word to be new, and a stream can bear the odd repeated type.
-      const isBareWord = this.#isBounded && row.fields[0].length === text.length;
+      const isBareWord = this.#isBounded && row.fields[0] === text;
       const type = isBareWord ? this.#types.table.columns[0].push(text) - 1 : this.#types.addRow(row.fields);
       const label = this.#labelOf(row);
       this.#scanner.define(span, type, label, bytesFrom(text, row.cutStart), bytesFrom(text, row.cutEnd));

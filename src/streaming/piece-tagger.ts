@@ -1,3 +1,4 @@
+import { hasAttributes } from "../corpus/attributes.ts";
 import { sentenceCount, type TypeTable, typeCount } from "../corpus/corpus.ts";
 import type { FormatName, Syntax } from "../corpus/format.ts";
 import { formatNamed, openSyntax } from "../corpus/formats/index.ts";
@@ -96,8 +97,8 @@ export class PieceTagger {
    */
   #prepare(piece: Piece): Batch {
     const tagger = this.#tagger;
-    // A model of attributes has no use for words, and says so.
-    if ("input" in tagger.contents.model) return tagger.prepare(piece);
+    const hints = this.#options.hints ? this.#hintsOf(piece) : undefined;
+    if ("input" in tagger.contents.model || hasAttributes(piece)) return tagger.prepare(piece, hints);
     const first = this.#tracker.advance(piece.types);
     if (first === 0) this.#normalized = { columns: piece.types.columns.map(() => []) };
     const types = this.#normalized;
@@ -114,7 +115,6 @@ export class PieceTagger {
       tokens: piece.tokens,
       sentenceStarts: piece.sentenceStarts,
     };
-    const hints = this.#options.hints ? this.#hintsOf(piece) : undefined;
     if (hints || this.#lexicon) batch.allowed = allowedLabels(batch, tagger.labels, hints, this.#lexicon);
     return batch;
   }

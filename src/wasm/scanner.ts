@@ -18,6 +18,8 @@ export const BREAK = -2;
 
 /** Kernels are called for this many items at a time, because only a new call enters optimised code. */
 const STEP = 2048;
+/** Room for a usual vocabulary without rehashing. Pages that no span lands on cost nothing. */
+const FIRST_SLOTS = 2 ** 16;
 
 /** Cuts UTF-8 input into spans, numbers the distinct ones, and splices tags back in. See assembly/scanner.ts. */
 export class Scanner {
@@ -26,7 +28,7 @@ export class Scanner {
   readonly #scan: Struct<keyof typeof structs.Scan.fields> = this.#instance.arena.struct(structs.Scan, {
     table: this.#table,
   });
-  #slots = this.#integers(4 * 4 * STEP);
+  #slots = this.#integers(4 * FIRST_SLOTS);
   readonly #store = this.#bytes();
   readonly #input = this.#bytes();
   readonly #output = this.#bytes();
