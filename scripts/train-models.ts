@@ -8,11 +8,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Corpus, evaluate, load, type TrainOptions, train } from "tagloom";
-import { readCorpus } from "tagloom/node";
 import { selectSentences } from "../src/corpus/corpus.ts";
 import { dealFolds } from "../src/evaluation/splits.ts";
+import { type Corpus, evaluate, load, type TrainOptions, train } from "../src/index.ts";
 import { writeModelFile } from "../src/model/file.ts";
+import { readCorpus } from "../src/node/index.ts";
 import type { HybridModel } from "../src/taggers/hybrid/model.ts";
 
 interface Recipe {

@@ -1,4 +1,4 @@
-import type { FittingOptions, LinearChain } from "../crf/model.ts";
+import type { Algorithm, LinearChain } from "../crf/model.ts";
 import type { Model } from "../model.ts";
 import type { WordTags } from "../word-tags.ts";
 
@@ -16,8 +16,18 @@ export interface HybridModel extends Model, Advisers, LinearChain {
   kind: "hybrid";
 }
 
-export interface HybridOptions extends FittingOptions {
+export interface MarginOptions {
+  margin?: number;
+  dropout?: number;
+  maxPasses?: number;
+  c1?: number;
+  c2?: number;
+}
+
+export interface HybridOptions extends MarginOptions {
   held?: string;
   heldFolds?: number;
-  featureSet?: "full" | "khasi";
+  featureSet?: "full" | "words" | "khasi";
+  /** One of the plain CRF's algorithms, in place of descent with a margin. */
+  algorithm?: Algorithm;
 }

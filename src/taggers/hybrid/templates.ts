@@ -1,5 +1,7 @@
 /** The hybrid tagger's features. In these templates a column is given by name, in braces. */
 import { defaultTemplates } from "../../features/default-templates.ts";
+import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
+import { parseTemplates, type Template } from "../../features/templates.ts";
 import type { Advisers } from "./model.ts";
 import { PROFILE_COLUMNS } from "./profiler.ts";
 
@@ -40,19 +42,21 @@ Uheld-1:%x[-1,{held}]
 B
 `;
 
-/** The template text of each CRF that is to be trained. Their weights are then averaged. */
-export function templateSets(
-  featureSet: string,
+/** The templates, and the sets of them that are worth training apart: each is the first so many. */
+export function hybridTemplates(
+  isKhasi: boolean,
   columnCount: number,
   { wordTags, held }: Advisers,
-): string[] {
-  const plain = defaultTemplates(columnCount);
-  const sets =
-    featureSet === "khasi"
-      ? [KHASI_TEMPLATES]
-      : [plain, plain + PROFILE_TEMPLATES + (held ? HELD_TEMPLATES : "")];
+): { templates: Template[]; sets: number[] } {
   const added: string[] = [...(wordTags ? PROFILE_COLUMNS : []), "held"];
-  return sets.map((text) =>
-    text.replace(/\{(\w+)\}/g, (_, name) => String(columnCount + added.indexOf(name))),
-  );
+  const parse = (text: string): Template[] =>
+    parseTemplates(
+      text.replace(/\{(\w+)\}/g, (_, name) => String(columnCount + added.indexOf(name))),
+      columnCount + added.length,
+      BUILT_IN_FUNCTIONS,
+    );
+  const plain = isKhasi ? KHASI_TEMPLATES : defaultTemplates(columnCount);
+  const advised = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? HELD_TEMPLATES : "");
+  const templates = parse(plain + advised);
+  return { templates, sets: [parse(plain).length, templates.length] };
 }

@@ -1,15 +1,13 @@
 import type { Corpus } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
-import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
-import { parseTemplates } from "../../features/templates.ts";
 import { countWordTags } from "../count-word-tags.ts";
 import { FITTING_SETTINGS, trainChain } from "../crf/chain-trainer.ts";
 import { describeChain } from "../crf/describe.ts";
 import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
-import { blend } from "./blend.ts";
 import { jackknife } from "./jackknife.ts";
+import { trainWithMargin } from "./margin-trainer.ts";
 import type { Advisers, HybridModel, HybridOptions } from "./model.ts";
-import { templateSets } from "./templates.ts";
+import { hybridTemplates } from "./templates.ts";
 
 /** The share of a run that the advisers take, roughly. */
 const ADVISERS_SHARE = 0.2;
@@ -22,11 +20,18 @@ function during(context: TrainingContext, start: number, share: number): Trainin
   };
 }
 
-function train(corpus: Corpus, options: HybridOptions, context: TrainingContext): Trained<HybridModel> {
-  const { held = "hmm", heldFolds = 10, featureSet = "full", ...fitting } = options;
-  if (heldFolds < 1) throw new UsageError("the option heldFolds must be 1 or more");
+function checkOptions({ held, heldFolds, featureSet, algorithm, margin, dropout }: HybridOptions): void {
+  if (heldFolds === 0) throw new UsageError("the option heldFolds must be 1 or more");
+  if ((dropout ?? 0) >= 1) throw new UsageError(`the option dropout must be less than 1, not ${dropout}`);
+  if (algorithm && (margin ?? dropout) !== undefined)
+    throw new UsageError(`the algorithm ${algorithm} has no margin or dropout; give one or the other`);
   if (held === "none" && featureSet === "khasi")
     throw new UsageError("the khasi features read the held tagger's tags, so held cannot be none");
+}
+
+function train(corpus: Corpus, options: HybridOptions, context: TrainingContext): Trained<HybridModel> {
+  checkOptions(options);
+  const { held = "hmm", heldFolds = 10, featureSet = "full", ...fitting } = options;
   const advisersFrom = (part: Corpus): Advisers => ({
     labels: part.labelNames,
     wordTags: featureSet === "full" ? countWordTags(part).wordTags : undefined,
@@ -34,30 +39,17 @@ function train(corpus: Corpus, options: HybridOptions, context: TrainingContext)
   });
   const advisers = advisersFrom(corpus);
   const streams = jackknife(corpus, advisers, advisersFrom, heldFolds, during(context, 0, ADVISERS_SHARE));
-  const { labels, sentenceStarts } = corpus;
-  const labelCount = advisers.labels.length;
   const columnCount = corpus.types.columns.length;
-  const allColumns = streams.reduce((sum, { types }) => sum + types.columns.length, 0);
-  const sets = templateSets(featureSet, columnCount, advisers);
-  const share = (1 - ADVISERS_SHARE) / sets.length;
-  const fits = sets.map((text, index) =>
-    trainChain(
-      parseTemplates(text, allColumns, BUILT_IN_FUNCTIONS),
-      { sentenceStarts, streams, labels, labelCount },
-      { c2: index === 0 ? 0.1 : 0.5, tolerance: 0.02, maxPasses: 14, ...fitting },
-      during(context, ADVISERS_SHARE + index * share, share),
-    ),
-  );
-  const chain = blend(
-    fits.map((fit) => fit.chain),
-    labelCount,
-  );
-  const total = (name: string): number => fits.reduce((sum, { figures }) => sum + figures[name], 0);
-  return {
-    model: { kind: "hybrid", columnCount, ...advisers, ...chain },
-    figures: { weights: chain.weights.values.length, objective: total("objective"), passes: total("passes") },
-  };
+  const { templates, sets } = hybridTemplates(featureSet === "khasi", columnCount, advisers);
+  const input = { ...corpus, streams, labelCount: advisers.labels.length };
+  const remainder = during(context, ADVISERS_SHARE, 1 - ADVISERS_SHARE);
+  const { chain, figures } = fitting.algorithm
+    ? trainChain(templates, input, fitting, remainder)
+    : trainWithMargin(templates, sets, input, fitting, remainder);
+  return { model: { kind: "hybrid", columnCount, ...advisers, ...chain }, figures };
 }
+
+const { algorithm, c1, c2, maxPasses } = FITTING_SETTINGS;
 
 export const hybridTrainer: Trainer<HybridModel, HybridOptions> = {
   summary: "a CRF that also reads an HMM's tags and what the training words suggest; the most accurate",
@@ -69,12 +61,20 @@ export const hybridTrainer: Trainer<HybridModel, HybridOptions> = {
     },
     featureSet: {
       type: "string",
-      choices: ["full", "khasi"],
-      help: "the CRF's features: all of them, or the Khasi paper's (default: full)",
+      choices: ["full", "words", "khasi"],
+      help: "the CRF's features: with the words' profiles, without them, or the Khasi paper's (default: full)",
     },
-    ...FITTING_SETTINGS,
+    margin: {
+      type: "number",
+      help: "train until the right tag's score leads by about this much (default: 4)",
+    },
+    dropout: { type: "number", help: "the share of attributes hidden at random in training (default: 0.3)" },
+    algorithm,
+    c1,
+    c2,
+    maxPasses,
   },
-  presets: { khasi: { held: "hmm:khasi", featureSet: "khasi" } },
+  presets: { khasi: { held: "hmm:khasi", featureSet: "khasi", algorithm: "lbfgs" } },
   train,
   describe: (model, top, inner) => [
     ...describeChain(model, model.labels, top),

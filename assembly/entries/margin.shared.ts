@@ -1,0 +1,1 @@
+export { descendWithMargin } from "../margin-descent";

@@ -1,0 +1,100 @@
+/**
+ * Trains a chain for accuracy, by descent with a margin and dropout (see assembly/margin-descent.ts).
+ *
+ * Trained together, strong features explain the data and leave weak ones with almost no weight, though those are
+ * all there is when the strong ones are wrong. So several sets of templates are trained apart and their weights
+ * averaged, which is again one CRF (Sutton, Sindelar and McCallum, 2006).
+ */
+import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
+import { type FeatureIndex, indexFeatures } from "../../features/indexer.ts";
+import type { Template } from "../../features/templates.ts";
+import { Random } from "../../random.ts";
+import { readWeights } from "../../wasm/compact-weights.ts";
+import { CrfProblem } from "../../wasm/crf-problem.ts";
+import type { CrfWeights } from "../../wasm/crf-scorer.ts";
+import { MarginDescent } from "../../wasm/margin-descent.ts";
+import type { WeightShape } from "../../wasm/weight-layout.ts";
+import { checkSize } from "../crf/check-size.ts";
+import type { Labelling } from "../crf/fit-weights.ts";
+import type { LinearChain } from "../crf/model.ts";
+import { seenPairs } from "../crf/shape.ts";
+import type { Figures, TrainingContext } from "../trainer.ts";
+import type { MarginOptions } from "./model.ts";
+
+/** How far a token's score first moves for a residual of 1, summed over its attributes; and a transition's. */
+const SCORE_RATE = 10;
+const PAIR_RATE = 0.1;
+/** Weights are rounded to multiples of this. That costs no accuracy, and makes the model file far smaller. */
+const WEIGHT_STEP = 1 / 64;
+
+/** Rounds the weights, and leaves out those that become 0. */
+function roundedWeights(index: FeatureIndex, shape: WeightShape, exact: Float32Array): CrfWeights {
+  const values = exact.map((weight) => Math.round(weight / WEIGHT_STEP) * WEIGHT_STEP);
+  const rowSizes = new Uint16Array(shape.rowSizes.length);
+  for (let attribute = 0, weight = 0; attribute < rowSizes.length; attribute++) {
+    for (const end = weight + shape.rowSizes[attribute]; weight < end; weight++)
+      if (values[weight] !== 0) rowSizes[attribute]++;
+  }
+  return {
+    rowSizes: rowSizes.filter((size) => size > 0),
+    labels: shape.labels.filter((_, weight) => values[weight] !== 0),
+    values: values.filter((value, weight) => value !== 0 || weight >= shape.labels.length),
+    names: index.names(rowSizes),
+    pairNames: index.names([1], true),
+  };
+}
+
+/** `templates` has one B template, the bare one. Each of `sets` is the first so many of them, trained apart. */
+export function trainWithMargin(
+  templates: readonly Template[],
+  sets: readonly number[],
+  input: FeatureInput & Labelling,
+  options: MarginOptions,
+  context: TrainingContext,
+): { chain: LinearChain; figures: Figures } {
+  const { margin = 4, dropout = 0.3, maxPasses = 6, c1 = 0, c2 = 0 } = options;
+  const { labels, labelCount, sentenceStarts } = input;
+  context.report({ stage: "features", fraction: 0 });
+  const streamColumns = input.streams.map(({ types }) => types.columns.length);
+  const index = indexFeatures(new FeatureSet(templates, streamColumns), input);
+  const examples = { ...index, labels, labelCount, sentenceStarts, mostRepeats: 1 };
+  const shape = seenPairs(examples);
+  checkSize(examples, (attribute) => shape.rowSizes[attribute]);
+  const problem = new CrfProblem(examples, shape);
+  const descent = new MarginDescent(problem, margin, dropout, context.seed);
+  const random = new Random(context.seed);
+  const epochs = Math.max(1, maxPasses);
+  const mean = new Float32Array(problem.layout.offsets.length);
+  let passes = 0;
+  let objective = 0;
+  for (const size of sets) {
+    const isUsed = new Uint8Array(shape.rowSizes.length);
+    for (const { template, start, end } of index.runs)
+      if (template.line <= templates[size - 1].line) isUsed.fill(1, start, end);
+    descent.restart(isUsed);
+    const rate = SCORE_RATE / (size * (1 - dropout));
+    for (let epoch = 0; epoch < epochs; epoch++) {
+      const [from, to] = [1 - epoch / epochs, 1 - (epoch + 1) / epochs];
+      objective = descent.runEpoch(random.permutation(sentenceStarts.length - 1), {
+        rate,
+        pairRate: PAIR_RATE,
+        from,
+        to,
+        c1,
+        c2,
+      });
+      passes++;
+      context.report({ stage: "descent", fraction: passes / (epochs * sets.length), passes, objective });
+    }
+    const weights = readWeights(problem);
+    for (let weight = 0; weight < mean.length; weight++) {
+      // In use no attribute is hidden, so each counts for less than it did in training.
+      mean[weight] += (weights[weight] * (weight < shape.labels.length ? 1 - dropout : 1)) / sets.length;
+    }
+  }
+  const weights = roundedWeights(index, shape, mean);
+  return {
+    chain: { templates: templates.map(({ text }) => text), weights },
+    figures: { weights: weights.values.length, objective, passes },
+  };
+}

@@ -1,0 +1,106 @@
+/** Descent with a margin and dropout, on a problem from templates. See assembly/margin-descent.ts. */
+import { binary, type Exports, structs } from "../generated/margin.ts";
+import type { Block, Struct } from "./arena.ts";
+import type { CrfProblem } from "./crf-problem.ts";
+import { bind, instantiate } from "./loader.ts";
+
+export interface MarginEpoch {
+  rate: number;
+  pairRate: number;
+  /** The rates are multiplied by a factor that runs evenly between these. */
+  from: number;
+  to: number;
+  c1: number;
+  c2: number;
+}
+
+/** Labels less likely than this are left out of the lattice. */
+const PRUNING = 0.002;
+
+export class MarginDescent {
+  readonly #problem: CrfProblem;
+  readonly #kernels: Exports;
+  readonly #descent: Struct<keyof typeof structs.MarginDescent.fields>;
+  readonly #history: Block<Float32Array>;
+  readonly #order: Block<Int32Array>;
+
+  /** Takes over the problem's memory, constant tables included: its own kernels must not be called afterwards. */
+  constructor(problem: CrfProblem, margin: number, dropout: number, seed: number) {
+    const { arena } = problem.instance;
+    const { offsets, size } = problem.layout;
+    const { sentenceStarts } = problem.examples;
+    problem.addWorkspaces(1);
+    problem.setLeaderRule(PRUNING, PRUNING);
+    const mask = arena.block(Int32Array, size);
+    for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
+    const longest = sentenceStarts.reduce((most, end, next) =>
+      Math.max(most, end - (sentenceStarts[next - 1] ?? 0)),
+    );
+    const steps = arena.allocate(4 * longest * problem.meanAttributes);
+    this.#problem = problem;
+    this.#kernels = bind(instantiate(binary).module, arena.memory);
+    this.#history = arena.block(Float32Array, size);
+    this.#order = arena.block(Int32Array);
+    this.#descent = arena.struct(structs.MarginDescent, {
+      margin,
+      dropout,
+      random: seed,
+      problem: problem.struct,
+      mask,
+      steps,
+      history: this.#history,
+    });
+  }
+
+  /** Starts again from weights of 0, which the attributes that `isUsed` marks with 0 then keep. */
+  restart(isUsed: Uint8Array): void {
+    const { weights, layout } = this.#problem;
+    const history = this.#history.view;
+    for (let attribute = 0; attribute < isUsed.length; attribute++) {
+      const reference = layout.references[attribute];
+      if (reference !== 0) history[reference >>> 5] = isUsed[attribute] ? 1 : Infinity;
+    }
+    weights.view.fill(0, 0, layout.size);
+    this.#problem.touch();
+  }
+
+  /** Visits the sentences in order, and gives their summed loss. */
+  runEpoch(order: Int32Array, { rate, pairRate, from, to, c1, c2 }: MarginEpoch): number {
+    const { layout, examples } = this.#problem;
+    const { sentenceStarts } = examples;
+    const sentences = this.#order.load(order);
+    // New transitions cost labels² to load.
+    const tokensPerBatch = Math.max(128, layout.stride ** 2 / 256);
+    let loss = 0;
+    for (let next = 0; next < order.length; ) {
+      const first = next;
+      let tokens = 0;
+      for (; next < order.length && tokens < tokensPerBatch; next++)
+        tokens += sentenceStarts[order[next] + 1] - sentenceStarts[order[next]];
+      const factor = from + ((to - from) * first) / order.length;
+      // A batch's steps are all taken from one point, so a very long sentence must take shorter ones.
+      this.#descent.set({
+        rate: factor * rate,
+        pairRate: factor * pairRate * Math.min(1, (2 * tokensPerBatch) / tokens),
+      });
+      loss += this.#kernels.descendWithMargin(this.#descent.pointer, sentences + 4 * first, next - first);
+    }
+    if (c1 > 0 || c2 > 0) this.#penalise((rate * (from + to)) / 2, c1, c2);
+    return loss;
+  }
+
+  /** An epoch's share of the penalties on the label weights, at each row's own rate. */
+  #penalise(rate: number, c1: number, c2: number): void {
+    const { offsets, references } = this.#problem.layout;
+    const { rowSizes } = this.#problem.shape;
+    const [weights, history] = [this.#problem.weights.view, this.#history.view];
+    for (let attribute = 0, weight = 0; attribute < rowSizes.length; attribute++) {
+      const step = rate / Math.sqrt(history[references[attribute] >>> 5]);
+      for (const end = weight + rowSizes[attribute]; weight < end; weight++) {
+        const value = weights[offsets[weight]];
+        weights[offsets[weight]] =
+          (Math.sign(value) * Math.max(0, Math.abs(value) - c1 * step)) / (1 + 2 * c2 * step);
+      }
+    }
+  }
+}
