@@ -1,6 +1,7 @@
 /** Descent with a margin and dropout, on a problem from templates. See assembly/margin-descent.ts. */
 import { binary, type Exports, structs } from "../generated/margin.ts";
 import type { Block, Struct } from "./arena.ts";
+import { writeWeights } from "./compact-weights.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 import { bind, instantiate } from "./loader.ts";
 
@@ -54,14 +55,13 @@ export class MarginDescent {
 
   /** Starts again from weights of 0, which the attributes that `isUsed` marks with 0 then keep. */
   restart(isUsed: Uint8Array): void {
-    const { weights, layout } = this.#problem;
+    const { layout } = this.#problem;
     const history = this.#history.view;
     for (let attribute = 0; attribute < isUsed.length; attribute++) {
       const reference = layout.references[attribute];
       if (reference !== 0) history[reference >>> 5] = isUsed[attribute] ? 1 : Infinity;
     }
-    weights.view.fill(0, 0, layout.size);
-    this.#problem.touch();
+    writeWeights(this.#problem, new Float32Array(layout.offsets.length));
   }
 
   /** Visits the sentences in order, and gives their summed loss. */
