@@ -37,7 +37,9 @@ test("imports run one way", () => {
     .map((found) => ({ ...found, target: join(dirname(found.file), found.path).split(sep)[0] }))
     .filter(({ owner, target }) => owner !== target && target !== "generated");
   expect(inside.length).toBeGreaterThan(100);
-  expect(inside.filter(({ owner, target }) => depthOf(owner) < 0 || depthOf(target) <= depthOf(owner))).toEqual([]);
+  expect(
+    inside.filter(({ owner, target }) => depthOf(owner) < 0 || depthOf(target) <= depthOf(owner)),
+  ).toEqual([]);
 });
 
 test("only node/ and cli/ import Node's own modules", () => {
@@ -47,6 +49,8 @@ test("only node/ and cli/ import Node's own modules", () => {
 
 test("only wasm/ reaches the kernels", () => {
   const kernels = readdirSync("assembly/entries").map((entry) => `generated/${entry.split(".")[0]}.ts`);
-  const owners = imports.filter(({ path }) => kernels.some((kernel) => path.endsWith(kernel))).map(({ owner }) => owner);
+  const owners = imports
+    .filter(({ path }) => kernels.some((kernel) => path.endsWith(kernel)))
+    .map(({ owner }) => owner);
   expect([...new Set(owners)]).toEqual(["wasm"]);
 });

@@ -15,7 +15,24 @@ import { type Macro, REACH, type Template } from "./templates.ts";
  */
 export interface FeatureInput {
   sentenceStarts: Int32Array;
-  streams: { types: TypeTable; tokens: Int32Array }[];
+  streams: Stream[];
+}
+
+export interface Stream {
+  types: TypeTable;
+  tokens: Int32Array;
+  /** For a stream with no padding: [token] → the type at this offset from it, in place of the shifted `tokens`. */
+  tokensAt?(offset: number): Int32Array;
+}
+
+/** The stream that a template's column belongs to, and its number there. */
+export function locateColumn(
+  column: number,
+  streamColumns: readonly number[],
+): { stream: number; column: number } {
+  let stream = 0;
+  while (column >= streamColumns[stream]) column -= streamColumns[stream++];
+  return { stream, column };
 }
 
 interface View {
@@ -79,9 +96,7 @@ export class FeatureSet implements ExtractionPlan {
     streamColumns: readonly number[],
     functions: FieldFunctions,
   ): PlannedTemplate["macros"][0] {
-    let stream = 0;
-    let column = macro.column;
-    while (column >= streamColumns[stream]) column -= streamColumns[stream++];
+    const { stream, column } = locateColumn(macro.column, streamColumns);
     let view = -1;
     for (const name of macro.functions) {
       const apply = functions.get(name) as FieldFunction;

@@ -1,8 +1,8 @@
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
+import { PairTable } from "../corpus/pair-table.ts";
 import type { Table } from "../table.ts";
 import { normalize } from "../text/normalize.ts";
-import { PairTable } from "./pair-table.ts";
 import type { Setting, TrainingContext } from "./trainer.ts";
 import { type PseudoWords, pseudoWordOf, rowTotal, type WordTags } from "./word-tags.ts";
 

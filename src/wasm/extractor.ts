@@ -129,22 +129,28 @@ export class Extractor {
   }
 
   /** Takes in a batch, whose types must have been added. */
-  loadTokens(streams: readonly { tokens: Int32Array }[], sentenceStarts: Int32Array): void {
+  loadTokens(
+    streams: readonly { tokens: Int32Array; tokensAt?(offset: number): Int32Array }[],
+    sentenceStarts: Int32Array,
+  ): void {
     const starts = this.sentenceStarts.load(sentenceStarts);
     const { positions } = this.plan;
     for (let stream = 0; stream < streams.length; stream++) {
-      const { tokens } = streams[stream];
-      const source = this.#tokens.load(tokens);
+      const { tokens, tokensAt } = streams[stream];
+      const source = tokensAt ? 0 : this.#tokens.load(tokens);
       for (let position = 0; position < positions.length; position++) {
         if (positions[position].stream !== stream) continue;
-        const target = this.shifted[position].reserve(tokens.length).pointer;
-        this.instance.kernels.shiftTokens(
-          target,
-          source,
-          starts,
-          sentenceStarts.length - 1,
-          positions[position].offset,
-        );
+        const { offset } = positions[position];
+        const target = this.shifted[position].reserve(tokens.length);
+        if (tokensAt) target.load(tokensAt(offset));
+        else
+          this.instance.kernels.shiftTokens(
+            target.pointer,
+            source,
+            starts,
+            sentenceStarts.length - 1,
+            offset,
+          );
       }
     }
   }

@@ -9,7 +9,7 @@
  * fixes enough to be the best. The text's index of words makes that cheap.
  */
 import { UNLABELLED } from "../../corpus/corpus.ts";
-import { PairTable } from "../pair-table.ts";
+import { PairTable } from "../../corpus/pair-table.ts";
 import type { Condition, Rule } from "./model.ts";
 import { NONE, REACH, type RuleText, TAG } from "./text.ts";
 

@@ -1,6 +1,7 @@
 /** From templates and tagged tokens to weights: the part of CRF training that the hybrid tagger shares. */
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
+import { Grams, templatesOver } from "../../features/grams.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import type { Template } from "../../features/templates.ts";
 import type { Figures, Setting, TrainingContext } from "../trainer.ts";
@@ -39,6 +40,21 @@ function mostRepeatsOf(templates: readonly Template[]): number {
   return Math.max(...heads.map((head) => heads.filter((other) => head.startsWith(other)).length));
 }
 
+/** The columns that templates span and that have so few values that the corpus holds most of their common n-grams. */
+function smallColumnsOf(templates: readonly Template[], { streams }: FeatureInput): number[] {
+  const most = Math.sqrt(streams[0].tokens.length) / 2;
+  return streams
+    .flatMap(({ types }) => types.columns)
+    .flatMap((texts, column) =>
+      templatesOver(templates, column).length > 1 && !hasMoreThan(most, texts) ? [column] : [],
+    );
+}
+
+function hasMoreThan(most: number, texts: readonly string[]): boolean {
+  const values = new Set<string>();
+  return texts.some((text) => values.add(text).size > most);
+}
+
 export function trainChain(
   templates: readonly Template[],
   input: FeatureInput & Labelling,
@@ -49,7 +65,11 @@ export function trainChain(
 ): { chain: LinearChain; figures: Figures } {
   context.report({ stage: "features", fraction: 0 });
   const streamColumns = input.streams.map(({ types }) => types.columns.length);
-  const index = indexFeatures(new FeatureSet(templates, streamColumns, functions), input);
+  const grams = new Grams(templates, streamColumns, smallColumnsOf(templates, input));
+  const index = indexFeatures(
+    new FeatureSet(grams.templates, grams.streamColumns, functions),
+    grams.extend(input),
+  );
   const sources = [index.runs, index.pairRuns].flatMap((runs) =>
     runs.map(({ template: { line }, start, end }) => ({
       name: `${templates.find((template) => template.line === line)?.text} on template line ${line}`,
@@ -65,5 +85,8 @@ export function trainChain(
     context,
     inheritance,
   );
-  return { chain: { templates: templates.map(({ text }) => text), weights }, figures };
+  return {
+    chain: { templates: templates.map(({ text }) => text), weights, smallColumns: grams.columns },
+    figures,
+  };
 }

@@ -1,6 +1,7 @@
 import { attributesOf } from "../../corpus/attributes.ts";
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunctions } from "../../features/functions.ts";
+import { Grams } from "../../features/grams.ts";
 import { parseTemplate, type Template } from "../../features/templates.ts";
 import { TypeFeed } from "../../features/type-feed.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
@@ -23,6 +24,7 @@ export class ChainDecoder implements Decoder {
   /** Without one, the tokens are given as attributes. */
   readonly source: ColumnSource | undefined;
   readonly functions: FieldFunctions;
+  readonly #grams: Grams;
   readonly #feed: TypeFeed;
   readonly #scorer: CrfScorer;
   readonly #runner: LatticeRunner;
@@ -41,7 +43,8 @@ export class ChainDecoder implements Decoder {
     this.templates = (source ? chain.templates : ["B"]).map((text, index) =>
       parseTemplate(text, index + 1, functions),
     );
-    const features = new FeatureSet(this.templates, source?.streamColumns ?? [], functions);
+    this.#grams = new Grams(this.templates, source?.streamColumns ?? [], chain.smallColumns);
+    const features = new FeatureSet(this.#grams.templates, this.#grams.streamColumns, functions);
     const extractor = new Extractor(features);
     this.#scorer = new CrfScorer(extractor, weights, labelCount, forbidden);
     this.#feed = new TypeFeed(features, extractor, this.#scorer.table);
@@ -53,7 +56,7 @@ export class ChainDecoder implements Decoder {
 
   #load(batch: Batch): Batch {
     if (!this.source) this.#batch = batch;
-    else if (this.#feed.load(this.source.inputOf(batch))) this.#scorer.emptyCache();
+    else if (this.#feed.load(this.#grams.extend(this.source.inputOf(batch)))) this.#scorer.emptyCache();
     return batch;
   }
 

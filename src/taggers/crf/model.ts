@@ -10,6 +10,8 @@ import type { Minimum } from "./minimise.ts";
 export interface LinearChain {
   templates: string[];
   weights: CrfWeights;
+  /** Columns whose n-grams recur often enough to be worth summing once each. This changes only the speed. */
+  smallColumns?: number[];
   /** What decoding rules out. `ends` marks the labels that may not end a sentence. */
   forbidden?: Forbidden & { ends: Uint8Array };
 }

@@ -7,9 +7,9 @@
  * of the first model's smoothing, which a full step would wipe out.
  */
 import { sentenceCount } from "../../corpus/corpus.ts";
+import { PairTable } from "../../corpus/pair-table.ts";
 import { BOUNDARY, sharesOf, type Transitions } from "../../wasm/hmm-lattice.ts";
 import type { Batch } from "../model.ts";
-import { PairTable } from "../pair-table.ts";
 import { HmmDecoder } from "./decoder.ts";
 import type { AdaptedWords, HmmModel } from "./model.ts";
 

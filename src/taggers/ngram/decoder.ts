@@ -1,7 +1,7 @@
 import { StringInterner } from "../../corpus/interner.ts";
+import { PairTable } from "../../corpus/pair-table.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Decoder } from "../model.ts";
-import { PairTable } from "../pair-table.ts";
 import { TypeCache } from "../type-cache.ts";
 import { commonestAllowed, rowFinder } from "../word-tags.ts";
 import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";

@@ -1,6 +1,7 @@
 /** A back-off chain of look-up tables, with NLTK's ties and pruning. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
+import { PairTable } from "../../corpus/pair-table.ts";
 import { InputError } from "../../errors.ts";
 import { compilePattern, type Pattern } from "../../morphology/pack.ts";
 import type { Table } from "../../table.ts";
@@ -14,7 +15,6 @@ import {
   rankLabels,
   wordMappingOf,
 } from "../count-word-tags.ts";
-import { PairTable } from "../pair-table.ts";
 import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
 import { LEARNED_LINKS, type Link, type LinkName, type NgramModel, type NgramOptions } from "./model.ts";
