@@ -32,10 +32,12 @@ interface Flags {
 }
 
 /**
- * CRF++ stops when a step gains less than eta, which leaves it about ten times that above the minimum. Our
- * tolerance is the distance itself, so a smaller multiple ends lower than CRF++ does.
+ * CRF++ stops when its steps gain less than eta. The larger the corpus, the slower it converges, and the further
+ * above the minimum that leaves it: from under one eta to about ten. Our tolerance is the distance itself.
  */
-const TOLERANCE_PER_ETA = 5;
+function toleranceOf(eta: number, tokens: number): number {
+  return eta * Math.min(5, Math.max(0.25, tokens / 40_000));
+}
 
 function parseAlgorithm(text: string): Flags["algorithm"] {
   const algorithm = ALGORITHMS.find((name) => name === text.toUpperCase());
@@ -43,11 +45,14 @@ function parseAlgorithm(text: string): Flags["algorithm"] {
   return algorithm;
 }
 
-function fitOptionsOf({ algorithm, cost, eta, freq, maxiter, shrinkingSize }: Flags): FitOptions {
+function fitOptionsOf(
+  { algorithm, cost, eta, freq, maxiter, shrinkingSize }: Flags,
+  tokens: number,
+): FitOptions {
   const common = { normalization: "none", allPairs: true, minCount: freq, maxPasses: maxiter } as const;
   if (algorithm === "MIRA") return { ...common, algorithm: "mira", cost, shrinkingSize };
   const penalties = algorithm === "CRF-L1" ? { c1: 1 / cost, c2: 0 } : { c1: 0, c2: 1 / (2 * cost) };
-  return { ...common, ...penalties, tolerance: TOLERANCE_PER_ETA * eta, countErrors: true };
+  return { ...common, ...penalties, tolerance: toleranceOf(eta, tokens), countErrors: true };
 }
 
 async function readRaw(path: string): Promise<string> {
@@ -84,8 +89,11 @@ async function learn(templatePath: string, trainPath: string, flags: Flags, team
 
   started = performance.now();
   const log = new IterationLog(console.log);
-  const { model, training } = fit(corpus, { ...fitOptionsOf(flags), template }, team, (pass) =>
-    log.add(pass),
+  const { model, training } = fit(
+    corpus,
+    { ...fitOptionsOf(flags, corpus.tokens.length), template },
+    team,
+    (pass) => log.add(pass),
   );
   log.finish(Number(training?.objective));
   printDone(started);
