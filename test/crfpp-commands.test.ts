@@ -212,6 +212,11 @@ describe("crf_test", () => {
     expect(readFileSync(scratch("out"), "utf8") === expectedOutput(model).repeat(2001)).toBe(true);
   });
 
+  test("too many taggings are refused at once", () => {
+    const result = tagloom(["crf_test", "-m", model, "-n", "100000000", testing]);
+    expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining("past the limit") });
+  });
+
   test("a short row is an error with its line", () => {
     const good = columns(TESTING).repeat(2000);
     const result = tagloom(["crf_test", "-m", model], { input: `${good}alone\n` });

@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readTrie } from "../src/compat/crfpp/trie-reader.ts";
@@ -195,4 +197,10 @@ describe("damaged files", () => {
     await expect(load(Buffer.from("dog\tNOUN\n"))).rejects.toThrow(/not a model/);
     await expect(load(new Uint8Array())).rejects.toThrow(/empty/);
   });
+});
+
+test("the named-entity example prints what it says", () => {
+  const path = fileURLToPath(new URL("../examples/named-entities.mjs", import.meta.url));
+  const promised = readFileSync(path, "utf8").split("// ").at(-1);
+  expect(execFileSync(process.execPath, [path], { encoding: "utf8" })).toBe(promised);
 });

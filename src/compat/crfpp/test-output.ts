@@ -20,6 +20,8 @@ export interface TestOptions {
 /** Past either bound the rows seen so far are forgotten, so that endless input fits in memory. */
 const MOST_ROWS = 100_000;
 const MOST_ROW_BYTES = 16_000_000;
+/** Ranking slows down faster than the count grows. */
+const MOST_TAGGINGS = 10_000;
 /** Output is handed over in parts of about this many characters. */
 const PART_LENGTH = 2 ** 16;
 /** A byte-order mark, whether it was decoded or is still three bytes. */
@@ -49,6 +51,10 @@ export class TestPrinter {
     const { marginals, logProbabilities, bestPaths } = tagger.decoder;
     if ((options.verbose > 0 && !(marginals && logProbabilities)) || (options.nbest > 0 && !bestPaths))
       throw new UsageError(`a ${tagger.kind} model cannot give what -v or -n asks for; use a CRF`);
+    if (options.nbest > MOST_TAGGINGS)
+      throw new UsageError(
+        `-n ${options.nbest} is past the limit of ${MOST_TAGGINGS}; ask for fewer taggings`,
+      );
     this.#tagger = tagger;
     this.#options = options;
     this.#decode = decode;
@@ -88,17 +94,29 @@ export class TestPrinter {
     return { ...rows, types: this.#types.table };
   }
 
-  /** [sentence] → the taggings to print. */
-  #paths(batch: Batch): RankedPath[][] {
+  /** Each sentence's first token, and the taggings to print. */
+  *#paths(batch: Batch): Generator<[first: number, paths: RankedPath[]]> {
     const { decoder } = this.#tagger;
     const { verbose, nbest } = this.#options;
-    if (nbest > 0) return decoder.bestPaths?.(batch, nbest) ?? [];
-    const starts = batch.sentenceStarts;
-    const labels = decoder.decode(batch);
-    const logProbabilities = verbose > 0 ? decoder.logProbabilities?.(batch, labels) : undefined;
-    return Array.from(starts.subarray(1), (end, sentence) => [
-      { labels: labels.subarray(starts[sentence], end), logProbability: logProbabilities?.[sentence] ?? 0 },
-    ]);
+    const { sentenceStarts, tokens, allowed } = batch;
+    const labels = nbest > 0 ? undefined : decoder.decode(batch);
+    const logProbabilities = labels && verbose > 0 ? decoder.logProbabilities?.(batch, labels) : undefined;
+    for (let sentence = 0; sentence + 1 < sentenceStarts.length; sentence++) {
+      const [first, end] = [sentenceStarts[sentence], sentenceStarts[sentence + 1]];
+      if (labels) {
+        const logProbability = logProbabilities?.[sentence] ?? 0;
+        yield [first, [{ labels: labels.subarray(first, end), logProbability }]];
+        continue;
+      }
+      // One sentence at a time, so that memory does not grow with the input times `nbest`.
+      const single: Batch = {
+        types: batch.types,
+        tokens: tokens.subarray(first, end),
+        sentenceStarts: Int32Array.of(0, end - first),
+        allowed: allowed && { ...allowed, starts: allowed.starts.subarray(first, end + 1) },
+      };
+      yield [first, decoder.bestPaths?.(single, nbest)[0] ?? []];
+    }
   }
 
   /** The output for whole sentences, in parts. Lines in its errors count from the start of `bytes`. */
@@ -112,8 +130,7 @@ export class TestPrinter {
     const openings = names.map((name) => `\t${name}/`);
     const echoes = this.#echoes;
     let text = "";
-    for (const [sentence, paths] of this.#paths(batch).entries()) {
-      const first = rows.sentenceStarts[sentence];
+    for (const [first, paths] of this.#paths(batch)) {
       for (const [rank, { labels, logProbability }] of paths.entries()) {
         if (verbose > 0 || nbest > 0)
           text += `# ${nbest > 0 ? `${rank} ` : ""}${sixPlaces(Math.exp(logProbability))}\n`;
