@@ -60,8 +60,8 @@ function* everNewWords(tokens: number): Generator<Buffer> {
   }
 }
 
-async function tagPipe(tokens: number): Promise<{ seconds: number; peak: number }> {
-  const report = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
+async function tagPipe(tokens: number): Promise<{ seconds: number; busy: number; peak: number }> {
+  const report = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
   const start = performance.now();
   const child = spawn(process.execPath, ["--import", report, CLI, "tag", "-m", MODEL, "--format", "tokens"], {
     stdio: ["pipe", "ignore", "pipe"],
@@ -72,7 +72,9 @@ async function tagPipe(tokens: number): Promise<{ seconds: number; peak: number 
     pipeline(everNewWords(tokens), child.stdin),
   ]);
   if (status !== 0) throw new Error(String(message));
-  return { seconds: (performance.now() - start) / 1000, peak: 1024 * Number(message) };
+  const usage: NodeJS.ResourceUsage = JSON.parse(message);
+  const busy = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
+  return { seconds: (performance.now() - start) / 1000, busy, peak: 1024 * usage.maxRSS };
 }
 
 async function growPipe(): Promise<string> {
@@ -85,6 +87,12 @@ async function growPipe(): Promise<string> {
         small.seconds.toFixed(1),
         large.seconds.toFixed(1),
         (large.seconds / small.seconds).toFixed(1),
+      ],
+      [
+        "Processor seconds",
+        small.busy.toFixed(1),
+        large.busy.toFixed(1),
+        (large.busy / small.busy).toFixed(1),
       ],
       ["Peak memory, MB", megabytes(small.peak), megabytes(large.peak), (large.peak / small.peak).toFixed(1)],
     ],

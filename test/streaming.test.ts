@@ -60,6 +60,15 @@ test("many tokenised lines are recognised, and not split again", async () => {
   );
 });
 
+test.each([
+  "Text, class, and more.\n",
+  "The word POS\nis here\n",
+  "I/O and/or TCP/IP\n",
+  "Word, tag, go!\nIt is on.\n",
+])("%j is prose, though it resembles a corpus", async (text) =>
+  expect(await tagged(tagger, [text])).toBe(await tagged(tagger, [text], { format: "text" })),
+);
+
 test("tokens keep their lines, the empty ones too", async () => {
   expect(await tagged(tagger, ["the dog\n\na cat\n"], { format: "tokens" })).toBe(
     "the/DET dog/NOUN\n\na/DET cat/NOUN\n",
@@ -223,6 +232,9 @@ test("probabilities are written where the model has them", async () => {
   expect(await tagged(crf, ["fish"], { marginals: true })).toMatch(
     new RegExp(`^fish\t${record.tags[0]}\t0\\.\\d{6}\n\n$`),
   );
+  const { nbest } = JSON.parse(await tagged(crf, ["fish"], { nbest: 99, to: "jsonl" }));
+  expect(nbest.map(({ tags }) => tags[0]).sort()).toEqual([...crf.labels].sort());
+  expect(nbest.reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(1, 4);
   await expect(tagged(await smallTagger("baseline"), ["a"], { nbest: 2 })).rejects.toThrow(
     /cannot give --nbest/,
   );

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { train } from "tagloom";
 import { expect, test } from "vitest";
 import { CLI, scratchFolder, tagloom } from "./support/cli.ts";
 import { smallTagger } from "./support/formats.ts";
@@ -30,6 +31,25 @@ test("gzip comes in by a pipe and goes out by name, with the rate reported", () 
 
 test("a lexicon restricts words", () => {
   expect(tag(["--lexicon", path("lexicon", "fish VERB\n")], "the fish").stdout).toBe("the/DET fish/VERB\n");
+});
+
+test("--bio rules out a sequence that the model would choose", async () => {
+  const corpus = [
+    [
+      ["a", "O"],
+      ["b", "I-X"],
+    ],
+    [
+      ["c", "B-X"],
+      ["d", "I-X"],
+    ],
+  ];
+  const chunker = path(
+    "chunker",
+    (await train(Array(5).fill(corpus).flat(), { tagger: "crf", threads: 1 })).save(),
+  );
+  expect(tag(["-m", chunker], "a b").stdout).toBe("a/O b/I-X\n");
+  expect(tag(["-m", chunker, "--bio"], "a b").stdout).toMatch(/^(a\/B-X b\/\S+|a\/O b\/(O|B-X))\n$/);
 });
 
 test("a run that fails leaves the old output", () => {

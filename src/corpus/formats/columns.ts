@@ -6,6 +6,7 @@ import {
   assignRoles,
   commonest,
   findColumn,
+  fitsHeader,
   isHeader,
   isTagName,
   isWordName,
@@ -61,6 +62,8 @@ export function findHeader(lines: string[], options: SyntaxOptions): number {
   if (index < 0) return -1;
   const names = opening[index];
   const isTabbed = lines[index].includes("\t");
+  const below = lines.slice(index + 1, index + 50).map((line) => split(trimGaps(line)));
+  if (!isTabbed && !fitsHeader(below, names, options)) return -1;
   const isBelowTokens = opening
     .slice(0, index)
     .some((fields, line) => fields.length === names.length && lines[line].includes("\t") === isTabbed);

@@ -7,6 +7,7 @@ import {
   assignRoles,
   commonest,
   findColumn,
+  fitsHeader,
   isHeader,
   isSentenceName,
   isTagName,
@@ -46,7 +47,9 @@ export function findDialect(lines: string[], options: SyntaxOptions): Dialect | 
     const header = lines
       .slice(0, MOST_PREAMBLE_LINES)
       .findIndex((line) => isOurs(glanceAtFields(line, delimiter)));
-    if (header >= 0) return { delimiter, header };
+    if (header < 0) continue;
+    const [names, ...below] = lines.slice(header, header + 50).map((line) => glanceAtFields(line, delimiter));
+    if (fitsHeader(below, names, options)) return { delimiter, header };
   }
   const filled = lines.filter((line) => !isBlank(line));
   if (share(filled, (line) => /^"[^\t ]*"(\t"[^\t ]*")+$/.test(line)) > 0.8)

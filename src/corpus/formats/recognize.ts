@@ -35,7 +35,8 @@ function isInline(lines: string[], options: SyntaxOptions): boolean {
   if (!opensTagged && isEven && (sentences.length > 1 || lines.some((line) => line.includes("\t"))))
     return false;
   if (options.model) {
-    const isThroughout = coverage > 0.9 && words.length > sentences.length + 1;
+    const isUnlikeProse = words.length >= 10 || tags.every(looksLikeTag);
+    const isThroughout = coverage > 0.9 && words.length > sentences.length + 1 && isUnlikeProse;
     return isThroughout || (coverage > 0.6 && couldBeTags(tags, options));
   }
   const [[, rivalCoverage]] = rankSeparators(

@@ -27,6 +27,15 @@ export function isHeader(names: string[], { column }: SyntaxOptions): boolean {
   );
 }
 
+/** Whether rows fit the header above them. Prose may hold "word" and "label" too, but not in even rows. */
+export function fitsHeader(rows: string[][], names: string[], { model, format }: SyntaxOptions): boolean {
+  const filled = rows.filter((row) => row.join("").trim() !== "");
+  if (format || filled.length === 0) return Boolean(format) || !model;
+  const fits = (row: string[]): boolean =>
+    row.length === names.length || (row.length === 1 && !row[0].includes(" "));
+  return share(filled, fits) >= 0.5;
+}
+
 /** The index of the column that `--column` names. */
 export function findColumn(column: number | string, names: readonly string[], width: number): number {
   const index = /^\d+$/.test(String(column))
