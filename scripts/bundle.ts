@@ -1,10 +1,27 @@
-import { chmodSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build, type Metafile } from "esbuild";
 
-/** Bundles the entry points: a command starts sooner from a few files than from a hundred. */
-export async function bundle(): Promise<void> {
+const COMMON = { bundle: true, metafile: true, logLevel: "warning" } satisfies BuildOptions;
+const BROWSER = { ...COMMON, platform: "browser", target: "es2022", minify: true } satisfies BuildOptions;
+
+/** Writes the licence of every package that has code in the bundles, beside them. */
+function writeLicences(folder: string, ...metafiles: Metafile[]): void {
+  const inputs = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
+  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  const notices = [...packages].sort().map((path) => {
+    const { name, version } = JSON.parse(readFileSync(`${path}/package.json`, "utf8"));
+    const file = readdirSync(path).find((file) => /^licen[cs]e/i.test(file));
+    return `${name} ${version}\n\n${readFileSync(`${path}/${file}`, "utf8").trim()}\n`;
+  });
+  writeFileSync(`${folder}/LICENSES.txt`, notices.join(`\n${"-".repeat(80)}\n\n`));
+}
+
+/** A command starts sooner from a few files than from a hundred. */
+async function bundleForNode(): Promise<void> {
   rmSync("dist/node", { recursive: true, force: true });
-  await build({
+  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const { metafile } = await build({
+    ...COMMON,
     entryPoints: {
       index: "src/index.ts",
       node: "src/node/index.ts",
@@ -13,11 +30,37 @@ export async function bundle(): Promise<void> {
     },
     outdir: "dist/node",
     platform: "node",
-    packages: "external",
-    bundle: true,
+    external: Object.keys(dependencies),
     splitting: true,
     format: "esm",
     target: "node20",
   });
   chmodSync("dist/node/cli.js", 0o755);
+  writeLicences("dist/node", metafile);
+}
+
+/** Modules with no bare imports, which a page can load as they are and a bundler can shake. */
+async function bundleForBrowsers(): Promise<void> {
+  rmSync("dist/browser", { recursive: true, force: true });
+  const worker = await build({
+    ...BROWSER,
+    entryPoints: ["src/worker.ts"],
+    conditions: ["tagloom-worker"],
+    format: "iife",
+    write: false,
+  });
+  const script = JSON.stringify(worker.outputFiles[0].text);
+  writeFileSync("src/generated/worker-script.ts", `export default ${script} as string;\n`);
+  const page = await build({
+    ...BROWSER,
+    entryPoints: { index: "src/index.ts", tag: "src/browser/tag.ts" },
+    outdir: "dist/browser",
+    splitting: true,
+    format: "esm",
+  });
+  writeLicences("dist/browser", worker.metafile, page.metafile);
+}
+
+export async function bundle(): Promise<void> {
+  await Promise.all([bundleForNode(), bundleForBrowsers()]);
 }

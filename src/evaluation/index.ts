@@ -14,6 +14,7 @@ export type { Tuning } from "./regularization.ts";
 export { formatReview, leastCertain, type ReviewedSentence, type ReviewedToken } from "./review.ts";
 export type { Confusion, Evaluation, TaggingError } from "./score.ts";
 export type { Inconsistency, SuspectTag } from "./slips.ts";
+export { measureSpeed, type Speed } from "./speed.ts";
 export type { Overlap } from "./splits.ts";
 export { type CorpusStatistics, statistics } from "./statistics.ts";
 export type { Rates, TagScore } from "./tag-scores.ts";
