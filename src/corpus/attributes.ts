@@ -52,23 +52,27 @@ function addField(target: Attributes, name: string, value: unknown): void {
   else if (value !== undefined) addItem(target, value, `${name}:`);
 }
 
+function wrongKind(prefix: string, found: unknown, expected: string): InputError {
+  const owner = prefix ? `the attribute ${JSON.stringify(prefix.slice(0, -1))}` : "the token";
+  return new InputError(`${owner} has ${typeof found === "string" ? `"${found}"` : found}; give ${expected}`);
+}
+
 /** Adds an item's attributes. A fault is thrown without a place. */
 export function addItem(target: Attributes, item: unknown, prefix = ""): void {
-  const refuse = (what: unknown, expected: string): never => {
-    const owner = prefix ? `the attribute ${JSON.stringify(prefix.slice(0, -1))}` : "the token";
-    throw new InputError(`${owner} has ${typeof what === "string" ? `"${what}"` : what}; give ${expected}`);
-  };
   if (Array.isArray(item) || item instanceof Set) {
     for (const name of item) {
-      if (typeof name !== "string") refuse(name, "only strings in a list, and numbers in an object");
+      if (typeof name !== "string") throw wrongKind(prefix, name, "only strings in a list, and numbers in an object");
       addAttribute(target, prefix + name, 1);
     }
   } else if (item instanceof Map) {
     for (const [key, value] of item) addField(target, prefix + key, value);
   } else if (typeof item === "object" && item !== null) {
-    for (const key of Object.keys(item)) addField(target, prefix + key, item[key as keyof object]);
-  } else
-    refuse(item, prefix ? "a string, number, boolean, list or object" : "a list or object of attributes");
+    const values = Object.values(item);
+    const keys = Object.keys(item);
+    for (let index = 0; index < keys.length; index++) addField(target, prefix + keys[index], values[index]);
+  } else {
+    throw wrongKind(prefix, item, prefix ? "a string, number, boolean, list or object" : "a list or object of attributes");
+  }
 }
 
 export function packAttributes({ names, values }: Attributes): string {

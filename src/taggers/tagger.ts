@@ -1,5 +1,5 @@
 import { type AttributeItem, hasAttributes, type ItemSentences } from "../corpus/attributes.ts";
-import { type Sentences, typeCount } from "../corpus/corpus.ts";
+import { type Sentences, type TypeTable, typeCount } from "../corpus/corpus.ts";
 import { TypeInterner } from "../corpus/interner.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { writeModelFile } from "../model/file.ts";
@@ -28,6 +28,7 @@ export interface RankedTags {
 }
 
 const MOST_REMEMBERED_TOKENS = 200_000;
+const LONGEST_REUSED = 128;
 
 /** A trained model of any family, ready to tag. */
 export class Tagger {
@@ -39,6 +40,8 @@ export class Tagger {
   readonly takesAttributes: boolean;
   readonly #workingTypes: WorkingTypes;
   readonly #lexicon: Map<string, number[]> | undefined;
+  /** [length] → arrays for one sentence. Making new ones would take as long as tagging it. */
+  readonly #reused: Omit<Sentences, "types">[] = new Array(LONGEST_REUSED + 1);
   #interner: TypeInterner;
   #decoder: Decoder | undefined;
   #textTagger: TextTagger | undefined;
@@ -59,7 +62,16 @@ export class Tagger {
 
   /** One tag for each token. */
   tag(tokens: readonly Token[], options?: SentenceOptions): string[] {
-    return this.tagAll([tokens], options?.hints && { hints: [options.hints] })[0];
+    const isPlain = !(options?.hints || this.#lexicon || this.takesAttributes) && Array.isArray(tokens);
+    if (!isPlain || tokens.length > LONGEST_REUSED)
+      return this.tagAll([tokens], options?.hints && { hints: [options.hints] })[0];
+    const { length } = tokens;
+    this.#reused[length] ??= { tokens: new Int32Array(length), sentenceStarts: Int32Array.of(0, length) };
+    const { tokens: ids, sentenceStarts } = this.#reused[length];
+    const own = this.#boundedTypes();
+    this.#internTokens(tokens, ids, 0);
+    const types = this.#workingTypes.renumber(own, ids, ids);
+    return this.#tagsOf(this.decoder.decode({ types, tokens: ids, sentenceStarts }), 0, length);
   }
 
   tagAll(
@@ -72,13 +84,14 @@ export class Tagger {
       batch,
       hints && sentences.flatMap((tokens, sentence) => tokens.map((_, token) => hints[sentence]?.[token])),
     );
-    const { labels } = this;
-    let next = 0;
-    return sentences.map((tokens) => {
-      const tags = new Array<string>(tokens.length);
-      for (let token = 0; token < tags.length; token++) tags[token] = labels[ids[next++]];
-      return tags;
-    });
+    const starts = batch.sentenceStarts;
+    return sentences.map((tokens, sentence) => this.#tagsOf(ids, starts[sentence], tokens.length));
+  }
+
+  #tagsOf(ids: Int32Array, first: number, count: number): string[] {
+    const tags = new Array<string>(count);
+    for (let token = 0; token < count; token++) tags[token] = this.labels[ids[first + token]];
+    return tags;
   }
 
   /**
@@ -193,10 +206,6 @@ export class Tagger {
 
   /** Sentences in the form that `decode` and `prepare` take. */
   intern(sentences: readonly (readonly Token[])[]): ItemSentences {
-    const { columnCount } = this.contents.model;
-    if (typeCount(this.#interner.table) > MOST_REMEMBERED_TOKENS)
-      this.#interner = new TypeInterner(columnCount);
-    const interner = this.#interner;
     const sentenceStarts = new Int32Array(sentences.length + 1);
     for (let sentence = 0; sentence < sentences.length; sentence++) {
       if (!Array.isArray(sentences[sentence])) {
@@ -205,23 +214,36 @@ export class Tagger {
       sentenceStarts[sentence + 1] = sentenceStarts[sentence] + sentences[sentence].length;
     }
     const tokens = new Int32Array(sentenceStarts[sentences.length]);
+    const types = this.#boundedTypes();
     if (this.takesAttributes) {
       const items: Token[] = [];
       for (const sentence of sentences) for (const token of sentence) items.push(token);
-      return { types: interner.table, tokens, sentenceStarts, items };
+      return { types, tokens, sentenceStarts, items };
     }
-    let next = 0;
-    for (const sentence of sentences) {
-      for (const token of sentence) {
-        if (typeof token === "string" && columnCount === 1) tokens[next++] = interner.addWord(token);
-        else if (isRow(token, columnCount)) tokens[next++] = interner.addRow(token);
-        else {
-          const expected = columnCount === 1 ? "a string" : `an array of ${columnCount} strings`;
-          throw new InputError(`this model takes each token as ${expected}, not ${JSON.stringify(token)}`);
-        }
+    for (let sentence = 0; sentence < sentences.length; sentence++)
+      this.#internTokens(sentences[sentence], tokens, sentenceStarts[sentence]);
+    return { types, tokens, sentenceStarts };
+  }
+
+  /** The interner's table, started afresh if it has grown too large. */
+  #boundedTypes(): TypeTable {
+    if (typeCount(this.#interner.table) > MOST_REMEMBERED_TOKENS)
+      this.#interner = new TypeInterner(this.contents.model.columnCount);
+    return this.#interner.table;
+  }
+
+  #internTokens(sentence: readonly Token[], target: Int32Array, first: number): void {
+    const { columnCount } = this.contents.model;
+    const interner = this.#interner;
+    for (let index = 0; index < sentence.length; index++) {
+      const token = sentence[index];
+      if (typeof token === "string" && columnCount === 1) target[first + index] = interner.addWord(token);
+      else if (isRow(token, columnCount)) target[first + index] = interner.addRow(token);
+      else {
+        const expected = columnCount === 1 ? "a string" : `an array of ${columnCount} strings`;
+        throw new InputError(`this model takes each token as ${expected}, not ${JSON.stringify(token)}`);
       }
     }
-    return { types: interner.table, tokens, sentenceStarts };
   }
 }
 

@@ -53,17 +53,21 @@ export class WorkingTypes {
     return typeCount(this.#table);
   }
 
+  /** Writes the working types of `tokens` to `target`, which may be the same array, and gives their table. */
+  renumber(types: TypeTable, tokens: Int32Array, target: Int32Array): TypeTable {
+    if (typeCount(this.#table) > MOST_TYPES || this.#characters > MOST_CHARACTERS) this.#reset();
+    const translation = this.#translationOf(types);
+    for (let token = 0; token < tokens.length; token++) {
+      const type = tokens[token];
+      if (translation[type] === 0) translation[type] = this.#copy(types, type);
+      target[token] = translation[type] - 1;
+    }
+    return this.#table;
+  }
+
   /** The same sentences over the working table. */
   translate<Input extends Sentences>(sentences: Input): Input {
-    if (typeCount(this.#table) > MOST_TYPES || this.#characters > MOST_CHARACTERS) this.#reset();
-    const source = sentences.tokens;
-    const translation = this.#translationOf(sentences.types);
-    const tokens = new Int32Array(source.length);
-    for (let token = 0; token < source.length; token++) {
-      const type = source[token];
-      if (translation[type] === 0) translation[type] = this.#copy(sentences.types, type);
-      tokens[token] = translation[type] - 1;
-    }
-    return { ...sentences, types: this.#table, tokens };
+    const tokens = new Int32Array(sentences.tokens.length);
+    return { ...sentences, types: this.renumber(sentences.types, sentences.tokens, tokens), tokens };
   }
 }

@@ -34,8 +34,10 @@ export const trainBySgd: Optimiser = (problem, { c1, c2, maxPasses }, context, s
       const descent = new CrfDescent(problem, context.seed);
       const random = new Random(context.seed);
       const passes = Math.max(1, maxPasses);
+      // How far a step moves a token's scores. A weak penalty lets the weights grow larger, which takes longer steps.
+      const scoreRate = Math.min(5, Math.max(1.5, 3 * c2 ** -0.2));
       for (let pass = 1; pass <= passes; pass++) {
-        const rate = 1.6 / Math.max(10, problem.meanAttributes) / (0.7 + 0.3 * pass);
+        const rate = scoreRate / Math.max(10, problem.meanAttributes) / (0.7 + 0.3 * pass);
         const loss = descent.runEpoch(random.permutation(problem.examples.sentenceStarts.length - 1), {
           rate,
           pairRate: rate,
