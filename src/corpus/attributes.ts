@@ -61,7 +61,8 @@ function wrongKind(prefix: string, found: unknown, expected: string): InputError
 export function addItem(target: Attributes, item: unknown, prefix = ""): void {
   if (Array.isArray(item) || item instanceof Set) {
     for (const name of item) {
-      if (typeof name !== "string") throw wrongKind(prefix, name, "only strings in a list, and numbers in an object");
+      if (typeof name !== "string")
+        throw wrongKind(prefix, name, "only strings in a list, and numbers in an object");
       addAttribute(target, prefix + name, 1);
     }
   } else if (item instanceof Map) {
@@ -71,7 +72,11 @@ export function addItem(target: Attributes, item: unknown, prefix = ""): void {
     const keys = Object.keys(item);
     for (let index = 0; index < keys.length; index++) addField(target, prefix + keys[index], values[index]);
   } else {
-    throw wrongKind(prefix, item, prefix ? "a string, number, boolean, list or object" : "a list or object of attributes");
+    throw wrongKind(
+      prefix,
+      item,
+      prefix ? "a string, number, boolean, list or object" : "a list or object of attributes",
+    );
   }
 }
 

@@ -6,6 +6,7 @@ import { writeModelFile } from "../model/file.ts";
 import { normalize } from "../text/normalize.ts";
 import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
+import { ChainDecoder } from "./crf/decoder.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { openModel } from "./decoders.ts";
 import type { Batch, Decoder } from "./model.ts";
@@ -70,8 +71,13 @@ export class Tagger {
     const { tokens: ids, sentenceStarts } = this.#reused[length];
     const own = this.#boundedTypes();
     this.#internTokens(tokens, ids, 0);
-    const types = this.#workingTypes.renumber(own, ids, ids);
-    return this.#tagsOf(this.decoder.decode({ types, tokens: ids, sentenceStarts }), 0, length);
+    const batch = { types: this.#workingTypes.renumber(own, ids, ids), tokens: ids, sentenceStarts };
+    const { decoder } = this;
+    return this.#tagsOf(
+      decoder instanceof ChainDecoder ? decoder.decodeInPlace(batch) : decoder.decode(batch),
+      0,
+      length,
+    );
   }
 
   tagAll(

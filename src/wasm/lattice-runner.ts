@@ -79,6 +79,11 @@ export class LatticeRunner {
 
   /** [token] → label on the best path. */
   decode(batch: Outline): Int32Array {
+    return this.decodeInPlace(batch).slice(0, batch.sentenceStarts.at(-1));
+  }
+
+  /** The same, at the start of an array that lasts only until the next call. */
+  decodeInPlace(batch: Outline): Int32Array {
     const { sentenceStarts } = batch;
     const count = sentenceStarts.length - 1;
     const starts = this.#starts.load(sentenceStarts);
@@ -95,7 +100,7 @@ export class LatticeRunner {
       );
       if (failed >= 0) throw impossible(first + failed);
     }
-    return this.#paths.view.slice(0, sentenceStarts[count]);
+    return this.#paths.view;
   }
 
   /** Runs forward-backward on each sentence that has tokens, and calls back while the lattice holds its results. */

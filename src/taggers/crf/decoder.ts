@@ -64,6 +64,11 @@ export class ChainDecoder implements Decoder {
     return this.#runner.decode(this.#load(batch));
   }
 
+  /** As `decode`, at the start of an array that lasts only until the next call. */
+  decodeInPlace(batch: Batch): Int32Array {
+    return this.#runner.decodeInPlace(this.#load(batch));
+  }
+
   marginals(batch: Batch): Float32Array {
     return this.#runner.marginals(this.#load(batch));
   }
