@@ -1,5 +1,6 @@
 import { coreCount } from "#platform";
-import { type CorpusInput, toCorpus } from "./corpus/builder.ts";
+import { type AttributeRows, toAnyCorpus } from "./corpus/attribute-corpus.ts";
+import type { CorpusInput } from "./corpus/builder.ts";
 import { UsageError } from "./errors.ts";
 import { type LanguageSource, loadLanguage } from "./morphology/language.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
@@ -15,7 +16,7 @@ export type TrainOptions = Omit<FitOptions, "language" | "dev" | "from" | "earli
   from?: Tagger;
   /** A language pack, or the code of a shipped one. */
   lang?: LanguageSource;
-  dev?: CorpusInput;
+  dev?: CorpusInput | AttributeRows;
   lexicon?: Lexicon;
   /** Defaults to the machine's cores. The model does not depend on it. */
   threads?: number;
@@ -27,14 +28,14 @@ export type TrainOptions = Omit<FitOptions, "language" | "dev" | "from" | "earli
 const TOKENS_PER_THREAD = 5000;
 
 /** Trains a tagger in worker threads, leaving the caller's event loop free. */
-export async function train(input: CorpusInput, options: TrainOptions = {}): Promise<Tagger> {
+export async function train(input: CorpusInput | AttributeRows, options: TrainOptions = {}): Promise<Tagger> {
   const { lang, dev, lexicon, threads = coreCount(), onProgress, signal, from, ...rest } = options;
   if (!Number.isInteger(threads) || threads < 1)
     throw new UsageError("threads must be a whole number, 1 or more");
   if (from !== undefined && !from?.contents)
     throw new UsageError("from must be a tagger, as load and train give");
   const earlier = from?.contents;
-  const corpus = toCorpus(input);
+  const corpus = toAnyCorpus(input);
   const request: TrainingRequest = {
     corpus,
     options: {
@@ -43,7 +44,7 @@ export async function train(input: CorpusInput, options: TrainOptions = {}): Pro
       from: earlier?.model,
       earlierWords: earlier?.vocabulary,
       language: lang === undefined ? earlier?.language : await loadLanguage(lang),
-      dev: dev && toCorpus(dev),
+      dev: dev && toAnyCorpus(dev),
     },
     threads: Math.min(threads, 1 + Math.floor(corpus.tokens.length / TOKENS_PER_THREAD)),
   };

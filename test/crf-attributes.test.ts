@@ -109,6 +109,13 @@ describe.each(["lbfgs", "sgd", "perceptron"])("%s", (algorithm) => {
   );
 });
 
+test("train also takes rows of attributes and a tag", async () => {
+  const rows = items.map((tokens, sentence) => tokens.map((item, token) => [item, tags[sentence][token]]));
+  expect((await train([[], ...rows], { maxPasses: 5 })).save()).toEqual(
+    (await train(corpus, { maxPasses: 5 })).save(),
+  );
+});
+
 test("faults are refused with their position", async () => {
   const tagger = await train(corpus, { maxPasses: 5 });
   for (const [item, message] of [

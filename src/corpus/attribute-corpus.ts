@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { type AttributeItem, addItem, packAttributes, placeInSentence } from "./attributes.ts";
-import { CorpusBuilder } from "./builder.ts";
+import { CorpusBuilder, type CorpusInput, toCorpus } from "./builder.ts";
 import type { Corpus } from "./corpus.ts";
 
 /**
@@ -31,4 +31,18 @@ export function attributeCorpus(
     builder.endSentence();
   }
   return builder.finish();
+}
+
+/** Sentences of `[attributes, tag]` rows. */
+export type AttributeRows = readonly (readonly (readonly [AttributeItem, string | null | undefined])[])[];
+
+/** As `toCorpus`, but it also takes rows whose token is a list or object of attributes. */
+export function toAnyCorpus(input: CorpusInput | AttributeRows): Corpus {
+  const first = Array.isArray(input) ? input.find((sentence) => sentence?.length > 0)?.[0] : undefined;
+  if (first?.length !== 2 || typeof first[0] !== "object") return toCorpus(input as CorpusInput);
+  const rows = input as AttributeRows;
+  return attributeCorpus(
+    rows.map((sentence) => sentence.map(([item]) => item)),
+    rows.map((sentence) => sentence.map(([, tag]) => tag)),
+  );
 }

@@ -15,7 +15,7 @@ export const FITTING_SETTINGS: Record<keyof FittingOptions, Setting> = {
     choices: ["lbfgs", "sgd", "perceptron", "mira"],
   },
   c1: { type: "number", help: "the L1 penalty, which makes the model smaller (default: 0)" },
-  c2: { type: "number", help: "the L2 penalty (default: 0.1)" },
+  c2: { type: "number", help: "the L2 penalty (default: 0.1, or 1 with from)" },
   tolerance: { type: "number", help: "stop within this share of the objective's minimum (default: 0.001)" },
   maxPasses: {
     type: "integer",

@@ -43,6 +43,9 @@ const DEFAULTS = {
   shrinkingSize: 20,
 };
 
+/** Inherited weights have a corpus behind them already, so a few new sentences should not move them far. */
+const C2_OF_CHANGES = 1;
+
 /** Each with its default number of passes, and the settings that are reported with its result. */
 const ALGORITHMS: Record<Algorithm, [Optimiser, number, (keyof typeof DEFAULTS)[]]> = {
   lbfgs: [minimise, 1000, ["c1", "c2"]],
@@ -118,7 +121,7 @@ export function fitWeights(
   inheritance?: Inheritance,
 ): { weights: CrfWeights; figures: Figures } {
   const [optimise, maxPasses, reported] = ALGORITHMS[options.algorithm ?? "lbfgs"];
-  const settings = { ...DEFAULTS, maxPasses, ...options };
+  const settings = { ...DEFAULTS, ...(inheritance && { c2: C2_OF_CHANGES }), maxPasses, ...options };
   const own = planWeights(index, labelling, settings.minCount, settings.allPairs);
   const { examples, shape, start, namesOf, pairNames } = inheritance ? extendWith(own, inheritance) : own;
   const { values, ...reached } = optimise(new CrfProblem(examples, shape), settings, context, start);
