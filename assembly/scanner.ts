@@ -7,7 +7,7 @@
  *             from the span's end. The cut is the part that a new tag replaces; it may be empty.
  *   cuts      [token] × 8 bytes: the addresses of its cut's start and end
  */
-import { internSpan, SpanTable } from "./spans";
+import { hashSpan, internHashed, SpanTable, warmSpans } from "./spans";
 
 const BREAK: i32 = -2;
 const TAB: u8 = 9;
@@ -28,6 +28,9 @@ export class Scan {
   markup: i32;
   items: usize;
   itemCount: i32;
+  /** Scratch for the items of one call. */
+  hashes: usize;
+  warmed: u32;
   meanings: usize;
   tokens: usize;
   labels: usize;
@@ -83,25 +86,42 @@ function pastLineEnd(at: usize, end: usize): usize {
   return load<u16>(at, 1) === 0x0a0d && at + 2 < end ? at + 3 : at + 1;
 }
 
+/** Notes the `index`th item of this call. Until `internItems`, it holds its start in place of its span id. */
 // @inline
-function storeItem(scan: Scan, item: i32, start: usize, end: usize): void {
-  store<i32>(scan.items + (item << 3), internSpan(scan.table, start, <u32>(end - start)));
-  store<usize>(scan.items + (item << 3), end, 4);
+function noteItem(items: usize, hashes: usize, index: i32, start: usize, end: usize): void {
+  store<usize>(items + (index << 3), start);
+  store<usize>(items + (index << 3), end, 4);
+  store<u32>(hashes + (index << 2), hashSpan(start, <u32>(end - start)));
 }
 
-/** Makes an item of each line, until there are `limit` items or the input ends. */
-export function scanLines(scan: Scan, limit: i32): void {
+/** Gives the noted items their span ids, and counts them in. */
+function internItems(scan: Scan, items: usize, count: i32): void {
+  const table = scan.table;
+  const hashes = scan.hashes;
+  scan.warmed = warmSpans(table, hashes, count);
+  for (let index = 0; index < count; index++) {
+    const start = load<u32>(items + (index << 3));
+    const length = load<u32>(items + (index << 3), 4) - start;
+    store<i32>(items + (index << 3), internHashed(table, start, length, load<u32>(hashes + (index << 2))));
+  }
+  scan.itemCount += count;
+}
+
+/** Makes an item of each line, until it has made `most` or the input ends. */
+export function scanLines(scan: Scan, most: i32): void {
   const end = scan.end;
+  const hashes = scan.hashes;
+  const items = scan.items + (scan.itemCount << 3);
   let at = scan.at;
-  let item = scan.itemCount;
-  for (; item < limit && at < end; item++) {
+  let count = 0;
+  for (; count < most && at < end; count++) {
     const lineEnd = findLineEnd(at);
-    storeItem(scan, item, at, lineEnd);
+    noteItem(items, hashes, count, at, lineEnd);
     at = pastLineEnd(lineEnd, end);
   }
   scan.at = at;
-  scan.itemCount = item;
-  scan.lineCount = item;
+  scan.lineCount += count;
+  internItems(scan, items, count);
 }
 
 /** Just past the line's first tab, or `start` if it has none. */
@@ -123,17 +143,19 @@ function findMarkupEnd(start: usize): usize {
 }
 
 /** Makes an item of each word and an empty one of each line end. An identifier keeps its tab. */
-export function scanWords(scan: Scan, limit: i32): void {
+export function scanWords(scan: Scan, most: i32): void {
   const end = scan.end;
+  const hashes = scan.hashes;
+  const items = scan.items + (scan.itemCount << 3);
   let at = scan.at;
-  let item = scan.itemCount;
-  for (; item < limit && at < end; item++) {
+  let count = 0;
+  for (; count < most && at < end; count++) {
     let wordEnd = scan.identifiers && at === scan.lineStart ? findIdentifierEnd(at) : at;
     if (wordEnd === at) {
       while (load<u8>(at) === SPACE || load<u8>(at) === TAB) at++;
       wordEnd = scan.markup && load<u8>(at) === 60 ? findMarkupEnd(at) : findWordEnd(at);
     }
-    storeItem(scan, item, at, wordEnd);
+    noteItem(items, hashes, count, at, wordEnd);
     if (wordEnd === at) {
       at = pastLineEnd(at, end);
       scan.lineStart = at;
@@ -141,7 +163,7 @@ export function scanWords(scan: Scan, limit: i32): void {
     } else at = wordEnd + <usize>(load<u8>(wordEnd) === SPACE);
   }
   scan.at = at;
-  scan.itemCount = item;
+  internItems(scan, items, count);
 }
 
 /** Appends the tokens and the sentence ends among these items. No sentence is left empty. */

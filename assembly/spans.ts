@@ -23,7 +23,7 @@ function loadPartial(at: usize, length: u32): u64 {
 }
 
 // @inline
-function hashSpan(start: usize, length: u32): u32 {
+export function hashSpan(start: usize, length: u32): u32 {
   let hash = <u64>length;
   let done: u32 = 0;
   for (; done + 8 < length; done += 8) hash = rotl<u64>((hash ^ load<u64>(start + done)) * MIXER, 29);
@@ -45,8 +45,7 @@ function sameBytes(first: usize, second: usize, length: u32): bool {
 
 /** The id of a span. A new one gets `table.count`. The caller leaves room in the slots and the store. */
 // @inline
-export function internSpan(table: SpanTable, start: usize, length: u32): i32 {
-  const hash = hashSpan(start, length);
+export function internHashed(table: SpanTable, start: usize, length: u32, hash: u32): i32 {
   let index = hash;
   while (true) {
     const slot = table.slots + ((index & table.mask) << 4);
@@ -65,6 +64,30 @@ export function internSpan(table: SpanTable, start: usize, length: u32): i32 {
     if (isAlike && sameBytes(table.store + load<u32>(slot, 8), start, length)) return id;
     index++;
   }
+}
+
+// @inline
+export function internSpan(table: SpanTable, start: usize, length: u32): i32 {
+  return internHashed(table, start, length, hashSpan(start, length));
+}
+
+/**
+ * Brings into the cache what looking up these hashes will read. A loop this short has dozens of misses under way
+ * at once, where the look-ups would wait for each in turn. The result only keeps the loads from being dropped.
+ */
+export function warmSpans(table: SpanTable, hashes: usize, count: i32): u32 {
+  const slots = table.slots;
+  const mask = table.mask;
+  const bytes = table.store;
+  let sum: u32 = 0;
+  for (let item = 0; item < count; item++)
+    sum += load<u32>(slots + ((load<u32>(hashes + (item << 2)) & mask) << 4));
+  for (let item = 0; item < count; item++) {
+    const slot = slots + ((load<u32>(hashes + (item << 2)) & mask) << 4);
+    const stored = bytes + load<u32>(slot, 8);
+    sum += load<u8>(stored) + load<u8>(stored + load<u32>(slot, 12));
+  }
+  return sum;
 }
 
 /** Moves the table's entries into zeroed `slots`, of which there are `mask + 1`. */

@@ -27,6 +27,7 @@ export class Scanner {
   readonly #table = this.#instance.arena.struct(structs.SpanTable);
   readonly #scan: Struct<keyof typeof structs.Scan.fields> = this.#instance.arena.struct(structs.Scan, {
     table: this.#table,
+    hashes: this.#integers(STEP),
   });
   #slots = this.#integers(4 * FIRST_SLOTS);
   readonly #store = this.#bytes();
@@ -95,7 +96,7 @@ export class Scanner {
     for (let limit = STEP; this.#scan.get("at") >>> 0 < end; limit += STEP) {
       this.#makeSlots(this.spanCount + STEP);
       this.#scan.set({ items: this.#items.reserve(2 * limit) });
-      (mode.unit === "line" ? kernels.scanLines : kernels.scanWords)(this.#scan.pointer, limit);
+      (mode.unit === "line" ? kernels.scanLines : kernels.scanWords)(this.#scan.pointer, STEP);
     }
     this.#meanings.reserve(4 * this.spanCount);
     return this.#store.view.subarray(known, this.spanBytes);
