@@ -53,11 +53,17 @@ async function bundleForBrowsers(): Promise<void> {
   writeFileSync("src/generated/worker-script.ts", `export default ${script} as string;\n`);
   const page = await build({
     ...BROWSER,
-    entryPoints: { index: "src/index.ts", tag: "src/browser/tag.ts" },
+    entryPoints: { library: "src/index.ts", tag: "src/browser/tag.ts" },
     outdir: "dist/browser",
     splitting: true,
     format: "esm",
   });
+  // A bundler keeps the top-level code of every module on the way to an import, so this one has none.
+  const tagging = page.metafile.outputs["dist/browser/tag.js"].exports.join(", ");
+  writeFileSync(
+    "dist/browser/index.js",
+    `export * from "./library.js";\nexport { ${tagging} } from "./tag.js";\n`,
+  );
   writeLicences("dist/browser", worker.metafile, page.metafile);
 }
 

@@ -70,10 +70,14 @@ async function compile(entry: string, shared: boolean): Promise<string> {
       },
       writeFile: (name: string, contents: Uint8Array | string): void => void outputs.set(name, contents),
       transforms: [
-        {
-          afterInitialize(initialized: CompiledProgram): void {
-            program = initialized;
-          },
+        class {
+          declare program: CompiledProgram & { options: { shrinkLevelHint: number } };
+          afterParse(): void {
+            program = this.program;
+            // The standard library then takes logarithms by a polynomial, not from 4 KB of tables that no
+            // compression shrinks. The optimiser still aims at speed alone.
+            this.program.options.shrinkLevelHint = 1;
+          }
         } as never,
       ],
     },

@@ -1,4 +1,5 @@
 /** The browser build beside Node's: each function here runs in both, and must give the same answer. */
+import type { Browser, Page } from "playwright-core";
 import * as inNode from "tagloom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { TRAINERS } from "../src/taggers/trainers.ts";
@@ -36,14 +37,14 @@ async function useTheRest(tagloom, { sentences, text }) {
 }
 
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium();
   }, 60_000);
   afterAll(() => browser.close());
 
   describe.each([{ isolated: false }, { isolated: true }])("isolated: $isolated", ({ isolated }) => {
-    let page;
+    let page: Page;
     beforeAll(async () => {
       page = await openLibraryPage(browser, { isolated });
     }, 60_000);
