@@ -16,7 +16,7 @@ function writeLicences(folder: string, ...metafiles: Metafile[]): void {
   writeFileSync(`${folder}/LICENSES.txt`, notices.join(`\n${"-".repeat(80)}\n\n`));
 }
 
-/** A command starts sooner from a few files than from a hundred. */
+/** A command starts sooner from a few files than from a hundred, so the libraries it starts with are bundled. */
 async function bundleForNode(): Promise<void> {
   rmSync("dist/node", { recursive: true, force: true });
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -31,6 +31,13 @@ async function bundleForNode(): Promise<void> {
     outdir: "dist/node",
     platform: "node",
     external: Object.keys(dependencies),
+    // fflate's Node build loads worker_threads, for functions that we do not use.
+    alias: { fflate: "fflate/browser" },
+    // What the CommonJS libraries expect to find.
+    banner: {
+      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+    },
+    define: { __filename: "import.meta.url" },
     splitting: true,
     format: "esm",
     target: "node20",
