@@ -3,7 +3,7 @@ import type { Browser, Page } from "playwright-core";
 import * as inNode from "tagloom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { TRAINERS } from "../src/taggers/trainers.ts";
-import { CHROMIUM, launchChromium, openLibraryPage } from "./support/browser.ts";
+import { CHROMIUM, launchChromium, openLibraryPage, runInPage } from "./support/browser.ts";
 import { madeUpSentences } from "./support/made-up-language.ts";
 
 /** Enough tokens for `train` to start a second thread. */
@@ -48,7 +48,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     beforeAll(async () => {
       page = await openLibraryPage(browser, { isolated });
     }, 60_000);
-    const inPage = (work, input?) => page.evaluate(`(${work})(tagloom, ${JSON.stringify(input)})`);
+    const inPage = (work, input) => runInPage(page, work, input);
     const expectAsInNode = async (work, input) => {
       const [found, expected] = await Promise.all([inPage(work, input), work(inNode, input)]);
       expect(found).toEqual(expected);

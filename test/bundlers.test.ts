@@ -27,25 +27,28 @@ describe("an application that only tags carries at most 60 KB gzipped before its
     console.log(tagger.tag(["a"]), tagger.tagText("A b."));`,
   );
 
-  function expectSmall(chunks: { name: string; code: string }[]) {
+  async function expectSmall({ annotate }, chunks: { name: string; code: string }[]) {
     const sizes = chunks
       .filter(({ name }) => !/models-\w+-/.test(name))
       .map(({ code }) => gzipSync(code).length);
     const total = sizes.reduce((sum, size) => sum + size);
-    if (process.env.TAGLOOM_SIZES) console.log(total, sizes);
+    await annotate(`${total} bytes gzipped, in ${sizes.length} files`);
     expect(total).toBeLessThanOrEqual(60_000);
     expect(chunks.some(({ code }) => code.includes("WebAssembly.Module"))).toBe(true);
   }
 
-  test("in all that Vite emits", async () => {
+  test("in all that Vite emits", async (context) => {
     const { output } = await vite.build({
       ...viteOptions,
       build: { write: false, rolldownOptions: { input: entry } },
     });
-    expectSmall(output.map(({ fileName, code }) => ({ name: fileName, code })));
+    await expectSmall(
+      context,
+      output.map(({ fileName, code }) => ({ name: fileName, code })),
+    );
   });
 
-  test("in all that esbuild emits and the application can reach", async () => {
+  test("in all that esbuild emits and the application can reach", async (context) => {
     const { outputFiles, metafile } = await esbuild.build({
       entryPoints: [entry],
       absWorkingDir: path(),
@@ -61,7 +64,8 @@ describe("an application that only tags carries at most 60 KB gzipped before its
     // esbuild also writes a file for each import() in code that it has dropped.
     const reached = new Set(["only-tags.mjs"]);
     for (const name of reached) for (const { path } of metafile.outputs[name].imports) reached.add(path);
-    expectSmall(
+    await expectSmall(
+      context,
       [...reached].map((name) => ({ name, code: outputFiles.find((file) => file.path.endsWith(name)).text })),
     );
   });

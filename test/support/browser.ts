@@ -57,3 +57,12 @@ export async function openLibraryPage(browser: Browser, { isolated = false } = {
   await page.goto(site.url);
   return page;
 }
+
+/** Calls `work(tagloom, input)` on such a page. `work` may use nothing from around it, and `input` is JSON. */
+export function runInPage<Input, Result>(
+  page: Page,
+  work: (tagloom: never, input: Input) => Promise<Result>,
+  input: Input,
+): Promise<Result> {
+  return page.evaluate(`(${work})(tagloom, ${JSON.stringify(input)})`);
+}

@@ -34,3 +34,16 @@ export function installPacked(folder) {
   writeFileSync(join(folder, "package.json"), '{ "type": "module", "dependencies": { "tagloom": "*" } }');
   return tarball;
 }
+
+/** Uses both entry points. It fails to compile if their types are missing or `any`, and prints "PRON,VERB N". */
+export const TYPED_PROGRAM = `import { load, type Tagger, train } from "tagloom";
+import { readCorpus } from "tagloom/node";
+
+const english: Tagger = await load("en");
+const tags: string[] = english.tag(["She", "sings"]);
+console.log(tags.join(), (await train([[["shnong", "N"]]])).tag(["shnong"])[0]);
+// @ts-expect-error
+export const misuse = () => english.tag(1);
+// @ts-expect-error
+export const otherMisuse = () => readCorpus(1);
+`;

@@ -12,7 +12,7 @@ const status = byId("tag-status");
 
 const taggers = new Map<string, Promise<Tagger>>();
 const examples = new Map([
-  ["en", "Time flies like an arrow. The old man the boats, and we can't watch them all."],
+  ["en", "Time flies like an arrow. Dr. Rao can't book a room, so she reads a book."],
   ["hi", "बच्चे शाम को नदी के किनारे खेल रहे थे। कल हम दिल्ली जाएँगे।"],
 ]);
 let isEdited = false;
