@@ -1,4 +1,5 @@
 /** What the portable code needs from a browser, reached as `#platform` on a page and in workers alike. */
+import { inflateSync } from "fflate";
 import { workerAddress } from "#worker-address";
 import type { Port, WorkerPort } from "../threads/thread.ts";
 
@@ -18,6 +19,11 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);
   return bytes;
+}
+
+/** Undoes raw deflate, to at most `size` bytes. */
+export function inflate(bytes: Uint8Array, size: number): Uint8Array {
+  return inflateSync(bytes, { out: new Uint8Array(size) });
 }
 
 /** A worker's script arrives some time after it is asked for, so the first messages wait for it. */

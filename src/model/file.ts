@@ -11,7 +11,8 @@
  * compress well. A section of zeros has a stored size of 0. Integers are little-endian.
  */
 import crc32 from "crc-32";
-import { deflateSync, inflateSync } from "fflate";
+import { deflateSync } from "fflate";
+import { inflate } from "#platform";
 import { LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 
@@ -83,6 +84,11 @@ export function isModelFile(file: Uint8Array): boolean {
   return String.fromCharCode(...file.subarray(0, MAGIC.length)) === MAGIC;
 }
 
+/** A function of its own is optimised sooner than a loop inside a large one. */
+function spread(plane: Uint8Array, bytes: Uint8Array, first: number, step: number): void {
+  for (let index = 0; index < plane.length; index++) bytes[first + index * step] = plane[index];
+}
+
 function unpack(file: Uint8Array, data: DataView): unknown {
   let offset = HEADER_BYTES;
   let total = 0;
@@ -102,7 +108,7 @@ function unpack(file: Uint8Array, data: DataView): unknown {
     offset += 8 + storedSize;
     if (storedSize === 0) return undefined;
     if (size > stored.length * MOST_EXPANSION) throw new RangeError("a section has an impossible size");
-    return size === storedSize ? stored : inflateSync(stored, { out: new Uint8Array(size) });
+    return size === storedSize ? stored : inflate(stored, size);
   }
   function restore(value: unknown): unknown {
     if (typeof value !== "object" || value === null) return value;
@@ -112,8 +118,8 @@ function unpack(file: Uint8Array, data: DataView): unknown {
       claim(length * width);
       const bytes = new Uint8Array(length * width);
       for (let significance = 0; significance < width; significance++) {
-        const plane = readSection() ?? [];
-        for (let index = 0; index < plane.length; index++) bytes[index * width + significance] = plane[index];
+        const plane = readSection();
+        if (plane) spread(plane, bytes, significance, width);
       }
       return new ARRAY_TYPES[$array](bytes.buffer);
     }

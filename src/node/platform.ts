@@ -17,6 +17,12 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return Buffer.from(text, "base64");
 }
 
+/** Undoes raw deflate, to at most `size` bytes. zlib is at full speed from the first byte, and loaded only here. */
+export function inflate(bytes: Uint8Array, size: number): Uint8Array {
+  const zlib: typeof import("node:zlib") = createRequire(import.meta.url)("node:zlib");
+  return zlib.inflateRawSync(bytes, { chunkSize: size + zlib.constants.Z_MIN_CHUNK, maxOutputLength: size });
+}
+
 /** The bytes at a URL or a path. */
 export function readAddress(address: string | URL): Promise<Uint8Array> {
   if (/^(https?|data|blob):/.test(String(address))) return fetchModel(address);
