@@ -29,9 +29,12 @@ export class CrfDescent {
     const { attributes, values } = problem.examples.lists;
     const mask = arena.block(Int32Array, size);
     for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
-    // An attribute with large values takes small steps, so that it moves the scores no more than any other.
+    // An attribute with large values takes small steps, so that it cannot swamp the others. Moderate values keep
+    // the common rate: a rate of their own leaves the span of the data, which L-BFGS is slow to return to.
     const largest = problem.largestValues as Float32Array;
-    const stepFactors = values?.map((value, index) => value / Math.max(1, largest[attributes[index]]) ** 2);
+    const stepFactors = values?.map(
+      (value, index) => value / Math.max(1, largest[attributes[index]] / 4) ** 2,
+    );
     this.#problem = problem;
     this.#order = arena.block(Int32Array);
     this.#average = arena.block(Float32Array, size);
