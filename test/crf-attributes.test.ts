@@ -91,6 +91,17 @@ test.each([
   expect(evaluate(tagger, corpus).accuracy).toBe(right / predicted.length);
 });
 
+test("the default stop is within 0.1% of the minimum when a value repeats what the word says", async () => {
+  const many = madeUpSentences(3, 2500);
+  const itemOf = ([word]) => ({ bias: 1, word, ending: word.at(-1), size: (word.charCodeAt(1) % 5) / 2 });
+  const input = attributeCorpus(
+    many.map((rows) => rows.map(itemOf)),
+    tagsOf(many),
+  );
+  const reach = async (tolerance) => (await train(input, { c2: 1, tolerance })).contents.training.objective;
+  expect((await reach(undefined)) / (await reach(1e-7))).toBeLessThan(1.001);
+});
+
 describe.each(["lbfgs", "sgd", "perceptron"])("%s", (algorithm) => {
   test.each([1e4, -1e9, 1e20, 1e30])(
     "learns from values as large as %d, beside ordinary ones",
