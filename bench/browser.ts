@@ -30,7 +30,7 @@ async function timeTraining(
   return (performance.now() - start) / 1000;
 }
 
-const [name = "hindi", ...named] = process.argv.slice(2);
+const [name = "magahi", ...named] = process.argv.slice(2);
 const taggers = named.length > 0 ? named : ["hmm", "crf", "hybrid"];
 const [training, test] = await Promise.all(
   ["train.tsv", "test.tsv"].map((file) => readCorpus(corpusPath(name, file))),

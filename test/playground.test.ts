@@ -51,6 +51,14 @@ describe.skipIf(!CHROMIUM)("the playground, as static files in a subfolder, on a
     );
   });
 
+  test("keeps its colours when built", async () => {
+    const colour = await page
+      .locator(".token")
+      .first()
+      .evaluate((chip) => getComputedStyle(chip).backgroundColor);
+    expect(colour).toMatch(/^oklch/);
+  });
+
   test("names the line of a bad corpus", async () => {
     await page.setInputFiles("#corpus", path("bad.tsv", Buffer.from("a\tX\nb\xff\tY\n", "latin1")));
     await eventually(() => page.textContent("#train-status")).toMatch(/^bad\.tsv:2: /);
