@@ -1,6 +1,7 @@
 import { type TypeTable, typeCount } from "../../corpus/corpus.ts";
 import { TypeTracker } from "../../corpus/interner.ts";
 import type { FeatureInput } from "../../features/feature-set.ts";
+import { functionsWith } from "../../features/word-knowledge.ts";
 import { ChainDecoder, type ColumnSource } from "../crf/decoder.ts";
 import type { Batch, Decoder, OpenModel } from "../model.ts";
 import type { HybridModel } from "./model.ts";
@@ -47,5 +48,10 @@ class AdvisedColumns implements ColumnSource {
 }
 
 export function openHybrid(model: HybridModel, open: OpenModel): Decoder {
-  return new ChainDecoder(model, model.labels.length, new AdvisedColumns(model, open));
+  return new ChainDecoder(
+    model,
+    model.labels.length,
+    new AdvisedColumns(model, open),
+    functionsWith(model.knowledge),
+  );
 }

@@ -6,6 +6,7 @@
  * averaged, which is again one CRF (Sutton, Sindelar and McCallum, 2006).
  */
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
+import type { FieldFunctions } from "../../features/functions.ts";
 import { type FeatureIndex, indexFeatures } from "../../features/indexer.ts";
 import type { Template } from "../../features/templates.ts";
 import { Random } from "../../random.ts";
@@ -51,12 +52,13 @@ export function trainWithMargin(
   input: FeatureInput & Labelling,
   options: MarginOptions,
   context: TrainingContext,
+  functions: FieldFunctions,
 ): { chain: LinearChain; figures: Figures } {
   const { margin = 4, dropout = 0.3, maxPasses = 6, c1 = 0, c2 = 0 } = options;
   const { labels, labelCount, sentenceStarts } = input;
   context.report({ stage: "features", fraction: 0 });
   const streamColumns = input.streams.map(({ types }) => types.columns.length);
-  const index = indexFeatures(new FeatureSet(templates, streamColumns), input);
+  const index = indexFeatures(new FeatureSet(templates, streamColumns, functions), input);
   const examples = { ...index, labels, labelCount, sentenceStarts, mostRepeats: 1 };
   const shape = seenPairs(examples);
   checkSize(examples, (attribute) => shape.rowSizes[attribute]);

@@ -1,3 +1,4 @@
+import type { WordKnowledge } from "../../features/word-knowledge.ts";
 import type { Algorithm, LinearChain } from "../crf/model.ts";
 import type { Model } from "../model.ts";
 import type { WordTags } from "../word-tags.ts";
@@ -9,6 +10,8 @@ export interface Advisers {
   wordTags?: WordTags;
   /** The tagger that goes first. */
   held?: Model;
+  /** The language pack's dictionaries, if it has any. */
+  knowledge?: WordKnowledge;
 }
 
 /** A CRF whose templates read the input's columns, then the word's profile, then the held tagger's tag. */

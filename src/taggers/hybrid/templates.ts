@@ -1,7 +1,8 @@
 /** The hybrid tagger's features. In these templates a column is given by name, in braces. */
 import { defaultTemplates } from "../../features/default-templates.ts";
-import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
+import { MORPHOLOGY_TEMPLATES } from "../../features/paper-templates.ts";
 import { parseTemplates, type Template } from "../../features/templates.ts";
+import { functionsWith } from "../../features/word-knowledge.ts";
 import type { Advisers } from "./model.ts";
 import { PROFILE_COLUMNS } from "./profiler.ts";
 
@@ -46,16 +47,18 @@ B
 export function hybridTemplates(
   isKhasi: boolean,
   columnCount: number,
-  { wordTags, held }: Advisers,
+  { wordTags, held, knowledge }: Advisers,
 ): { templates: Template[]; sets: number[] } {
   const added: string[] = [...(wordTags ? PROFILE_COLUMNS : []), "held"];
   const parse = (text: string): Template[] =>
     parseTemplates(
       text.replace(/\{(\w+)\}/g, (_, name) => String(columnCount + added.indexOf(name))),
       columnCount + added.length,
-      BUILT_IN_FUNCTIONS,
+      functionsWith(),
     );
-  const plain = isKhasi ? KHASI_TEMPLATES : defaultTemplates(columnCount);
+  const plain = isKhasi
+    ? KHASI_TEMPLATES
+    : defaultTemplates(columnCount) + (knowledge ? MORPHOLOGY_TEMPLATES : "");
   const advised = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? HELD_TEMPLATES : "");
   const templates = parse(plain + advised);
   return { templates, sets: [parse(plain).length, templates.length] };

@@ -1,5 +1,6 @@
 import type { Corpus } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
+import { functionsWith } from "../../features/word-knowledge.ts";
 import { countWordTags } from "../count-word-tags.ts";
 import { FITTING_SETTINGS, trainChain } from "../crf/chain-trainer.ts";
 import { describeChain } from "../crf/describe.ts";
@@ -37,15 +38,18 @@ function train(corpus: Corpus, options: HybridOptions, context: TrainingContext)
     wordTags: featureSet === "full" ? countWordTags(part).wordTags : undefined,
     held: held === "none" ? undefined : context.train(part, held).model,
   });
-  const advisers = advisersFrom(corpus);
+  // Only the pack's own dictionaries: ones induced from the corpus would give away its tags.
+  const morphology = featureSet === "full" ? context.language?.morphology : undefined;
+  const advisers = { ...advisersFrom(corpus), knowledge: morphology && { morphology } };
+  const functions = functionsWith(advisers.knowledge);
   const streams = jackknife(corpus, advisers, advisersFrom, heldFolds, during(context, 0, ADVISERS_SHARE));
   const columnCount = corpus.types.columns.length;
   const { templates, sets } = hybridTemplates(featureSet === "khasi", columnCount, advisers);
   const input = { ...corpus, streams, labelCount: advisers.labels.length };
   const remainder = during(context, ADVISERS_SHARE, 1 - ADVISERS_SHARE);
   const { chain, figures } = fitting.algorithm
-    ? trainChain(templates, input, fitting, remainder)
-    : trainWithMargin(templates, sets, input, fitting, remainder);
+    ? trainChain(templates, input, fitting, remainder, functions)
+    : trainWithMargin(templates, sets, input, fitting, remainder, functions);
   return { model: { kind: "hybrid", columnCount, ...advisers, ...chain }, figures };
 }
 
