@@ -38,9 +38,10 @@ function train(corpus: Corpus, options: HybridOptions, context: TrainingContext)
     wordTags: featureSet === "full" ? countWordTags(part).wordTags : undefined,
     held: held === "none" ? undefined : context.train(part, held).model,
   });
-  // Only the pack's own dictionaries: ones induced from the corpus would give away its tags.
-  const morphology = featureSet === "full" ? context.language?.morphology : undefined;
-  const advisers = { ...advisersFrom(corpus), knowledge: morphology && { morphology } };
+  const morphology = context.language?.morphology;
+  // Dictionaries induced from a corpus would give away its tags.
+  const isAnalysed = featureSet === "full" && morphology && !morphology.induced;
+  const advisers = { ...advisersFrom(corpus), knowledge: isAnalysed ? { morphology } : undefined };
   const functions = functionsWith(advisers.knowledge);
   const streams = jackknife(corpus, advisers, advisersFrom, heldFolds, during(context, 0, ADVISERS_SHARE));
   const columnCount = corpus.types.columns.length;
