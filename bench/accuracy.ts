@@ -6,7 +6,16 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Corpus, evaluate, load, type Tagger, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
-import { corpusPath, markdownTable, median, millions, percent, runRival, scratchFolder, times } from "./support/measure.ts";
+import {
+  corpusPath,
+  markdownTable,
+  median,
+  millions,
+  percent,
+  runRival,
+  scratchFolder,
+  times,
+} from "./support/measure.ts";
 
 const PAGE = new URL("../docs/choosing-a-tagger.md", import.meta.url);
 const TAGGERS = ["baseline", "ngram", "rules", "hmm", "brill", "svm", "crf", "vote", "hybrid"];
@@ -30,7 +39,10 @@ function write(name: string, text: string): void {
   const page = readFileSync(PAGE, "utf8");
   const place = new RegExp(`(?<=<!-- ${name} -->\n).*?(?=<!-- end -->)`, "s");
   if (!place.test(page)) throw new Error(`the page has no place for ${name}`);
-  writeFileSync(PAGE, page.replace(place, () => `${text}\n`));
+  writeFileSync(
+    PAGE,
+    page.replace(place, () => `${text}\n`),
+  );
   console.log(`${text}\n`);
 }
 
@@ -43,16 +55,28 @@ async function againstRivals(name: string, rivals: typeof BEST_RIVALS): Promise<
     const reduction = (accuracy - theirs) / (1 - theirs);
     reductions += reduction;
     const size = [training.tokens.length, training.labelNames.length].map(count);
-    rows.push([corpus, ...size, `${rival} ${percent(theirs)}`, percent(accuracy), `${(100 * reduction).toFixed(1)}%`]);
+    rows.push([
+      corpus,
+      ...size,
+      `${rival} ${percent(theirs)}`,
+      percent(accuracy),
+      `${(100 * reduction).toFixed(1)}%`,
+    ]);
   }
-  if (rows.length > 1) rows.push(["Mean", "", "", "", "", `${((100 * reductions) / rows.length).toFixed(1)}%`]);
-  write(name, markdownTable(["Corpus", "Training tokens", "Tags", "Best rival", "`hybrid`", "Fewer errors"], rows));
+  if (rows.length > 1)
+    rows.push(["Mean", "", "", "", "", `${((100 * reductions) / rows.length).toFixed(1)}%`]);
+  write(
+    name,
+    markdownTable(["Corpus", "Training tokens", "Tags", "Best rival", "`hybrid`", "Fewer errors"], rows),
+  );
 }
 
 /** Tokens a second from arrays of strings: for a model just opened, and again once it has met the words. */
 async function taggingRates(bytes: Uint8Array, { types, tokens, sentenceStarts }: Corpus): Promise<number[]> {
   const words = Array.from(tokens, (type) => types.columns[0][type]);
-  const sentences = Array.from(sentenceStarts.subarray(1), (end, index) => words.slice(sentenceStarts[index], end));
+  const sentences = Array.from(sentenceStarts.subarray(1), (end, index) =>
+    words.slice(sentenceStarts[index], end),
+  );
   const rate = (tagger: Tagger): number => {
     const start = performance.now();
     tagger.tagAll(sentences);
@@ -69,7 +93,11 @@ async function taggingRates(bytes: Uint8Array, { types, tokens, sentenceStarts }
 }
 
 async function compareTaggers(): Promise<void> {
-  const [training, test, unseen] = await Promise.all([read("hindi", "train"), read("hindi", "test"), read("hindi", "dev", "test")]);
+  const [training, test, unseen] = await Promise.all([
+    read("hindi", "train"),
+    read("hindi", "test"),
+    read("hindi", "dev", "test"),
+  ]);
   const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(2)} MB`;
   const rows: string[][] = [];
   let last = { seconds: 0, rates: [0] };
@@ -79,13 +107,39 @@ async function compareTaggers(): Promise<void> {
     const seconds = (performance.now() - start) / 1000;
     const bytes = tagger.save();
     last = { seconds, rates: await taggingRates(bytes, unseen) };
-    rows.push([`\`${name}\``, percent(evaluate(tagger, test).accuracy), `${seconds.toFixed(1)} s`, ...last.rates.map(millions), megabytes(bytes.length)]);
+    rows.push([
+      `\`${name}\``,
+      percent(evaluate(tagger, test).accuracy),
+      `${seconds.toFixed(1)} s`,
+      ...last.rates.map(millions),
+      megabytes(bytes.length),
+    ]);
   }
   const model = join(scratchFolder(), "model");
-  const rival = runRival<{ seconds: number; rate: number; accuracy: number }>("crfsuite_words.py", corpusPath("hindi"), model);
-  rows.push(["CRFsuite", percent(rival.accuracy), `${rival.seconds.toFixed(1)} s`, millions(rival.rate), millions(rival.rate), megabytes(readFileSync(model).length)]);
-  rows.push(["`hybrid` against CRFsuite", "", times(rival.seconds / last.seconds), ...last.rates.map((rate) => times(rate / rival.rate)), ""]);
-  write("taggers", markdownTable(["Tagger", "Accuracy", "Training", "Tokens/s, first", "Tokens/s, again", "Model"], rows));
+  const rival = runRival<{ seconds: number; rate: number; accuracy: number }>(
+    "crfsuite_words.py",
+    corpusPath("hindi"),
+    model,
+  );
+  rows.push([
+    "CRFsuite",
+    percent(rival.accuracy),
+    `${rival.seconds.toFixed(1)} s`,
+    millions(rival.rate),
+    millions(rival.rate),
+    megabytes(readFileSync(model).length),
+  ]);
+  rows.push([
+    "`hybrid` against CRFsuite",
+    "",
+    times(rival.seconds / last.seconds),
+    ...last.rates.map((rate) => times(rate / rival.rate)),
+    "",
+  ]);
+  write(
+    "taggers",
+    markdownTable(["Tagger", "Accuracy", "Training", "Tokens/s, first", "Tokens/s, again", "Model"], rows),
+  );
 }
 
 const isAsked = (name: string): boolean => process.argv.length === 2 || process.argv.includes(name);

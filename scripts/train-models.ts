@@ -8,48 +8,92 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { selectSentences } from "../src/corpus/corpus.ts";
+import { selectSentences, sentenceCount } from "../src/corpus/corpus.ts";
+import { normalizeCorpus } from "../src/corpus/normalized.ts";
 import { dealFolds } from "../src/evaluation/splits.ts";
-import { type Corpus, evaluate, load, type TrainOptions, train } from "../src/index.ts";
+import { WORD_TEMPLATES } from "../src/features/default-templates.ts";
+import { BUILT_IN_FUNCTIONS } from "../src/features/functions.ts";
+import { parseTemplates } from "../src/features/templates.ts";
+import { type Corpus, evaluate, load, train } from "../src/index.ts";
 import { writeModelFile } from "../src/model/file.ts";
 import { readCorpus } from "../src/node/index.ts";
-import type { HybridModel } from "../src/taggers/hybrid/model.ts";
+import type { ModelContents } from "../src/taggers/contents.ts";
+import type { CrfModel } from "../src/taggers/crf/model.ts";
+import { trainWithMargin } from "../src/taggers/hybrid/margin-trainer.ts";
 
 interface Recipe {
   training: string;
   /** Without test files, accuracy is measured by cross-validation. */
   tests?: string[];
-  options: TrainOptions;
+  train(corpus: Corpus): Promise<ModelContents>;
   credit: string;
+}
+
+const ENGLISH_TEMPLATES = `${WORD_TEMPLATES}
+UshapeBefore:%shape[-1,0] %shape[0,0]
+UshapeAfter:%shape[0,0] %shape[1,0]
+UtwoAfter:%lower[1,0] %lower[2,0]
+UendingBefore:%lower[-1,0] %lower.suffix[0,0,2]
+UendingAfter:%lower.suffix[0,0,2] %lower[1,0]
+UnextEnding:%lower[0,0] %lower.suffix[1,0,2]
+UnextShape:%lower[0,0] %shape[1,0]
+Uending2+2:%lower.suffix[2,0,2]
+`;
+
+/**
+ * `en` must open and tag as fast as can be, so it is a plain CRF with few weights. It is trained as the hybrid
+ * tagger's is, which recovers most of that tagger's accuracy.
+ */
+async function trainEnglish(corpus: Corpus): Promise<ModelContents> {
+  const { vocabulary, normalization, language } = (await train(corpus, { tagger: "baseline", lang: "en" }))
+    .contents;
+  const labels = corpus.labelNames;
+  const templates = parseTemplates(ENGLISH_TEMPLATES, 1, BUILT_IN_FUNCTIONS);
+  const input = { ...normalizeCorpus(corpus), labelCount: labels.length };
+  const options = { margin: 4, dropout: 0.1, maxPasses: 8, leastWeight: 0.29 };
+  const context = { seed: 1, report: () => {} };
+  const runs = new Array(4).fill(templates.length);
+  const { chain, figures } = trainWithMargin(
+    templates,
+    runs,
+    { ...input, streams: [input] },
+    options,
+    context,
+    BUILT_IN_FUNCTIONS,
+  );
+  const model: CrfModel = { kind: "crf", labels, columnCount: 1, ...chain };
+  const size = { sentences: sentenceCount(corpus), tokens: corpus.tokens.length };
+  return {
+    model,
+    normalization,
+    vocabulary,
+    language,
+    training: { tagger: "crf", ...options, ...size, ...figures },
+  };
 }
 
 const RECIPES: Record<string, Recipe> = {
   en: {
     training: "english-conllu/en_ewt-ud-train.conllu",
     tests: ["english-conllu/en_ewt-ud-dev.conllu", "english-conllu/en_ewt-ud-test.conllu"],
-    options: { lang: "en", tagger: "crf", c1: 0.05, c2: 0.05, tolerance: 0.01 },
+    train: trainEnglish,
     credit:
       "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others. CC BY-SA 4.0.",
   },
   hi: {
     training: "hindi-pud/hi_pud-ud-test.conllu",
-    options: { lang: "hi", c1: 0.02 },
+    train: async (corpus) => (await train(corpus, { lang: "hi" })).contents,
     credit: "Trained on UD Hindi-PUD, annotated by Uszkoreit, Macketanz, Burchardt and others. CC BY-SA 3.0.",
   },
 };
 
 const FOLDS = 10;
-/** Weights are rounded to multiples of this, which leaves their low bytes zero. */
-const WEIGHT_STEP = 1 / 32;
 
 const read = (path: string): Promise<Corpus> =>
   readCorpus(join(process.env.TAGLOOM_DATA ?? "", "corpora", path));
 
-async function build(corpus: Corpus, { options, credit }: Recipe): Promise<Uint8Array> {
-  const { contents } = await train(corpus, options);
-  const { weights } = contents.model as HybridModel;
-  weights.values = weights.values.map((weight) => Math.round(weight / WEIGHT_STEP) * WEIGHT_STEP);
-  return writeModelFile({ ...contents, credit });
+async function build(corpus: Corpus, recipe: Recipe): Promise<Uint8Array> {
+  return writeModelFile({ ...(await recipe.train(corpus)), credit: recipe.credit });
 }
 
 async function crossValidate(corpus: Corpus, recipe: Recipe): Promise<number> {

@@ -7,6 +7,7 @@ import { loadLanguage } from "../src/morphology/language.ts";
 import { countWordTags } from "../src/taggers/count-word-tags.ts";
 import { openModel } from "../src/taggers/decoders.ts";
 import { jackknife } from "../src/taggers/hybrid/jackknife.ts";
+import { temperatureOf } from "../src/taggers/hybrid/margin-trainer.ts";
 import { PROFILE_COLUMNS, Profiler } from "../src/taggers/hybrid/profiler.ts";
 import { fitHere } from "./support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "./support/toy-language.ts";
@@ -15,9 +16,12 @@ const parse = (...lines) => lines.map((line) => line.split(" ").map((token) => t
 const TRAINING = toySentences(120, 1, 0.05);
 
 describe("profiles", () => {
-  const corpus = toCorpus(parse("walk/V walk/V walk/N walking/G jumped/P house/N", "the/D ".repeat(11).trim()));
+  const corpus = toCorpus(
+    parse("walk/V walk/V walk/N walking/G jumped/P house/N", "the/D ".repeat(11).trim()),
+  );
   const profiler = new Profiler(countWordTags(corpus).wordTags, corpus.labelNames);
-  const profile = (word) => Object.fromEntries(profiler.profileOf(word).map((text, at) => [PROFILE_COLUMNS[at], text]));
+  const profile = (word) =>
+    Object.fromEntries(profiler.profileOf(word).map((text, at) => [PROFILE_COLUMNS[at], text]));
 
   test("give a known word's tags", () => {
     expect(profile("walk")).toMatchObject({ tags: "N|V", top: "V", second: "N", longer: "G -ing" });
@@ -51,10 +55,22 @@ test("the right tag comes to lead by about the margin", () => {
   const lead = (margin) => {
     const tagger = fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), { margin, dropout: 0 });
     const [x, y] = tagger.decoder.marginals(tagger.prepare(toCorpus(parse("a/X"))));
-    return Math.log(x / y);
+    return Math.log(x / y) * temperatureOf(margin);
   };
   expect(lead(10)).toBeGreaterThan(10);
   expect(lead(10) - lead(0)).toBeGreaterThan(6);
+});
+
+test("is about as sure of its tags as it is right", () => {
+  const tagger = fitHere(toySentences(600, 1, 0.15), {});
+  const unseen = toCorpus(toySentences(600, 2, 0.15));
+  const marginals = tagger.decoder.marginals(tagger.prepare(unseen));
+  let excess = 0;
+  for (const [token, label] of tagger.decode(unseen).entries()) {
+    const isRight = tagger.labels[label] === unseen.labelNames[unseen.labels[token]];
+    excess += marginals[token * tagger.labels.length + label] - Number(isRight);
+  }
+  expect(Math.abs(excess / unseen.tokens.length)).toBeLessThan(0.06);
 });
 
 test.each([1, 2, 5])("remembers a corpus of %i sentences", (count) => {
@@ -69,7 +85,10 @@ test.each([1, 2, 5])("remembers a corpus of %i sentences", (count) => {
 });
 
 test("reads further columns", async () => {
-  const rows = TRAINING.map((sentence) => sentence.map(([, tag]) => ["word", tag.toLowerCase(), tag]));
+  // The tags are random and the words all alike, so only the second column tells.
+  const rows = toySentences(120, 1, 1).map((sentence) =>
+    sentence.map(([, tag]) => ["word", tag.toLowerCase(), tag]),
+  );
   const tagger = await load(fitHere(rows, {}).save());
   const tags = ["VERB", "DET", "ADV"];
   expect(tagger.tag(tags.map((tag) => ["word", tag.toLowerCase()]))).toEqual(tags);
@@ -78,20 +97,35 @@ test("reads further columns", async () => {
 test.each(["none", "baseline", "ngram:trigram", "crf", "hybrid:khasi"])("can hold %s", async (held) => {
   const tagger = await load(fitHere(TRAINING, { held, heldFolds: 2 }).save());
   expect(tagger.contents.model.held?.kind ?? "none").toBe(held.split(":")[0]);
-  expect(tagger.tag(["the", "dog", "played", "slowly", "."])).toEqual(["DET", "NOUN", "VERB", "ADV", "PUNCT"]);
+  expect(tagger.tag(["the", "dog", "played", "slowly", "."])).toEqual([
+    "DET",
+    "NOUN",
+    "VERB",
+    "ADV",
+    "PUNCT",
+  ]);
 });
 
 test("the Khasi preset has the paper's features and no others", () => {
   const { model } = fitHere(parse("Kane/D shnong/N", "Kane/D shnong/N"), { tagger: "hybrid:khasi" }).contents;
   const expected = `capital:1 capital:0 prefix2:Ka prefix3:Kan prefix4:Kane prefix2:sh prefix3:shn prefix4:shno
     word-1:_B-1 word-1:Kane word+0:Kane word+0:shnong word+1:shnong word+1:_B+1 held-1:_B-1 held-1:D`;
-  expect(spellNames(model.weights.names).sort()).toEqual(expected.split(/\s+/).map((name) => `U${name}`).sort());
+  expect(spellNames(model.weights.names).sort()).toEqual(
+    expected
+      .split(/\s+/)
+      .map((name) => `U${name}`)
+      .sort(),
+  );
   expect(model.held.guess).toBe("row");
 });
 
 test("uses a language pack's analyser, also after loading", async () => {
   const language = await loadLanguage("trp");
-  const roots = [..."abcdefgh"].map((letter, index) => ({ ...language.morphology.roots[0], form: `z${letter}${letter}q`, tag: index % 2 ? "NN" : "VM" }));
+  const roots = [..."abcdefgh"].map((letter, index) => ({
+    ...language.morphology.roots[0],
+    form: `z${letter}${letter}q`,
+    tag: index % 2 ? "NN" : "VM",
+  }));
   language.morphology.roots = roots;
   const rows = roots.map(({ form, tag }) => [[form, tag]]);
   const tagger = await load(fitHere(rows.slice(0, 6), { language }).save());
@@ -112,7 +146,11 @@ test("progress never runs backwards", () => {
   expect(fractions.at(-1)).toBe(1);
 });
 
-test.each([{ heldFolds: 0 }, { dropout: 1 }, { margin: 1e6 }, { held: "nothing" }, { algorithm: "lbfgs", margin: 1 }, { tagger: "hybrid:khasi", held: "none" }])(
-  "refuses %o",
-  (options) => expect(() => fitHere(TRAINING, options)).toThrow(UsageError),
-);
+test.each([
+  { heldFolds: 0 },
+  { dropout: 1 },
+  { margin: 1e6 },
+  { held: "nothing" },
+  { algorithm: "lbfgs", margin: 1 },
+  { tagger: "hybrid:khasi", held: "none" },
+])("refuses %o", (options) => expect(() => fitHere(TRAINING, options)).toThrow(UsageError));

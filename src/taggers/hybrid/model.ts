@@ -30,7 +30,7 @@ export interface MarginOptions {
 export interface HybridOptions extends MarginOptions {
   held?: string;
   heldFolds?: number;
-  featureSet?: "full" | "words" | "khasi";
+  featureSet?: "full" | "khasi";
   /** One of the plain CRF's algorithms, in place of descent with a margin. */
   algorithm?: Algorithm;
 }

@@ -10,6 +10,10 @@ const PROFILE_TEMPLATES = `
 Utags-1:%x[-1,{tags}]
 Utags+0:%x[0,{tags}]
 Utags+1:%x[1,{tags}]
+Uguess-1:%x[-1,{guess1}]
+Uguess+1:%x[1,{guess1}]
+Ushape-1:%shape[-1,0]
+Ushape+1:%shape[1,0]
 Utop+0:%x[0,{top}] %x[0,{trust}]
 Utop+2:%x[2,{top}]
 ${PROFILE_COLUMNS.slice(PROFILE_COLUMNS.indexOf("second"))
@@ -18,12 +22,10 @@ ${PROFILE_COLUMNS.slice(PROFILE_COLUMNS.indexOf("second"))
 `;
 
 const HELD_TEMPLATES = `
-Uheld-2:%x[-2,{held}]
 Uheld-1:%x[-1,{held}]
 Uheld+0:%x[0,{held}]
 Uheld+1:%x[1,{held}]
 Uheld+2:%x[2,{held}]
-Uheld-2-1:%x[-2,{held}] %x[-1,{held}]
 Uheld-1+1:%x[-1,{held}] %x[1,{held}]
 Uheld+1+2:%x[1,{held}] %x[2,{held}]
 Uheld-1word:%x[-1,{held}] %lower[0,0]

@@ -11,7 +11,9 @@ import type { Advisers, HybridModel, HybridOptions } from "./model.ts";
 import { hybridTemplates } from "./templates.ts";
 
 /** The share of a run that the advisers take, roughly. */
-const ADVISERS_SHARE = 0.2;
+const ADVISERS_SHARE = 0.3;
+/** Much past this, the gold label's probability would underflow. */
+const MOST_MARGIN = 20;
 
 /** A context whose progress, from 0 to 1, is reported as running from `start` for `share`. */
 function during(context: TrainingContext, start: number, share: number): TrainingContext {
@@ -24,6 +26,8 @@ function during(context: TrainingContext, start: number, share: number): Trainin
 function checkOptions({ held, heldFolds, featureSet, algorithm, margin, dropout }: HybridOptions): void {
   if (heldFolds === 0) throw new UsageError("the option heldFolds must be 1 or more");
   if ((dropout ?? 0) >= 1) throw new UsageError(`the option dropout must be less than 1, not ${dropout}`);
+  if ((margin ?? 0) > MOST_MARGIN)
+    throw new UsageError(`the option margin must be at most ${MOST_MARGIN}, not ${margin}`);
   if (algorithm && (margin ?? dropout) !== undefined)
     throw new UsageError(`the algorithm ${algorithm} has no margin or dropout; give one or the other`);
   if (held === "none" && featureSet === "khasi")
@@ -66,14 +70,14 @@ export const hybridTrainer: Trainer<HybridModel, HybridOptions> = {
     },
     featureSet: {
       type: "string",
-      choices: ["full", "words", "khasi"],
-      help: "the CRF's features: with the words' profiles, without them, or the Khasi paper's (default: full)",
+      choices: ["full", "khasi"],
+      help: "the CRF's features: all of them, or the Khasi paper's (default: full)",
     },
     margin: {
       type: "number",
       help: "train until the right tag's score leads by about this much (default: 4)",
     },
-    dropout: { type: "number", help: "the share of attributes hidden at random in training (default: 0.3)" },
+    dropout: { type: "number", help: "the share of attributes hidden at random in training (default: 0.25)" },
     algorithm,
     c1,
     c2,
