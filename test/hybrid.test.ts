@@ -4,11 +4,13 @@ import { UsageError } from "../src/errors.ts";
 import { spellNames } from "../src/features/names.ts";
 import { load } from "../src/load.ts";
 import { loadLanguage } from "../src/morphology/language.ts";
+import { readCorpus } from "../src/node/read-corpus.ts";
 import { countWordTags } from "../src/taggers/count-word-tags.ts";
 import { openModel } from "../src/taggers/decoders.ts";
 import { jackknife } from "../src/taggers/hybrid/jackknife.ts";
 import { temperatureOf } from "../src/taggers/hybrid/margin-trainer.ts";
 import { PROFILE_COLUMNS, Profiler } from "../src/taggers/hybrid/profiler.ts";
+import { dataPath, hasData } from "./support/data.ts";
 import { fitHere } from "./support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "./support/toy-language.ts";
 
@@ -61,16 +63,16 @@ test("the right tag comes to lead by about the margin", () => {
   expect(lead(10) - lead(0)).toBeGreaterThan(6);
 });
 
-test("is about as sure of its tags as it is right", () => {
-  const tagger = fitHere(toySentences(600, 1, 0.15), {});
-  const unseen = toCorpus(toySentences(600, 2, 0.15));
+test.skipIf(!hasData)("is about as sure of its tags as it is right, on real text", async () => {
+  const tagger = fitHere(await readCorpus(dataPath("corpora/telugu/train.tsv")), {});
+  const unseen = await readCorpus(dataPath("corpora/telugu/test.tsv"));
   const marginals = tagger.decoder.marginals(tagger.prepare(unseen));
   let excess = 0;
   for (const [token, label] of tagger.decode(unseen).entries()) {
     const isRight = tagger.labels[label] === unseen.labelNames[unseen.labels[token]];
     excess += marginals[token * tagger.labels.length + label] - Number(isRight);
   }
-  expect(Math.abs(excess / unseen.tokens.length)).toBeLessThan(0.06);
+  expect(Math.abs(excess / unseen.tokens.length)).toBeLessThan(0.04);
 });
 
 test.each([1, 2, 5])("remembers a corpus of %i sentences", (count) => {
