@@ -6,7 +6,7 @@
  * an expanded template follows from its atoms. Equal strings get equal keys however they were put together.
  *
  * A key table is open-addressed, in buckets of one cache line:
- *   0 four h1    16 four h2    32 four values    48 count    52 whether a key has spilled into the next bucket
+ *   0 four h1    16 four h2    32 four values    48 count    52 a bit for each key that spilled onwards
  */
 
 @unmanaged
@@ -47,6 +47,12 @@ function nextBucket(table: KeyTable, bucket: usize): usize {
   return bucket + 64 === table.buckets + (table.bucketCount << 6) ? table.buckets : bucket + 64;
 }
 
+/** One of 32 bits, so that the search for an absent key seldom has to leave its first bucket. */
+// @inline
+function spillBit(key: usize): i32 {
+  return 1 << (load<u32>(key, 4) >> 27);
+}
+
 /** The key's value in this bucket, or 0. A miss selects lane 4, the count, and masks it out: no branch. */
 // @inline
 function valueIn(bucket: usize, key: usize): i32 {
@@ -63,7 +69,7 @@ export function findKeys(table: KeyTable, keys: usize, count: i32, values: usize
   for (const end = keys + (count << 3); keys < end; keys += 8, values += step) {
     let bucket = homeOf(keys, buckets, bucketCount);
     let value = valueIn(bucket, keys);
-    while (load<i32>(bucket, 52) & <i32>(value === 0)) {
+    while (load<i32>(bucket, 52) & select<i32>(0, spillBit(keys), value !== 0)) {
       bucket = nextBucket(table, bucket);
       value = valueIn(bucket, keys);
     }
@@ -88,7 +94,7 @@ function findOrInsert(table: KeyTable, key: usize, value: i32): i32 {
       table.size++;
       return value;
     }
-    store<i32>(bucket, 1, 52);
+    store<i32>(bucket, load<i32>(bucket, 52) | spillBit(key), 52);
     bucket = nextBucket(table, bucket);
   }
 }

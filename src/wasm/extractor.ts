@@ -33,7 +33,9 @@ export class Extractor {
   readonly sentenceStarts: Block<Int32Array>;
   /** Called after each template's items have been looked up. */
   afterTemplate: ((template: PlannedTemplate, firstType: number | undefined) => void) | undefined;
+  /** [view] → [padding + type] atoms. A view that only groups read keeps just the types being added. */
   readonly #atoms: Block<Int32Array>[];
+  readonly #isKept: boolean[];
   readonly #literals = new Map<PlannedTemplate, number>();
   readonly #tokens: Block<Int32Array>;
   readonly #typeIds: Block<Int32Array>;
@@ -49,6 +51,8 @@ export class Extractor {
     this.#tokens = empty();
     this.#typeIds = empty();
     this.#atoms = plan.views.map(() => writeAtoms(empty(), 0, plan.padding));
+    const byToken = [...plan.spanning, ...plan.pairs].flatMap(({ macros }) => macros);
+    this.#isKept = plan.views.map((_, view) => byToken.some((macro) => macro.view === view));
     this.#keys = arena.allocate(8 * KEYS_AT_ONCE);
     for (const template of [
       ...plan.groups.flatMap(({ templates }) => templates),
@@ -79,10 +83,11 @@ export class Extractor {
       for (let macro = 0; macro < macros.length; macro++) {
         const { view, position } = macros[macro];
         const ids = (typeIds || this.shifted[position].pointer + 4 * first) + 4 * done;
+        const dropped = this.#isKept[view] ? 0 : Math.max(0, first);
         kernels.extendKeys(
           this.#keys,
           size,
-          this.#atoms[view].pointer + paddingBytes,
+          this.#atoms[view].pointer + paddingBytes - dropped * ATOM_BYTES,
           ids,
           literals + (macro + 1) * ATOM_BYTES,
         );
@@ -102,7 +107,8 @@ export class Extractor {
   ): void {
     const { views, groups, positions, padding } = this.plan;
     for (let view = 0; view < views.length; view++) {
-      if (views[view].stream === stream) writeAtoms(this.#atoms[view], padding.length + first, texts[view]);
+      if (views[view].stream !== stream) continue;
+      writeAtoms(this.#atoms[view], padding.length + (this.#isKept[view] ? first : 0), texts[view]);
     }
     const lowest = first === 0 ? -padding.length : first;
     const ids = this.#typeIds.reserve(end - lowest).view;
