@@ -40,6 +40,12 @@ export class LimitError extends TagloomError {
   override name = "LimitError";
 }
 
+/** Refuses an option that is not a whole number of at least `least`. */
+export function checkCount(name: string, value: number, least = 1): void {
+  if (!Number.isInteger(value) || value < least)
+    throw new UsageError(`${name} must be a whole number, ${least} or more`);
+}
+
 /** Prefixes a message with `file:line: `, or with as much of that as is known. */
 export function locate(message: string, { file, line }: Place): string {
   if (file === undefined) return line === undefined ? message : `line ${line}: ${message}`;

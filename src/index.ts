@@ -1,21 +1,55 @@
-export * from "./compat/index.ts";
-export { attributeCorpus } from "./corpus/attribute-corpus.ts";
+export { type ExportFormat, exportModel } from "./compat/export.ts";
+export { type AttributeRows, attributeCorpus } from "./corpus/attribute-corpus.ts";
 export type { AttributeItem, AttributeValue } from "./corpus/attributes.ts";
 export type { CorpusInput, TaggedRow } from "./corpus/builder.ts";
 export type { Corpus } from "./corpus/corpus.ts";
 export type { FormatName } from "./corpus/format.ts";
+export { parseLexicon } from "./corpus/lexicon.ts";
 export { type CorpusOptions, parseCorpus } from "./corpus/parse.ts";
 export { formatCorpus } from "./corpus/write.ts";
 export { InputError, LimitError, ModelError, TagloomError, UsageError } from "./errors.ts";
-export * from "./evaluation/index.ts";
+export { type CompareOptions, compare } from "./evaluation/compare.ts";
+export {
+  type Comparison,
+  type ConfusionChange,
+  type CurvePoint,
+  confusionChanges,
+  type PairResult,
+  type TaggerResult,
+} from "./evaluation/comparison.ts";
+export type { Occurrence } from "./evaluation/contexts.ts";
+export type { EntityScores } from "./evaluation/entities.ts";
+export { type EvaluateOptions, evaluate, scorePredictions } from "./evaluation/evaluate.ts";
+export type { Tuning } from "./evaluation/regularization.ts";
+export {
+  formatReview,
+  leastCertain,
+  type ReviewedSentence,
+  type ReviewedToken,
+} from "./evaluation/review.ts";
+export type { Confusion, Evaluation, TaggingError } from "./evaluation/score.ts";
+export type { Inconsistency, SuspectTag } from "./evaluation/slips.ts";
+export { measureSpeed, type Speed } from "./evaluation/speed.ts";
+export type { Overlap } from "./evaluation/splits.ts";
+export { type CorpusStatistics, statistics } from "./evaluation/statistics.ts";
+export type { Rates, TagScore } from "./evaluation/tag-scores.ts";
+export { type TuneOptions, tune } from "./evaluation/tune.ts";
+export type { TagCount } from "./evaluation/word-tally.ts";
 export { LIMITS } from "./limits.ts";
 export { load, type ModelSource } from "./load.ts";
-export * from "./morphology/index.ts";
-export * from "./streaming/index.ts";
+export { type Analysis, Analyzer, type Morpheme } from "./morphology/analyzer.ts";
+export { formatLanguage, type LanguageSource, loadLanguage, parseLanguage } from "./morphology/language.ts";
+export type { LanguagePack, Morphology } from "./morphology/pack.ts";
+export { tokenize } from "./morphology/tokenize.ts";
+export type { Chunks, StreamOptions, StreamProgress } from "./streaming/options.ts";
+export { tagStream } from "./streaming/tag-stream.ts";
+export type { Table } from "./table.ts";
 export type { Hint, Lexicon } from "./taggers/constraints.ts";
 export { type Contribution, type Explanation, explain } from "./taggers/crf/explain.ts";
 export { type PreviewOptions, previewTemplates, type TemplatePreview } from "./taggers/crf/preview.ts";
+export { describeTagger } from "./taggers/describe.ts";
 export type { RankedTags, SentenceOptions, Tagger, Token } from "./taggers/tagger.ts";
 export type { TaggedToken } from "./taggers/text-tagger.ts";
 export type { Progress } from "./taggers/trainer.ts";
+export type { TextToken } from "./text/tokenizer.ts";
 export { type TrainOptions, train } from "./train.ts";

@@ -9,6 +9,9 @@ export const LIMITS = {
   svmTokenFeatures: 400_000_000,
   /** Tokens in one sentence. */
   sentenceTokens: 2_000_000,
+  /** Taggings of one sentence in an n-best list, and their tokens together. A longer list is a UsageError. */
+  taggings: 10_000,
+  taggingTokens: 20_000_000,
   /** Bytes in one line of input. */
   lineBytes: 64 * 2 ** 20,
   /** Bytes in a model once it is decompressed. */

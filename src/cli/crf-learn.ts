@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { coreCount } from "#platform";
 import manifest from "../../package.json" with { type: "json" };
-import { countWeights, readTemplateFile, readTrainingFile } from "../compat/crfpp/learn-input.ts";
+import { readTemplateFile, readTrainingFile } from "../compat/crfpp/learn-input.ts";
 import { IterationLog } from "../compat/crfpp/learn-log.ts";
 import { toStoredModel, writeCrfppBinary, writeCrfppText } from "../compat/crfpp/write.ts";
 import { sentenceCount } from "../corpus/corpus.ts";
@@ -64,18 +64,19 @@ function printDone(since: number): void {
   console.log(`\nDone!${((performance.now() - since) / 1000).toFixed(2)} s\n`);
 }
 
-async function learn(templatePath: string, trainPath: string, flags: Flags, team: Team): Promise<CrfModel> {
-  const template = readTemplateFile(await readRaw(templatePath), (line) =>
-    console.error(locate("passed over, as a template starts with U or B", { file: templatePath, line })),
-  );
-  let started = performance.now();
-  const corpus = readTrainingFile(await readRaw(trainPath), displayName(trainPath));
-  const sentences = sentenceCount(corpus);
+/** What CRF++ prints before its first pass. */
+function printOpening(
+  sentences: number,
+  weights: number,
+  threads: number,
+  flags: Flags,
+  since: number,
+): void {
   const hundreds = Array.from({ length: sentences / 100 }, (_, index) => `${100 * (index + 1)}.. `);
   const settings = {
     "Number of sentences": sentences,
-    "Number of features": countWeights(template, corpus, flags.freq),
-    "Number of thread(s)": team.size,
+    "Number of features": weights,
+    "Number of thread(s)": threads,
     Freq: flags.freq,
     eta: flags.eta.toFixed(5),
     C: flags.cost.toFixed(5),
@@ -84,17 +85,23 @@ async function learn(templatePath: string, trainPath: string, flags: Flags, team
   process.stdout.write(
     `tagloom ${manifest.version}: crf_learn\n\nreading training data: ${hundreds.join("")}`,
   );
-  printDone(started);
+  printDone(since);
   for (const [name, value] of Object.entries(settings)) console.log(`${`${name}:`.padEnd(21)}${value}`);
+}
 
-  started = performance.now();
-  const log = new IterationLog(console.log);
-  const { model, training } = fit(
-    corpus,
-    { ...fitOptionsOf(flags, corpus.tokens.length), template },
-    team,
-    (pass) => log.add(pass),
+async function learn(templatePath: string, trainPath: string, flags: Flags, team: Team): Promise<CrfModel> {
+  const template = readTemplateFile(await readRaw(templatePath), (line) =>
+    console.error(locate("passed over, as a template starts with U or B", { file: templatePath, line })),
   );
+  let started = performance.now();
+  const corpus = readTrainingFile(await readRaw(trainPath), displayName(trainPath));
+  const log = new IterationLog(console.log);
+  const options = { ...fitOptionsOf(flags, corpus.tokens.length), template };
+  const { model, training } = fit(corpus, options, team, (progress) => {
+    if (progress.weights === undefined) return log.add(progress);
+    printOpening(sentenceCount(corpus), progress.weights, team.size, flags, started);
+    started = performance.now();
+  });
   log.finish(Number(training?.objective));
   printDone(started);
   return model as CrfModel;

@@ -114,7 +114,7 @@ async function inspect(paths: string[], flags: Flags): Promise<Findings> {
   if (paths.length > 1) throw new UsageError("give one model, or --template and a corpus");
   const tagger = await loadModel(paths[0]);
   if (explain !== undefined) return explainText(tagger, explain, top ?? 6);
-  const tables = describeTagger(tagger, top ?? 20);
+  const tables = describeTagger(tagger, top);
   return { data: { tables }, tables };
 }
 

@@ -1,17 +1,18 @@
-import { statSync } from "node:fs";
 import { Command } from "commander";
 import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
-import { InputError, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
 import type { Tuning } from "../evaluation/regularization.ts";
 import { readText } from "../node/read-text.ts";
-import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
+import { writeFileAtomically } from "../node/write-file.ts";
 import type { Lexicon } from "../taggers/constraints.ts";
 import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
+import { toFitOptions } from "../taggers/library-options.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
 import { Team } from "../wasm/team.ts";
+import { checkOutput } from "./check-output.ts";
 import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
 import { startProgressBar } from "./progress.ts";
@@ -21,6 +22,7 @@ import {
   readTrainingOptions,
   type TrainingFlags,
   taggerHelp,
+  trainingInputs,
 } from "./training-options.ts";
 import { describeTraining, type TrainingSummary } from "./training-summary.ts";
 
@@ -34,25 +36,17 @@ type Flags = TrainingFlags & {
   json?: boolean;
 };
 
-function checkOutput(output: string, inputs: unknown[]): void {
-  checkWritable(output);
-  const identify = (path: unknown): string | undefined => {
-    const file = typeof path === "string" && statSync(path, { bigint: true, throwIfNoEntry: false });
-    return file ? `${file.dev}:${file.ino}` : undefined;
-  };
-  const target = identify(output);
-  if (target && inputs.some((input) => identify(input) === target))
-    throw new InputError("is an input, and the model would replace it; give -o another name", {
-      file: output,
-    });
-}
-
 /** Reads it before training, so that a mistyped tag costs no time. */
 async function readLexicon(file: string, corpus: Corpus, options: FitOptions): Promise<Lexicon> {
   const { parseLexicon } = await import("../corpus/lexicon.ts");
-  // A language pack, a dictionary or an earlier model may bring tags that the corpus lacks.
-  const hasAllTags =
-    options.dictionary === undefined && Object.values(options).every((value) => typeof value !== "object");
+  // Each of these may bring tags that the corpus lacks.
+  const hasAllTags = !(
+    options.language ||
+    options.dictionary ||
+    options.from ||
+    options.patterns ||
+    options.defaultTag
+  );
   return parseLexicon(await readText(file), { file, labels: hasAllTags ? corpus.labelNames : undefined });
 }
 
@@ -62,7 +56,7 @@ async function trainAndSave(
   team: Team,
   report: (progress: Progress) => void,
 ): Promise<TrainingSummary> {
-  const options: FitOptions = { ...(await readTrainingOptions(flags)), tagger: flags.tagger };
+  const options = await toFitOptions({ ...(await readTrainingOptions(flags)), tagger: flags.tagger });
   const name = taggerNameOf(options);
   if (!chooseTagger(name).trainer.needsNoCorpus && paths.length === 0)
     throw new UsageError(`name a corpus to train ${name} on`);
@@ -106,7 +100,7 @@ async function trainAndSave(
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  checkOutput(flags.output, [...paths, flags.dev, flags.lexicon, flags.template, flags.lang]);
+  checkOutput(flags.output, [...paths, flags.dev, flags.lexicon, ...trainingInputs(flags)]);
   const team = new Team(flags.threads);
   void team.start();
   const bar = await startProgressBar();

@@ -1,7 +1,7 @@
 /** The options that choose and configure a tagger, made from the trainers' own settings. */
 import { type Command, Option } from "commander";
 import { readText } from "../node/read-text.ts";
-import type { FitOptions } from "../taggers/fit.ts";
+import type { ModelOptions } from "../taggers/library-options.ts";
 import { allSettings } from "../taggers/settings.ts";
 import type { Setting } from "../taggers/trainer.ts";
 import { TRAINERS } from "../taggers/trainers.ts";
@@ -48,18 +48,22 @@ export function addTrainingOptions(command: Command): Command {
   return command;
 }
 
-/** The flags' values as trainers take them, with the files they name read. */
-export async function readTrainingOptions(flags: TrainingFlags): Promise<FitOptions> {
-  const options: Record<string, unknown> = { seed: flags.seed };
-  if (flags.lang !== undefined) {
-    options.language = await (await import("./language-input.ts")).readLanguageArgument(flags.lang);
-  }
+/** The files of text that the flags name. A model to carry on from is not one, so it may be replaced. */
+export function trainingInputs(flags: TrainingFlags): unknown[] {
+  const named = [...allSettings()].filter(([, { setting }]) => ["text", "corpus"].includes(setting.type));
+  return [flags.lang, ...named.map(([name]) => flags[name])];
+}
+
+/** The flags' values as the library takes them, with the files they name read. */
+export async function readTrainingOptions(flags: TrainingFlags): Promise<ModelOptions> {
+  const options: Record<string, unknown> = { seed: flags.seed, lang: flags.lang };
   for (const [name, { setting }] of allSettings()) {
     const value = flags[name] as string | undefined;
     if (value === undefined) continue;
     if (setting.type === "text") options[name] = await readText(value);
-    else if (setting.type === "corpus") options[name] = await readCorpusArguments([value], {});
-    else if (setting.type === "model") options[name] = (await loadModel(value)).contents.model;
+    else if (setting.type === "corpus")
+      options[name] = await readCorpusArguments([value], { encoding: flags.encoding });
+    else if (setting.type === "model") options[name] = await loadModel(value);
     else options[name] = value;
   }
   return options;

@@ -36,8 +36,10 @@ export function attributeCorpus(
 /** Sentences of `[attributes, tag]` rows. */
 export type AttributeRows = readonly (readonly (readonly [AttributeItem, string | null | undefined])[])[];
 
+export type AnyCorpusInput = CorpusInput | AttributeRows;
+
 /** As `toCorpus`, but it also takes rows whose token is a list or object of attributes. */
-export function toAnyCorpus(input: CorpusInput | AttributeRows): Corpus {
+export function toAnyCorpus(input: AnyCorpusInput): Corpus {
   const first = Array.isArray(input) ? input.find((sentence) => sentence?.length > 0)?.[0] : undefined;
   if (first?.length !== 2 || typeof first[0] !== "object") return toCorpus(input as CorpusInput);
   const rows = input as AttributeRows;

@@ -1,38 +1,31 @@
 import { coreCount } from "#platform";
-import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
+import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import { type Corpus, selectSentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
-import { UsageError } from "../errors.ts";
-import type { Progress } from "../taggers/trainer.ts";
+import { checkCount, UsageError } from "../errors.ts";
+import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
+import { withThreads } from "../threads/with-threads.ts";
 import { type Comparison, correctBySentence, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
 import { checkScorable, type Predictions, type ScoreOptions, score } from "./score.ts";
 import { pairedPValue } from "./significance.ts";
 import { dealFolds, findOverlap, type Split, sampleSentences, taggedSentences } from "./splits.ts";
 import { sumOf } from "./tag-scores.ts";
-import {
-  type Contender,
-  checkCount,
-  type ExperimentOptions,
-  type TrialRequest,
-  type TrialResult,
-  toFitOptions,
-  withThreads,
-} from "./trial.ts";
+import type { Contender, TrialRequest, TrialResult } from "./trial.ts";
 
 /** An option of particular taggers goes to those of `taggers` that take it. */
-export type CompareOptions = Omit<ExperimentOptions, "tagger" | "dev"> &
+export type CompareOptions = Omit<ModelOptions, "tagger" | "dev"> &
+  RunOptions &
   ScoreOptions & {
     /** Names, or `name:preset`. */
     taggers: readonly string[];
     /** Cross-validates, which is the default, with 10. */
     folds?: number;
     /** Trains on the whole corpus and tests on this instead. */
-    test?: CorpusInput;
+    test?: AnyCorpusInput;
     /** Training sizes in tokens, for learning curves. Those beyond the training data are left out. */
     sizes?: readonly number[];
     /** Tunes each model's regularisation on a held-out part of its own training data. */
     tune?: boolean;
-    onProgress?(progress: Progress): void;
   };
 
 /** One model to train and test. */
@@ -58,8 +51,8 @@ function checkOptions({ taggers, folds, test, sizes = [], threads = 1 }: Compare
   if (repeated) throw new UsageError(`the tagger ${repeated} is named twice; name each once`);
   if (test && folds !== undefined) throw new UsageError("give folds or test data, not both");
   checkCount("folds", folds ?? 2, 2);
-  checkCount("threads", threads, 1);
-  for (const size of sizes) checkCount("each size", size, 1);
+  checkCount("threads", threads);
+  for (const size of sizes) checkCount("each size", size);
 }
 
 /** The folds' predictions, put back in the order of the corpus. */
@@ -77,7 +70,11 @@ function pool(gold: Corpus, outcomes: Outcome[]): Predictions {
       }
     }
   }
-  return { labels, labelNames: names.strings, familiarity };
+  return {
+    labels,
+    labelNames: names.strings,
+    familiarity: outcomes[0].predictions.familiarity && familiarity,
+  };
 }
 
 function curveOf(outcomes: Outcome[], sizes: (number | null)[]): TaggerResult["curve"] {
@@ -89,14 +86,14 @@ function curveOf(outcomes: Outcome[], sizes: (number | null)[]): TaggerResult["c
 }
 
 /** Trains and tests several taggers on the same splits, in worker threads. */
-export async function compare(input: CorpusInput, options: CompareOptions): Promise<Comparison> {
+export async function compare(input: AnyCorpusInput, options: CompareOptions): Promise<Comparison> {
   checkOptions(options);
   const { taggers, folds = 10, test, sizes: asked = [], tune = false, ...others } = options;
   const { threads = coreCount(), signal, onProgress, tagset, maxErrors, ...training } = others;
   const { seed = 1 } = training;
   const fitOptions = await toFitOptions(training);
-  const corpus = toCorpus(input);
-  const gold = test ? toCorpus(test) : corpus;
+  const corpus = toAnyCorpus(input);
+  const gold = test ? toAnyCorpus(test) : corpus;
   checkScorable(corpus, "corpus");
   checkScorable(gold, "test corpus");
   const dealt = test ? undefined : dealFolds(corpus, seed);

@@ -1,7 +1,10 @@
-import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
+import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import type { Corpus, Sentences } from "../corpus/corpus.ts";
+import { normalizeCorpus } from "../corpus/normalized.ts";
 import { InputError } from "../errors.ts";
+import type { Vocabulary } from "../taggers/contents.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { vocabularyOf } from "../taggers/vocabulary.ts";
 import { normalize } from "../text/normalize.ts";
 import { occurrenceOf } from "./contexts.ts";
 import {
@@ -13,14 +16,13 @@ import {
   score,
   UNKNOWN,
 } from "./score.ts";
-import { tallyWords } from "./word-tally.ts";
 
 /** The prediction for a token that another tool left without a tag. */
 const NO_TAG = "(none)";
 
 function familiarityOf(
   { types, tokens }: Sentences,
-  vocabulary: { words: string[]; ambiguous: string[] },
+  vocabulary: Vocabulary,
   spell: (word: string) => string,
 ): Uint8Array {
   const kinds = new Map<string, number>();
@@ -42,19 +44,16 @@ export function predictionsOf(tagger: Tagger, sentences: Sentences, labels: Int3
 
 export interface EvaluateOptions extends ScoreOptions {
   /** The training data, which tells known words from unknown. A tagloom model remembers its own. */
-  training?: CorpusInput;
+  training?: AnyCorpusInput;
 }
 
-function familiarityFrom(training: CorpusInput, gold: Corpus): Uint8Array {
-  const { words } = tallyWords(toCorpus(training), normalize);
-  const withTags = (least: number): string[] =>
-    words.filter(({ tags }) => tags.size >= least).map(({ word }) => word);
-  return familiarityOf(gold, { words: withTags(1), ambiguous: withTags(2) }, normalize);
+function familiarityFrom(training: AnyCorpusInput, gold: Corpus): Uint8Array {
+  return familiarityOf(gold, vocabularyOf(normalizeCorpus(toAnyCorpus(training))), normalize);
 }
 
 /** Tags a corpus and scores the result against the corpus's own tags. */
-export function evaluate(tagger: Tagger, input: CorpusInput, options: EvaluateOptions = {}): Evaluation {
-  const gold = toCorpus(input);
+export function evaluate(tagger: Tagger, input: AnyCorpusInput, options: EvaluateOptions = {}): Evaluation {
+  const gold = toAnyCorpus(input);
   const predictions = predictionsOf(tagger, gold, tagger.decode(gold));
   if (options.training) predictions.familiarity = familiarityFrom(options.training, gold);
   return score(gold, predictions, { ...options, tagset: options.tagset ?? tagger.contents.language?.tagset });
@@ -81,11 +80,11 @@ function checkSameWords(gold: Corpus, predicted: Corpus): void {
 
 /** Scores another tool's tagging of the same words. */
 export function scorePredictions(
-  goldInput: CorpusInput,
-  predictedInput: CorpusInput,
+  goldInput: AnyCorpusInput,
+  predictedInput: AnyCorpusInput,
   options: EvaluateOptions = {},
 ): Evaluation {
-  const [gold, predicted] = [toCorpus(goldInput), toCorpus(predictedInput)];
+  const [gold, predicted] = [toAnyCorpus(goldInput), toAnyCorpus(predictedInput)];
   checkSameWords(gold, predicted);
   const predictions: Predictions = {
     labels: predicted.labels.map((label) => (label < 0 ? predicted.labelNames.length : label)),

@@ -1,18 +1,20 @@
 import { coreCount } from "#platform";
-import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
-import type { Progress } from "../taggers/trainer.ts";
+import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
+import { checkCount } from "../errors.ts";
+import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
+import { withThreads } from "../threads/with-threads.ts";
 import type { Tuning } from "./regularization.ts";
-import { checkCount, type ExperimentOptions, type TrialRequest, toFitOptions, withThreads } from "./trial.ts";
+import type { TrialRequest } from "./trial.ts";
 
-export type TuneOptions = ExperimentOptions & { onProgress?(progress: Progress): void };
+export type TuneOptions = ModelOptions & RunOptions;
 
 /** Picks `c2` for a CRF or hybrid, or `cost` for an SVM, on `dev` or else on a held-out fifth of the corpus. */
-export async function tune(input: CorpusInput, options: TuneOptions = {}): Promise<Tuning> {
+export async function tune(input: AnyCorpusInput, options: TuneOptions = {}): Promise<Tuning> {
   const { threads = coreCount(), signal, onProgress, ...rest } = options;
-  checkCount("threads", threads, 1);
+  checkCount("threads", threads);
   const request: TrialRequest = {
     step: "tune",
-    corpus: toCorpus(input),
+    corpus: toAnyCorpus(input),
     options: await toFitOptions(rest),
     threads,
   };

@@ -5,6 +5,7 @@ import { rowsOf, writeSentence } from "../corpus/write.ts";
 import { UsageError } from "../errors.ts";
 import type { Batch, RankedPath } from "../taggers/model.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { checkTaggingCount } from "../wasm/best-paths.ts";
 import type { TaggingOptions } from "./options.ts";
 
 export function wantsScores({ marginals, probability, nbest }: TaggingOptions): boolean {
@@ -16,8 +17,7 @@ export function checkScores(tagger: Tagger, options: TaggingOptions): void {
   if (!wantsScores(options)) return;
   const { decoder } = tagger;
   const { nbest, to } = options;
-  if (nbest !== undefined && !(Number.isInteger(nbest) && nbest > 0))
-    throw new UsageError("nbest must be a whole number, 1 or more");
+  if (nbest !== undefined) checkTaggingCount(nbest);
   const lacking =
     (options.marginals && !decoder.marginals && "--marginals") ||
     (nbest && !decoder.bestPaths && "--nbest") ||

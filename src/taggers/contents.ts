@@ -2,12 +2,18 @@ import type { LanguagePack } from "../morphology/pack.ts";
 import type { Normalization } from "../text/normalize.ts";
 import type { Model } from "./model.ts";
 
+/** The training words, normalised, and those of them seen with several tags. */
+export interface Vocabulary {
+  words: string[];
+  ambiguous: string[];
+}
+
 /** Everything that a model file holds, whichever family made it. */
 export interface ModelContents {
   model: Model;
   normalization: Normalization;
-  /** The training words, normalised, and those of them seen with several tags. Absent in other tools' models. */
-  vocabulary?: { words: string[]; ambiguous: string[] };
+  /** Absent in other tools' models, and in those of attributes. */
+  vocabulary?: Vocabulary;
   language?: LanguagePack;
   /** The user's lexicon: normalised words, each with the labels it may take. */
   lexicon?: [word: string, labels: number[]][];

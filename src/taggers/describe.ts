@@ -4,7 +4,7 @@ import type { Tagger } from "./tagger.ts";
 import { TRAINERS } from "./trainers.ts";
 
 /** A model's settings and tags, then its family's own tables with at most `top` rows in a ranked one. */
-export function describeTagger({ contents }: Tagger, top: number): Table[] {
+export function describeTagger({ contents }: Tagger, top = 20): Table[] {
   const { model, normalization, language, vocabulary, lexicon, training, credit } = contents;
   const facts = {
     kind: model.kind,

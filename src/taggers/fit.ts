@@ -1,20 +1,22 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
 import { hasAttributes } from "../corpus/attributes.ts";
-import { type Corpus, typeCount, UNLABELLED } from "../corpus/corpus.ts";
+import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
-import { InputError, LimitError, UsageError } from "../errors.ts";
+import { checkCount, InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Normalization } from "../text/normalize.ts";
 import type { Team } from "../wasm/team.ts";
+import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { openModel } from "./decoders.ts";
-import { chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
+import { checkSetting, chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
 import type { Progress, TrainingContext } from "./trainer.ts";
 import type { FamilyOptions } from "./trainers.ts";
+import { joinVocabularies, vocabularyOf } from "./vocabulary.ts";
 
 /** Plain data, so that it can be posted to a worker. */
-export type FitOptions = FamilyOptions & {
+export type FitOptions = Omit<FamilyOptions, "from"> & {
   /** A name, or `name:preset`. The default is the most accurate tagger, or `crf` for what only that takes. */
   tagger?: string;
   seed?: number;
@@ -22,8 +24,8 @@ export type FitOptions = FamilyOptions & {
   /** Held-out data, for the taggers that stop early or tune on it. */
   dev?: Corpus;
   normalization?: Normalization;
-  /** The words that the model in `from` knows. */
-  earlierWords?: ModelContents["vocabulary"];
+  /** A model to carry on from. Its language and normalisation are the defaults. */
+  from?: ModelContents;
 };
 
 export function taggerNameOf(options: { tagger?: string; template?: unknown; from?: unknown }): string {
@@ -50,30 +52,17 @@ function checkCorpus({ labelNames, sentenceStarts, tokens }: Corpus, mayBeEmpty:
   }
 }
 
-type Vocabulary = NonNullable<ModelContents["vocabulary"]>;
-
-function vocabularyOf({ types, tokens, labels }: Corpus): Vocabulary {
-  const AMBIGUOUS = -2;
-  const merge = (known: number, label: number): number =>
-    known === UNLABELLED || known === label ? label : AMBIGUOUS;
-  const labelOfType = new Int32Array(typeCount(types)).fill(UNLABELLED);
-  for (let token = 0; token < tokens.length; token++) {
-    if (labels[token] !== UNLABELLED)
-      labelOfType[tokens[token]] = merge(labelOfType[tokens[token]], labels[token]);
-  }
-  const labelOfWord = new Map<string, number>();
-  for (const [type, word] of types.columns[0].entries()) {
-    if (labelOfType[type] !== UNLABELLED)
-      labelOfWord.set(word, merge(labelOfWord.get(word) ?? UNLABELLED, labelOfType[type]));
-  }
-  const words = [...labelOfWord.keys()];
-  return { words, ambiguous: words.filter((word) => labelOfWord.get(word) === AMBIGUOUS) };
-}
-
-/** The words of both runs, or nothing if the earlier one's are not known. */
-function joinVocabularies(own: Vocabulary, earlier: Vocabulary | undefined): Vocabulary | undefined {
-  const join = (list: keyof Vocabulary): string[] => [...new Set(earlier?.[list].concat(own[list]))];
-  return earlier && { words: join("words"), ambiguous: join("ambiguous") };
+/** What a model takes over from the one that it carries on from, besides the weights. */
+function inheritedFrom(earlier: ModelContents, { model, vocabulary }: ModelContents): Partial<ModelContents> {
+  const labelIds = earlier.model.labels.map((tag) => model.labels.indexOf(tag));
+  return {
+    vocabulary: vocabulary && joinVocabularies(vocabulary, earlier.vocabulary),
+    lexicon: earlier.lexicon?.map(([word, labels]) => [
+      word,
+      ascending(labels.map((label) => labelIds[label])),
+    ]),
+    credit: earlier.credit,
+  };
 }
 
 export function fit(
@@ -85,18 +74,20 @@ export function fit(
   const {
     tagger: _,
     seed = 1,
-    language,
+    from,
+    language = from?.language,
     dev,
-    normalization: asked = "standard",
-    earlierWords,
+    normalization: asked = from?.normalization ?? "standard",
     ...given
   } = options;
+  checkCount("seed", seed, 0);
+  checkSetting("normalization", asked, { type: "string", help: "", choices: ["standard", "none"] });
   const isOfAttributes = hasAttributes(corpus);
   const tagger = isOfAttributes ? (options.tagger ?? "crf") : taggerNameOf(options);
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
   const normalization = isOfAttributes ? "none" : asked;
-  const { trainer, settings, options: chosen } = chooseTagger(tagger, given);
+  const { trainer, settings, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
   const spell = normalization === "none" ? (same: Corpus): Corpus => same : normalizeCorpus;
   const training: NonNullable<ModelContents["training"]> = { tagger, seed };
   for (const [name, value] of Object.entries(chosen)) {
@@ -120,12 +111,8 @@ export function fit(
   checkCorpus(corpus, trainer.needsNoCorpus?.(chosen, context) ?? false);
   const normalized = spell(corpus);
   const { model, figures } = trainer.train(normalized, chosen, context);
-  Object.assign(
-    training,
-    { sentences: corpus.sentenceStarts.length - 1, tokens: corpus.tokens.length },
-    figures,
-  );
-  let vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
-  if (vocabulary && options.from) vocabulary = joinVocabularies(vocabulary, earlierWords);
-  return { model, normalization, vocabulary, language, training };
+  Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
+  const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
+  const contents = { model, normalization, vocabulary, language, training };
+  return from ? { ...contents, ...inheritedFrom(from, contents) } : contents;
 }

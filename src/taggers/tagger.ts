@@ -4,6 +4,7 @@ import { TypeInterner } from "../corpus/interner.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { writeModelFile } from "../model/file.ts";
 import { normalize } from "../text/normalize.ts";
+import { checkTaggingCount } from "../wasm/best-paths.ts";
 import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { ChainDecoder } from "./crf/decoder.ts";
@@ -46,6 +47,7 @@ export class Tagger {
   #interner: TypeInterner;
   #decoder: Decoder | undefined;
   #textTagger: TextTagger | undefined;
+  #blankMarginals: Record<string, number> | undefined;
 
   constructor(contents: ModelContents) {
     this.contents = contents;
@@ -113,9 +115,12 @@ export class Tagger {
     const { labels } = this;
     return sentences.map((tokens) => {
       const rows = this.#decoderWith("marginals").marginals(this.#prepareOne(tokens.map(({ text }) => text)));
-      return tokens.map((token, at) => ({
-        ...token,
-        confidence: rows[at * labels.length + labels.indexOf(token.tag)],
+      return tokens.map(({ text, tag, start, end }, at) => ({
+        text,
+        tag,
+        start,
+        end,
+        confidence: rows[at * labels.length + labels.indexOf(tag)],
       }));
     });
   }
@@ -123,17 +128,23 @@ export class Tagger {
   /** For each token, every tag's probability given the whole sentence. */
   marginals(tokens: readonly Token[], options?: SentenceOptions): Record<string, number>[] {
     const rows = this.#decoderWith("marginals").marginals(this.#prepareOne(tokens, options));
-    let next = 0;
-    return tokens.map(() => Object.fromEntries(this.labels.map((tag) => [tag, rows[next++]])));
+    const { labels } = this;
+    // Copying an object is several times as fast as building one, and keeps a tag such as __proto__ its own key.
+    this.#blankMarginals ??= Object.fromEntries(labels.map((tag) => [tag, Number.NaN]));
+    return tokens.map((_, token) => {
+      const row = { ...this.#blankMarginals };
+      for (let label = 0; label < labels.length; label++)
+        row[labels[label]] = rows[token * labels.length + label];
+      return row;
+    });
   }
 
   /** The `count` likeliest taggings, or as many as there are, best first. The search is exact. */
   nBest(tokens: readonly Token[], count: number, options?: SentenceOptions): RankedTags[] {
-    if (!Number.isInteger(count) || count < 1)
-      throw new UsageError(`the number of taggings must be a whole number, 1 or more, not ${count}`);
+    checkTaggingCount(count);
     const [paths] = this.#decoderWith("bestPaths").bestPaths(this.#prepareOne(tokens, options), count);
     return paths.map(({ labels, logProbability }) => ({
-      tags: Array.from(labels, (label) => this.labels[label]),
+      tags: this.#tagsOf(labels, 0, labels.length),
       probability: Math.exp(logProbability),
       logProbability,
     }));

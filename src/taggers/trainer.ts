@@ -10,6 +10,8 @@ export interface Progress {
   stage: string;
   /** An estimate of the share done, from 0 to 1. */
   fraction: number;
+  /** How many weights a CRF has. It is reported once, before the first pass. */
+  weights?: number;
   passes?: number;
   objective?: number;
   /** With a CRF's `countErrors`: the shares of wrong training tokens and sentences, and the weights that are not 0. */

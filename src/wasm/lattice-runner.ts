@@ -143,9 +143,17 @@ export class LatticeRunner {
     const { lattice, scores, stride, transitions } = this.#scorer.space;
     const labelCount = this.#labelCount;
     const pairsVary = lattice.get("edgeStep") > 0;
-    const transitionsInto = (token: number): Float32Array => {
-      if (pairsVary) this.#kernels.loadTransitions(lattice.pointer, token);
-      return transitions.view;
+    const choices = new Float32Array(labelCount);
+    /** δ[token][label] + T[label][next label], from the δ rows that Viterbi leaves in place of the scores. */
+    const scoreLabels = (token: number, path: Int32Array): Float32Array => {
+      const isLast = token + 1 === path.length;
+      if (pairsVary && !isLast) this.#kernels.loadTransitions(lattice.pointer, token + 1);
+      const rows = scores.view;
+      const matrix = transitions.view;
+      for (let label = 0; label < labelCount; label++)
+        choices[label] =
+          rows[token * stride + label] + (isLast ? 0 : matrix[label * stride + path[token + 1]]);
+      return choices;
     };
     const result = Array.from(batch.sentenceStarts.subarray(1), () => [
       { labels: new Int32Array(0) as Int32Array, logProbability: 0 },
@@ -153,11 +161,14 @@ export class LatticeRunner {
     this.eachSentence(batch, (sentence, _, length, logNormaliser) => {
       const path = this.#paths.reserve(length).pointer;
       this.#kernels.decodeSentences(lattice.pointer, this.#starts.load([0, length]), 1, path);
-      const ranked = rankPaths({ length, labelCount, stride, rows: scores.view, transitionsInto }, count);
+      const ranked = rankPaths(length, scoreLabels, count);
       // Viterbi has overwritten the scores.
       this.#score(batch, sentence, sentence + 1);
       const best = Math.min(0, this.#kernels.pathScore(lattice.pointer, path, length) - logNormaliser);
-      result[sentence] = ranked.map(({ labels, regret }) => ({ labels, logProbability: best - regret }));
+      result[sentence] = ranked.map(({ path: labels, regret }) => ({
+        labels,
+        logProbability: best - regret,
+      }));
     });
     return result;
   }

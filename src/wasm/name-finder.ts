@@ -1,7 +1,7 @@
-import type { Exports } from "../generated/tagging.ts";
+import { binary, type Exports } from "../generated/tagging.ts";
 import type { Block } from "./arena.ts";
-import { ATOM_BYTES, KEYS_AT_ONCE, type KeySink, writeAtoms } from "./key-table.ts";
-import type { Instance } from "./loader.ts";
+import { ATOM_BYTES, KEYS_AT_ONCE, KeyNumbering, type KeySink, writeAtoms } from "./key-table.ts";
+import { type Instance, instantiate } from "./loader.ts";
 
 /** Looks up attribute names that are given whole, by the fingerprints that templates' names have too. */
 export class NameFinder {
@@ -32,4 +32,15 @@ export class NameFinder {
       table.lookUp(this.#keys, count, target + 4 * first, 4, first);
     }
   }
+}
+
+/** Numbers attribute names from 1, in order of first appearance. Each result lasts until the next call. */
+export function numberNames(expected: number): (names: readonly string[]) => Int32Array {
+  const instance = instantiate(binary);
+  const numbering = new KeyNumbering(instance, expected);
+  const finder = new NameFinder(instance);
+  return (names) => {
+    finder.find(names, numbering);
+    return finder.found.view;
+  };
 }

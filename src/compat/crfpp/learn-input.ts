@@ -3,11 +3,6 @@ import type { Corpus } from "../../corpus/corpus.ts";
 import { splitLines } from "../../corpus/lines.ts";
 import { parseCorpus } from "../../corpus/parse.ts";
 import { InputError } from "../../errors.ts";
-import { FeatureSet } from "../../features/feature-set.ts";
-import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
-import { indexFeatures } from "../../features/indexer.ts";
-import { parseTemplates } from "../../features/templates.ts";
-import { attributeFrequencies, pairFrequencies } from "../../taggers/crf/shape.ts";
 import { parseCrfppTemplate } from "./templates.ts";
 
 /** Blanks out the lines that CRF++ passes over, and names those among them that are not comments. */
@@ -30,18 +25,4 @@ export function readTrainingFile(text: string, file: string): Corpus {
   const ranks = new Map(labelNames.map((name, rank) => [name, rank]));
   const rankOf = corpus.labelNames.map((name) => ranks.get(name) as number);
   return { ...corpus, labelNames, labels: corpus.labels.map((label) => rankOf[label] ?? label) };
-}
-
-/** How many weights CRF++ would train, which its log gives before the first pass. */
-export function countWeights(template: string, corpus: Corpus, minCount: number): number {
-  const { sentenceStarts, labels, labelNames, types } = corpus;
-  const labelCount = labelNames.length;
-  const columnCount = types.columns.length;
-  const features = new FeatureSet(parseTemplates(template, columnCount, BUILT_IN_FUNCTIONS), [columnCount]);
-  const index = indexFeatures(features, { sentenceStarts, streams: [corpus] });
-  const examples = { ...index, sentenceStarts, labels, labelCount, mostRepeats: 1 };
-  const [single, paired] = [attributeFrequencies, pairFrequencies].map(
-    (frequencies) => frequencies(examples).filter((count) => count >= Math.max(1, minCount)).length,
-  );
-  return (single + paired * labelCount) * labelCount;
 }

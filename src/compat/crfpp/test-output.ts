@@ -8,6 +8,7 @@ import { InputError, UsageError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Batch, RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
+import { checkTaggingCount } from "../../wasm/best-paths.ts";
 import { BREAK, Scanner } from "../../wasm/scanner.ts";
 
 export interface TestOptions {
@@ -20,8 +21,6 @@ export interface TestOptions {
 /** Past either bound the rows seen so far are forgotten, so that endless input fits in memory. */
 const MOST_ROWS = 100_000;
 const MOST_ROW_BYTES = 16_000_000;
-/** Ranking slows down faster than the count grows. */
-const MOST_TAGGINGS = 10_000;
 /** Output is handed over in parts of about this many characters. */
 const PART_LENGTH = 2 ** 16;
 /** A byte-order mark, whether it was decoded or is still three bytes. */
@@ -51,10 +50,7 @@ export class TestPrinter {
     const { marginals, logProbabilities, bestPaths } = tagger.decoder;
     if ((options.verbose > 0 && !(marginals && logProbabilities)) || (options.nbest > 0 && !bestPaths))
       throw new UsageError(`a ${tagger.kind} model cannot give what -v or -n asks for; use a CRF`);
-    if (options.nbest > MOST_TAGGINGS)
-      throw new UsageError(
-        `-n ${options.nbest} is past the limit of ${MOST_TAGGINGS}; ask for fewer taggings`,
-      );
+    if (options.nbest > 0) checkTaggingCount(options.nbest);
     this.#tagger = tagger;
     this.#options = options;
     this.#decode = decode;

@@ -2,10 +2,7 @@
 import { attributesOf } from "../../corpus/attributes.ts";
 import type { Sentences } from "../../corpus/corpus.ts";
 import { wholeNames } from "../../features/names.ts";
-import { binary } from "../../generated/tagging.ts";
-import { KeyNumbering } from "../../wasm/key-table.ts";
-import { instantiate } from "../../wasm/loader.ts";
-import { NameFinder } from "../../wasm/name-finder.ts";
+import { numberNames } from "../../wasm/name-finder.ts";
 import type { AttributeIndex } from "./fit-weights.ts";
 
 const TOKENS_AT_ONCE = 256;
@@ -19,9 +16,7 @@ function grown<Items extends Int32Array | Float32Array>(items: Items, length: nu
 
 export function indexAttributes(corpus: Sentences): AttributeIndex {
   const tokenCount = corpus.tokens.length;
-  const instance = instantiate(binary);
-  const numbering = new KeyNumbering(instance, 2 * tokenCount);
-  const finder = new NameFinder(instance);
+  const numbersOf = numberNames(2 * tokenCount);
   const names: string[] = [];
   const starts = new Int32Array(tokenCount + 1);
   let attributes = new Int32Array(0);
@@ -31,11 +26,10 @@ export function indexAttributes(corpus: Sentences): AttributeIndex {
   let next = 0;
   for (let first = 0; first < tokenCount; first += TOKENS_AT_ONCE) {
     const part = attributesOf(corpus, first, Math.min(tokenCount, first + TOKENS_AT_ONCE));
-    finder.find(part.names, numbering);
+    const numbers = numbersOf(part.names);
     attributes = grown(attributes, next + part.names.length);
     values = grown(values, next + part.names.length);
-    places = grown(places, numbering.size);
-    const numbers = finder.found.view;
+    places = grown(places, names.length + part.names.length);
     for (let token = 1, index = 0; token < part.starts.length; token++) {
       for (const tokenStart = next; index < part.starts[token]; index++) {
         const attribute = numbers[index] - 1;

@@ -124,10 +124,12 @@ export function fitWeights(
   const settings = { ...DEFAULTS, ...(inheritance && { c2: C2_OF_CHANGES }), maxPasses, ...options };
   const own = planWeights(index, labelling, settings.minCount, settings.allPairs);
   const { examples, shape, start, namesOf, pairNames } = inheritance ? extendWith(own, inheritance) : own;
+  const weights = shape.labels.length + examples.pairs.attributeCount * labelling.labelCount ** 2;
+  context.report({ stage: "features", fraction: 0, weights });
   const { values, ...reached } = optimise(new CrfProblem(examples, shape), settings, context, start);
   const figures = {
     ...Object.fromEntries(reported.map((name) => [name, Number(settings[name])])),
-    weights: values.length,
+    weights,
     ...reached,
   };
   const sparse = dropZeros(shape, values);

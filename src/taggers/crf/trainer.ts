@@ -84,7 +84,10 @@ export const crfTrainer: Trainer<CrfModel, CrfOptions> = {
   summary: "a conditional random field over feature templates or attributes",
   settings: {
     template: { type: "text", help: "feature templates in CRF++'s language, in place of the default ones" },
-    from: { type: "model", help: "carry on from this CRF, keeping its templates, tags and weights" },
+    from: {
+      type: "model",
+      help: "carry on from this CRF, keeping its templates, tags and weights; -o may name the same file",
+    },
     ...FITTING_SETTINGS,
   },
   presets: PAPER_PRESETS,

@@ -1,16 +1,10 @@
+import { rankPaths } from "../../wasm/best-paths.ts";
 import type { HmmLattice } from "../../wasm/hmm-lattice.ts";
 import type { RankedPath } from "../model.ts";
 
-/** The tags from one token to the end of the sentence. */
-interface Tail {
-  logProbability: number;
-  label: number;
-  rest?: Tail;
-}
-
 /**
  * The exact `count` likeliest paths of one sentence. Given the words, the tags are a Markov chain backwards with
- * P(a | b c) = P(a b c) / P(b c), so it is enough to keep the best `count` tails for each pair of candidates.
+ * P(a | b c) = P(a b c) / P(b c), so the best start before each pair of candidates scores every choice.
  */
 export function bestPathsOf(
   lattice: HmmLattice,
@@ -19,34 +13,44 @@ export function bestPathsOf(
   end: number,
   count: number,
 ): RankedPath[] {
+  const length = end - start;
   const { triples } = lattice.triples(start, end);
-  const labelsAt = (token: number): number[] =>
-    token < start || token >= end ? [-1] : lattice.candidatesOf(lists[token]).map(({ label }) => label);
-  // [c × b] → tails that start after c.
-  let tails: Tail[][] = labelsAt(end - 1).map(() => [{ logProbability: 0, label: -1 }]);
-  for (let token = end, next = 0; token >= start; token--) {
-    const [firsts, seconds, thirds] = [token - 2, token - 1, token].map(labelsAt);
-    const longer = Array.from({ length: seconds.length * firsts.length }, (): Tail[] => []);
-    for (const [pair, rests] of tails.entries()) {
-      const joint = triples.subarray(next, next + firsts.length);
-      next += firsts.length;
-      const total = token === end ? 1 : joint.reduce((sum, probability) => sum + probability);
-      const label = thirds[Math.floor(pair / seconds.length)];
-      for (const [first, probability] of joint.entries()) {
-        for (const rest of probability > 0 ? rests : []) {
-          const logProbability = rest.logProbability + Math.log(probability / total);
-          longer[(pair % seconds.length) * firsts.length + first].push({ logProbability, label, rest });
-        }
-      }
-    }
-    tails = longer.map((all) =>
-      all.sort((one, other) => other.logProbability - one.logProbability).slice(0, count),
-    );
+  const candidates = Array.from(lists.subarray(start, end), (list) => lattice.candidatesOf(list));
+  const widthAt = (token: number): number => candidates[token]?.length ?? 1;
+  /** [token] → where its triples start, as [c][b][a] for the candidates of it and of the two before it. */
+  const offsets = new Int32Array(length + 1);
+  for (let token = length; token > 0; token--)
+    offsets[token - 1] = offsets[token] + widthAt(token) * widthAt(token - 1) * widthAt(token - 2);
+
+  /** [token][c][b] → the greatest ln P(the tags before b | b c). Past the end it takes in P(b) as well. */
+  const bestStarts = [new Float64Array(widthAt(0))];
+  const choicesBefore = (token: number, pair: number): number[] => {
+    const width = widthAt(token - 2);
+    const earlier = (pair % widthAt(token - 1)) * width;
+    const scores: number[] = [];
+    for (let first = 0; first < width; first++)
+      scores.push(
+        Math.log(triples[offsets[token] + pair * width + first]) + bestStarts[token - 1][earlier + first],
+      );
+    return scores;
+  };
+  for (let token = 1; token <= length; token++) {
+    const width = widthAt(token - 2);
+    bestStarts[token] = new Float64Array(widthAt(token) * widthAt(token - 1)).map((_, pair) => {
+      let total = 0;
+      for (let first = 0; first < width; first++) total += triples[offsets[token] + pair * width + first];
+      if (total === 0) return -Infinity;
+      return Math.max(...choicesBefore(token, pair)) - (token < length ? Math.log(total) : 0);
+    });
   }
-  return tails[0].map((whole) => {
-    const labels = new Int32Array(end - start);
-    for (let token = 0, tail = whole; token < labels.length; tail = tail.rest as Tail)
-      labels[token++] = tail.label;
-    return { labels, logProbability: whole.logProbability };
-  });
+
+  const best = Math.min(0, Math.max(...bestStarts[length]));
+  const scoreChoices = (token: number, path: Int32Array): ArrayLike<number> =>
+    token + 1 === length
+      ? bestStarts[length]
+      : choicesBefore(token + 2, (path[token + 2] ?? 0) * widthAt(token + 1) + path[token + 1]);
+  return rankPaths(length, scoreChoices, count).map(({ path, regret }) => ({
+    labels: path.map((choice, token) => candidates[token][choice].label),
+    logProbability: best - regret,
+  }));
 }

@@ -1,1 +1,0 @@
-export { type ExportFormat, exportModel } from "./export.ts";
