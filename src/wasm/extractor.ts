@@ -41,7 +41,8 @@ export class Extractor {
   readonly #typeIds: Block<Int32Array>;
   readonly #keys: number;
 
-  constructor(plan: ExtractionPlan) {
+  /** With `expandsGroups`, the groups' templates may be looked up by token too. */
+  constructor(plan: ExtractionPlan, { expandsGroups = false } = {}) {
     const { arena } = this.instance;
     const empty = (): Block<Int32Array> => arena.block(Int32Array);
     this.plan = plan;
@@ -52,7 +53,7 @@ export class Extractor {
     this.#typeIds = empty();
     this.#atoms = plan.views.map(() => writeAtoms(empty(), 0, plan.padding));
     const byToken = [...plan.spanning, ...plan.pairs].flatMap(({ macros }) => macros);
-    this.#isKept = plan.views.map((_, view) => byToken.some((macro) => macro.view === view));
+    this.#isKept = plan.views.map((_, view) => expandsGroups || byToken.some((macro) => macro.view === view));
     this.#keys = arena.allocate(8 * KEYS_AT_ONCE);
     for (const template of [
       ...plan.groups.flatMap(({ templates }) => templates),

@@ -11,7 +11,7 @@ export function openSvm({ templates, knowledge, vectors, labels, columnCount }: 
   const functions = functionsWith(knowledge);
   const parsed = templates.map((text, index) => parseTemplate(text, index + 1, functions));
   const features = separateFeatures(parsed, columnCount, functions);
-  const extractor = new Extractor(features);
+  const extractor = new Extractor(features, { expandsGroups: true });
   const machine = new SvmMachine(extractor, vectors, labels.length);
   const feed = new TypeFeed(features, extractor, machine.table);
   return {
