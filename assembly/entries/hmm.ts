@@ -1,3 +1,3 @@
-export { guessTags, learnWords } from "../hmm-guesser";
-export { forwardBackward, viterbi } from "../hmm-lattice";
-export { indexTransitions } from "../hmm-transitions";
+export { guessTags, learnWords } from "../hmm/guesser";
+export { forwardBackward, viterbi } from "../hmm/lattice";
+export { indexTransitions } from "../hmm/transitions";

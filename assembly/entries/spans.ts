@@ -1,2 +1,2 @@
-export { gatherTokens, scanLines, scanWords, spliceTags } from "../scanner";
-export { rehashSpans } from "../spans";
+export { gatherTokens, scanLines, scanWords, spliceTags } from "../text/scanner";
+export { rehashSpans } from "../text/spans";

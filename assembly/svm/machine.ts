@@ -6,6 +6,9 @@
  * of summed coefficients. Each other attribute lists the few support vectors that have it, and one that shares r
  * such attributes with x adds what the rows miss: r, or M² - (M - r)².
  *
+ * Scores come a line at a time, one for each label. One-against-rest has a single line. Pairwise, line a holds a's
+ * decision against each rival, and a token needs only a few of the lines.
+ *
  * A sparse row is the address of its end, then entries of 20 bytes: a byte offset among the scores, and four floats.
  * A dense row has every score. It starts on a cache line, and the table has its address plus 1.
  */
@@ -14,27 +17,32 @@ import { multiplyAdd } from "../vector";
 const ENTRY_BYTES = 20;
 /** A row is made dense if that makes it no more than this many times as long. */
 const DENSE_GROWTH: usize = 3;
+/** More losses than any label can have. */
+const PLAYED = 1 << 30;
 
 @unmanaged
 export class Machine {
   degree: i32;
-  isPairwise: i32;
   labelCount: i32;
-  /** One-against-rest scores are one line of labels. Pairwise, [a][b] - [b][a] decides a against b. */
-  lineBytes: usize;
+  lineCount: i32;
   /** A multiple of 64. */
   scoreBytes: usize;
   /** A token or support vector: i32 [slot] → attribute, padded to 16 bytes with 0 in the one and -1 in the other. */
   vectorBytes: usize;
   supports: usize;
-  /** [support] → its row. */
-  coefficients: usize;
+  /** i32 [support] → its label. */
+  labels: usize;
+  /**
+   * For each line, `lineBytes` of row addresses, 0 where there is none. First [support] → its coefficients; then,
+   * from `pairsOffset`, [a(a-1)/2 + b] → the row of attributes a ≥ b or, for degree 1, [a].
+   */
+  lines: usize;
+  lineBytes: usize;
+  pairsOffset: usize;
   /** [attribute + 1] → the address of its list, of 4 · support. */
   lists: usize;
   /** How many attributes are expanded. */
   expanded: i32;
-  /** [a(a-1)/2 + b] → the row of attributes a ≥ b, or 0. For degree 1, [a]. */
-  table: usize;
   /** The first `history` slots hold the previous labels. i32 [slot][labelCount + 1] → attribute. */
   history: i32;
   historyAttributes: usize;
@@ -45,9 +53,11 @@ export class Machine {
   hits: usize;
   heads: usize;
   marks: usize;
-  /** Working space. */
-  denseRows: usize;
+  /** Working space. A term is an offset in a line and an f32 factor; a standing is an i32 and an f32. */
   terms: usize;
+  denseRows: usize;
+  sparseRows: usize;
+  standings: usize;
   links: usize;
 }
 
@@ -61,17 +71,18 @@ function addRow(scores: usize, row: usize, factor: f32): void {
   }
 }
 
-/** Where the rows of an attribute paired with each lower one are noted. */
+/** Where in a line the rows of an attribute paired with each lower one are noted. */
 // @inline
-function lineOf(machine: Machine, attribute: i32): usize {
-  return machine.table + (machine.degree === 1 ? 0 : (attribute * (attribute - 1)) << 1);
+function pairsOf(machine: Machine, attribute: i32): usize {
+  return machine.pairsOffset + (machine.degree === 1 ? 0 : (attribute * (attribute - 1)) << 1);
 }
 
 /** Writes from `row` the summed coefficients of a chain of support vectors, notes it in `cell`, and gives its end. */
-function sumChain(machine: Machine, link: usize, factor: f32, row: usize, cell: usize): usize {
+function sumChain(machine: Machine, line: usize, link: usize, factor: f32, row: usize, cell: usize): usize {
   let end = row + 4;
   for (; link !== 0; link = load<usize>(link, 4)) {
-    const source = load<usize>(machine.coefficients + load<u32>(link));
+    const source = load<usize>(line + load<u32>(link));
+    if (source === 0) continue;
     for (let entry = source + 4; entry < load<usize>(source); entry += ENTRY_BYTES) {
       const mark = machine.marks + (load<u32>(entry) >> 4);
       store<u32>(end, load<u32>(entry));
@@ -80,6 +91,7 @@ function sumChain(machine: Machine, link: usize, factor: f32, row: usize, cell: 
     }
     addRow(machine.scores, source, factor);
   }
+  if (end === row + 4) return row;
   const bytes = machine.scoreBytes;
   if (bytes <= DENSE_GROWTH * (end - row)) {
     const dense = (row + 63) & ~63;
@@ -118,78 +130,68 @@ export function expandAttribute(machine: Machine, next: usize): usize {
       link += 8;
     }
   }
-  for (let other = lowest; other <= attribute; other++) {
-    const head = load<usize>(machine.heads + (other << 2));
-    if (head === 0) continue;
-    store<usize>(machine.heads + (other << 2), 0);
-    next = sumChain(
-      machine,
-      head,
-      other === attribute ? 1 : 2,
-      next,
-      lineOf(machine, attribute) + (other << 2),
-    );
+  for (let index = 0; index < machine.lineCount; index++) {
+    const line = machine.lines + index * machine.lineBytes;
+    for (let other = lowest; other <= attribute; other++) {
+      const head = load<usize>(machine.heads + (other << 2));
+      const cell = line + pairsOf(machine, attribute) + (other << 2);
+      next = sumChain(machine, line, head, other === attribute ? 1 : 2, next, cell);
+    }
   }
+  memory.fill(machine.heads, 0, (attribute + 1) << 2);
   return next;
 }
 
 /** Sets the scores to the sum of the dense rows listed up to `end`, a cache line at a time, in registers. */
 function sumDense(machine: Machine, end: usize): void {
-  for (let line: usize = 0; line < machine.scoreBytes; line += 64) {
+  for (let part: usize = 0; part < machine.scoreBytes; part += 64) {
     let first = f32x4.splat(0);
     let second = first;
     let third = first;
     let fourth = first;
     for (let at = machine.denseRows; at < end; at += 4) {
-      const source = load<usize>(at) + line;
+      const source = load<usize>(at) + part;
       first = f32x4.add(first, v128.load(source));
       second = f32x4.add(second, v128.load(source, 16));
       third = f32x4.add(third, v128.load(source, 32));
       fourth = f32x4.add(fourth, v128.load(source, 48));
     }
-    v128.store(machine.scores + line, first);
-    v128.store(machine.scores + line, second, 16);
-    v128.store(machine.scores + line, third, 32);
-    v128.store(machine.scores + line, fourth, 48);
+    v128.store(machine.scores + part, first);
+    v128.store(machine.scores + part, second, 16);
+    v128.store(machine.scores + part, third, 32);
+    v128.store(machine.scores + part, fourth, 48);
   }
 }
 
-/**
- * Finds the rows of the token's expanded attributes and their pairs. It starts the scores with the dense ones, and
- * writes the rest from `end` as terms (a row and an f32 factor), whose end it gives.
- */
+/** Writes from `end` a term for each of the token's expanded attributes and their pairs, and gives their end. */
 function findExpanded(machine: Machine, token: usize, end: usize): usize {
   const attributes = machine.links;
   const isLinear = machine.degree === 1;
   let last = attributes;
-  let dense = machine.denseRows;
   for (let slot: usize = 0; slot < machine.vectorBytes; slot += 4) {
     const attribute = load<i32>(token + slot);
     store<i32>(last, attribute);
-    store<usize>(last, lineOf(machine, attribute), 4);
+    store<usize>(last, pairsOf(machine, attribute), 4);
     last += select<usize>(8, 0, <u32>(attribute - 1) < <u32>machine.expanded);
   }
   for (let first = attributes; first < last; first += 8) {
     const one = load<i32>(first);
-    const line = load<usize>(first, 4);
-    for (let second = isLinear ? first : attributes; second <= first; second += 8) {
+    const pairs = load<usize>(first, 4);
+    for (let second = isLinear ? first : attributes; second <= first; second += 8, end += 8) {
       const other = load<i32>(second);
-      const row = load<usize>(
-        select<usize>(line + (other << 2), load<usize>(second, 4) + (one << 2), one > other),
+      store<usize>(
+        end,
+        select<usize>(pairs + (other << 2), load<usize>(second, 4) + (one << 2), one > other),
       );
-      store<usize>(end, row);
       store<f32>(end, 1, 4);
-      store<usize>(dense, row - 1);
-      dense += (row & 1) << 2;
-      end += (<usize>(row !== 0) & ~row) << 3;
     }
   }
-  sumDense(machine, dense);
   return end;
 }
 
-/** Writes a term for each support vector that shares a listed attribute. */
-function findListed(machine: Machine, token: usize, start: usize): usize {
+/** Starts the terms with one for each support vector that shares a listed attribute, and gives their end. */
+function findListed(machine: Machine, token: usize): usize {
+  const start = machine.terms;
   const hits = machine.hits;
   const vectorBytes = machine.vectorBytes;
   let end = start;
@@ -217,53 +219,101 @@ function findListed(machine: Machine, token: usize, start: usize): usize {
     const matches = i32x4.extract_lane(equal, 0) + i32x4.extract_lane(equal, 1);
     const listed = load<i32>(hits + support);
     store<i32>(hits + support, 0);
-    store<usize>(term, load<usize>(machine.coefficients + support));
     store<f32>(term, <f32>(machine.degree === 1 ? listed : listed * (2 * matches - listed)), 4);
   }
   return end;
 }
 
-function scoreToken(machine: Machine, token: usize): void {
+/** Sets the scores to one line's sum of the terms up to `termsEnd`. */
+function scoreLine(machine: Machine, index: i32, termsEnd: usize): void {
   const scores = machine.scores;
-  const start = machine.terms;
-  const end = findListed(machine, token, findExpanded(machine, token, start));
+  const line = machine.lines + index * machine.lineBytes;
+  const start = machine.sparseRows;
+  let end = start;
+  let dense = machine.denseRows;
+  for (let term = machine.terms; term < termsEnd; term += 8) {
+    const row = load<usize>(line + load<usize>(term));
+    store<usize>(end, row);
+    store<f32>(end, load<f32>(term, 4), 4);
+    store<usize>(dense, row - 1);
+    dense += (row & 1) << 2;
+    end += (<usize>(row !== 0) & ~row) << 3;
+  }
   // WebAssembly has no prefetch. This loop has no branch to mispredict, so its cache misses overlap.
   let touched = 0;
-  for (let term = start; term < end; term += 8) {
-    touched ^= load<i32>(load<usize>(load<usize>(term)) - 4);
-  }
+  for (let at = start; at < end; at += 8) touched ^= load<i32>(load<usize>(load<usize>(at)) - 4);
   store<i32>(end, touched);
-  for (let term = start; term < end; term += 8) addRow(scores, load<usize>(term), load<f32>(term, 4));
+  sumDense(machine, dense);
+  for (let at = start; at < end; at += 8) addRow(scores, load<usize>(at), load<f32>(at, 4));
 }
 
-/** The best of the labels from `first` to `end`. Pairwise it has most votes, or of equals the largest margins. */
-function choose(machine: Machine, first: usize, end: usize): i32 {
-  const scores = machine.scores;
-  const lineBytes = machine.lineBytes;
+/** The label with the highest score, of those listed from `first` to `end`. */
+function highest(scores: usize, first: usize, end: usize): i32 {
   let best = load<i32>(first);
-  let bestVotes = 0;
-  let bestMargin = f32.NEGATIVE_INFINITY;
-  for (let at = first; at < end; at += 4) {
-    const label = load<i32>(at);
-    let votes = 0;
-    let margin = machine.isPairwise ? <f32>0 : load<f32>(scores + (label << 2));
-    // A label is dropped as soon as it has lost too often to catch up.
-    let spare = <i32>((end - first) >> 2) - bestVotes;
-    for (let rival = first; machine.isPairwise && rival < end && spare >= 0; rival += 4) {
-      const other = load<i32>(rival);
-      const decision =
-        load<f32>(scores + label * lineBytes + (other << 2)) -
-        load<f32>(scores + other * lineBytes + (label << 2));
-      votes += <i32>(decision > 0);
-      spare -= <i32>(decision <= 0);
-      margin += decision;
-    }
-    if (votes < bestVotes || (votes === bestVotes && margin <= bestMargin)) continue;
-    best = label;
-    bestVotes = votes;
-    bestMargin = margin;
+  for (; first < end; first += 4) {
+    if (load<f32>(scores + (load<i32>(first) << 2)) > load<f32>(scores + (best << 2)))
+      best = load<i32>(first);
   }
   return best;
+}
+
+/**
+ * The label from `first` to `end` that beats most of the others or, of equals, has the largest margins.
+ *
+ * Scoring a label's line plays all its matches. The next to play has the fewest losses so far, and when even that
+ * is more than the leader's total, no other can win. Among equals the most promising goes first: at the start by
+ * the support vectors that resemble the token, and then by its margin against the last to play.
+ */
+function playOff(machine: Machine, first: usize, end: usize, listedEnd: usize, termsEnd: usize): i32 {
+  const scores = machine.scores;
+  const standings = machine.standings;
+  memory.fill(standings, 0, machine.labelCount << 3);
+  for (let term = machine.terms; term < listedEnd; term += 8) {
+    const standing = standings + (load<i32>(machine.labels + load<u32>(term)) << 3);
+    store<f32>(standing, max(load<f32>(standing, 4), load<f32>(term, 4)), 4);
+  }
+  let best = 0;
+  let bestLosses = machine.labelCount;
+  let bestMargin: f32 = 0;
+  while (true) {
+    let label = -1;
+    let fewest = bestLosses;
+    let promise = f32.NEGATIVE_INFINITY;
+    for (let at = first; at < end; at += 4) {
+      const standing = standings + (load<i32>(at) << 3);
+      const losses = load<i32>(standing);
+      if (losses > fewest || (losses === fewest && load<f32>(standing, 4) <= promise)) continue;
+      label = load<i32>(at);
+      fewest = losses;
+      promise = load<f32>(standing, 4);
+    }
+    if (label < 0) return best;
+    scoreLine(machine, label, termsEnd);
+    // Its decision against itself is 0, which is no loss.
+    let losses = -1;
+    let margin: f32 = 0;
+    for (let at = first; at < end; at += 4) {
+      const decision = load<f32>(scores + (load<i32>(at) << 2));
+      const standing = standings + (load<i32>(at) << 3);
+      store<i32>(standing, load<i32>(standing) + <i32>(decision >= 0));
+      store<f32>(standing, -decision, 4);
+      losses += <i32>(decision <= 0);
+      margin += decision;
+    }
+    store<i32>(standings + (label << 3), PLAYED);
+    if (losses > bestLosses || (losses === bestLosses && margin <= bestMargin)) continue;
+    best = label;
+    bestLosses = losses;
+    bestMargin = margin;
+  }
+}
+
+function choose(machine: Machine, token: usize, first: usize, end: usize): i32 {
+  const listedEnd = findListed(machine, token);
+  const termsEnd = findExpanded(machine, token, listedEnd);
+  if (machine.lineCount > 1) return playOff(machine, first, end, listedEnd, termsEnd);
+  scoreLine(machine, 0, termsEnd);
+  return highest(machine.scores, first, end);
 }
 
 /**
@@ -280,8 +330,7 @@ export function classifyTokens(machine: Machine, tokens: usize, notes: usize, co
       const entry = slot * (machine.labelCount + 1) + load<i32>(previous + (slot << 2));
       store<i32>(tokens + (slot << 2), load<i32>(machine.historyAttributes + (entry << 2)));
     }
-    scoreToken(machine, tokens);
-    const label = choose(machine, load<usize>(notes, 4), load<usize>(notes, 8));
+    const label = choose(machine, tokens, load<usize>(notes, 4), load<usize>(notes, 8));
     store<i32>(notes, label, 12);
     for (let slot = machine.history - 1; slot > 0; slot--) {
       store<i32>(previous + (slot << 2), load<i32>(previous + ((slot - 1) << 2)));

@@ -18,7 +18,7 @@ const MOST_STEPS = 18;
 /** The bits of a unit's kind, lowest first. Half of a surrogate pair counts as a letter. */
 const KINDS = [/\p{Lu}/u, /\p{Ll}/u, /[\p{L}\p{Cs}]/u, /\p{Nd}/u, /-/, /^/];
 
-/** Guesses a word's tags from its spelling. The method is described in assembly/hmm-guesser.ts. */
+/** Guesses a word's tags from its spelling. The method is described in assembly/hmm/guesser.ts. */
 export class HmmGuesser {
   readonly #kernels: Exports;
   readonly #guesser: number;

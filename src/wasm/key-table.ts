@@ -93,17 +93,19 @@ export class KeyTable implements KeySink {
   }
 }
 
+type NumberingInstance = Instance<Pick<Exports, "numberKeys" | "storeKeys">>;
+
 /** Numbers the keys that it is asked for, from 1, in order of first appearance. */
 export class KeyNumbering implements KeySink {
   size = 0;
   /** [number - 1] → the item whose key it first was. */
   readonly origins: Block<Int32Array>;
-  readonly #instance: Instance<Exports>;
+  readonly #instance: NumberingInstance;
   readonly #table: Struct<keyof typeof structs.KeyTable.fields>;
   readonly #keys: Block<Float64Array>;
   #capacity = 0;
 
-  constructor(instance: Instance<Exports>, expected: number) {
+  constructor(instance: NumberingInstance, expected: number) {
     this.#instance = instance;
     this.#table = instance.arena.struct(structs.KeyTable);
     this.#keys = instance.arena.block(Float64Array);

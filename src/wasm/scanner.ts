@@ -21,7 +21,7 @@ const STEP = 2048;
 /** Room for a usual vocabulary without rehashing. Pages that no span lands on cost nothing. */
 const FIRST_SLOTS = 2 ** 16;
 
-/** Cuts UTF-8 input into spans, numbers the distinct ones, and splices tags back in. See assembly/scanner.ts. */
+/** Cuts UTF-8 input into spans, numbers the distinct ones, and splices tags back in. See assembly/text/scanner.ts. */
 export class Scanner {
   readonly #instance: Instance<Exports> = instantiate(binary);
   readonly #table = this.#instance.arena.struct(structs.SpanTable);

@@ -1,6 +1,5 @@
 /** Builds the rows of the SVM's explicit feature space. See assembly/svm/expansion.ts. */
 import { type Exports, structs } from "../generated/svm-training.ts";
-import type { Exports as KeyExports } from "../generated/tagging.ts";
 import type { Block } from "./arena.ts";
 import { KeyNumbering } from "./key-table.ts";
 import type { Instance } from "./loader.ts";
@@ -76,11 +75,7 @@ export function expandExamples(
     rowBytes: 4 * width,
     rowSizes,
   });
-  // This module exports the key table's kernels too, and the numbering calls no others.
-  const numbering = new KeyNumbering(
-    instance as Instance<unknown> as Instance<KeyExports>,
-    (count * width) >> 5,
-  );
+  const numbering = new KeyNumbering(instance, (count * width) >> 5);
   const columnWeights = arena.block(Float32Array, 1);
 
   for (const [first, slot] of slots.entries()) {

@@ -25,9 +25,7 @@ export interface SupportVectors {
 }
 
 const WINDOW = 256;
-/** These two are the kernel's. */
-const DENSE_GROWTH = 3;
-const ENTRY_BYTES = 20;
+const ENTRY_WORDS = 5;
 /** An attribute with fewer support vectors than this is quicker to look up through them. */
 const LEAST_EXPANDED = 48;
 /** Past either bound the remaining attributes stay listed, which is slower and gives the same scores. */
@@ -91,21 +89,25 @@ export class SvmMachine {
       }
     }
 
-    const lineBytes = 16 * Math.ceil(labelCount / 4);
-    const scoreBytes = 64 * Math.ceil(((isPairwise ? labelCount : 1) * lineBytes) / 64);
-    const { rows, entryCounts } = this.#writeCoefficients(vectors, isPairwise ? lineBytes : 0);
-    const most = Math.min(common.length, MOST_EXPANDED);
+    const lineCount = isPairwise ? labelCount : 1;
+    const scoreBytes = 64 * Math.ceil(labelCount / 16);
+    const most = Math.min(common.length, Math.floor(MOST_EXPANDED / Math.sqrt(lineCount)));
+    const lineLength = labels.length + 1 + (degree === 1 ? most : (most * (most + 1)) / 2);
+    const lines = arena.block(Int32Array, lineCount * lineLength);
+    const termBytes = 8 * (labels.length + width * width);
+    this.#writeCoefficients(vectors, lines, lineLength);
     this.#machine = arena.struct(structs.Machine, {
       degree,
-      isPairwise: Number(isPairwise),
       labelCount,
-      lineBytes,
+      lineCount,
       scoreBytes,
       vectorBytes: 4 * width,
       supports,
-      coefficients: rows,
+      labels: arena.copy(Int32Array.from(labels)),
+      lines,
+      lineBytes: 4 * lineLength,
+      pairsOffset: 4 * labels.length,
       lists,
-      table: arena.allocate(4 * (degree === 1 ? most : (most * (most + 1)) / 2)),
       history,
       historyAttributes: arena.copy(numbers.subarray(0, constant)),
       previous: arena.allocate(4 * history),
@@ -113,22 +115,18 @@ export class SvmMachine {
       hits: arena.allocate(4 * labels.length),
       heads: arena.allocate(4 * most),
       marks: arena.allocate(scoreBytes / 16),
-      denseRows: arena.allocate(4 * width ** degree),
-      terms: arena.allocate(8 * (labels.length + width ** degree)),
+      terms: arena.allocate(termBytes),
+      denseRows: arena.allocate(termBytes),
+      sparseRows: arena.allocate(termBytes),
+      standings: arena.allocate(8 * labelCount),
       links: arena.allocate(8 * (labels.length + 1) * width),
     });
 
-    let [next, room, used] = [0, 0, 0];
-    for (let rank = 0; rank < most && used < MOST_ROW_BYTES; rank++) {
-      const start = places[ranked[rank]];
-      let entries = 0;
-      for (const member of listed.view.subarray(start, start + counts[ranked[rank]]))
-        entries += entryCounts[member / 4];
-      // Each of the rank + 1 rows may also have a header, and padding to a cache line.
-      const sparseBytes = ENTRY_BYTES * Math.min(entries * width, ((rank + 1) * scoreBytes) / 16);
-      const bound = DENSE_GROWTH * sparseBytes + 80 * (rank + 1);
+    for (let rank = 0, next = 0, room = 0, used = 0; rank < most && used < MOST_ROW_BYTES; rank++) {
+      // Each line gains up to rank + 1 rows. A dense one is padded, and is first written in its longer sparse form.
+      const bound = (rank + 1) * lineCount * (scoreBytes + 64) + scoreBytes;
       if (bound > room) {
-        room = Math.max(bound, Math.min(CHUNK_BYTES, 2 * used));
+        room = 2 * bound + Math.min(CHUNK_BYTES, used);
         next = arena.allocate(room);
       }
       const size = this.#instance.kernels.expandAttribute(this.#machine.pointer, next) - next;
@@ -149,32 +147,36 @@ export class SvmMachine {
     this.#allowed = arena.block(Int32Array);
   }
 
-  /** Writes each support vector's row, whose scores start `labelBytes` further on for each label. */
+  /** Writes each support vector's rows. Pairwise, a coefficient also counts against it in its opponent's line. */
   #writeCoefficients(
-    { labels, rowSizes, targets, coefficients }: SupportVectors,
-    labelBytes: number,
-  ): { rows: Block<Int32Array>; entryCounts: Int32Array } {
-    const { arena } = this.#instance;
-    const rows = arena.block(Int32Array, labels.length);
-    const space = arena.block(Int32Array, labels.length + (ENTRY_BYTES / 4) * targets.length);
-    const words = space.view;
+    { isPairwise, labels, rowSizes, targets, coefficients }: SupportVectors,
+    lines: Block<Int32Array>,
+    lineLength: number,
+  ): void {
+    const space = this.#instance.arena.block(Int32Array, 2 * (ENTRY_WORDS + 1) * targets.length);
+    const [words, cells] = [space.view, lines.view];
     const floats = new Float32Array(words.buffer, space.pointer, space.length);
-    const entryCounts = new Int32Array(labels.length);
-    for (let support = 0, index = 0, next = 0; support < labels.length; support++) {
+    let next = 0;
+    const writeRow = (cell: number, first: number, end: number, mirror = -1): void => {
       const row = next++;
-      for (let left = rowSizes[support], block = -1; left > 0; left--, index++) {
-        if (targets[index] >> 2 !== block) {
-          block = targets[index] >> 2;
-          words[next] = labels[support] * labelBytes + 16 * block;
-          next += ENTRY_BYTES / 4;
-          entryCounts[support]++;
+      for (let index = first, block = -1; index < end; index++) {
+        const target = mirror < 0 ? targets[index] : mirror;
+        if (target >> 2 !== block) {
+          block = target >> 2;
+          words[next] = 16 * block;
+          next += ENTRY_WORDS;
         }
-        floats[next - 4 + (targets[index] & 3)] = coefficients[index];
+        floats[next - 4 + (target & 3)] = mirror < 0 ? coefficients[index] : -coefficients[index];
       }
       words[row] = space.pointer + 4 * next;
-      rows.view[support] = space.pointer + 4 * row;
+      cells[cell] = space.pointer + 4 * row;
+    };
+    for (let support = 0, first = 0; support < labels.length; first += rowSizes[support++]) {
+      const end = first + rowSizes[support];
+      writeRow((isPairwise ? labels[support] * lineLength : 0) + support, first, end);
+      for (let index = first; isPairwise && index < end; index++)
+        writeRow(targets[index] * lineLength + support, index, index + 1, labels[support]);
     }
-    return { rows, entryCounts };
   }
 
   /** [token] → label, for the batch that is in the extractor. */

@@ -5,7 +5,7 @@
  *   pool     lists of candidates, 8 bytes a slot: a count, then that many Candidates
  *   lists    [token] → slot of its list. The list in slot 0 is the boundary before and after a sentence.
  */
-import { child, Node, unigram } from "./hmm-transitions";
+import { child, Node, unigram } from "./transitions";
 
 @unmanaged
 export class HmmLattice {
