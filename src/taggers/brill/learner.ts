@@ -6,160 +6,195 @@
  * of the places within REACH of it change.
  *
  * Most situations that name a word never matter, so their right tokens are counted only once a rule of theirs
- * fixes enough to be the best. The text's index of words makes that cheap.
+ * fixes enough to be the best. An index of places makes that cheap.
  */
 import { UNLABELLED } from "../../corpus/corpus.ts";
-import { PairTable } from "../../corpus/pair-table.ts";
 import type { Condition, Rule } from "./model.ts";
+import { PlaceIndex } from "./place-index.ts";
+import {
+  FIXED,
+  IS_COUNTED,
+  IS_LISTED,
+  NEWEST_RULE,
+  OLDER,
+  RIGHT,
+  RULE_SIZE,
+  SITUATION,
+  Situations,
+  TO,
+} from "./situations.ts";
 import { NONE, REACH, type RuleText, TAG } from "./text.ts";
 
-/** A zeroed array of at least `length` that starts with the same items. */
-function withRoom(items: Int32Array, length: number): Int32Array {
-  if (length <= items.length) return items;
-  const grown = new Int32Array(2 * length);
-  grown.set(items);
-  return grown;
+/**
+ * A probe reads one situation at a place. It is the template; whether that is eager; the cells, relative to the
+ * place, of three values; and the cells of two values that the first must not repeat, or NO_CELL.
+ */
+const PROBE_SIZE = 7;
+const NO_CELL = -REACH - 1;
+
+/** Whether it reads only tags, in which case its situations are always counted. */
+function isEager(template: Condition[]): boolean {
+  return template.every(({ property }) => property === TAG);
+}
+
+/** A template has up to three conditions, and only its first may have several offsets, up to three. */
+function probesOf(
+  templates: Condition[][],
+  size: number,
+  isChosen: (template: Condition[]) => boolean,
+): Int32Array {
+  const probes = templates.flatMap((template, index) => {
+    if (!isChosen(template)) return [];
+    const [firsts, [second] = [0], [third] = [0]] = template.map(({ property, offsets }) =>
+      offsets.map((offset) => property * size + offset),
+    );
+    return firsts.flatMap((first, at) => [
+      ...[index, Number(isEager(template)), first, second, third],
+      ...[firsts[at - 1] ?? NO_CELL, firsts[at - 2] ?? NO_CELL],
+    ]);
+  });
+  return Int32Array.from(probes);
 }
 
 export class RuleLearner {
-  readonly #text: RuleText;
+  readonly #cells: Int32Array;
+  readonly #index: PlaceIndex;
   readonly #templates: Condition[][];
   /** [place] → the right label, or UNLABELLED. */
   readonly #gold: Int32Array;
-  /** [template] → whether it reads only tags, in which case its situations are always counted. */
-  readonly #isEager: boolean[];
-  /** [offset + REACH] → the templates whose situation depends on the tag at that offset. */
-  readonly #readers: number[][];
-  /** A trie whose roots are -1 - (tag × templates + template), and whose steps are values. */
-  readonly #situations = new PairTable(1 << 14);
-  /** (situation, new tag) pairs. */
-  readonly #rules = new PairTable(1 << 14);
-  /** [situation] → its right tokens, which mean something only if it is eager or counted. */
-  #right: Int32Array = new Int32Array(0);
-  #isCounted: Int32Array = new Int32Array(0);
-  /** [rule] → the tokens it fixes. */
-  #fixed: Int32Array = new Int32Array(0);
-  /** Every rule that fixes at least `#threshold` is on the shortlist. */
+  /** [offset + REACH] → the probes of the templates whose situation depends on the tag at that offset. */
+  readonly #readers: Int32Array[];
+  /** A head is tag × templates + template. */
+  readonly #situations = new Situations();
+  /** Every situation with a rule that may score `#threshold` is on the shortlist. */
   #threshold = Infinity;
-  #shortlist: number[] = [];
-  #isListed: Int32Array = new Int32Array(0);
+  readonly #shortlist: number[] = [];
 
   constructor(text: RuleText, gold: Int32Array, templates: Condition[][]) {
-    this.#text = text;
+    const size = text.columns[TAG].length;
+    this.#cells = text.cells;
+    this.#index = new PlaceIndex(text);
     this.#templates = templates;
-    this.#gold = new Int32Array(text.columns[TAG].length).fill(UNLABELLED);
+    this.#gold = new Int32Array(size).fill(UNLABELLED);
     for (let token = 0; token < gold.length; token++) this.#gold[text.places[token]] = gold[token];
-    this.#isEager = templates.map((template) => template.every(({ property }) => property === TAG));
-    const all = [...templates.keys()];
     this.#readers = Array.from({ length: 2 * REACH + 1 }, (_, index) =>
-      all.filter(
+      probesOf(
+        templates,
+        size,
         (template) =>
           index === REACH ||
-          templates[template].some(
-            ({ property, offsets }) => property === TAG && offsets.includes(index - REACH),
-          ),
+          template.some(({ property, offsets }) => property === TAG && offsets.includes(index - REACH)),
       ),
     );
-    const eager = all.filter((template) => this.#isEager[template]);
-    for (const place of text.places)
-      this.#count(place, text.columns[TAG][place] === this.#gold[place] ? eager : all, 1);
+    const eager = probesOf(templates, size, isEager);
+    for (let place = 0; place < size; place++)
+      this.#count(place, this.#cells[place] === this.#gold[place] ? eager : this.#readers[REACH], 1);
   }
 
-  /** Adds `change` to the counts of the place's situations under these templates. */
-  #count(place: number, templates: number[], change: number): void {
-    if (this.#gold[place] === UNLABELLED) return;
-    const root = -1 - this.#text.columns[TAG][place] * this.#templates.length;
-    for (const template of templates) this.#countFrom(root - template, template, 0, place, change);
-  }
-
-  #countFrom(parent: number, template: number, depth: number, place: number, change: number): void {
-    const { columns } = this.#text;
-    const conditions = this.#templates[template];
-    const { property, offsets } = conditions[depth];
-    const column = columns[property];
-    const isRight = columns[TAG][place] === this.#gold[place];
-    for (let at = 0; at < offsets.length; at++) {
-      const value = column[place + offsets[at]];
-      let earliest = 0;
-      while (column[place + offsets[earliest]] !== value) earliest++;
-      if (value === NONE || earliest < at) continue;
-      const mayAdd = !isRight || this.#isEager[template];
-      const situation = mayAdd ? this.#situations.add(parent, value) : this.#situations.find(parent, value);
-      if (situation < 0) continue;
-      if (depth + 1 < conditions.length) this.#countFrom(situation, template, depth + 1, place, change);
-      else if (isRight) {
-        if (situation >= this.#right.length) this.#right = withRoom(this.#right, situation + 1);
-        this.#right[situation] += change;
-      } else {
-        const rule = this.#rules.add(situation, this.#gold[place]);
-        if (rule >= this.#fixed.length) this.#fixed = withRoom(this.#fixed, rule + 1);
-        this.#fixed[rule] += change;
-        if (this.#fixed[rule] >= this.#threshold) this.#list(rule);
-      }
+  /** Adds `change` to the counts of the place's situations under these probes. */
+  #count(place: number, probes: Int32Array, change: number): void {
+    const gold = this.#gold[place];
+    if (gold === UNLABELLED) return;
+    const cells = this.#cells;
+    const situations = this.#situations;
+    const isRight = cells[place] === gold;
+    const head = cells[place] * this.#templates.length;
+    for (let at = 0; at < probes.length; at += PROBE_SIZE) {
+      const first = cells[place + probes[at + 2]];
+      const second = cells[place + probes[at + 3]];
+      const third = cells[place + probes[at + 4]];
+      if (first === NONE || second === NONE || third === NONE) continue;
+      if (probes[at + 5] !== NO_CELL && first === cells[place + probes[at + 5]]) continue;
+      if (probes[at + 6] !== NO_CELL && first === cells[place + probes[at + 6]]) continue;
+      const situation = situations.find(
+        head + probes[at],
+        first,
+        second,
+        third,
+        !isRight || probes[at + 1] > 0,
+      );
+      if (situation === 0) continue;
+      if (isRight) situations.records[situation + RIGHT] += change;
+      const mayRise = isRight ? change < 0 : situations.addFixed(situation, gold, change) >= this.#threshold;
+      if (mayRise) this.#list(situation);
     }
   }
 
-  #list(rule: number): void {
-    this.#isListed = withRoom(this.#isListed, rule + 1);
-    if (!this.#isListed[rule]) this.#shortlist.push(rule);
-    this.#isListed[rule] = 1;
+  #list(situation: number): void {
+    const { records } = this.#situations;
+    if (!records[situation + IS_LISTED]) this.#shortlist.push(situation);
+    records[situation + IS_LISTED] = 1;
   }
 
   #spell(situation: number): Pick<Rule, "from" | "template" | "values"> {
-    const values: number[] = [];
-    let node = situation;
-    for (; node >= 0; node = this.#situations.firsts[node]) values.unshift(this.#situations.seconds[node]);
-    const count = this.#templates.length;
-    return { from: Math.floor((-1 - node) / count), template: (-1 - node) % count, values };
+    const { records } = this.#situations;
+    const template = records[situation] % this.#templates.length;
+    const values = this.#templates[template].map((_, index) => records[situation + 1 + index]);
+    return { from: Math.floor(records[situation] / this.#templates.length), template, values };
   }
 
-  #rightIn(situation: number): number {
-    if (!this.#isCounted[situation]) {
-      const { from, template, values } = this.#spell(situation);
-      if (!this.#isEager[template]) {
-        const places = this.#text.find(from, this.#templates[template], values);
-        this.#right[situation] = places.filter((place) => this.#gold[place] === from).length;
+  #countRight(situation: number): void {
+    const { records } = this.#situations;
+    const { from, template, values } = this.#spell(situation);
+    records[situation + IS_COUNTED] = 1;
+    if (isEager(this.#templates[template])) return;
+    const places = this.#index.find(from, this.#templates[template], values);
+    records[situation + RIGHT] = places.filter((place) => this.#gold[place] === from).length;
+  }
+
+  /** The best rule that reaches the threshold, or 0. Situations that have no such rule leave the shortlist. */
+  #bestListed(minAccuracy: number): number {
+    const { records, rules } = this.#situations;
+    const shortlist = this.#shortlist;
+    const threshold = this.#threshold;
+    let best = 0;
+    let bestScore = threshold;
+    let kept = 0;
+    for (const situation of shortlist) {
+      let stays = 0;
+      for (let rule = records[situation + NEWEST_RULE]; rule !== 0; rule = rules[rule + OLDER]) {
+        const fixed = rules[rule + FIXED];
+        if (fixed >= bestScore && !records[situation + IS_COUNTED]) this.#countRight(situation);
+        const broken = records[situation + IS_COUNTED] * records[situation + RIGHT];
+        if (fixed - broken >= threshold) stays = 1;
+        if (fixed - broken < bestScore || fixed / (fixed + broken) < minAccuracy) continue;
+        if (best && fixed - broken === bestScore && (fixed - rules[best + FIXED] || rule - best) > 0)
+          continue;
+        best = rule;
+        bestScore = fixed - broken;
       }
-      this.#isCounted[situation] = 1;
+      records[situation + IS_LISTED] = stays;
+      shortlist[kept] = situation;
+      kept += stays;
     }
-    return this.#right[situation];
+    shortlist.length = kept;
+    return best;
   }
 
   /** The rule with the best score, if any reaches `minScore`. Ties go to the one that breaks least, then the oldest. */
   best(minScore: number, minAccuracy: number): Rule | undefined {
-    this.#right = withRoom(this.#right, this.#situations.size);
-    this.#isCounted = withRoom(this.#isCounted, this.#situations.size);
-    const fixes = this.#fixed;
+    const { records, rules, rulesEnd } = this.#situations;
     for (;;) {
-      let best = -1;
-      let bestScore = Math.max(minScore, this.#threshold);
-      for (const rule of this.#shortlist) {
-        const fixed = fixes[rule];
-        if (fixed < bestScore) continue;
-        const broken = this.#rightIn(this.#rules.firsts[rule]);
-        if (fixed - broken < bestScore || fixed / (fixed + broken) < minAccuracy) continue;
-        if (best >= 0 && fixed - broken === bestScore && (fixed - fixes[best] || rule - best) > 0) continue;
-        best = rule;
-        bestScore = fixed - broken;
-      }
-      if (best >= 0) {
-        const { from, template, values } = this.#spell(this.#rules.firsts[best]);
-        const fixed = fixes[best];
-        return { from, to: this.#rules.seconds[best], template, values, fixed, broken: fixed - bestScore };
+      const best = this.#bestListed(minAccuracy);
+      if (best) {
+        const situation = rules[best + SITUATION];
+        const { from, template, values } = this.#spell(situation);
+        const [to, fixed, broken] = [rules[best + TO], rules[best + FIXED], records[situation + RIGHT]];
+        return { from, to, template, values, fixed, broken };
       }
       if (this.#threshold <= minScore) return undefined;
-      const ceiling = Math.min(this.#threshold, this.#gold.length);
-      this.#threshold = Math.max(minScore, Math.floor(ceiling * 0.6));
-      for (let rule = 0; rule < this.#rules.size; rule++)
-        if (fixes[rule] >= this.#threshold) this.#list(rule);
+      const threshold = Math.max(minScore, Math.floor(0.7 * Math.min(this.#threshold, this.#gold.length)));
+      this.#threshold = threshold;
+      for (let rule = RULE_SIZE; rule < rulesEnd; rule += RULE_SIZE)
+        if (rules[rule + FIXED] >= threshold) this.#list(rules[rule + SITUATION]);
     }
   }
 
   /** Finds all the rule's matches, then changes them. */
   apply({ from, to, template, values }: Rule): void {
-    for (const place of this.#text.find(from, this.#templates[template], values)) {
+    for (const place of this.#index.find(from, this.#templates[template], values)) {
       this.#countAround(place, -1);
-      this.#text.columns[TAG][place] = to;
+      this.#index.retag(place, to);
       this.#countAround(place, 1);
     }
   }

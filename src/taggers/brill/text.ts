@@ -15,11 +15,12 @@ export const REACH = 3;
 /** The value of a property that a place lacks. */
 export const NONE = -1;
 
+const SHAPES = Object.entries({ digit: /\p{Nd}/u, capital: /^\p{Lu}/u, hyphen: /-/, plain: /\p{L}/u });
+
 /** The word's value for each property from WORD on, as far as it has them. */
 export function propertiesOf(word: string, isUnknown: boolean): string[] {
   if (!isUnknown) return [word];
-  const shapes = { digit: /\p{Nd}/u, capital: /^\p{Lu}/u, hyphen: /-/, plain: /\p{L}/u };
-  const values = [word, Object.entries(shapes).find(([, pattern]) => pattern.test(word))?.[0] ?? "symbol"];
+  const values = [word, SHAPES.find(([, pattern]) => pattern.test(word))?.[0] ?? "symbol"];
   const letters = [...word];
   for (let length = 1; length <= 4 && length < letters.length; length++)
     values.push(letters.slice(-length).join(""), letters.slice(0, length).join(""));
@@ -30,6 +31,8 @@ export function propertiesOf(word: string, isUnknown: boolean): string[] {
 export class RuleText {
   /** [property][place] → value, or NONE. */
   readonly columns: Int32Array[];
+  /** The columns, end to end. */
+  readonly cells: Int32Array;
   /** [token] → place. */
   readonly places: Int32Array;
   /** Chains the cells (place × 16 + property) that hold a value: [value] → its last cell, or 0 if it has none. */
@@ -47,6 +50,7 @@ export class RuleText {
     const size = tags.length + REACH * sentenceStarts.length;
     const cells = new Int32Array(2 * size * PROPERTIES.length).fill(NONE, 0, size * PROPERTIES.length);
     const column = (index: number): Int32Array => cells.subarray(index * size, (index + 1) * size);
+    this.cells = cells;
     this.columns = PROPERTIES.map((_, property) => column(property));
     this.#earlierCells = PROPERTIES.map((_, property) => column(PROPERTIES.length + property));
     this.places = new Int32Array(tags.length);
@@ -68,7 +72,7 @@ export class RuleText {
     }
   }
 
-  #holds(template: Condition[], values: number[], place: number): boolean {
+  holds(template: Condition[], values: number[], place: number): boolean {
     for (let index = 0; index < template.length; index++) {
       const { property, offsets } = template[index];
       const column = this.columns[property];
@@ -86,7 +90,7 @@ export class RuleText {
     const anchor = template.findIndex(({ property }) => property !== TAG);
     if (anchor < 0) {
       for (let place = 0; place < tags.length; place++) {
-        if (tags[place] === from && this.#holds(template, values, place)) found.push(place);
+        if (tags[place] === from && this.holds(template, values, place)) found.push(place);
       }
       return found;
     }
@@ -98,7 +102,7 @@ export class RuleText {
     ) {
       for (let at = 0; (cell & 15) === property && at < offsets.length; at++) {
         const place = (cell >> 4) - offsets[at];
-        if (tags[place] === from && this.#holds(template, values, place)) found.push(place);
+        if (tags[place] === from && this.holds(template, values, place)) found.push(place);
       }
     }
     return offsets.length > 1 && found.length > 1 ? [...new Set(found)] : found;

@@ -1,5 +1,6 @@
 import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
+import { UsageError } from "../../errors.ts";
 import type { Table } from "../../table.ts";
 import { countLabelled } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
@@ -40,9 +41,10 @@ function tagByFolds(
     const starts = sentenceStarts.slice(first, end + 1).map((token) => token - start);
     const found = context.open(model).decode({ types, tokens: part, sentenceStarts: starts });
     const ids = model.labels.map((name) => Math.max(0, whole.labels.indexOf(name)));
+    const isNew = Uint8Array.from(types.columns[0], (word) => Number(!known.has(word)));
     for (let token = 0; token < part.length; token++) {
       tags[start + token] = ids[found[token]];
-      isUnknown[start + token] = Number(!known.has(types.columns[0][part[token]]));
+      isUnknown[start + token] = isNew[part[token]];
     }
   }
   return { tags, isUnknown };
@@ -51,6 +53,7 @@ function tagByFolds(
 function train(corpus: Corpus, options: BrillOptions, context: TrainingContext): Trained<BrillModel> {
   const { initial: name = "baseline", ruleTemplates = ["fntbl37", "affixes"], initialFolds = 5 } = options;
   const { maxRules = 1000, minScore = 2, minAccuracy = 0 } = options;
+  if (minAccuracy > 1) throw new UsageError(`the option minAccuracy must be from 0 to 1, not ${minAccuracy}`);
   const templates = templatesOf(ruleTemplates);
   const initial = context.train(corpus, name).model;
   const folds = Math.max(1, Math.min(initialFolds, sentenceCount(corpus)));
