@@ -52,7 +52,7 @@ async function trainEnglish(corpus: Corpus): Promise<ModelContents> {
   const input = { ...normalizeCorpus(corpus), labelCount: labels.length };
   const options = { margin: 4, dropout: 0.1, maxPasses: 8, leastWeight: 0.29 };
   const context = { seed: 1, report: () => {} };
-  const runs = new Array(4).fill(templates.length);
+  const runs = new Array(4).fill(templates);
   const { chain, figures } = trainWithMargin(
     templates,
     runs,

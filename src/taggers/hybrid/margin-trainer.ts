@@ -23,7 +23,7 @@ import type { Figures, TrainingContext } from "../trainer.ts";
 import type { MarginOptions } from "./model.ts";
 
 /** How far a token's score first moves for a residual of 1, summed over its attributes; and a transition's. */
-const SCORE_RATE = 8;
+const SCORE_RATE = 9;
 const PAIR_RATE = 0.1;
 /** Weights are rounded to multiples of this. That costs no accuracy, and makes the model file far smaller. */
 const WEIGHT_STEP = 1 / 64;
@@ -91,12 +91,12 @@ function roundedWeights(
 }
 
 /**
- * `templates` has one B template, the bare one. Each of `sets` is the first so many of them, trained apart.
+ * `templates` has one B template, the bare one. Each of `sets` is some of them, trained apart.
  * `leastWeight` makes the model smaller: an attribute seen once keeps only the weights that reach it.
  */
 export function trainWithMargin(
   templates: readonly Template[],
-  sets: readonly number[],
+  sets: readonly (readonly Template[])[],
   input: FeatureInput & Labelling,
   options: MarginOptions & { leastWeight?: number },
   context: Pick<TrainingContext, "seed" | "report">,
@@ -125,12 +125,12 @@ export function trainWithMargin(
   const share = 1 / (sets.length * temperatureOf(margin));
   let passes = 0;
   let objective = 0;
-  for (const size of sets) {
+  for (const set of sets) {
     const isUsed = new Uint8Array(shape.rowSizes.length);
     for (const { template, start, end } of index.runs)
-      if (template.line <= templates[size - 1].line) isUsed.fill(1, start, end);
+      if (set.some(({ line }) => line === template.line)) isUsed.fill(1, start, end);
     descent.restart(isUsed);
-    const rate = SCORE_RATE / (size * (1 - dropout));
+    const rate = SCORE_RATE / (set.length * (1 - dropout));
     for (let epoch = 0; epoch < epochs; epoch++) {
       const [from, to] = [1 - epoch / epochs, 1 - (epoch + 1) / epochs];
       objective = descent.runEpoch(random.permutation(sentenceStarts.length - 1), {

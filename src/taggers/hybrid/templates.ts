@@ -45,12 +45,15 @@ Uheld-1:%x[-1,{held}]
 B
 `;
 
-/** The templates, and the sets of them that are worth training apart: each is the first so many. */
+/** The default templates that the profiles stand in for. Trained beside them, they only dilute the context. */
+const FINE_SPELLING = /^U(prefix[56]|suffix6|ending2|shapePrefix|shapeSuffix|length)/;
+
+/** The templates, and the sets of them that are worth training apart. */
 export function hybridTemplates(
   isKhasi: boolean,
   columnCount: number,
   { wordTags, held, knowledge }: Advisers,
-): { templates: Template[]; sets: number[] } {
+): { templates: Template[]; sets: Template[][] } {
   const added: string[] = [...(wordTags ? PROFILE_COLUMNS : []), "held"];
   const parse = (text: string): Template[] =>
     parseTemplates(
@@ -63,5 +66,7 @@ export function hybridTemplates(
     : defaultTemplates(columnCount) + (knowledge ? MORPHOLOGY_TEMPLATES : "");
   const advised = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? HELD_TEMPLATES : "");
   const templates = parse(plain + advised);
-  return { templates, sets: [parse(plain).length, templates.length] };
+  const plainCount = parse(plain).length;
+  const sets = [templates.slice(0, plainCount), templates.filter(({ text }) => !FINE_SPELLING.test(text))];
+  return { templates, sets };
 }
