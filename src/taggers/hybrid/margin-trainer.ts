@@ -108,7 +108,7 @@ export function trainWithMargin(
     maxPasses = defaultEpochs(input.labels.length),
     c1 = 0,
     c2 = 0,
-    leastWeight = 0,
+    leastWeight = 0.07,
   } = options;
   const { labels, labelCount, sentenceStarts } = input;
   context.report({ stage: "features", fraction: 0 });
@@ -151,9 +151,12 @@ export function trainWithMargin(
     }
   }
   // A weight matters more the more often it is used.
-  const frequencies = leastWeight > 0 ? attributeFrequencies(examples) : undefined;
-  const weights = roundedWeights(index, shape, mean, (attribute) =>
-    frequencies ? leastWeight / Math.sqrt(Math.sqrt(frequencies[attribute])) : 0,
+  const frequencies = attributeFrequencies(examples);
+  const weights = roundedWeights(
+    index,
+    shape,
+    mean,
+    (attribute) => leastWeight / Math.sqrt(Math.sqrt(frequencies[attribute])),
   );
   return {
     chain: { templates: templates.map(({ text }) => text), weights },
