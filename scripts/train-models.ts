@@ -50,7 +50,7 @@ async function trainEnglish(corpus: Corpus): Promise<ModelContents> {
   const labels = corpus.labelNames;
   const templates = parseTemplates(ENGLISH_TEMPLATES, 1, BUILT_IN_FUNCTIONS);
   const input = { ...normalizeCorpus(corpus), labelCount: labels.length };
-  const options = { margin: 4, dropout: 0.1, maxPasses: 8, leastWeight: 0.29 };
+  const options = { margin: 4, dropout: 0.1, maxPasses: 8, leastWeight: 0.22 };
   const context = { seed: 1, report: () => {} };
   const runs = new Array(4).fill(templates);
   const { chain, figures } = trainWithMargin(
