@@ -7,7 +7,7 @@ const training = recorded.training.map((line) => line.split(" ").map((token) => 
 const sentences = recorded.test.map((line) => line.split(" "));
 
 test.each(recorded.cases)("the chain $options gives NLTK's tags", ({ options, tags }) => {
-  const patterns = "[pq]\tA\r\n\r\n.*n$ B";
+  const patterns = options.links.includes("patterns") ? "[pq]\tA\r\n\r\n.*n$ B" : undefined;
   const tagger = fitHere(training, {
     tagger: "ngram",
     affixLength: 2,

@@ -1,8 +1,27 @@
 /** Language packs as YAML. Only language.ts imports this, when it is first needed, as its libraries are large. */
-import { Document, isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
+import {
+  Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import { InputError } from "../errors.ts";
 import type { LanguagePack } from "./pack.ts";
 import { checkPack, type Path } from "./pack-schema.ts";
+
+/** Lists of words or tags, which people type with commas and no brackets. */
+const WORD_LISTS = new Set(
+  "tagset form variants takes except abbreviations clitics contractions hyphenPrefixes units sentenceStarters".split(
+    " ",
+  ),
+);
+/** Fields that say nothing when left blank, as when all their lines are commented out. */
+const MAY_BE_BLANK = new Set("source tokenizer morphology compound coarse gloss features".split(" "));
 
 /** The offset of what `path` leads to or, if that is missing, of the nearest thing around it. */
 function offsetOf(document: Document, path: Path): number {
@@ -34,6 +53,15 @@ export function readPack(original: string, file?: string): LanguagePack {
     refuse(`this is not valid YAML (${message}); ${advice}`, pos[0]);
   visit(document, {
     Alias: (_, { source, range }) => refuse(`put quotes around "*${source}"`, range?.[0] ?? 0),
+    Pair(_, pair, ancestors) {
+      const { key, value } = pair;
+      const isFeature = ancestors.some((outer) => isPair(outer) && String(outer.key) === "features");
+      if (isFeature || !isScalar(value) || value.type !== "PLAIN") return undefined;
+      if (value.value === "" && MAY_BE_BLANK.has(String(key))) return visit.REMOVE;
+      const items = String(value.value).split(/(?<=\S),\s+/);
+      if (items.length > 1 && WORD_LISTS.has(String(key))) pair.value = document.createNode(items);
+      return undefined;
+    },
   });
   return checkPack(document.toJS(), (reason, path) => refuse(reason, offsetOf(document, path)));
 }

@@ -1,6 +1,7 @@
 /** What a language pack may hold. A file's values all arrive as text, so that "no" and "1" stay words. */
 import * as v from "valibot";
 import { normalize } from "../text/normalize.ts";
+import { normalizePattern } from "./normalize-pattern.ts";
 import { compilePattern, type LanguagePack, tagsNamedBy } from "./pack.ts";
 
 export type Path = (string | number)[];
@@ -10,6 +11,7 @@ export type Refuse = (reason: string, path: Path) => never;
 
 const text = v.pipe(v.string("must be one word or phrase"), v.nonEmpty("is empty"));
 const word = v.pipe(text, v.transform(normalize));
+const lowerWord = v.pipe(word, v.toLowerCase());
 const flag = v.pipe(
   v.unknown(),
   v.transform((value) => String(value).toLowerCase()),
@@ -117,15 +119,28 @@ const PACK = fields({
   name: text,
   source: v.optional(text),
   tagset: v.optional(
-    list(fields({ tag: text, description: v.optional(v.string(), ""), coarse: v.optional(text) })),
+    list(
+      v.pipe(
+        v.unknown(),
+        v.transform((entry) => (typeof entry === "string" ? { tag: entry } : entry)),
+        fields({ tag: text, description: v.optional(v.string(), ""), coarse: v.optional(text) }),
+      ),
+    ),
     [],
   ),
   tokenizer: v.optional(TOKENIZER),
-  pseudoWords: v.optional(list(fields({ name: text, prefix: word, except: v.optional(list(word), []) })), []),
+  pseudoWords: v.optional(
+    list(fields({ name: text, prefix: lowerWord, except: v.optional(list(lowerWord), []) })),
+    [],
+  ),
   patterns: v.optional(
     list(
       fields({
-        pattern: v.pipe(text, v.check(isPattern, "is not a JavaScript regular expression with the u flag")),
+        pattern: v.pipe(
+          text,
+          v.check(isPattern, "is not a JavaScript regular expression with the u flag"),
+          v.transform(normalizePattern),
+        ),
         tag: text,
       }),
     ),

@@ -13,8 +13,11 @@ import type { Condition, Rule } from "./model.ts";
 import { PlaceIndex } from "./place-index.ts";
 import {
   FIXED,
+  HASH,
+  hashOf,
   IS_COUNTED,
   IS_LISTED,
+  KEY_SIZE,
   NEWEST_RULE,
   OLDER,
   RIGHT,
@@ -31,6 +34,7 @@ import { NONE, REACH, type RuleText, TAG } from "./text.ts";
  */
 const PROBE_SIZE = 7;
 const NO_CELL = -REACH - 1;
+const FILTER_SHIFT = 14;
 
 /** Whether it reads only tags, in which case its situations are always counted. */
 function isEager(template: Condition[]): boolean {
@@ -66,6 +70,10 @@ export class RuleLearner {
   readonly #readers: Int32Array[];
   /** A head is tag × templates + template. */
   readonly #situations = new Situations();
+  /** The keys of one place's situations. */
+  readonly #keys: Int32Array;
+  /** By the top bits of the hash. It spares right tokens most look-ups. */
+  readonly #mayBeCounted = new Uint8Array(1 << (32 - FILTER_SHIFT));
   /** Every situation with a rule that may score `#threshold` is on the shortlist. */
   #threshold = Infinity;
   readonly #shortlist: number[] = [];
@@ -86,6 +94,7 @@ export class RuleLearner {
           template.some(({ property, offsets }) => property === TAG && offsets.includes(index - REACH)),
       ),
     );
+    this.#keys = new Int32Array((KEY_SIZE * this.#readers[REACH].length) / PROBE_SIZE);
     const eager = probesOf(templates, size, isEager);
     for (let place = 0; place < size; place++)
       this.#count(place, this.#cells[place] === this.#gold[place] ? eager : this.#readers[REACH], 1);
@@ -97,6 +106,8 @@ export class RuleLearner {
     if (gold === UNLABELLED) return;
     const cells = this.#cells;
     const situations = this.#situations;
+    const keys = this.#keys;
+    let end = 0;
     const isRight = cells[place] === gold;
     const head = cells[place] * this.#templates.length;
     for (let at = 0; at < probes.length; at += PROBE_SIZE) {
@@ -106,14 +117,18 @@ export class RuleLearner {
       if (first === NONE || second === NONE || third === NONE) continue;
       if (probes[at + 5] !== NO_CELL && first === cells[place + probes[at + 5]]) continue;
       if (probes[at + 6] !== NO_CELL && first === cells[place + probes[at + 6]]) continue;
-      const situation = situations.find(
-        head + probes[at],
-        first,
-        second,
-        third,
-        !isRight || probes[at + 1] > 0,
-      );
-      if (situation === 0) continue;
+      const hash = hashOf(head + probes[at], first, second, third);
+      if (isRight && !probes[at + 1] && !this.#mayBeCounted[hash >>> FILTER_SHIFT]) continue;
+      keys[end] = head + probes[at];
+      keys[end + 1] = first;
+      keys[end + 2] = second;
+      keys[end + 3] = third;
+      keys[end + HASH] = hash;
+      end += KEY_SIZE;
+    }
+    if (!isRight) situations.warm(keys, end);
+    for (let key = 0; key < end; key += KEY_SIZE) {
+      const situation = situations.find(keys, key);
       if (isRight) situations.records[situation + RIGHT] += change;
       const mayRise = isRight ? change < 0 : situations.addFixed(situation, gold, change) >= this.#threshold;
       if (mayRise) this.#list(situation);
@@ -138,6 +153,8 @@ export class RuleLearner {
     const { from, template, values } = this.#spell(situation);
     records[situation + IS_COUNTED] = 1;
     if (isEager(this.#templates[template])) return;
+    const [head, first, second, third] = records.subarray(situation, situation + HASH);
+    this.#mayBeCounted[hashOf(head, first, second, third) >>> FILTER_SHIFT] = 1;
     const places = this.#index.find(from, this.#templates[template], values);
     records[situation + RIGHT] = places.filter((place) => this.#gold[place] === from).length;
   }
@@ -183,7 +200,7 @@ export class RuleLearner {
         return { from, to, template, values, fixed, broken };
       }
       if (this.#threshold <= minScore) return undefined;
-      const threshold = Math.max(minScore, Math.floor(0.7 * Math.min(this.#threshold, this.#gold.length)));
+      const threshold = Math.max(minScore, Math.floor(0.8 * Math.min(this.#threshold, this.#gold.length)));
       this.#threshold = threshold;
       for (let rule = RULE_SIZE; rule < rulesEnd; rule += RULE_SIZE)
         if (rules[rule + FIXED] >= threshold) this.#list(rules[rule + SITUATION]);

@@ -1,6 +1,10 @@
 /** The learner's counts, as records in flat arrays. A record is known by its offset, and 0 is none. */
 
-/** A situation's fields: its key, which is a head and three values; then these. */
+/** A key is a head, three values and their hash. */
+export const HASH = 4;
+export const KEY_SIZE = 5;
+
+/** A situation's fields: its head and values, then these. */
 export const RIGHT = 4;
 export const IS_COUNTED = 5;
 export const IS_LISTED = 6;
@@ -13,6 +17,11 @@ export const FIXED = 1;
 export const OLDER = 2;
 export const SITUATION = 3;
 export const RULE_SIZE = 4;
+
+export function hashOf(head: number, first: number, second: number, third: number): number {
+  const hash = Math.imul(Math.imul(head, 0x2c1b3c6d) + first, 0x9e3779b1);
+  return Math.imul(Math.imul((hash ^ (hash >>> 15)) + second, 0x85ebca6b) + third, 0x27d4eb2f);
+}
 
 function doubled(items: Int32Array): Int32Array {
   const grown = new Int32Array(2 * items.length);
@@ -29,27 +38,36 @@ export class Situations {
   /** Pairs of a hash and its situation. At most half are taken. */
   #slots = new Int32Array(512);
 
-  /** The situation with this key. If there is none, it is added, or else the answer is 0. */
-  find(head: number, first: number, second: number, third: number, mayAdd: boolean): number {
+  /** Never read: it keeps the loads in `warm` from being optimised away. */
+  touched = 0;
+
+  /** Loads what `find` will read for the keys up to `end`. Here no branch waits on a load, so cache misses overlap. */
+  warm(keys: Int32Array, end: number): void {
+    const { records, rules } = this;
+    const slots = this.#slots;
+    const mask = slots.length - 2;
+    let touched = 0;
+    for (let key = 0; key < end; key += KEY_SIZE)
+      touched ^= rules[records[slots[((keys[key + HASH] >>> Math.clz32(mask)) & mask) + 1] + NEWEST_RULE]];
+    this.touched = touched;
+  }
+
+  /** The situation with the key at `key` in `keys`, which is added if it is new. */
+  find(keys: Int32Array, key: number): number {
     const { records } = this;
     const slots = this.#slots;
     const mask = slots.length - 2;
-    let hash = Math.imul(Math.imul(head, 0x2c1b3c6d) + first, 0x9e3779b1);
-    hash = Math.imul(Math.imul((hash ^ (hash >>> 15)) + second, 0x85ebca6b) + third, 0x27d4eb2f);
+    const hash = keys[key + HASH];
     let slot = (hash >>> Math.clz32(mask)) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       const at = slots[slot + 1];
-      if (slots[slot] !== hash || records[at] !== head || records[at + 1] !== first) continue;
-      if (records[at + 2] === second && records[at + 3] === third) return at;
+      if (slots[slot] !== hash || records[at] !== keys[key] || records[at + 1] !== keys[key + 1]) continue;
+      if (records[at + 2] === keys[key + 2] && records[at + 3] === keys[key + 3]) return at;
     }
-    if (!mayAdd) return 0;
     const situation = this.#recordsEnd;
     slots[slot] = hash;
     slots[slot + 1] = situation;
-    records[situation] = head;
-    records[situation + 1] = first;
-    records[situation + 2] = second;
-    records[situation + 3] = third;
+    for (let field = 0; field < HASH; field++) records[situation + field] = keys[key + field];
     this.#recordsEnd += SITUATION_SIZE;
     if (this.#recordsEnd === records.length) this.#grow();
     return situation;

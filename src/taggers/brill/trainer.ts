@@ -54,7 +54,7 @@ function train(corpus: Corpus, options: BrillOptions, context: TrainingContext):
   const { initial: name = "baseline", ruleTemplates = ["fntbl37", "affixes"], initialFolds = 5 } = options;
   const { maxRules = 1000, minScore = 2, minAccuracy = 0 } = options;
   if (minAccuracy > 1) throw new UsageError(`the option minAccuracy must be from 0 to 1, not ${minAccuracy}`);
-  const templates = templatesOf(ruleTemplates);
+  const templates = templatesOf([ruleTemplates].flat());
   const initial = context.train(corpus, name).model;
   const folds = Math.max(1, Math.min(initialFolds, sentenceCount(corpus)));
   const { tags, isUnknown } = tagByFolds(corpus, initial, name, folds, context);

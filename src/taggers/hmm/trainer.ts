@@ -1,3 +1,4 @@
+import { UsageError } from "../../errors.ts";
 import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_SETTINGS } from "../count-word-tags.ts";
 import type { Trainer } from "../trainer.ts";
 import { describeHmm } from "./describe.ts";
@@ -40,7 +41,10 @@ export const hmmTrainer: Trainer<HmmModel, HmmOptions> = {
     gujarati: { ...PLAIN, order: 1, guess: "suffixes" },
   },
   needsNoCorpus: ({ dictionary }) => dictionary !== undefined,
-  train: (corpus, options, context) =>
-    (options.raw || options.dictionary ? trainFromRawText : estimateHmm)(corpus, options, context),
+  train(corpus, options, context) {
+    if (!options.raw && (options.maxPasses || options.allPasses))
+      throw new UsageError("an hmm makes passes only over untagged text; give it that with the option raw");
+    return (options.raw || options.dictionary ? trainFromRawText : estimateHmm)(corpus, options, context);
+  },
   describe: describeHmm,
 };

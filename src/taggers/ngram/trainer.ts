@@ -2,10 +2,10 @@
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
-import { InputError } from "../../errors.ts";
+import { InputError, UsageError } from "../../errors.ts";
+import { normalizePattern } from "../../morphology/normalize-pattern.ts";
 import { compilePattern, type Pattern } from "../../morphology/pack.ts";
 import type { Table } from "../../table.ts";
-import { normalize } from "../../text/normalize.ts";
 import {
   countWordTags,
   describeWordTags,
@@ -19,19 +19,20 @@ import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
 import { LEARNED_LINKS, type Link, type LinkName, type NgramModel, type NgramOptions } from "./model.ts";
 
+const KHASI_PATTERNS = "[Jj]ing|[Nn]ong|[Mm]aw N_NN\n[Pp]yn|[Ïï]a. V_VM";
+
 function parsePatterns(text: string): Pattern[] {
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
     if (line.trim() === "") return [];
     const [, written, tag] = /^(.*\S)\s+(\S+)$/.exec(line.trim()) ?? [];
     const place = { file: "patterns", line: index + 1 };
     if (!tag) throw new InputError("expected a regular expression, a space and a tag", place);
-    const pattern = normalize(written);
     try {
-      new RegExp(pattern, "u");
+      new RegExp(written, "u");
     } catch (cause) {
       throw new InputError((cause as Error).message, place);
     }
-    return [{ pattern, tag }];
+    return [{ pattern: normalizePattern(written), tag }];
   });
 }
 
@@ -115,6 +116,8 @@ function learnLink(
 function train(corpus: Corpus, options: NgramOptions, context: TrainingContext): Trained<NgramModel> {
   const { links: names = ["trigram", "bigram", "unigram", "suffix", "patterns"], defaultTag } = options;
   const { affixLength = 3, backward = false } = options;
+  if (options.patterns && options.patterns !== KHASI_PATTERNS && !names.includes("patterns"))
+    throw new UsageError("this chain would not use the patterns; add patterns to the option links");
   const words = corpus.types.columns[0];
   const { wordTags, rows } = countWordTags(corpus, wordMappingOf(options, context));
   const labels = new StringInterner(corpus.labelNames);
@@ -185,7 +188,7 @@ export const ngramTrainer: Trainer<NgramModel, NgramOptions> = {
     trigram: { links: ["trigram", "bigram", "unigram"] },
     khasi: {
       links: ["trigram", "bigram", "unigram", "patterns"],
-      patterns: "[Jj]ing|[Nn]ong|[Mm]aw N_NN\n[Pp]yn|[Ïï]a. V_VM",
+      patterns: KHASI_PATTERNS,
       ...KHASI_PSEUDO_WORDS,
     },
   },

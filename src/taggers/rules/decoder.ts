@@ -1,6 +1,7 @@
 /** Each word takes its likeliest tag out of context; then the first context rule that holds may choose another. */
 import { typeCount } from "../../corpus/corpus.ts";
 import { TypeTracker } from "../../corpus/interner.ts";
+import { allowedAt } from "../constraints.ts";
 import type { Batch, Decoder } from "../model.ts";
 import { Candidates } from "./candidates.ts";
 import type { RulesModel } from "./model.ts";
@@ -85,14 +86,10 @@ class RulesDecoder implements Decoder {
     for (let type = first; type < typeCount(types); type++) this.#learn(type, types.columns[0][type]);
     const labelsOf = this.#labelsOf;
     const wordOf = this.#wordOf;
-    const permitted = (token: number): Int32Array | undefined =>
-      allowed && allowed.starts[token + 1] > allowed.starts[token]
-        ? allowed.labels.subarray(allowed.starts[token], allowed.starts[token + 1])
-        : undefined;
     const initial = new Int32Array(tokens.length);
     for (let token = 0; token < tokens.length; token++) {
       const labels = labelsOf[tokens[token]];
-      const only = permitted(token);
+      const only = allowedAt(allowed, token);
       initial[token] = only ? (labels.find((label) => only.includes(label)) ?? only[0]) : labels[0];
     }
     const result = initial.slice();
@@ -111,7 +108,7 @@ class RulesDecoder implements Decoder {
           if (rule.nextTag !== ANY && rule.nextTag !== nextTag) continue;
           if (rule.previousWord !== ANY && rule.previousWord !== previousWord) continue;
           if (rule.nextWord !== ANY && rule.nextWord !== nextWord) continue;
-          if (permitted(token)?.includes(rule.choose) === false) continue;
+          if (allowedAt(allowed, token)?.includes(rule.choose) === false) continue;
           result[token] = rule.choose;
           break;
         }
