@@ -2,13 +2,19 @@
  * The accuracy tables of docs/classic-taggers.md.
  * Usage: npx tsx bench/classic-accuracy.ts [taggers | baum-welch]
  */
-import { type Corpus, evaluate, type TaggedRow, type TrainOptions, train } from "tagloom";
-import { printTable, readSplit } from "./classic-data.ts";
+import { type Corpus, evaluate, type TrainOptions, train } from "tagloom";
+import { readCorpus } from "tagloom/node";
+import { corpusPath, markdownTable } from "./support/measure.ts";
+import { readSentences } from "./support/splits.ts";
 
 const CORPORA = ["english", "hindi", "gujarati", "bengali", "magahi", "telugu", "czech"];
 const TAGGERS = "baseline ngram:trigram ngram brill:nltk brill hmm:khasi hmm:gujarati hmm:tnt hmm".split(" ");
 const SEED_SENTENCES = 100;
 const RAW_TOKENS = 40_000;
+
+function readSplit(name: string, split: string): Promise<Corpus> {
+  return readCorpus(corpusPath(name, `${split}.tsv`));
+}
 
 async function score(
   training: Parameters<typeof train>[0],
@@ -24,19 +30,14 @@ async function compareTaggers(): Promise<void> {
     const [training, test] = [await readSplit(name, "train"), await readSplit(name, "test")];
     for (const [row, tagger] of TAGGERS.entries()) rows[row].push(await score(training, { tagger }, test));
   }
-  printTable(["Tagger", ...CORPORA], rows);
-}
-
-function sentencesOf({ types, tokens, labels, labelNames, sentenceStarts }: Corpus): TaggedRow[][] {
-  const rows = Array.from(tokens, (type, token) => [types.columns[0][type], labelNames[labels[token]]]);
-  return Array.from(sentenceStarts.subarray(1), (end, sentence) => rows.slice(sentenceStarts[sentence], end));
+  console.log(markdownTable(["Tagger", ...CORPORA], rows));
 }
 
 async function measureBaumWelch(): Promise<void> {
   const rows: string[][] = [];
   for (const name of ["english", "hindi", "bengali"]) {
     const [training, test] = [await readSplit(name, "train"), await readSplit(name, "test")];
-    const sentences = sentencesOf(training);
+    const sentences = readSentences(name, "train");
     const seedStep = Math.floor(sentences.length / SEED_SENTENCES);
     const seed = sentences.filter((_, index) => index % seedStep === 1).slice(0, SEED_SENTENCES);
     // Baum-Welch reads no tags from the raw text, so the start of the training file serves as it is.
@@ -54,8 +55,7 @@ async function measureBaumWelch(): Promise<void> {
       rows.push(row);
     }
   }
-  printTable(["Start", "No passes", "Default stopping", "All 10 passes"], rows);
+  console.log(markdownTable(["Start", "No passes", "Default stopping", "All 10 passes"], rows));
 }
 
-if (process.argv[2] !== "baum-welch") await compareTaggers();
-if (process.argv[2] !== "taggers") await measureBaumWelch();
+await (process.argv[2] === "baum-welch" ? measureBaumWelch() : compareTaggers());

@@ -2,9 +2,9 @@
 import { evaluate, loadLanguage, tokenize, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { readTreebankText, spanF1 } from "../test/support/treebank-text.ts";
-import { corpusPath } from "./support/measure.ts";
+import { corpusPath, markdownTable } from "./support/measure.ts";
 
-console.log("| Treebank | Pack | Token F1 | Token F1 with no pack | Sentence F1 |\n|---|---|--:|--:|--:|");
+const tokenRows: string[][] = [];
 for (const [name, file, code] of [
   ["English Web Treebank, test", "english-conllu/en_ewt-ud-test.conllu", "en"],
   ["Hindi PUD", "hindi-pud/hi_pud-ud-test.conllu", "hi"],
@@ -24,14 +24,13 @@ for (const [name, file, code] of [
     sentences.map(({ text }) => text),
     tokenize(prose, pack).map((tokens) => tokens.map(({ text }) => text).join("")),
   );
-  console.log(
-    `| ${name} | \`${code}\` | ${[...tokenScores, sentenceScore].map((score) => score.toFixed(2)).join(" | ")} |`,
-  );
+  tokenRows.push([name, `\`${code}\``, ...[...tokenScores, sentenceScore].map((score) => score.toFixed(2))]);
 }
-
 console.log(
-  "\n| Corpus | `baseline` | `rules` | `baseline`, unknown words | `rules`, unknown words |\n|---|--:|--:|--:|--:|",
+  markdownTable(["Treebank", "Pack", "Token F1", "Token F1 with no pack", "Sentence F1"], tokenRows),
 );
+
+const ruleRows: string[][] = [];
 for (const name of ["telugu", "bengali", "gujarati", "magahi"]) {
   const corpus = await readCorpus(corpusPath(name, "train.tsv"));
   const held = await readCorpus(corpusPath(name, "test.tsv"));
@@ -41,5 +40,7 @@ for (const name of ["telugu", "bengali", "gujarati", "magahi"]) {
     ...scores.map(({ accuracy }) => accuracy),
     ...scores.map(({ unknownAccuracy }) => unknownAccuracy),
   ];
-  console.log(`| ${name} | ${cells.map((share) => (100 * Number(share)).toFixed(2)).join(" | ")} |`);
+  ruleRows.push([name, ...cells.map((share) => (100 * Number(share)).toFixed(2))]);
 }
+const columns = ["Corpus", "`baseline`", "`rules`", "`baseline`, unknown words", "`rules`, unknown words"];
+console.log(`\n${markdownTable(columns, ruleRows)}`);

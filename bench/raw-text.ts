@@ -9,7 +9,7 @@ import { readFileSync } from "node:fs";
 import { load } from "tagloom";
 import model from "wink-eng-lite-web-model";
 import winkNLP from "wink-nlp";
-import { corpusPath, median } from "./support/measure.ts";
+import { corpusPath, markdownTable, median, millions, times } from "./support/measure.ts";
 
 const RUNS = 5;
 const WARM_UP_SENTENCES = 500;
@@ -69,7 +69,7 @@ const CASES: [name: string, texts: string[]][] = [
 
 for (const tool of [await openTagloom(), openWink()]) tokensPerSecond(tool, inDocuments(training, 50));
 
-console.log("| Text | Pass | tagloom, tokens/s | wink-nlp, tokens/s | Ratio |\n|---|---|--:|--:|--:|");
+const rows: string[][] = [];
 for (const [name, texts] of CASES) {
   /** [pass][tool][run] */
   const speeds: number[][][] = [0, 1].map(() => [[], []]);
@@ -82,9 +82,7 @@ for (const [name, texts] of CASES) {
   }
   for (const [pass, byTool] of speeds.entries()) {
     const [ours, theirs] = byTool.map(median);
-    const cells = [ours, theirs].map((speed) => `${(speed / 1e6).toFixed(2)} M`);
-    console.log(
-      `| ${name} | ${["first", "second"][pass]} | ${cells.join(" | ")} | ${(ours / theirs).toFixed(1)} |`,
-    );
+    rows.push([name, ["first", "second"][pass], millions(ours), millions(theirs), times(ours / theirs)]);
   }
 }
+console.log(markdownTable(["Text", "Pass", "tagloom, tokens/s", "wink-nlp, tokens/s", "Ratio"], rows));

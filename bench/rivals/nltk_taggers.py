@@ -28,9 +28,9 @@ def train_brill(sentences):
 
 
 def timed(work):
-    start = time.perf_counter()
+    start = time.process_time()
     result = work()
-    return result, time.perf_counter() - start
+    return result, time.process_time() - start
 
 
 name, folder = sys.argv[1], Path(sys.argv[2])

@@ -24,6 +24,14 @@ export function median(values: readonly number[]): number {
   return values.toSorted((first, second) => first - second)[values.length >> 1];
 }
 
+/** The work's result and its processor time in seconds, which a busy machine disturbs less than wall time. */
+export async function processorTime<Result>(work: () => Result): Promise<[Awaited<Result>, number]> {
+  const start = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(start);
+  return [result, (user + system) / 1e6];
+}
+
 /** Runs a program to its end, and gives its wall time and, unless it is discarded, its output. */
 export function runProgram(
   program: string,
