@@ -84,14 +84,33 @@ function sumColumns(target: usize, weights: usize, list: usize, end: usize, vect
   v128.store(target, sum5, 80);
 }
 
+/**
+ * Lists, at `next`, what is left of a sparse row after its first weight, and gives the list's new end. Taking one
+ * weight from every row in each round leaves no loop whose length depends on a row's.
+ */
 // @inline
-function addSparseRow(scores: usize, weights: usize, reference: u32, value: f32): void {
-  let entry = weights + byteOffsetOf(reference);
-  const end = entry + ((reference & 31) << 3);
-  do {
-    addTo(scores + load<usize>(entry, 4), value * load<f32>(entry));
-    entry += 8;
-  } while (entry < end);
+export function keepRest(next: usize, reference: u32, row: usize): usize {
+  store<u32>(next, reference + (2 << 5) - 1);
+  store<usize>(next, row, 4);
+  return next + ((<usize>((reference & 31) > 1)) << 3);
+}
+
+// @inline
+function addSparseWeight(scores: usize, entry: usize, value: f32): void {
+  addTo(scores + load<usize>(entry, 4), value * load<f32>(entry));
+}
+
+function addSparseRows(weights: usize, list: usize, end: usize): void {
+  while (end > list) {
+    let next = list;
+    for (let at = list; at < end; at += 8) {
+      const reference = load<u32>(at);
+      const scores = load<usize>(at, 4);
+      addSparseWeight(scores, weights + byteOffsetOf(reference), 1);
+      next = keepRest(next, reference, scores);
+    }
+    end = next;
+  }
 }
 
 /** scores[i] = the sum of item i's rows, for `count` items. */
@@ -117,9 +136,7 @@ export function scoreItems(rows: Rows, references: usize, starts: usize, count: 
     if (at + 64 === rowBytes) sumColumns(scores + at, weights + at, denseList, denseEnd, 4);
     else if (at < rowBytes) sumColumns(scores + at, weights + at, denseList, denseEnd, 2);
     if (count > 1 && sparseEnd < sparseList + SPARSE_BATCH) continue;
-    for (let entry = sparseList; entry < sparseEnd; entry += 8) {
-      addSparseRow(load<usize>(entry, 4), weights, load<u32>(entry), 1);
-    }
+    addSparseRows(weights, sparseList, sparseEnd);
     sparseEnd = sparseList;
   }
 }
@@ -138,9 +155,11 @@ export function scoreValuedItems(
     for (let at = load<u32>(starts) << 2; at < load<u32>(starts, 4) << 2; at += 4) {
       const reference = load<u32>(references + at);
       const value = load<f32>(values + at);
-      if ((reference & 31) === DENSE)
-        addScaled(scores, rows.weights + byteOffsetOf(reference), value, rows.rowBytes);
-      else if (reference & 31) addSparseRow(scores, rows.weights, reference, value);
+      const row = rows.weights + byteOffsetOf(reference);
+      if ((reference & 31) === DENSE) addScaled(scores, row, value, rows.rowBytes);
+      else
+        for (let index: u32 = 0; index < (reference & 31); index++)
+          addSparseWeight(scores, row + (index << 3), value);
     }
   }
 }

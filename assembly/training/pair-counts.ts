@@ -28,9 +28,52 @@ function addFromLogarithms(counts: PairCounts, lattice: Lattice, token: i32, sig
   }
 }
 
+// @inline
+function addPair(target: usize, factors: v128, low: v128, high: v128): void {
+  v128.store(target, multiplyAdd(v128.load(target), factors, low));
+  v128.store(target, multiplyAdd(v128.load(target, 16), factors, high), 16);
+}
+
+/** Where every label leads, the sum over tokens is a matrix product, so each row is summed in registers. */
+function addWithAllLeading(counts: PairCounts, lattice: Lattice, first: i32, end: i32, sign: f32): void {
+  const rowBytes = lattice.rowBytes;
+  const leaderStep = <usize>lattice.labelCount * LEADER_BYTES;
+  const signs = f32x4.splat(sign);
+  const firstScale = lattice.scales + ((first - 1) << 2);
+  const lastScale = lattice.scales + ((end - 1) << 2);
+  for (let label = 0; label < lattice.labelCount; label++) {
+    // Three pairs of vectors at a time. The last may reach past the row, and is then not stored.
+    for (let at: usize = 0; at < rowBytes; at += 96) {
+      let sum0 = f32x4.splat(0);
+      let sum1 = sum0;
+      let sum2 = sum0;
+      let sum3 = sum0;
+      let sum4 = sum0;
+      let sum5 = sum0;
+      let alpha = firstLeader(lattice, first - 1) + <usize>label * LEADER_BYTES + offsetof<Leader>("forward");
+      let row = cellOf(lattice, lattice.backward, first, 0) + at;
+      for (let scale = firstScale; scale < lastScale; scale += 4, alpha += leaderStep, row += rowBytes) {
+        const weight = f32x4.mul(v128.load32_splat(alpha), v128.load32_splat(scale));
+        sum0 = multiplyAdd(sum0, weight, v128.load(row));
+        sum1 = multiplyAdd(sum1, weight, v128.load(row, 16));
+        sum2 = multiplyAdd(sum2, weight, v128.load(row, 32));
+        sum3 = multiplyAdd(sum3, weight, v128.load(row, 48));
+        sum4 = multiplyAdd(sum4, weight, v128.load(row, 64));
+        sum5 = multiplyAdd(sum5, weight, v128.load(row, 80));
+      }
+      const target = cellOf(lattice, counts.fromLeaders, label, 0) + at;
+      addPair(target, signs, sum0, sum1);
+      if (at + 32 < rowBytes) addPair(target + 32, signs, sum2, sum3);
+      if (at + 64 < rowBytes) addPair(target + 64, signs, sum4, sum5);
+    }
+  }
+}
+
 /** Adds `sign` times the pair marginals of the transitions into the tokens from `first` (1 or more) to `end`. */
 export function addPairCounts(counts: PairCounts, lattice: Lattice, first: i32, end: i32, sign: f32): void {
   const rowBytes = lattice.rowBytes;
+  if (!lattice.leaderBits && !lattice.isLogarithmic)
+    return addWithAllLeading(counts, lattice, first, end, sign);
   for (let token = first; token < end; token++) {
     if (lattice.isLogarithmic) {
       addFromLogarithms(counts, lattice, token, sign);

@@ -5,7 +5,7 @@
  * which thread took which sentence, and it wraps, so only the final total has to fit. Online trainers add f32
  * rows straight to the weights, through a mask that keeps absent pairs at 0.
  */
-import { byteOffsetOf, DENSE, Rows, SPARSE_BATCH, splitReferences } from "../rows";
+import { byteOffsetOf, DENSE, keepRest, Rows, SPARSE_BATCH, splitReferences } from "../rows";
 import { addTo } from "../vector";
 
 /** Rounds to the nearest i32. */
@@ -49,6 +49,22 @@ function addColumns<T>(
   }
 }
 
+function scatterSparseRows<T>(weights: usize, target: usize, list: usize, end: usize): void {
+  while (end > list) {
+    let next = list;
+    for (let at = list; at < end; at += 8) {
+      const reference = load<u32>(at);
+      const source = load<usize>(at, 4);
+      const cell = target + byteOffsetOf(reference);
+      const amount = source + load<usize>(weights + byteOffsetOf(reference), 4);
+      if (isFloat<T>()) addTo(cell, load<f32>(amount));
+      else store<i32>(cell, load<i32>(cell) + load<i32>(amount));
+      next = keepRest(next, reference, source);
+    }
+    end = next;
+  }
+}
+
 /** `target` is laid out like the weights. For f32, `mask` is too, and holds all ones where a pair exists. */
 export function scatterItems<T>(
   rows: Rows,
@@ -81,19 +97,7 @@ export function scatterItems<T>(
     if (at + 64 === rowBytes) addColumns<T>(target + at, source + at, denseList, denseEnd, maskDistance, 4);
     else if (at < rowBytes) addColumns<T>(target + at, source + at, denseList, denseEnd, maskDistance, 2);
     if (count > 1 && sparseEnd < sparseList + SPARSE_BATCH) continue;
-    const weights = rows.weights;
-    for (let entry = sparseList; entry < sparseEnd; entry += 8) {
-      const row = load<usize>(entry, 4);
-      let offset = byteOffsetOf(load<u32>(entry));
-      const end = offset + ((load<u32>(entry) & 31) << 3);
-      do {
-        const cell = target + offset;
-        const amount = row + load<usize>(weights + offset, 4);
-        if (isFloat<T>()) addTo(cell, load<f32>(amount));
-        else store<i32>(cell, load<i32>(cell) + load<i32>(amount));
-        offset += 8;
-      } while (offset < end);
-    }
+    scatterSparseRows<T>(rows.weights, target, sparseList, sparseEnd);
     sparseEnd = sparseList;
   }
 }
