@@ -35,6 +35,12 @@ export class ModelError extends TagloomError {
   override name = "ModelError";
 }
 
+export function damagedModel(cause?: unknown): ModelError {
+  return new ModelError("the model file is damaged or incomplete; copy it again, or train it again", {
+    cause,
+  });
+}
+
 /** Input past one of the stated limits. */
 export class LimitError extends TagloomError {
   override name = "LimitError";

@@ -2,7 +2,7 @@ import { decodeBase64, readAddress } from "#platform";
 import { readForeignModel } from "./compat/foreign-model.ts";
 import embeddedModels from "./generated/models.ts";
 import { isModelFile, readModelFile } from "./model/file.ts";
-import type { ModelContents } from "./taggers/contents.ts";
+import { checkContents, type ModelContents } from "./taggers/contents.ts";
 import { Tagger } from "./taggers/tagger.ts";
 
 /** The name of an embedded model ("en" or "hi"), a model file's bytes, or its URL. In Node, also its path. */
@@ -19,6 +19,6 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
 export async function load(source: ModelSource): Promise<Tagger> {
   const bytes = await bytesOf(source);
   return new Tagger(
-    isModelFile(bytes) ? (readModelFile(bytes) as ModelContents) : await readForeignModel(bytes),
+    isModelFile(bytes) ? checkContents(readModelFile(bytes) as ModelContents) : await readForeignModel(bytes),
   );
 }

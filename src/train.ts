@@ -1,12 +1,10 @@
-import { coreCount } from "#platform";
 import { type AnyCorpusInput, toAnyCorpus } from "./corpus/attribute-corpus.ts";
-import { checkCount } from "./errors.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
 import type { ModelContents } from "./taggers/contents.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "./taggers/library-options.ts";
 import { Tagger } from "./taggers/tagger.ts";
 import type { TrainingRequest } from "./taggers/training-job.ts";
-import { withThreads } from "./threads/with-threads.ts";
+import { usableThreads, withThreads } from "./threads/with-threads.ts";
 
 export type TrainOptions = ModelOptions & RunOptions & { lexicon?: Lexicon };
 
@@ -15,13 +13,12 @@ const TOKENS_PER_THREAD = 5000;
 
 /** Trains a tagger in worker threads, leaving the caller's event loop free. */
 export async function train(input: AnyCorpusInput, options: TrainOptions = {}): Promise<Tagger> {
-  const { lexicon, threads = coreCount(), onProgress, signal, ...rest } = options;
-  checkCount("threads", threads);
+  const { lexicon, threads, onProgress, signal, ...rest } = options;
   const corpus = toAnyCorpus(input);
   const request: TrainingRequest = {
     corpus,
     options: await toFitOptions(rest),
-    threads: Math.min(threads, 1 + Math.floor(corpus.tokens.length / TOKENS_PER_THREAD)),
+    threads: Math.min(usableThreads(threads), 1 + Math.floor(corpus.tokens.length / TOKENS_PER_THREAD)),
   };
   const tagger = new Tagger(
     await withThreads(1, signal, ([thread]) =>

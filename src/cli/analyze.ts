@@ -2,7 +2,7 @@ import { Command, Option } from "commander";
 import { normalizeCorpus } from "../corpus/normalized.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { type Analysis, Analyzer } from "../morphology/analyzer.ts";
-import { formatLanguage } from "../morphology/language.ts";
+import { formatLanguage, loadLanguage } from "../morphology/language.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import { readText } from "../node/read-text.ts";
 import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
@@ -12,7 +12,6 @@ import { modelFromCorpus, modelFromPack, packOf } from "../taggers/rules/induce.
 import type { RulesModel } from "../taggers/rules/model.ts";
 import { normalize } from "../text/normalize.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { readLanguageArgument } from "./language-input.ts";
 import { jsonOption, loadModel } from "./options.ts";
 
 type Flags = CorpusFlags & {
@@ -38,7 +37,7 @@ async function choosePack(flags: Flags): Promise<LanguagePack> {
     if (language) return language;
     throw new InputError("holds no language pack; give a rules model, or use --lang", { file: flags.model });
   }
-  const pack = flags.lang === undefined ? undefined : await readLanguageArgument(flags.lang);
+  const pack = flags.lang === undefined ? undefined : await loadLanguage(flags.lang);
   if (flags.induce) {
     const corpus = normalizeCorpus(await readCorpusArguments(flags.induce, flags));
     if (corpus.labelNames.length === 0) throw new InputError("the corpus has no tags to induce a pack from");

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { InputError } from "../errors.ts";
 import { checkWritable } from "../node/write-file.ts";
 
@@ -6,7 +6,7 @@ import { checkWritable } from "../node/write-file.ts";
 export function checkOutput(output: string, inputs: unknown[]): void {
   checkWritable(output);
   const identify = (path: unknown): string | undefined => {
-    const file = typeof path === "string" && statSync(path, { bigint: true, throwIfNoEntry: false });
+    const file = typeof path === "string" && existsSync(path) && statSync(path, { bigint: true });
     return file ? `${file.dev}:${file.ino}` : undefined;
   };
   const target = identify(output);

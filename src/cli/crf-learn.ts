@@ -1,5 +1,4 @@
 import { Command, InvalidArgumentError } from "commander";
-import { coreCount } from "#platform";
 import manifest from "../../package.json" with { type: "json" };
 import { readTemplateFile, readTrainingFile } from "../compat/crfpp/learn-input.ts";
 import { IterationLog } from "../compat/crfpp/learn-log.ts";
@@ -11,6 +10,7 @@ import { displayName, readBytes } from "../node/input-files.ts";
 import { writeFileAtomically } from "../node/write-file.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { type FitOptions, fit } from "../taggers/fit.ts";
+import { usableThreads } from "../threads/with-threads.ts";
 import { Team } from "../wasm/team.ts";
 import { checkOutput } from "./check-output.ts";
 import { openCrfppModel, parsePositive, parseWhole, RAW_BYTES } from "./crfpp-arguments.ts";
@@ -114,7 +114,7 @@ async function convert(textPath: string): Promise<CrfModel> {
 }
 
 async function learnWithTeam([templatePath, trainPath]: string[], flags: Flags): Promise<CrfModel> {
-  const team = new Team(flags.thread || coreCount());
+  const team = new Team(usableThreads(flags.thread || undefined));
   void team.start();
   try {
     return await learn(templatePath, trainPath, flags, team);

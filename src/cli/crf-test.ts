@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream, statSync } from "node:fs";
+import { createReadStream, existsSync, statSync } from "node:fs";
 import { Command, InvalidArgumentError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { type TestOptions, TestPrinter } from "../compat/crfpp/test-output.ts";
@@ -87,7 +87,7 @@ async function* printFiles(paths: string[], printer: TestPrinter, codec: Codec):
 
 async function run(files: string[], flags: Flags): Promise<void> {
   if (flags.output !== undefined && flags.output !== "-") checkOutput(flags.output, [flags.model]);
-  const isFile = statSync(flags.model, { throwIfNoEntry: false })?.isDirectory() === false;
+  const isFile = existsSync(flags.model) && !statSync(flags.model).isDirectory();
   const raw = isFile ? await openCrfppModel(flags.model) : undefined;
   const contents = raw ?? (await loadModel(flags.model)).contents;
   const codec = raw ? RAW_BYTES : UTF_8_INPUT;

@@ -9,6 +9,7 @@ import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
 import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
 import { sumOf } from "../evaluation/tag-scores.ts";
+import { loadLanguage } from "../morphology/language.ts";
 import { displayName } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { evaluationReport } from "../report/evaluation-report.ts";
@@ -77,8 +78,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new UsageError("name a corpus with gold tags to score against");
   prepareOutputs(flags);
   const options: ScoreOptions = {};
-  if (flags.lang !== undefined)
-    options.tagset = (await (await import("./language-input.ts")).readLanguageArgument(flags.lang)).tagset;
+  if (flags.lang !== undefined) options.tagset = (await loadLanguage(flags.lang)).tagset;
   const training = flags.train === undefined ? undefined : await readCorpusArguments([flags.train], flags);
   let gold: Corpus;
   let result: Evaluation;

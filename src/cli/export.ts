@@ -2,11 +2,12 @@ import { Command, Option } from "commander";
 import { EXPORT_FORMATS, type ExportFormat, exportModel } from "../compat/export.ts";
 import { writeFileAtomically } from "../node/write-file.ts";
 import { checkOutput } from "./check-output.ts";
+import { printNotice } from "./corpus-input.ts";
 import { loadModel } from "./options.ts";
 
 async function run(name: string, flags: { to: ExportFormat; output: string }): Promise<void> {
   checkOutput(flags.output, [name]);
-  const bytes = exportModel(await loadModel(name), flags.to, { onNotice: console.error });
+  const bytes = exportModel(await loadModel(name), flags.to, { onNotice: printNotice });
   await writeFileAtomically(flags.output, bytes);
 }
 

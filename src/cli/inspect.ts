@@ -3,6 +3,7 @@ import { hasAttributes, type ItemSentences } from "../corpus/attributes.ts";
 import { selectSentences, sentenceCount } from "../corpus/corpus.ts";
 import { parseCorpus } from "../corpus/parse.ts";
 import { UsageError } from "../errors.ts";
+import { loadLanguage } from "../morphology/language.ts";
 import { readText } from "../node/read-text.ts";
 import { renderTables } from "../report/terminal.ts";
 import type { Table } from "../table.ts";
@@ -87,8 +88,7 @@ function explainText(tagger: Tagger, text: string, top: number): Findings {
 async function preview(file: string, paths: string[], flags: Flags): Promise<Findings> {
   const { sentence, lang } = flags;
   const template = await readText(file);
-  const language =
-    lang === undefined ? undefined : await (await import("./language-input.ts")).readLanguageArgument(lang);
+  const language = lang === undefined ? undefined : await loadLanguage(lang);
   const data = previewTemplates(template, await readCorpusArguments(paths, flags), { sentence, language });
   const total = (key: "attributes" | "weights"): number =>
     data.templates.reduce((sum, row) => sum + row[key], 0);

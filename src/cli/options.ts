@@ -1,9 +1,10 @@
 /** Options that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
-import { coreCount } from "#platform";
 import { ModelError } from "../errors.ts";
 import { load } from "../load.ts";
+import { readError } from "../node/input-files.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { usableThreads } from "../threads/with-threads.ts";
 
 export function parseNumber(text: string): number {
   const value = Number(text);
@@ -26,8 +27,8 @@ export function parseList(text: string): string[] {
 
 export function threadsOption(): Option {
   return new Option("--threads <count>", "threads to use")
-    .argParser(parseCount)
-    .default(coreCount(), "all cores");
+    .argParser((text) => usableThreads(parseCount(text)))
+    .default(usableThreads(), "all cores");
 }
 
 export function modelOption(): Option {
@@ -43,9 +44,11 @@ export async function loadModel(name: string): Promise<Tagger> {
   try {
     return await load(name);
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === "ENOENT") {
+    if (["ENOENT", "ENOTDIR"].includes((cause as NodeJS.ErrnoException).code ?? "")) {
       throw new ModelError(`${name}: no such model; give a model file, or en or hi`, { cause });
     }
-    throw cause instanceof ModelError ? new ModelError(`${name}: ${cause.message}`, { cause }) : cause;
+    throw cause instanceof ModelError
+      ? new ModelError(`${name}: ${cause.message}`, { cause })
+      : readError(cause, name);
   }
 }

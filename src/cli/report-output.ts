@@ -35,9 +35,13 @@ export function nameFiles(paths: string[]): string {
 /** Fails before the work starts if the report could not be saved, or would replace something else. */
 export function prepareOutputs({ html, tables }: ReportFlags): void {
   if (tables !== undefined) {
-    if (statSync(tables, { throwIfNoEntry: false })?.isFile())
-      throw new InputError("is a file; give --tables a folder", { file: tables });
-    mkdirSync(tables, { recursive: true });
+    try {
+      mkdirSync(tables, { recursive: true });
+    } catch {
+      throw new InputError("cannot be made a folder; give --tables one that can be written", {
+        file: tables,
+      });
+    }
     checkWritable(join(tables, "table.csv"));
   }
   if (html === undefined) return;

@@ -1,10 +1,9 @@
-import { coreCount } from "#platform";
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import { type Corpus, selectSentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { checkCount, UsageError } from "../errors.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { withThreads } from "../threads/with-threads.ts";
+import { usableThreads, withThreads } from "../threads/with-threads.ts";
 import { type Comparison, correctBySentence, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
 import { checkScorable, type Predictions, type ScoreOptions, score } from "./score.ts";
 import { pairedPValue } from "./significance.ts";
@@ -44,14 +43,13 @@ function tokensIn({ sentenceStarts: starts }: Corpus, sentences: Int32Array): nu
   return sentences.reduce((sum, sentence) => sum + starts[sentence + 1] - starts[sentence], 0);
 }
 
-function checkOptions({ taggers, folds, test, sizes = [], threads = 1 }: CompareOptions): void {
+function checkOptions({ taggers, folds, test, sizes = [] }: CompareOptions): void {
   if (!Array.isArray(taggers) || taggers.length === 0)
     throw new UsageError("name at least one tagger to compare");
   const repeated = taggers.find((tagger, index) => taggers.indexOf(tagger) < index);
   if (repeated) throw new UsageError(`the tagger ${repeated} is named twice; name each once`);
   if (test && folds !== undefined) throw new UsageError("give folds or test data, not both");
   checkCount("folds", folds ?? 2, 2);
-  checkCount("threads", threads);
   for (const size of sizes) checkCount("each size", size);
 }
 
@@ -89,7 +87,7 @@ function curveOf(outcomes: Outcome[], sizes: (number | null)[]): TaggerResult["c
 export async function compare(input: AnyCorpusInput, options: CompareOptions): Promise<Comparison> {
   checkOptions(options);
   const { taggers, folds = 10, test, sizes: asked = [], tune = false, ...others } = options;
-  const { threads = coreCount(), signal, onProgress, tagset, maxErrors, ...training } = others;
+  const { threads, signal, onProgress, tagset, maxErrors, ...training } = others;
   const { seed = 1 } = training;
   const fitOptions = await toFitOptions(training);
   const corpus = toAnyCorpus(input);
@@ -107,7 +105,7 @@ export async function compare(input: AnyCorpusInput, options: CompareOptions): P
     taggers.flatMap((_, tagger) => splits.map((split) => ({ tagger, size, split }))),
   );
   const outcomes = new Array<Outcome>(trials.length);
-  await withThreads(Math.min(threads, trials.length), signal, async (workers) => {
+  await withThreads(Math.min(usableThreads(threads), trials.length), signal, async (workers) => {
     const plan: TrialRequest = { step: "plan", taggers: [...taggers], options: fitOptions, tune };
     const contenders = await workers[0].call<Contender[]>("trial", plan);
     let finished = 0;

@@ -1,8 +1,6 @@
-import { coreCount } from "#platform";
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import { checkCount } from "../errors.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { withThreads } from "../threads/with-threads.ts";
+import { usableThreads, withThreads } from "../threads/with-threads.ts";
 import type { Tuning } from "./regularization.ts";
 import type { TrialRequest } from "./trial.ts";
 
@@ -10,13 +8,12 @@ export type TuneOptions = ModelOptions & RunOptions;
 
 /** Picks `c2` for a CRF or hybrid, or `cost` for an SVM, on `dev` or else on a held-out fifth of the corpus. */
 export async function tune(input: AnyCorpusInput, options: TuneOptions = {}): Promise<Tuning> {
-  const { threads = coreCount(), signal, onProgress, ...rest } = options;
-  checkCount("threads", threads);
+  const { threads, signal, onProgress, ...rest } = options;
   const request: TrialRequest = {
     step: "tune",
     corpus: toAnyCorpus(input),
     options: await toFitOptions(rest),
-    threads,
+    threads: usableThreads(threads),
   };
   return withThreads(1, signal, ([thread]) => thread.call("trial", request, { onEvent: onProgress }));
 }

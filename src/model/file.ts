@@ -13,7 +13,7 @@
 import crc32 from "crc-32";
 import { deflateSync } from "fflate";
 import { inflate } from "#platform";
-import { LimitError, ModelError } from "../errors.ts";
+import { damagedModel, LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 
 const MAGIC = "TAGLOOM\0";
@@ -134,8 +134,7 @@ function unpack(file: Uint8Array, data: DataView): unknown {
 }
 
 export function readModelFile(file: Uint8Array): unknown {
-  const damaged = "the model file is damaged or incomplete; copy it again, or train it again";
-  if (!isModelFile(file) || file.length < HEADER_BYTES) throw new ModelError(damaged);
+  if (!isModelFile(file) || file.length < HEADER_BYTES) throw damagedModel();
   const data = new DataView(file.buffer, file.byteOffset, file.length);
   const version = data.getUint32(8, true);
   if (version > VERSION) {
@@ -144,10 +143,10 @@ export function readModelFile(file: Uint8Array): unknown {
     );
   }
   if (version === 0 || data.getInt32(12, true) !== crc32.buf(file.subarray(HEADER_BYTES)))
-    throw new ModelError(damaged);
+    throw damagedModel();
   try {
     return unpack(file, data);
   } catch (cause) {
-    throw cause instanceof LimitError ? cause : new ModelError(damaged, { cause });
+    throw cause instanceof LimitError ? cause : damagedModel(cause);
   }
 }

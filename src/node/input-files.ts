@@ -16,6 +16,7 @@ const NOT_CORPUS =
 
 const REASONS = new Map([
   ["ENOENT", "there is no such file; check the path"],
+  ["ENOTDIR", "there is no such file; check the path"],
   ["EACCES", "it may not be read; check its permissions"],
   ["EISDIR", "it is a folder; name a file"],
   ["ERR_FS_FILE_TOO_LARGE", "it is too large to read at once; split it into files of under 2 GB"],

@@ -1,6 +1,15 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { InputError } from "../errors.ts";
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** Fails at once if `path` cannot be written, so that no long job ends in a lost result. */
 export function checkWritable(path: string): void {
@@ -8,16 +17,14 @@ export function checkWritable(path: string): void {
   const refuse = (reason: string): never => {
     throw new InputError(`cannot be written: ${reason}`, { file: path });
   };
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  if (!existsSync(folder) || !statSync(folder).isDirectory())
     refuse(`there is no folder ${folder}; create it first`);
-  const existing = statSync(path, { throwIfNoEntry: false });
-  if (existing?.isDirectory()) refuse("it is a folder; name a file");
+  const existing = existsSync(path) ? statSync(path) : undefined;
+  if (existing?.isDirectory() || /(^|\/)$/.test(path)) refuse("it is a folder; name a file");
   if (existing && !existing.isFile()) return;
-  try {
-    accessSync(folder, constants.W_OK);
-  } catch {
-    refuse(`the folder ${folder} is read-only; choose another`);
-  }
+  if (!isWritable(folder)) refuse(`the folder ${folder} is read-only; choose another`);
+  // Renaming would replace it whatever its permissions.
+  if (existing && !isWritable(path)) refuse("it is read-only; choose another name");
 }
 
 /** Replaces the file in one step, so that an interrupted run leaves the old one whole. */

@@ -1,10 +1,11 @@
 /** Output with probabilities: as columns under a comment line, or as more keys in JSON Lines. */
-import type { Corpus } from "../corpus/corpus.ts";
+import { type Corpus, typeCount } from "../corpus/corpus.ts";
 import { sentenceRecord } from "../corpus/formats/jsonl.ts";
 import { rowsOf, writeSentence } from "../corpus/write.ts";
 import { UsageError } from "../errors.ts";
 import type { Batch, RankedPath } from "../taggers/model.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { sixPlaces } from "../text/six-places.ts";
 import { checkTaggingCount } from "../wasm/best-paths.ts";
 import type { TaggingOptions } from "./options.ts";
 
@@ -43,44 +44,78 @@ function pathsOf({ decoder }: Tagger, batch: Batch, { nbest, probability }: Tagg
 
 const rounded = (value: number): number => Number(value.toPrecision(6));
 
-export function writeScores(tagger: Tagger, piece: Corpus, batch: Batch, options: TaggingOptions): string {
-  const marginals = options.marginals ? tagger.decoder.marginals?.(batch) : undefined;
-  const sentences = pathsOf(tagger, batch, options).map((paths, sentence) => {
+function figuresOf({ logProbability }: RankedPath, rank: number | undefined): Record<string, number> {
+  const figures: Record<string, number> = rank === undefined ? {} : { rank };
+  if (!Number.isNaN(logProbability)) {
+    figures.probability = rounded(Math.exp(logProbability));
+    figures.logProbability = rounded(logProbability);
+  }
+  return figures;
+}
+
+/** A piece's taggings by sentence and, if they were asked for, the probability of a label at a token. */
+interface Scored {
+  piece: Corpus;
+  tags: readonly string[];
+  paths: RankedPath[][];
+  isRanked: boolean;
+  marginalAt: ((token: number, label: number) => number) | undefined;
+}
+
+function writeRecords({ piece, tags, paths, isRanked, marginalAt }: Scored): string {
+  const lines = paths.map((ranked, sentence) => {
     const read = rowsOf(piece, sentence);
     const first = piece.sentenceStarts[sentence];
-    const written = paths.map(({ labels, logProbability }, rank) => ({
-      rows: read.map(({ fields }, token) => ({ fields, tag: tagger.labels[labels[token]] })),
-      marginals:
-        marginals &&
-        Array.from(labels, (label, token) => marginals[(first + token) * tagger.labels.length + label]),
-      figures: {
-        ...(options.nbest && { rank: rank + 1 }),
-        ...(!Number.isNaN(logProbability) && {
-          probability: rounded(Math.exp(logProbability)),
-          logProbability: rounded(logProbability),
-        }),
-      },
+    const records = ranked.map((path, rank) => ({
+      ...sentenceRecord(read.map(({ fields }, token) => ({ fields, tag: tags[path.labels[token]] }))),
+      marginals: marginalAt && read.map((_, token) => rounded(marginalAt(first + token, path.labels[token]))),
+      ...figuresOf(path, isRanked ? rank + 1 : undefined),
     }));
-    if (options.to === "jsonl") {
-      const records = written.map(({ rows, marginals, figures }) => ({
-        ...sentenceRecord(rows),
-        marginals: marginals?.map(rounded),
-        ...figures,
-      }));
-      const nbest = options.nbest && records.map((record) => ({ ...record, tokens: undefined }));
-      return `${JSON.stringify({ ...records[0], rank: undefined, nbest })}\n`;
-    }
-    const blocks = written.map(({ rows, marginals, figures }) => {
-      const comments = Object.entries(figures).map(([name, value]) => `# ${name} = ${value}\n`);
-      const scored = marginals
-        ? rows.map(({ fields, tag }, token) => ({
-            fields: [...fields, tag],
-            tag: marginals[token].toFixed(6),
-          }))
-        : rows;
-      return comments.join("") + writeSentence(scored, undefined, "columns", options);
-    });
-    return blocks.join("");
+    const nbest = isRanked ? records.map((record) => ({ ...record, tokens: undefined })) : undefined;
+    return `${JSON.stringify({ ...records[0], rank: undefined, nbest })}\n`;
   });
-  return sentences.join("");
+  return lines.join("");
+}
+
+function writeColumns({ piece, tags, paths, isRanked, marginalAt }: Scored): string {
+  const { types, tokens, sentenceStarts } = piece;
+  const isOdd = (field: string): boolean => /^$|[\t\r\n]/.test(field);
+  const oddTags = tags.map(isOdd);
+  /** [type] → its fields, each followed by a tab. */
+  const openings = new Array<string | undefined>(typeCount(types));
+  const openingOf = (type: number, tag: string): string => {
+    const fields = types.columns.map((column) => column[type]);
+    // The general writer refuses what columns cannot hold.
+    if (isOdd(tag) || fields.some(isOdd)) writeSentence([{ fields, tag }], undefined, "columns", {});
+    return `${fields.join("\t")}\t`;
+  };
+  const blocks = paths.flatMap((ranked, sentence) =>
+    ranked.map((path, rank) => {
+      const first = sentenceStarts[sentence];
+      let text = "";
+      for (const [name, value] of Object.entries(figuresOf(path, isRanked ? rank + 1 : undefined)))
+        text += `# ${name} = ${value}\n`;
+      for (let token = 0; token < path.labels.length; token++) {
+        const label = path.labels[token];
+        const type = tokens[first + token];
+        if (oddTags[label] || !openings[type]) openings[type] = openingOf(type, tags[label]);
+        text += openings[type] + tags[label];
+        text += marginalAt ? `\t${sixPlaces(marginalAt(first + token, label))}\n` : "\n";
+      }
+      return `${text}\n`;
+    }),
+  );
+  return blocks.join("");
+}
+
+export function writeScores(tagger: Tagger, piece: Corpus, batch: Batch, options: TaggingOptions): string {
+  const tags = tagger.labels;
+  const marginals = options.marginals ? tagger.decoder.marginals?.(batch) : undefined;
+  return (options.to === "jsonl" ? writeRecords : writeColumns)({
+    piece,
+    tags,
+    paths: pathsOf(tagger, batch, options),
+    isRanked: options.nbest !== undefined,
+    marginalAt: marginals && ((token, label) => marginals[token * tags.length + label]),
+  });
 }

@@ -1,6 +1,7 @@
-import { ModelError } from "../errors.ts";
+import { damagedModel, InputError, ModelError, TagloomError } from "../errors.ts";
 import { openBaseline } from "./baseline/decoder.ts";
 import { openBrill } from "./brill/decoder.ts";
+import { checkModel } from "./contents.ts";
 import { openCrf } from "./crf/decoder.ts";
 import { openHmm } from "./hmm/decoder.ts";
 import { openHybrid } from "./hybrid/decoder.ts";
@@ -24,8 +25,14 @@ const DECODERS = new Map<string, (model: never, open: OpenModel) => Decoder>([
 ]);
 
 export function openModel(model: Model): Decoder {
+  checkModel(model);
   const open = DECODERS.get(model.kind);
   if (!open)
     throw new ModelError(`the model is a "${model.kind}" tagger, which this release lacks; upgrade tagloom`);
-  return open(model as never, openModel);
+  try {
+    return open(model as never, openModel);
+  } catch (cause) {
+    // A decoder is built from nothing but its model, so bad input or a crash here is the model's.
+    throw cause instanceof TagloomError && !(cause instanceof InputError) ? cause : damagedModel(cause);
+  }
 }

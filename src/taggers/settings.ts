@@ -50,7 +50,7 @@ export function allSettings(): Map<string, { setting: Setting; taggers: string[]
 
 /** Resolves `name` or `name:preset`, and checks that the options are that tagger's own. */
 export function chooseTagger(tagger: string, given: object = {}): TaggerChoice {
-  const [name, preset] = String(tagger).split(":");
+  const [name, preset] = String(tagger).split(/:(.*)/s);
   const trainer = TRAINERS.get(name);
   if (!trainer)
     throw new UsageError(`there is no tagger "${name}"; choose from ${[...TRAINERS.keys()].join(", ")}`);

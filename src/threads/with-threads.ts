@@ -1,4 +1,15 @@
+import { coreCount } from "#platform";
+import { checkCount } from "../errors.ts";
 import { Thread } from "./thread.ts";
+
+/** Each thread takes memory, and no result depends on how many there are. */
+const MOST_THREADS_PER_CORE = 4;
+
+/** How many threads to start when a user asks for `threads`. */
+export function usableThreads(threads = coreCount()): number {
+  checkCount("threads", threads);
+  return Math.min(threads, MOST_THREADS_PER_CORE * coreCount());
+}
 
 /** Lends worker threads to `work`, and ends them when it is done, fails or is aborted. */
 export async function withThreads<Result>(

@@ -8,6 +8,7 @@ import { InputError, UsageError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Batch, RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
+import { sixPlaces } from "../../text/six-places.ts";
 import { checkTaggingCount } from "../../wasm/best-paths.ts";
 import { BREAK, Scanner } from "../../wasm/scanner.ts";
 
@@ -25,17 +26,6 @@ const MOST_ROW_BYTES = 16_000_000;
 const PART_LENGTH = 2 ** 16;
 /** A byte-order mark, whether it was decoded or is still three bytes. */
 const MARKS = /^(?:\ufeff|\xef\xbb\xbf)/gm;
-
-let thousandths: string[] | undefined;
-
-/** `toFixed(6)` for a probability, several times as fast. */
-function sixPlaces(probability: number): string {
-  thousandths ??= Array.from({ length: 1000 }, (_, index) => String(index).padStart(3, "0"));
-  const millionths = Math.round(probability * 1e6);
-  if (millionths === 0) return "0.000000";
-  if (millionths >= 1e6) return "1.000000";
-  return `0.${thousandths[Math.floor(millionths / 1000)]}${thousandths[millionths % 1000]}`;
-}
 
 export class TestPrinter {
   readonly #tagger: Tagger;

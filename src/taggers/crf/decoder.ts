@@ -1,4 +1,5 @@
 import { attributesOf } from "../../corpus/attributes.ts";
+import { damagedModel } from "../../errors.ts";
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunctions } from "../../features/functions.ts";
 import { Grams } from "../../features/grams.ts";
@@ -10,6 +11,7 @@ import { CrfScorer } from "../../wasm/crf-scorer.ts";
 import { Extractor } from "../../wasm/extractor.ts";
 import { LatticeRunner } from "../../wasm/lattice-runner.ts";
 import type { Batch, Decoder, RankedPath } from "../model.ts";
+import { areConsistent } from "./check-weights.ts";
 import type { CrfModel, LinearChain } from "./model.ts";
 
 /** Where a chain's columns come from: the batch itself, or the batch and what other taggers make of it. */
@@ -37,6 +39,7 @@ export class ChainDecoder implements Decoder {
     functions = BUILT_IN_FUNCTIONS,
   ) {
     const { weights, forbidden } = chain;
+    if (!areConsistent(weights, labelCount)) throw damagedModel();
     this.chain = chain;
     this.source = source;
     this.functions = functions;
