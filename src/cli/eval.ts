@@ -77,7 +77,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (paths.length === 0 && predictions === undefined)
     throw new UsageError("name a corpus with gold tags to score against");
   prepareOutputs(flags);
-  const options: ScoreOptions = {};
+  const listsAll = flags.full || flags.json || flags.html !== undefined || flags.tables !== undefined;
+  const options: ScoreOptions = { maxErrors: listsAll ? undefined : flags.top };
   if (flags.lang !== undefined) options.tagset = (await loadLanguage(flags.lang)).tagset;
   const training = flags.train === undefined ? undefined : await readCorpusArguments([flags.train], flags);
   let gold: Corpus;

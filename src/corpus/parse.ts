@@ -126,10 +126,10 @@ export class CorpusParser {
   }
 }
 
-/** The end of the piece that begins at `start`: a place between sentences, about PIECE_BYTES on. */
-function pieceEnd(bytes: Uint8Array, start: number, syntax: Syntax): number {
-  for (let size = PIECE_BYTES; start + size < bytes.length; size *= 4) {
-    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), size - PIECE_BYTES);
+/** The end of the piece that begins at `start`: a place between sentences, about `wanted` bytes on. */
+export function pieceEnd(bytes: Uint8Array, start: number, syntax: Syntax, wanted = PIECE_BYTES): number {
+  for (let size = wanted; start + size < bytes.length; size *= 4) {
+    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), size - wanted);
     if (boundary > 0) return start + boundary;
   }
   return bytes.length;

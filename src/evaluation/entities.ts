@@ -1,4 +1,5 @@
 /** Entity-level scores for chunk tags, by conlleval's rules, which also read IOB1, IOBES and BILOU. */
+import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { type Counts, type Rates, ratesOf, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
 
 export interface EntityScores extends Counts, Rates {
@@ -12,44 +13,58 @@ export function areChunkTags(tags: readonly string[]): boolean {
   return tags.some((tag) => /^[BI]|-/.test(tag)) && tags.every((tag) => tag === "O" || CHUNK_TAG.test(tag));
 }
 
-interface Entity {
+/** A chunk tag's parts. `O` has none. */
+interface Role {
   type: string;
-  end: number;
+  opens: boolean;
+  closes: boolean;
 }
 
-/** A sentence's entities by first token. An `I` that continues nothing starts one. */
-function entitiesOf(tags: readonly string[]): Map<number, Entity> {
-  const entities = new Map<number, Entity>();
-  let open: Entity | undefined;
-  for (const [token, tag] of tags.entries()) {
-    const [, role, type = ""] = CHUNK_TAG.exec(tag) ?? [];
-    if (role === undefined) {
-      open = undefined;
+function roleOf(tag: string): Role | undefined {
+  const [, letter, type = ""] = CHUNK_TAG.exec(tag) ?? [];
+  return letter ? { type, opens: "BSU".includes(letter), closes: "ESLU".includes(letter) } : undefined;
+}
+
+/** [token] → the end of the entity that starts there, or 0. An `I` that continues nothing starts one. */
+function entityEnds(
+  { sentenceStarts, labels }: Corpus,
+  roleAt: (token: number) => Role | undefined,
+): Int32Array {
+  const ends = new Int32Array(labels.length);
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    let openType: string | undefined;
+    let start = 0;
+    for (let token = sentenceStarts[sentence - 1]; token < sentenceStarts[sentence]; token++) {
+      const role = labels[token] === UNLABELLED ? undefined : roleAt(token);
+      if (role) {
+        if (role.opens || role.type !== openType) start = token;
+        ends[start] = token + 1;
+      }
+      openType = role?.closes ? undefined : role?.type;
+    }
+  }
+  return ends;
+}
+
+/** An entity is right if its type and both ends are. An unlabelled token is outside any, on both sides. */
+export function scoreEntities(
+  gold: Corpus,
+  predicted: { labels: Int32Array; labelNames: readonly string[] },
+): EntityScores {
+  const [expected, found] = [gold, predicted].map(({ labels, labelNames }) => {
+    const roles = labelNames.map(roleOf);
+    const roleAt = (token: number): Role | undefined => roles[labels[token]];
+    return { ends: entityEnds(gold, roleAt), typeAt: (token: number) => (roleAt(token) as Role).type };
+  });
+  const tally = new TagTally();
+  for (let token = 0; token < gold.labels.length; token++) {
+    const end = expected.ends[token];
+    if (end > 0 && end === found.ends[token] && expected.typeAt(token) === found.typeAt(token)) {
+      tally.of(found.typeAt(token)).truePositives++;
       continue;
     }
-    if ("BSU".includes(role) || open?.type !== type) {
-      open = { type, end: token };
-      entities.set(token, open);
-    }
-    open.end = token;
-    if ("ESLU".includes(role)) open = undefined;
-  }
-  return entities;
-}
-
-/** An entity is right if its type and both ends are. */
-export function scoreEntities(sentences: Iterable<{ gold: string[]; predicted: string[] }>): EntityScores {
-  const tally = new TagTally();
-  for (const { gold, predicted } of sentences) {
-    const missed = entitiesOf(gold);
-    for (const [start, { type, end }] of entitiesOf(predicted)) {
-      const match = missed.get(start);
-      if (match?.type === type && match.end === end) {
-        tally.of(type).truePositives++;
-        missed.delete(start);
-      } else tally.of(type).falsePositives++;
-    }
-    for (const { type } of missed.values()) tally.of(type).falseNegatives++;
+    if (end > 0) tally.of(expected.typeAt(token)).falseNegatives++;
+    if (found.ends[token] > 0) tally.of(found.typeAt(token)).falsePositives++;
   }
   const types = tally.scores();
   const total = {

@@ -64,11 +64,10 @@ function checkSameWords(gold: Corpus, predicted: Corpus): void {
   const shared = Math.min(gold.tokens.length, predicted.tokens.length);
   const remedy = "both must hold the same tokens in the same order";
   for (let token = 0; token < shared; token++) {
-    const word = words[predicted.tokens[token]];
-    if (word === goldWords[gold.tokens[token]]) continue;
+    if (words[predicted.tokens[token]] === goldWords[gold.tokens[token]]) continue;
     const place = occurrenceOf(gold, token);
     throw new InputError(
-      `the predictions have ${JSON.stringify(word)} where the gold corpus has ${JSON.stringify(place.word)} (sentence ${place.sentence}, token ${place.token}); ${remedy}`,
+      `the predictions have ${JSON.stringify(occurrenceOf(predicted, token).word)} where the gold corpus has ${JSON.stringify(place.word)} (sentence ${place.sentence}, token ${place.token}); ${remedy}`,
     );
   }
   if (gold.tokens.length !== predicted.tokens.length) {

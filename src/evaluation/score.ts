@@ -91,20 +91,6 @@ function coarseErrors(
   );
 }
 
-/** Each sentence's tags, with unlabelled tokens outside any entity on both sides. */
-function* tagSequences(gold: Corpus, given: Predictions): Iterable<{ gold: string[]; predicted: string[] }> {
-  for (let sentence = 0; sentence < sentenceCount(gold); sentence++) {
-    const start = gold.sentenceStarts[sentence];
-    const labels = [...gold.labels.subarray(start, gold.sentenceStarts[sentence + 1])];
-    yield {
-      gold: labels.map((label) => gold.labelNames[label] ?? "O"),
-      predicted: labels.map((label, token) =>
-        label === UNLABELLED ? "O" : given.labelNames[given.labels[start + token]],
-      ),
-    };
-  }
-}
-
 export function score(gold: Corpus, predictions: Predictions, options: ScoreOptions = {}): Evaluation {
   checkScorable(gold, "gold corpus");
   const { maxErrors = Number.POSITIVE_INFINITY } = options;
@@ -136,12 +122,10 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
       }
       isRight = false;
       if (errors.length >= maxErrors) continue;
-      errors.push({
-        ...occurrenceOf(gold, token),
-        gold: names[label],
-        predicted: names[predicted],
-        known: familiarity ? kind !== UNKNOWN : null,
-      });
+      const known = familiarity ? kind !== UNKNOWN : null;
+      errors.push(
+        Object.assign(occurrenceOf(gold, token), { gold: names[label], predicted: names[predicted], known }),
+      );
     }
     if (isScored) sentences++;
     if (isScored && isRight) rightSentences++;
@@ -189,7 +173,7 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
     sentences,
     sentenceAccuracy: rightSentences / sentences,
     coarseAccuracy: coarse === null ? null : 1 - coarse / tokens,
-    entities: isChunked ? scoreEntities(tagSequences(gold, predictions)) : null,
+    entities: isChunked ? scoreEntities(gold, predictions) : null,
     tags,
     macro: averageRates(tags, () => 1),
     weighted: averageRates(tags, ({ support }) => support),

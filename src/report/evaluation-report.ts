@@ -110,7 +110,10 @@ function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation
     },
     {
       id: "errors",
-      title: "Errors",
+      title:
+        errors.length < tokens - correct
+          ? `Errors (first ${errors.length} of ${counted(tokens - correct, "row")})`
+          : "Errors",
       columns: ["Sentence", "Token", "Word", "Gold", "Predicted", "Known", "Context"],
       rows: errors.map((error) => [
         error.sentence,

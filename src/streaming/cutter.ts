@@ -14,6 +14,7 @@ import {
   SAMPLE_BYTES,
   takeSample,
 } from "../corpus/lines.ts";
+import { pieceEnd } from "../corpus/parse.ts";
 import { longLineError } from "../corpus/piece-reader.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
@@ -35,6 +36,9 @@ const SAMPLE_PATIENCE = 40;
 /** After a chunk this large more is probably on its way, and worth a moment's wait to fill the piece. */
 const BULK_BYTES = 2 ** 14;
 const BULK_PATIENCE = 2;
+
+/** Up to this many taggings of each sentence, a piece keeps its usual size. */
+const MOST_COPIES = 4;
 
 const LINE_END = new Uint8Array([10]);
 
@@ -100,13 +104,22 @@ function checkLimits(bytes: Uint8Array, syntax: Syntax): void {
   );
 }
 
-async function* cutBody(backlog: Backlog, layout: Layout): AsyncGenerator<Step> {
+/** Whole sentences to tag. Each is written `copies` times, so the pieces shrink to keep their output small. */
+function* piecesOf(bytes: Uint8Array, layout: Layout, copies: number): Generator<Step> {
+  const wanted = Math.ceil((MOST_COPIES * PIECE_BYTES) / copies);
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = copies > MOST_COPIES ? pieceEnd(bytes, start, layout.syntax, wanted) : bytes.length;
+    yield { kind: "tag", bytes: bytes.subarray(start, end), layout };
+  }
+}
+
+async function* cutBody(backlog: Backlog, layout: Layout, copies: number): AsyncGenerator<Step> {
   const { syntax } = layout;
   let searched = 0;
   while (!backlog.isEnded) {
     const boundary = syntax.lastBoundary(backlog.bytes, searched);
     if (boundary > 0) {
-      yield { kind: "tag", bytes: backlog.bytes.subarray(0, boundary), layout };
+      yield* piecesOf(backlog.bytes.subarray(0, boundary), layout, copies);
       backlog.drop(boundary);
     }
     checkLimits(backlog.bytes, syntax);
@@ -123,6 +136,7 @@ export async function* cutInputs(
   inputs: Iterable<Input> | AsyncIterable<Input>,
   tagger: PieceTagger,
   encoding: string | undefined,
+  copies = 1,
 ): AsyncGenerator<Step> {
   /** What must be written before another file's output, so that its first sentence stands apart. */
   let gap: string | undefined;
@@ -139,7 +153,7 @@ export async function* cutInputs(
       const preamble = rewritePreamble(backlog.bytes.subarray(0, start), layout, gap === undefined);
       yield { kind: "copy", bytes: preamble, lineCount: syntax.preambleLines ?? 0 };
       backlog.drop(start);
-      yield* cutBody(backlog, layout);
+      yield* cutBody(backlog, layout, copies);
       gap = "";
       if (backlog.bytes.length === 0) continue;
       if (!endsLine(backlog.bytes[backlog.bytes.length - 1])) {
@@ -148,7 +162,7 @@ export async function* cutInputs(
       }
       const isOpen = syntax.lastBoundary(backlog.bytes, backlog.bytes.length - 1) !== backlog.bytes.length;
       if (!to && isOpen && (format === "columns" || format === "conllu")) gap += "\n";
-      yield { kind: "tag", bytes: backlog.bytes, layout };
+      yield* piecesOf(backlog.bytes, layout, copies);
     } catch (error) {
       const isUnplaced = error instanceof InputError && error.line === undefined && error.file === undefined;
       if (!isUnplaced || encoding === undefined) throw error;

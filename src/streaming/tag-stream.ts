@@ -45,7 +45,7 @@ export async function* tagInputs(
     { contents: tagger.contents, options: tagging },
     target?.isNumbered ? 0 : threads - 1,
   );
-  const steps = cutInputs(inputs, local, encoding);
+  const steps = cutInputs(inputs, local, encoding, tagging.nbest);
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
   const progress = { bytes: 0, tokens: 0 };

@@ -10,6 +10,7 @@ import { openNgram } from "./ngram/decoder.ts";
 import { openRules } from "./rules/decoder.ts";
 import { openSvm } from "./svm/decoder.ts";
 import { openVote } from "./vote/decoder.ts";
+import { isWellFormed, type WordTags } from "./word-tags.ts";
 
 /** Apart from the trainers' registry, so that an application that only tags leaves the trainers out. */
 const DECODERS = new Map<string, (model: never, open: OpenModel) => Decoder>([
@@ -30,6 +31,8 @@ export function openModel(model: Model): Decoder {
   if (!open)
     throw new ModelError(`the model is a "${model.kind}" tagger, which this release lacks; upgrade tagloom`);
   try {
+    const { wordTags } = model as { wordTags?: WordTags };
+    if (wordTags && !isWellFormed(wordTags, model.labels.length)) throw damagedModel();
     return open(model as never, openModel);
   } catch (cause) {
     // A decoder is built from nothing but its model, so bad input or a crash here is the model's.

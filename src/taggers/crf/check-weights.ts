@@ -1,14 +1,5 @@
 import type { CrfWeights } from "../../wasm/crf-scorer.ts";
-import type { AttributeNames } from "../../wasm/key-table.ts";
-
-/** How many names there are, or NaN if the parts of one are missing. */
-function countNames({ runs }: AttributeNames): number {
-  const isWhole = runs.every(
-    ({ literals, count, parts }) =>
-      literals.length === parts.length + 1 && count >= 0 && parts.every(({ length }) => length === count),
-  );
-  return isWhole ? runs.reduce((sum, { count }) => sum + count, 0) : Number.NaN;
-}
+import { countNames } from "../../wasm/key-table.ts";
 
 /** Whether the arrays agree with each other, so that the kernels, which check nothing, can be given them. */
 export function areConsistent(

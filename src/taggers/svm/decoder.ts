@@ -1,13 +1,16 @@
+import { damagedModel } from "../../errors.ts";
 import { parseTemplate } from "../../features/templates.ts";
 import { TypeFeed } from "../../features/type-feed.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
 import { Extractor } from "../../wasm/extractor.ts";
+import { countNames } from "../../wasm/key-table.ts";
 import { SvmMachine } from "../../wasm/svm-machine.ts";
 import type { Decoder } from "../model.ts";
 import { separateFeatures } from "./features.ts";
 import type { SvmModel } from "./model.ts";
 
 export function openSvm({ templates, knowledge, vectors, labels, columnCount }: SvmModel): Decoder {
+  if (!(vectors.history >= 0 && countNames(vectors.names) >= 0)) throw damagedModel();
   const functions = functionsWith(knowledge);
   const parsed = templates.map((text, index) => parseTemplate(text, index + 1, functions));
   const features = separateFeatures(parsed, columnCount, functions);
