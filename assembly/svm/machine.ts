@@ -24,6 +24,8 @@ const PLAYED = 1 << 30;
 export class Machine {
   degree: i32;
   labelCount: i32;
+  /** i32 [label] → itself. */
+  everyLabel: usize;
   lineCount: i32;
   /** A multiple of 64. */
   scoreBytes: usize;
@@ -320,21 +322,29 @@ function choose(machine: Machine, token: usize, first: usize, end: usize): i32 {
  * Labels `count` tokens from left to right, carrying on from the last call.
  *
  *   tokens   [token] vectors, whose history slots are filled in here
- *   notes    i32 [token][4]: whether it starts a sentence; the start and end of its allowed labels; its label (output)
+ *   labels   i32 [token]: on entry, whether it starts a sentence; on return, its label
+ *   starts   i32 [token + 1] → the first of its labels in `allowed`. With none, or with no `starts`, it takes any.
  */
-export function classifyTokens(machine: Machine, tokens: usize, notes: usize, count: i32): void {
+export function classifyTokens(
+  machine: Machine,
+  tokens: usize,
+  labels: usize,
+  starts: usize,
+  allowed: usize,
+  count: i32,
+): void {
   const previous = machine.previous;
-  for (const end = notes + (count << 4); notes < end; notes += 16, tokens += machine.vectorBytes) {
+  for (let at = 0; at < count << 2; at += 4, tokens += machine.vectorBytes) {
     for (let slot = 0; slot < machine.history; slot++) {
-      if (load<i32>(notes)) store<i32>(previous + (slot << 2), machine.labelCount);
+      if (load<i32>(labels + at)) store<i32>(previous + (slot << 2), machine.labelCount);
       const entry = slot * (machine.labelCount + 1) + load<i32>(previous + (slot << 2));
       store<i32>(tokens + (slot << 2), load<i32>(machine.historyAttributes + (entry << 2)));
     }
-    const label = choose(machine, tokens, load<usize>(notes, 4), load<usize>(notes, 8));
-    store<i32>(notes, label, 12);
-    for (let slot = machine.history - 1; slot > 0; slot--) {
-      store<i32>(previous + (slot << 2), load<i32>(previous + ((slot - 1) << 2)));
-    }
+    const choices = starts ? load<i32>(starts + at, 4) - load<i32>(starts + at) : 0;
+    const first = choices ? allowed + (load<i32>(starts + at) << 2) : machine.everyLabel;
+    const label = choose(machine, tokens, first, first + ((choices ? choices : machine.labelCount) << 2));
+    store<i32>(labels + at, label);
+    memory.copy(previous + 4, previous, machine.history << 2);
     store<i32>(previous, label);
   }
 }

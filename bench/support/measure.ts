@@ -3,7 +3,10 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 
 export const CLI = fileURLToPath(new URL("../../dist/node/cli.js", import.meta.url));
 
@@ -24,8 +27,14 @@ export function median(values: readonly number[]): number {
   return values.toSorted((first, second) => first - second)[values.length >> 1];
 }
 
-/** The work's result and its processor time in seconds, which a busy machine disturbs less than wall time. */
+/**
+ * The work's result and its processor time in seconds, which a busy machine disturbs less than wall time. That time
+ * counts every thread, so earlier work's garbage is collected first.
+ */
 export async function processorTime<Result>(work: () => Result): Promise<[Awaited<Result>, number]> {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  await setTimeout(100);
   const start = process.cpuUsage();
   const result = await work();
   const { user, system } = process.cpuUsage(start);

@@ -50,8 +50,8 @@ export class SvmMachine {
   /** A window's vectors, in the extractor's memory and in the machine's. */
   readonly #extracted: Block<Int32Array>;
   readonly #tokens: Block<Int32Array>;
-  readonly #notes: Block<Int32Array>;
-  readonly #everyLabel: Block<Int32Array>;
+  readonly #labels: Block<Int32Array>;
+  readonly #allowedStarts: Block<Int32Array>;
   readonly #allowed: Block<Int32Array>;
 
   constructor(extractor: Extractor, vectors: SupportVectors, labelCount: number) {
@@ -99,6 +99,7 @@ export class SvmMachine {
     this.#machine = arena.struct(structs.Machine, {
       degree,
       labelCount,
+      everyLabel: arena.copy(new Int32Array(labelCount).map((_, label) => label)),
       lineCount,
       scoreBytes,
       vectorBytes: 4 * width,
@@ -110,7 +111,7 @@ export class SvmMachine {
       lists,
       history,
       historyAttributes: arena.copy(numbers.subarray(0, constant)),
-      previous: arena.allocate(4 * history),
+      previous: arena.allocate(4 * history + 4),
       scores: arena.allocate(scoreBytes),
       hits: arena.allocate(4 * labels.length),
       heads: arena.allocate(4 * most),
@@ -142,8 +143,8 @@ export class SvmMachine {
     for (let token = 0; token < WINDOW; token++)
       this.#extracted.view[token * width + history] = numbers[constant];
     this.#tokens = arena.block(Int32Array, WINDOW * width);
-    this.#notes = arena.block(Int32Array, 4 * WINDOW);
-    this.#everyLabel = arena.copy(new Int32Array(labelCount).map((_, label) => label));
+    this.#labels = arena.block(Int32Array);
+    this.#allowedStarts = arena.block(Int32Array);
     this.#allowed = arena.block(Int32Array);
   }
 
@@ -181,12 +182,15 @@ export class SvmMachine {
 
   /** [token] → label, for the batch that is in the extractor. */
   classify(sentenceStarts: Int32Array, allowed?: { starts: Int32Array; labels: Int32Array }): Int32Array {
-    const labels = new Int32Array(sentenceStarts[sentenceStarts.length - 1]);
-    const lists = this.#allowed.load(allowed?.labels ?? []);
-    const every = this.#everyLabel;
+    const total = sentenceStarts[sentenceStarts.length - 1];
+    const labels = this.#labels.reserve(total + 1);
+    const opensSentence = labels.view.fill(0, 0, total);
+    for (const start of sentenceStarts) opensSentence[start] = 1;
+    const starts = allowed ? this.#allowedStarts.load(allowed.starts) : 0;
+    const lists = allowed ? this.#allowed.load(allowed.labels) : 0;
     const width = this.#width;
-    for (let first = 0, sentence = 0; first < labels.length; first += WINDOW) {
-      const count = Math.min(WINDOW, labels.length - first);
+    for (let first = 0; first < total; first += WINDOW) {
+      const count = Math.min(WINDOW, total - first);
       this.#extractor.lookUpTokens(
         this.#templates,
         this.table,
@@ -196,20 +200,15 @@ export class SvmMachine {
         this.#history + 1,
         width,
       );
-      const tokens = this.#tokens.load(this.#extracted.view.subarray(0, count * width));
-      const notes = this.#notes.view;
-      for (let token = first, note = 0; token < first + count; token++, note += 4) {
-        while (sentenceStarts[sentence] < token) sentence++;
-        const isRestricted = allowed && allowed.starts[token] < allowed.starts[token + 1];
-        notes[note] = Number(sentenceStarts[sentence] === token);
-        notes[note + 1] = isRestricted ? lists + 4 * allowed.starts[token] : every.pointer;
-        notes[note + 2] = isRestricted
-          ? lists + 4 * allowed.starts[token + 1]
-          : every.pointer + 4 * every.length;
-      }
-      this.#instance.kernels.classifyTokens(this.#machine.pointer, tokens, this.#notes.pointer, count);
-      for (let index = 0; index < count; index++) labels[first + index] = notes[4 * index + 3];
+      this.#instance.kernels.classifyTokens(
+        this.#machine.pointer,
+        this.#tokens.load(this.#extracted.view.subarray(0, count * width)),
+        labels.pointer + 4 * first,
+        starts && starts + 4 * first,
+        lists,
+        count,
+      );
     }
-    return labels;
+    return labels.view.slice(0, total);
   }
 }
