@@ -72,8 +72,10 @@ function addWithAllLeading(counts: PairCounts, lattice: Lattice, first: i32, end
 /** Adds `sign` times the pair marginals of the transitions into the tokens from `first` (1 or more) to `end`. */
 export function addPairCounts(counts: PairCounts, lattice: Lattice, first: i32, end: i32, sign: f32): void {
   const rowBytes = lattice.rowBytes;
-  if (!lattice.leaderBits && !lattice.isLogarithmic)
-    return addWithAllLeading(counts, lattice, first, end, sign);
+  if (!lattice.leaderBits && !lattice.isLogarithmic) {
+    addWithAllLeading(counts, lattice, first, end, sign);
+    return;
+  }
   for (let token = first; token < end; token++) {
     if (lattice.isLogarithmic) {
       addFromLogarithms(counts, lattice, token, sign);
