@@ -42,6 +42,7 @@ test.each([
   ["eval good.tsv -m newer", 1, "upgrade tagloom"],
   ["eval good.tsv -m folder", 1, "folder: it is a folder"],
   ["eval good.tsv -m old --tables good.tsv/tables", 1, "cannot be made a folder"],
+  ["eval good.tsv --predictions words.tsv", 1, "words.tsv: the predictions have"],
   ["crf_test good.tsv -m good.tsv/none", 1, "no such model"],
   ["train good.tsv", 2, "--output"],
   ["train good.tsv -o old --c2 much", 2, "Give a number"],

@@ -6,7 +6,9 @@ import {
   evaluate,
   formatCorpus,
   load,
+  measureSpeed,
   parseCorpus,
+  statistics,
   train,
   tune,
   UsageError,
@@ -69,7 +71,7 @@ test("raw text and a dictionary may be plain arrays", async () => {
   await expect(train(sentences, { tagger: "hmm", raw: "a b" })).rejects.toThrow(/expected a corpus/);
 });
 
-test("evaluate and compare take rows of attributes", async () => {
+test("evaluate, compare, statistics and measureSpeed take rows of attributes", async () => {
   const rows = sentences.map((sentence) => sentence.map(([word, tag]) => [{ word }, tag]));
   const corpus = attributeCorpus(wordsOf(rows), tagsOf(rows));
   const tagger = await train(rows);
@@ -77,6 +79,8 @@ test("evaluate and compare take rows of attributes", async () => {
   const [{ evaluation }] = (await compare(rows, { taggers: ["crf"], test: rows })).results;
   expect(evaluation).toEqual(evaluate(tagger, corpus));
   expect(evaluation.errors[0].word).toMatch(/^word:\S+$/);
+  expect(statistics(rows).commonestWords[0].word).toMatch(/^word:\S+$/);
+  expect(measureSpeed(tagger, corpus, 0).tokens).toBe(rows.flat().length);
 });
 
 test.each([{ normalization: "NFC" }, { seed: "1" }, { threads: 0 }, { from: "model" }])(

@@ -13,8 +13,8 @@ import { type FitOptions, fit } from "../taggers/fit.ts";
 import { usableThreads } from "../threads/with-threads.ts";
 import { Team } from "../wasm/team.ts";
 import { checkOutput } from "./check-output.ts";
-import { openCrfppModel, parsePositive, parseWhole, RAW_BYTES } from "./crfpp-arguments.ts";
-import { parseCount } from "./options.ts";
+import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
+import { parseCount, parsePositive, parseWhole } from "./options.ts";
 import { nameTemplate } from "./template-errors.ts";
 
 const ALGORITHMS = ["CRF", "CRF-L2", "CRF-L1", "MIRA"] as const;

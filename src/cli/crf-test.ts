@@ -14,8 +14,8 @@ import type { ModelContents } from "../taggers/contents.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import { checkOutput } from "./check-output.ts";
-import { openCrfppModel, parsePositive, parseWhole, RAW_BYTES } from "./crfpp-arguments.ts";
-import { loadModel } from "./options.ts";
+import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
+import { loadModel, parsePositive, parseWhole } from "./options.ts";
 import { outputOption, writeOutput } from "./output.ts";
 
 type Flags = TestOptions & { model: string; costFactor: number; output?: string };

@@ -2,7 +2,7 @@ import { Command, Option } from "commander";
 import { CorpusBuilder } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
 import { isConlluRow } from "../corpus/formats/conllu.ts";
-import { SAMPLE_BYTES, splitLines } from "../corpus/lines.ts";
+import { placed, SAMPLE_BYTES, splitLines } from "../corpus/lines.ts";
 import { parseCorpus } from "../corpus/parse.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
@@ -91,7 +91,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   } else {
     const predicted = await readPredictions(predictions, flags);
     gold = paths.length > 0 ? await readCorpusArguments(paths, flags) : goldColumnOf(predicted, predictions);
-    result = scorePredictions(gold, predicted, { ...options, training });
+    try {
+      result = scorePredictions(gold, predicted, { ...options, training });
+    } catch (error) {
+      throw gold.labelNames.length > 0 ? placed(error, displayName(predictions)) : error;
+    }
     noteForeignTags(result, predicted.labelNames);
   }
   const subject = `Evaluation of ${nameFiles([predictions ?? flags.model])}`;

@@ -18,6 +18,17 @@ export function parseCount(text: string): number {
   return Number(text);
 }
 
+export function parseWhole(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, 0 or more.");
+  return Number(text);
+}
+
+export function parsePositive(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number above 0.");
+  return value;
+}
+
 export function parseList(text: string): string[] {
   return text
     .split(",")

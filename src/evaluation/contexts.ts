@@ -1,4 +1,4 @@
-import { attributesOf, hasAttributes } from "../corpus/attributes.ts";
+import { MARKER } from "../corpus/attributes.ts";
 import type { Sentences } from "../corpus/corpus.ts";
 
 /** A token and the words around it. Sentences and tokens are numbered from 1. */
@@ -6,14 +6,18 @@ export interface Occurrence {
   sentence: number;
   /** Its place in the sentence. */
   token: number;
-  /** For a token given as attributes, its first few. */
+  /** For a token given as attributes, the first of them. */
   word: string;
   before: string;
   after: string;
 }
 
 const CONTEXT_WORDS = 3;
-const SHOWN_ATTRIBUTES = 3;
+
+/** A word as it stands or, for a token that is packed attributes, the first one's name. */
+export function readable(word: string): string {
+  return word.startsWith(MARKER) ? word.slice(MARKER.length).split(/[\t\n]/, 1)[0] : word;
+}
 
 export function wordsBetween({ types, tokens }: Sentences, from: number, to: number): string[] {
   const words: string[] = [];
@@ -35,22 +39,12 @@ function sentenceOf({ sentenceStarts }: Sentences, token: number): number {
 export function occurrenceOf(corpus: Sentences, token: number): Occurrence {
   const sentence = sentenceOf(corpus, token);
   const [start, end] = [corpus.sentenceStarts[sentence], corpus.sentenceStarts[sentence + 1]];
-  const place = { sentence: sentence + 1, token: token - start + 1 };
-  // Tokens that are attributes have no words to show around them.
-  if (hasAttributes(corpus))
-    return {
-      ...place,
-      word: attributesOf(corpus, token, token + 1)
-        .names.slice(0, SHOWN_ATTRIBUTES)
-        .join(" "),
-      before: "",
-      after: "",
-    };
+  const shown = (from: number, to: number): string => wordsBetween(corpus, from, to).map(readable).join(" ");
   return {
-    sentence: place.sentence,
-    token: place.token,
-    word: corpus.types.columns[0][corpus.tokens[token]],
-    before: wordsBetween(corpus, Math.max(start, token - CONTEXT_WORDS), token).join(" "),
-    after: wordsBetween(corpus, token + 1, Math.min(end, token + 1 + CONTEXT_WORDS)).join(" "),
+    sentence: sentence + 1,
+    token: token - start + 1,
+    word: readable(corpus.types.columns[0][corpus.tokens[token]]),
+    before: shown(Math.max(start, token - CONTEXT_WORDS), token),
+    after: shown(token + 1, Math.min(end, token + 1 + CONTEXT_WORDS)),
   };
 }

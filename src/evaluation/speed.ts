@@ -1,7 +1,8 @@
+import { attributesOf } from "../corpus/attributes.ts";
 import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
 import { Random } from "../random.ts";
-import type { Tagger } from "../taggers/tagger.ts";
+import type { Tagger, Token } from "../taggers/tagger.ts";
 
 /** One thread's rates, in tokens a second. */
 export interface Speed {
@@ -49,9 +50,13 @@ export function measureSpeed(tagger: Tagger, sentences: Sentences = sampleOf(tag
     return rates.sort((first, second) => first - second)[rates.length >> 1];
   };
   const first = rateOf(() => tagger.decode(sentences));
-  const rows = types.columns[0].map((word, type) =>
+  const rows: Token[] = types.columns[0].map((word, type) =>
     tagger.contents.model.columnCount === 1 ? word : types.columns.map((column) => column[type]),
   );
+  for (let token = 0; tagger.takesAttributes && token < tokens.length; token++) {
+    const { names, values } = attributesOf(sentences, token, token + 1);
+    rows[tokens[token]] = new Map(names.map((name, index) => [name, values[index]]));
+  }
   const arrays = Array.from(sentenceStarts.subarray(1), (end, sentence) =>
     Array.from(tokens.subarray(sentenceStarts[sentence], end), (type) => rows[type]),
   );

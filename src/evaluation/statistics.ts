@@ -1,6 +1,7 @@
-import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
+import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import { sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
 import { normalize } from "../text/normalize.ts";
+import { readable } from "./contexts.ts";
 import { findInconsistencies, findSuspectTags, type Inconsistency, type SuspectTag } from "./slips.ts";
 import { byText, sumOf } from "./tag-scores.ts";
 import { countOne, rankTags, type TagCount, tallyWords } from "./word-tally.ts";
@@ -35,10 +36,10 @@ const PUNCTUATION = /^[\p{P}|`]+$/u;
 
 /** Describes a corpus. `commonest` is how many of its words to list. */
 export function statistics(
-  input: CorpusInput,
+  input: AnyCorpusInput,
   { commonest = 100 }: { commonest?: number } = {},
 ): CorpusStatistics {
-  const corpus = toCorpus(input);
+  const corpus = toAnyCorpus(input);
   const tallied = tallyWords(corpus, String);
   const words = tallied.words.filter(({ count }) => count > 0);
   const ranked = words
@@ -57,7 +58,7 @@ export function statistics(
   for (const { count } of ranked.toReversed()) countOne(typesByFrequency, count);
   const zipf: CorpusStatistics["zipf"] = [];
   for (let rank = 1; rank <= ranked.length; rank += 10 ** (String(rank).length - 1))
-    zipf.push({ rank, word: ranked[rank - 1].word, frequency: ranked[rank - 1].count });
+    zipf.push({ rank, word: readable(ranked[rank - 1].word), frequency: ranked[rank - 1].count });
 
   return {
     sentences: sentenceCount(corpus),
@@ -76,7 +77,11 @@ export function statistics(
     tagFrequencies,
     commonestWords: ranked
       .slice(0, commonest)
-      .map(({ word, count, tags }) => ({ word, count, tags: rankTags(tags, corpus.labelNames) })),
+      .map(({ word, count, tags }) => ({
+        word: readable(word),
+        count,
+        tags: rankTags(tags, corpus.labelNames),
+      })),
     frequencyOfFrequencies: [...typesByFrequency].map(([frequency, types]) => ({ frequency, types })),
     zipf,
     suspectTags: findSuspectTags(corpus, tallied, tagFrequencies),

@@ -1,5 +1,4 @@
-/** What crf_learn and crf_test share. */
-import { InvalidArgumentError } from "commander";
+/** CRF++'s models as crf_learn and crf_test open them. */
 import { readCrfppModel } from "../compat/crfpp/read.ts";
 import { foreignFormatOf } from "../compat/foreign-model.ts";
 import type { Codec } from "../compat/model-bytes.ts";
@@ -20,15 +19,4 @@ export async function openCrfppModel(path: string): Promise<ReturnType<typeof re
   } catch (cause) {
     throw cause instanceof ModelError ? new ModelError(`${path}: ${cause.message}`, { cause }) : cause;
   }
-}
-
-export function parseWhole(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, 0 or more.");
-  return Number(text);
-}
-
-export function parsePositive(text: string): number {
-  const value = Number(text);
-  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number above 0.");
-  return value;
 }
