@@ -110,3 +110,15 @@ test("marginals keep tags that mean something to the host as keys", async () => 
   expect([...first.keys()]).toEqual(["__proto__", "constructor"]);
   expect(Math.min(first.get("__proto__"), second.get("constructor"))).toBeGreaterThan(0.5);
 });
+
+test.each(["crf", "hybrid", "svm"])(
+  "tuning %s tries its default, and keeps it unless another value is better",
+  async (tagger) => {
+    const dev = toySentences(30, 2);
+    const { setting, best, trials } = await tune(sentences, { tagger, dev });
+    const usual = await train(sentences, { tagger, dev });
+    const trial = { value: usual.contents.training[setting] ?? 0, accuracy: evaluate(usual, dev).accuracy };
+    expect(trials).toContainEqual(trial);
+    expect(best[setting] !== trial.value).toBe(trials.some(({ accuracy }) => accuracy > trial.accuracy));
+  },
+);

@@ -10,8 +10,9 @@ import { evaluate } from "./evaluate.ts";
 import { checkScorable } from "./score.ts";
 import { dealFolds } from "./splits.ts";
 
-/** Where the search for each setting starts. The SVM scales its own default to its kernel, and reports it. */
-const STARTS = { c2: 0.1, cost: undefined };
+const TUNED_SETTINGS = ["c2", "cost"] as const;
+/** The search starts from the tagger's own default. If that is 0, this is tried next. */
+const START_ABOVE_ZERO = 0.1;
 /** Multiples of the start, outwards. The first two are always tried, and the rest while accuracy rises. */
 const LADDERS = [
   [3, 10, 30, 100],
@@ -20,7 +21,7 @@ const LADDERS = [
 /** Without dev data, one part in this many is held out. */
 const PARTS = 5;
 
-export type TunedSetting = keyof typeof STARTS;
+export type TunedSetting = (typeof TUNED_SETTINGS)[number];
 
 export interface Tuning {
   setting: TunedSetting;
@@ -34,7 +35,7 @@ export interface Tuning {
 /** The setting to tune, if the tagger has one. */
 export function tunedSettingOf(options: FitOptions): TunedSetting | undefined {
   const { settings } = chooseTagger(taggerNameOf(options));
-  const setting = (Object.keys(STARTS) as TunedSetting[]).find((name) => settings.has(name));
+  const setting = TUNED_SETTINGS.find((name) => settings.has(name));
   if (setting && (options as Tuning["best"])[setting] !== undefined)
     throw new UsageError(`tuning chooses ${setting}; give ${setting} or tune it, not both`);
   return setting;
@@ -67,16 +68,17 @@ export function chooseRegularization(
   const attempt = (value: number | undefined): Tuning["trials"][number] => {
     const stage = `trying ${setting} = ${value ?? "its default"}`;
     const contents = fit(training, { ...options, [setting]: value }, team, ({ fraction }) =>
-      onProgress?.({ stage, fraction: (trials.length + fraction) / (1 + LADDERS.flat().length) }),
+      onProgress?.({ stage, fraction: (trials.length + fraction) / (2 + LADDERS.flat().length) }),
     );
     const { accuracy, tokens } = evaluate(new Tagger(contents), heldOut, { maxErrors: 0 });
     heldOutTokens = tokens;
-    const trial = { value: value ?? Number(contents.training?.[setting]), accuracy };
+    const trial = { value: value ?? Number(contents.training?.[setting] ?? 0), accuracy };
     trials.push(trial);
     return trial;
   };
-  const start = attempt(STARTS[setting]);
-  let best = start;
+  const usual = attempt(undefined);
+  const start = usual.value > 0 ? usual : attempt(START_ABOVE_ZERO);
+  let best = start.accuracy > usual.accuracy ? start : usual;
   for (const ladder of LADDERS) {
     for (const [rung, factor] of ladder.entries()) {
       if (rung >= 2 && best !== trials.at(-1)) break;

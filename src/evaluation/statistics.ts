@@ -75,13 +75,11 @@ export function statistics(
       tokenShare: ambiguousTokens && ambiguousTokens / corpus.tokens.length,
     },
     tagFrequencies,
-    commonestWords: ranked
-      .slice(0, commonest)
-      .map(({ word, count, tags }) => ({
-        word: readable(word),
-        count,
-        tags: rankTags(tags, corpus.labelNames),
-      })),
+    commonestWords: ranked.slice(0, commonest).map(({ word, count, tags }) => ({
+      word: readable(word),
+      count,
+      tags: rankTags(tags, corpus.labelNames),
+    })),
     frequencyOfFrequencies: [...typesByFrequency].map(([frequency, types]) => ({ frequency, types })),
     zipf,
     suspectTags: findSuspectTags(corpus, tallied, tagFrequencies),
