@@ -107,6 +107,13 @@ test("the standard template sets have their published sizes", () => {
   expect(sizes).toEqual([18, 23, 24, 35]);
 });
 
+test("every template has the shape that the learner's probes can hold", () => {
+  for (const [first, ...others] of templatesOf(Object.keys(TEMPLATE_SETS))) {
+    expect(first.offsets.length).toBeLessThanOrEqual(3);
+    expect([[], [1], [1, 1]]).toContainEqual(others.map(({ offsets }) => offsets.length));
+  }
+});
+
 test("tagging the training text gains exactly the rules' scores", () => {
   const corpus = toySentences(1500, 1, 0.1);
   const gold = tagsOf(corpus).flat();

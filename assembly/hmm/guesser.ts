@@ -29,8 +29,6 @@ export class Guesser {
   chainCount: u32;
   /** The commonest label + 1 of the last word spelled in its other case, or 0. */
   otherCase: u32;
-  /** Never read: it keeps loads that only warm the cache from being optimised away. */
-  touched: u32;
 }
 
 @unmanaged
@@ -281,13 +279,6 @@ export function learnWords(
 /** Sets `target` to the estimate at the end of the path, which backs off to `base`, and gives base's share. */
 function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): f32 {
   for (let at: u32 = 0; at < guesser.rowBytes; at += 16) v128.store(target + at, f32x4.splat(0));
-  // WebAssembly has no prefetch. This loop has no branch to mispredict, so its cache misses overlap.
-  let touched: u32 = 0;
-  for (let step = 0; step < steps; step++) {
-    const index = <u32>(load<u64>(row(guesser, 4) + (step << 3)) >> 36);
-    touched ^= load<Context>(guesser.slots + ((index & guesser.mask) << 2)).label;
-  }
-  guesser.touched = touched;
   let left: f32 = 1;
   while (steps-- > 0) {
     const slot = slotOf(guesser, load<u64>(row(guesser, 4) + (steps << 3)));

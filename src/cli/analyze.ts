@@ -62,6 +62,10 @@ function rowsOf({ word, tag, analyses }: Result): string[][] {
 }
 
 function print(words: string[], pack: LanguagePack, json?: boolean): void {
+  if (!pack.morphology && pack.patterns.length === 0)
+    throw new InputError(
+      `the pack "${pack.code}" has no dictionaries; add some, or draw them from a corpus with --induce`,
+    );
   const model = modelFromPack(pack);
   const candidates = new Candidates(model);
   const analyzer = new Analyzer(model.morphology);

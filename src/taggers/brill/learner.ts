@@ -190,7 +190,7 @@ export class RuleLearner {
 
   /** The rule with the best score, if any reaches `minScore`. Ties go to the one that breaks least, then the oldest. */
   best(minScore: number, minAccuracy: number): Rule | undefined {
-    const { records, rules, rulesEnd } = this.#situations;
+    const { records, rules } = this.#situations;
     for (;;) {
       const best = this.#bestListed(minAccuracy);
       if (best) {
@@ -200,11 +200,22 @@ export class RuleLearner {
         return { from, to, template, values, fixed, broken };
       }
       if (this.#threshold <= minScore) return undefined;
-      const threshold = Math.max(minScore, Math.floor(0.8 * Math.min(this.#threshold, this.#gold.length)));
-      this.#threshold = threshold;
-      for (let rule = RULE_SIZE; rule < rulesEnd; rule += RULE_SIZE)
-        if (rules[rule + FIXED] >= threshold) this.#list(rules[rule + SITUATION]);
+      this.#lowerThreshold(minScore);
     }
+  }
+
+  #lowerThreshold(minScore: number): void {
+    const { rules, rulesEnd } = this.#situations;
+    let ceiling = this.#threshold;
+    if (ceiling === Infinity) {
+      ceiling = 0;
+      for (let rule = RULE_SIZE; rule < rulesEnd; rule += RULE_SIZE)
+        ceiling = Math.max(ceiling, rules[rule + FIXED]);
+    }
+    const threshold = Math.max(minScore, Math.floor(0.75 * ceiling));
+    this.#threshold = threshold;
+    for (let rule = RULE_SIZE; rule < rulesEnd; rule += RULE_SIZE)
+      if (rules[rule + FIXED] >= threshold) this.#list(rules[rule + SITUATION]);
   }
 
   /** Finds all the rule's matches, then changes them. */
