@@ -108,7 +108,7 @@ export function trainWithMargin(
     maxPasses = defaultEpochs(input.labels.length),
     c1 = 0,
     c2 = 0,
-    leastWeight = 0.07,
+    leastWeight = 0,
   } = options;
   const { labels, labelCount, sentenceStarts } = input;
   context.report({ stage: "features", fraction: 0 });

@@ -16,6 +16,8 @@ const ADVISERS_SHARE = 0.3;
 const MOST_MARGIN = 20;
 /** With fewer tokens than this, chance matters more and runs are quick, so twice as many are averaged. */
 const SMALL_CORPUS = 100_000;
+/** A larger corpus's model is pruned to this, which costs it no accuracy. */
+const LEAST_WEIGHT = 0.07;
 
 /** A context whose progress, from 0 to 1, is reported as running from `start` for `share`. */
 function during(context: TrainingContext, start: number, share: number): TrainingContext {
@@ -53,11 +55,13 @@ function train(corpus: Corpus, options: HybridOptions, context: TrainingContext)
   const columnCount = corpus.types.columns.length;
   const { templates, sets } = hybridTemplates(featureSet === "khasi", columnCount, advisers);
   const input = { ...corpus, streams, labelCount: advisers.labels.length };
-  const runs = corpus.tokens.length < SMALL_CORPUS ? [...sets, ...sets] : sets;
+  const isSmall = corpus.tokens.length < SMALL_CORPUS;
+  const runs = isSmall ? [...sets, ...sets] : sets;
+  const leastWeight = isSmall ? 0 : LEAST_WEIGHT;
   const remainder = during(context, ADVISERS_SHARE, 1 - ADVISERS_SHARE);
   const { chain, figures } = fitting.algorithm
     ? trainChain(templates, input, fitting, remainder, functions)
-    : trainWithMargin(templates, runs, input, fitting, remainder, functions);
+    : trainWithMargin(templates, runs, input, { ...fitting, leastWeight }, remainder, functions);
   return { model: { kind: "hybrid", columnCount, ...advisers, ...chain }, figures };
 }
 
