@@ -1,6 +1,6 @@
 /**
  * Measures the tables of docs/choosing-a-tagger.md, and rewrites them in place.
- * Usage: npx tsx bench/accuracy.ts [rivals] [brown] [taggers]   (all three by default; about four minutes)
+ * Usage: npx tsx bench/accuracy.ts [rivals] [brown] [taggers]   (all three by default, which takes several minutes)
  */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
