@@ -63,3 +63,5 @@ for (const [title, options] of CONTESTANTS) rows.push(rowOf(title, await measure
 console.log(
   markdownTable([`${name}, ${training.flat().length} tokens`, "Accuracy", "Training", "Tokens/s"], rows),
 );
+if (training.length < whole.length)
+  console.log(`\nA small sample flatters LIBSVM. For the whole corpus, give the arguments "${name} all".`);
