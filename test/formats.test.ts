@@ -4,7 +4,7 @@ import { formatCorpus, InputError, parseCorpus, parseLexicon, UsageError } from 
 import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { dataPath, hasData } from "./support/data.ts";
-import { plain, read } from "./support/formats.ts";
+import { plain, read, smallTagger, tagged } from "./support/formats.ts";
 
 const sentences = (...lines) => lines.map((line) => line.split(" ").map((token) => token.split("|")));
 const TWO = sentences("The|DT dog|NN barks|VBZ", "Cats|NNS sleep|VBP");
@@ -42,7 +42,47 @@ const SAVES = {
   "with CR CR LF": (text) => text.replaceAll("\n", "\r\r\n"),
   "without a final line end": (text) => text.trimEnd(),
   "after blank lines": (text) => `\n\n${text}`,
+  "in a Markdown fence": (text) => `\`\`\`txt\n${text}\`\`\`\n`,
 };
+
+test.each([
+  ["tabbed columns", "My own corpus\n\n"],
+  ["tabbed columns", "Field report\t\nMarch 2020\t\n\t\n"],
+  ["spaced columns", "My corpus\n\n"],
+  ["underscores", "My corpus\n\n"],
+  ["csv without a header", "My corpus,\n,\n"],
+  ["conllu", "My corpus\n\n"],
+  ["jsonl", "My corpus\n\n"],
+  ["jsonl", "// exported today\n# twice\n"],
+])("%s is read below %j", (layout, title) => expect(read(title + LAYOUTS[layout])).toEqual(TWO));
+
+test("an opening row that may be a token is kept", () => {
+  expect(read("Hi UH\n\nThe DT\ndog NN\n")[0]).toEqual([["Hi", "UH"]]);
+  expect(read("1 CD B-NP\n2 CD I-NP\n")).toEqual(sentences("1|CD|B-NP 2|CD|I-NP"));
+  const notices = [];
+  expect(read("Values\t\na\tX\n", { onNotice: (message) => notices.push(message) })[0]).toHaveLength(2);
+  expect(notices).toEqual([expect.stringMatching(/^line 1: "Values" has no tag.*title or header/)]);
+});
+
+describe("input to tag", async () => {
+  const tagger = await smallTagger();
+  const masked = async (text) =>
+    (await tagged(tagger, [text], { threads: 1 })).replace(/DET|NOUN|VERB|AUX|PUNCT/g, "T");
+
+  test.each([
+    ["US/UK EU/UN\n", "US/T //T UK/T EU/T //T UN/T\n"],
+    ["Thanks,\nJohn\n", "Thanks/T ,/T John/T\n"],
+    ["Paris, TX\nAustin, TX\n", "Paris/T ,/T TX/T Austin/T ,/T TX/T\n"],
+    ["Ann\tthe dog barks.\n", "Ann/T the/T dog/T barks/T ./T\n"],
+    ["EU NNP B-ORG\nrejects VBZ O\n", "EU NNP B-ORG\tT\nrejects VBZ O\tT\n"],
+    ["Hi UH\n. .\n", "Hi UH\tT\n. .\tT\n"],
+    ["My corpus\n\na\tX\nb\tY\n", "My corpus\n\na\tX\tT\nb\tY\tT\n"],
+    ["```\na\tX\nb\tY\n```\n", "```\na\tX\tT\nb\tY\tT\n```\n"],
+    ["```csv\nword,tag\na,X\n```\n", "```csv\nword,tag,predicted\na,X,T\n```\n"],
+    ['// note\n{"tokens":["a"]}\n', '// note\n{"tokens":["a"],"tags":["T"]}\n'],
+    ["My story\n\nthe\ndog\n", "My/T story/T\nthe/T dog/T\n"],
+  ])("%j keeps every word", async (text, expected) => expect(await masked(text)).toBe(expected));
+});
 
 describe.each(Object.entries(LAYOUTS))("%s", (_, text) => {
   test.each(Object.entries(SAVES))("is recognised %s", (_, save) => expect(read(save(text))).toEqual(TWO));
@@ -126,7 +166,14 @@ test.each([
   ["a short CoNLL-U row", `${conlluRow(1, "a", "X")}2\tb\n`, /^f:2: .*10 columns/],
   ["an open quote", 'word,tag\n"a\nb",X\n",X\nc,X\n', /^f:4: a quotation mark/],
   ["too few JSON tags", '{"tokens":["a"]}\n{"tokens":["a"],"tags":[]}\n', /^f:2: /],
-  ["a title over bare rows", "My corpus\n\na\tX\nb\tX\n", /^f:1: .*title/],
+  ["a header of two rows", "Text\tGold\nword\ttag\na\tX\n", /^f:1: the header seems to take two rows/],
+  ["a JSON array", JSON.stringify([{ tokens: ["a"], tags: ["X"] }]), /^f:1: this is one JSON document/],
+  ["an indented JSON array", JSON.stringify([{ tokens: ["a"] }], null, 2), /^f:1: this is one JSON document/],
+  ["a JSON array of pairs", JSON.stringify([[["a", "X"]]], null, 2), /^f:1: this is one JSON document/],
+  ["a stray line over JSON", 'export\n{"tokens":["a"]}\n', /^f:1: this is not valid JSON/],
+  ["sentences with a class", "text,label\nI love it,pos\nI hate it,neg\n", /^f:2: .*whole sentences/],
+  ["a bad CoNLL-U ID", conlluRow(1, "a", "X") + conlluRow("b", "a", "X"), /^f:2: "b" is not a CoNLL-U ID/],
+  ["a title right above bare rows", "My corpus\na\tX\nb\tX\n", /^f:1: .*title/],
   ["a tag before its word", Array.from({ length: 30 }, (_, word) => `NN\tw${word}\n`).join(""), /--column 1/],
   ["sentences in a spreadsheet", "ID,Value\n1,a/X b/X c/X\n2,d/X e/X\n", /^f:1: .*table of tagged sentences/],
   ["two separators", "a/X b/X c/X\nd_X e_X\n", /"\/" and others "_".*--separator/],

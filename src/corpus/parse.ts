@@ -93,9 +93,9 @@ export class CorpusParser {
       const fault = `${JSON.stringify(piece.types.columns[0][piece.tokens[token]])} has no tag`;
       const line = piece.lineOf(token);
       if (strict) throw new InputError(`${fault}; give it one, or leave out --strict`, { line });
-      onNotice?.(
-        new InputError(`${fault}, and is kept as unlabelled`, { file, line: line + linesBefore }).message,
-      );
+      const place = { file, line: line + linesBefore };
+      const doubt = place.line === 1 && token === 0 ? "; if it is a title or header, remove the line" : "";
+      onNotice?.(new InputError(`${fault}, and is kept as unlabelled${doubt}`, place).message);
     }
   }
 

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { type CorpusInput, toCorpus } from "./builder.ts";
-import { type Corpus, sentenceCount } from "./corpus.ts";
+import { type Corpus, sentenceCount, typeCount } from "./corpus.ts";
 import type { FormatName, FormatOptions, Row } from "./format.ts";
 import { formatNamed } from "./formats/index.ts";
 import { parseCorpus } from "./parse.ts";
@@ -65,15 +65,28 @@ function checkReadsBack(text: string, corpus: Corpus, format: FormatName, option
     );
   }
   const hasTags = formatNamed(format).holds.tags;
-  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
-    const copied = sentence < sentenceCount(copy) ? rowsOf(copy, sentence) : [];
-    const changed = rowsOf(corpus, sentence).find(
-      ({ fields, tag }, token) =>
-        (hasTags && tag !== copied[token]?.tag) ||
-        fields.length !== copied[token]?.fields.length ||
-        fields.some((field, column) => field !== copied[token].fields[column]),
+  const { types, tokens, labels, labelNames, sentenceStarts } = corpus;
+  /** [type] → the copy's type that was found to be spelled alike, so that each is compared once. */
+  const matches = new Int32Array(typeCount(types)).fill(-1);
+  const isSameType = (type: number, other: number): boolean => {
+    if (matches[type] === other) return true;
+    matches[type] = other;
+    const { columns } = copy.types;
+    return (
+      columns.length === types.columns.length &&
+      columns.every((texts, column) => texts[other] === types.columns[column][type])
     );
-    if (changed) throw cannotHold(format, changed, sentence + 1);
+  };
+  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
+    for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++) {
+      const isSame =
+        token < copy.sentenceStarts[sentence + 1] &&
+        copy.sentenceStarts[sentence] === sentenceStarts[sentence] &&
+        isSameType(tokens[token], copy.tokens[token]) &&
+        (!hasTags || labelNames[labels[token]] === copy.labelNames[copy.labels[token]]);
+      if (!isSame)
+        throw cannotHold(format, rowsOf(corpus, sentence)[token - sentenceStarts[sentence]], sentence + 1);
+    }
   }
 }
 

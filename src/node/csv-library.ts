@@ -3,11 +3,13 @@ import { createRequire } from "node:module";
 import type { Options as ParseOptions } from "csv-parse/sync";
 import type { Options as StringifyOptions } from "csv-stringify/sync";
 
-export function parseCsv(text: string, options: ParseOptions): string[][] {
-  return createRequire(import.meta.url)("csv-parse/sync").parse(text, options);
-}
-
+let parse: typeof parseCsv | undefined;
 let stringify: typeof stringifyCsv | undefined;
+
+export function parseCsv(text: string, options: ParseOptions): string[][] {
+  parse ??= createRequire(import.meta.url)("csv-parse/sync").parse as typeof parseCsv;
+  return parse(text, options);
+}
 
 export function stringifyCsv(records: string[][], options?: StringifyOptions): string {
   stringify ??= createRequire(import.meta.url)("csv-stringify/sync").stringify as typeof stringifyCsv;

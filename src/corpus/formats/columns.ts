@@ -96,11 +96,12 @@ function widthOf(rows: string[][], lines: string[]): number | undefined {
   return isLastEmpty && rows.some((row) => row.length === usual + 1) ? usual + 1 : usual;
 }
 
-/** Whether the first column runs 1, 2, 3 in each sentence. */
+/** Whether the first column runs 1, 2, 3 in each sentence, and is not itself the words, as in `1 CD`, `2 CD`. */
 function isNumbered(rows: string[][]): boolean {
   const follows = (row: string[], index: number): boolean =>
     row[0] === "1" || (index > 0 && row[0] === String(Number(rows[index - 1][0]) + 1));
-  return rows.some((row) => row[0] === "2") && rows.every(follows);
+  const isBeforeOneTag = rows.every((row) => row[1] === rows[0][1] && looksLikeTag(row[1]));
+  return rows.some((row) => row[0] === "2") && rows.every(follows) && !isBeforeOneTag;
 }
 
 /** Refuses rows that seem to have the tag first, which would train a tagger to guess words from tags. */
@@ -112,6 +113,18 @@ function checkOrder(rows: string[][]): void {
       `the tags seem to be in the first column, not the last; give --column 1, or --column ${rows[0].length} if they are last`,
     );
   }
+}
+
+/** Refuses a second row that names the columns, below a first that could be a token or more of the header. */
+function checkSecondRow(rows: string[][], line: number, options: SyntaxOptions): void {
+  const [, names, ...below] = rows;
+  const last = names?.at(-1) ?? "";
+  if (!isTagName(last) || looksLikeTag(last) || !isHeader(names, options)) return;
+  if (below.some((row) => row.at(-1) === last)) return;
+  throw new InputError(
+    "the header seems to take two rows; remove the first, or give --format columns if both are tokens",
+    { line },
+  );
 }
 
 function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
@@ -134,8 +147,12 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
   const lastColumn = usable.length > 1 ? width - 1 : -1;
   const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
   const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
-  const { inputs, tag } = assignRoles(usable, asked, options, lines.indexOf(rowTexts[0]) + 1 || undefined);
-  if (options.column === undefined && !options.format && !model && !isPlain && header < 0) checkOrder(rows);
+  const firstLine = lines.indexOf(rowTexts[0]) + 1;
+  const { inputs, tag } = assignRoles(usable, asked, options, firstLine || undefined);
+  if (!options.format && !model && !isPlain && header < 0) {
+    checkSecondRow(rows, firstLine, options);
+    if (options.column === undefined) checkOrder(rows);
+  }
   const areInputsFirst = inputs.every((column, index) => column === index);
   const seenTags = new Set(rows.map((row) => row[tag]));
   /** A row may lack its tag only where that leaves no doubt about which column is missing. */

@@ -19,39 +19,49 @@ export function isConlluRow(line: string): boolean {
   return fields.length === NAMES.length && ID.test(fields[0]) && /^(\d+|_)$/.test(fields[6]);
 }
 
-function readRow(text: string, target: number): SpanRow | "skip" | "break" {
-  if (isBlank(text)) return "break";
-  if (text[0] === "#") return "skip";
+/** Matches a row, giving all before the target column, the ID's range or decimal, FORM, and the target. */
+function rowPattern(target: number): RegExp {
+  const columns = (count: number): string => "\\t[^\\t]*".repeat(count);
+  const before = ` *\\d+([-.]\\d+)? *\\t([^\\t]*)${columns(target - FORM - 1)}\\t`;
+  return new RegExp(`^(${before})([^\\t]*)${columns(NAMES.length - target - 1)}(?:\\t\\s*)?$`);
+}
+
+function rowError(text: string): InputError {
   const fields = text.split("\t");
   while (fields.length > NAMES.length && isBlank(fields[fields.length - 1])) fields.pop();
-  if (fields.length !== NAMES.length) {
-    throw new InputError(
-      `a CoNLL-U row has 10 columns with tabs between them, but this has ${fields.length}; mend the row, or give --format columns`,
-    );
+  return new InputError(
+    fields.length === NAMES.length
+      ? `"${fields[0]}" is not a CoNLL-U ID; use a number such as 7, 3-4 or 5.1`
+      : `a CoNLL-U row has 10 columns with tabs between them, but this has ${fields.length}; mend the row, or give --format columns`,
+  );
+}
+
+function readRow(text: string, pattern: RegExp): SpanRow | "skip" | "break" {
+  if (text[0] === "#") return "skip";
+  const row = pattern.exec(text);
+  if (!row) {
+    if (isBlank(text)) return "break";
+    throw rowError(text);
   }
-  const id = ID.exec(fields[0].trim());
-  if (!id) throw new InputError(`"${fields[0]}" is not a CoNLL-U ID; use a number such as 7, 3-4 or 5.1`);
-  if (id[1]) return "skip";
-  let cutStart = target;
-  for (let column = 0; column < target; column++) cutStart += fields[column].length;
-  const tag = fields[target].trim();
+  if (row[2]) return "skip";
+  const tag = row[4].trim();
   return {
-    fields: [fields[FORM]],
+    fields: [row[3]],
     tag: tag === "_" || tag === "" ? undefined : tag,
-    cutStart,
-    cutEnd: cutStart + fields[target].length,
+    cutStart: row[1].length,
+    cutEnd: row[1].length + row[4].length,
   };
 }
 
 export const conllu: Format = {
   open(_sample, options): SpanSyntax {
-    const target = targetOf(options);
+    const pattern = rowPattern(targetOf(options));
     return {
       mode: { unit: "line" },
       columnCount: 1,
       joiner: "",
       lastBoundary: boundaryAfter(isBlank),
-      readSpan: (text) => readRow(text, target),
+      readSpan: (text) => readRow(text, pattern),
     };
   },
   holds: { tags: true, columns: false, spaces: true },

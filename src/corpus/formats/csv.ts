@@ -2,7 +2,7 @@
 import { parseCsv, stringifyCsv } from "#csv";
 import { InputError } from "../../errors.ts";
 import type { Format, RecordSyntax, Sample, SyntaxOptions } from "../format.ts";
-import { boundaryAfter, countLineEnds, isBlank, withoutMark } from "../lines.ts";
+import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "../lines.ts";
 import {
   assignRoles,
   commonest,
@@ -15,6 +15,7 @@ import {
   MOST_PREAMBLE_LINES,
   raggedRowError,
   share,
+  trimGaps,
 } from "./table.ts";
 
 const QUOTE = 34;
@@ -30,6 +31,10 @@ interface Dialect {
 const protect = (field: string): string => (FORMULA.test(field) ? `'${field}` : field);
 const unprotect = (field: string): string =>
   field[0] === "'" && FORMULA.test(field) ? field.slice(1) : field;
+
+/** Spaces around a field are padding, unless they are all that it holds. */
+const withoutPadding = (field: string): string =>
+  (field.includes(" ") && field.replace(/^ +|(?<! ) +$/g, "")) || field;
 
 /** A rough split, good enough to tell the dialect without loading the parser. */
 function glanceAtFields(line: string, delimiter: string): string[] {
@@ -86,7 +91,7 @@ function isInsideQuotes(bytes: Uint8Array): boolean {
 
 const linesIn = (record: string[]): number =>
   record.reduce((count, field) => count + countLineEnds(field), 1);
-const isEmpty = (record: string[]): boolean => record.every((field) => /^[ \t]*$/.test(field));
+const isEmpty = (record: string[]): boolean => record.every((field) => trimGaps(field) === "");
 
 function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
   const { delimiter, header } = findDialect(lines, options) ?? { delimiter: ",", header: -1 };
@@ -102,7 +107,17 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
     relax_quotes: true,
   };
 
+  /** The library is slow, so it gets only the lines with quotation marks, as long as each is a whole row. */
   function parse(text: string): string[][] {
+    if (isPadded) return parseAll(text);
+    const lines = splitLines(text);
+    const quoted = lines.filter((line) => line.includes('"'));
+    const records = tryParse(quoted.join("\n"));
+    if (records.length !== quoted.length) return parseAll(text);
+    let next = 0;
+    return lines.map((line) => (line.includes('"') ? records[next++] : line.split(delimiter)));
+  }
+  function parseAll(text: string): string[][] {
     try {
       return parseCsv(text, settings);
     } catch (error) {
@@ -112,14 +127,15 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
       throw unclosedQuoteError(before.reduce((line, record) => line + linesIn(record), 1));
     }
   }
-  /** A line's fields, or none if it is only part of a row. */
-  function parseLine(line: string): string[] {
+  function tryParse(text: string): string[][] {
     try {
-      return parseCsv(line, settings)[0] ?? [];
+      return parseCsv(text, settings);
     } catch {
       return [];
     }
   }
+  /** A line's fields, or none if it is only part of a row. */
+  const parseLine = (line: string): string[] => tryParse(line)[0] ?? [];
 
   const names = header < 0 ? [] : parseLine(lines[header]);
   const rows = lines
@@ -137,10 +153,7 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
   const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
   const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
   const { inputs, tag } = assignRoles(usable, asked, options, header + 2);
-  if (
-    rows.length > 2 &&
-    share(rows, (row) => row[word]?.trim().includes(" ") && row[tag]?.trim().includes(" ")) > 0.8
-  ) {
+  if (rows.length > 1 && share(rows, (row) => row[word]?.trim().includes(" ")) > 0.8) {
     throw new InputError(
       "the rows hold whole sentences; give each token a row, with a column of sentence ids",
       {
@@ -192,8 +205,7 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
         if (record[word] === "")
           throw new InputError("this row has no word; give it one, or remove the row", { line });
         if (startsSentence(record, before)) sink.endSentence();
-        const read = (column: number): string =>
-          unprotect(record[column]?.replace(/^ +|(?<! ) +$/g, "") || (record[column] ?? ""));
+        const read = (column: number): string => unprotect(withoutPadding(record[column]));
         sink.add({ fields: inputs.map(read), tag: isBlank(record[tag] ?? "") ? undefined : read(tag) }, line);
         ends.push([next - 2, lacksOnlyTag ? delimiter : ""]);
         before = record;

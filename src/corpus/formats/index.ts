@@ -11,8 +11,9 @@ import {
 import { columns } from "./columns.ts";
 import { conllu } from "./conllu.ts";
 import { csv } from "./csv.ts";
+import { findFrame, fitsFrame, withinFrame } from "./frame.ts";
 import { inline, tokens } from "./inline.ts";
-import { jsonl } from "./jsonl.ts";
+import { jsonl, refuseJsonDocument } from "./jsonl.ts";
 import { recognizeFormat } from "./recognize.ts";
 import { ssf } from "./ssf.ts";
 import { text } from "./text.ts";
@@ -35,10 +36,23 @@ export function formatNamed(name: FormatName): Format {
   return format;
 }
 
+function openFormat(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
+  const formatOf = (lines: string[]): FormatName => options.format ?? recognizeFormat(lines, options);
+  const frame = options.plainColumns ? undefined : findFrame(sample.lines);
+  if (!options.plainColumns && (options.format ?? "jsonl") === "jsonl")
+    refuseJsonDocument(frame?.lines ?? sample.lines);
+  const inner = frame && formatOf(frame.lines);
+  if (inner && fitsFrame(frame, inner, options)) {
+    const syntax = formatNamed(inner).open({ ...sample, lines: frame.lines }, options);
+    return { format: inner, syntax: withinFrame(syntax, frame) };
+  }
+  const format = formatOf(sample.lines);
+  return { format, syntax: formatNamed(format).open(sample, options) };
+}
+
 /** Settles a file's format and layout. The same sample and options always give the same syntax. */
 export function openSyntax(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
-  const format = options.format ?? recognizeFormat(sample.lines, options);
-  const syntax = formatNamed(format).open(sample, options);
+  const { format, syntax } = openFormat(sample, options);
   const needed = options.model?.columnCount ?? 0;
   if (syntax.columnCount < needed) {
     throw new InputError(

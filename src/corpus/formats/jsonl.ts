@@ -64,6 +64,19 @@ export function isJsonLine(line: string): boolean {
   return /^\s*(\{\s*"[^"]*"\s*:|\[\s*(\[\s*)?"([^"\\]|\\.)*"\s*[,\]])/.test(line.slice(0, 1000));
 }
 
+/** Refuses one JSON value that holds all the sentences, or is spread over lines. */
+export function refuseJsonDocument(lines: string[]): void {
+  const first = lines.findIndex((line) => !isBlank(line));
+  const opening = lines.slice(first, first + 6).map((line) => line.slice(0, 200).trim());
+  const isSpread = /^[[{]$/.test(opening[0]) && /^[[{]+"[^"]+"\s*[,:\]]/.test(opening.join(""));
+  if (isSpread || /^\[\s*(\{\s*"[^"]*"\s*:|\[\s*\[\s*")/.test(opening[0])) {
+    throw new InputError(
+      `this is one JSON document, not JSON Lines; write each sentence on a line as ${SHAPE}, which jq -c '.[]' does for an array`,
+      { line: first + 1 },
+    );
+  }
+}
+
 /** The record that `writeSentence` writes, to which a caller may add. */
 export function sentenceRecord(rows: Row[]): object {
   return {

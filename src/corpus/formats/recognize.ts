@@ -35,6 +35,9 @@ function isInline(lines: string[], options: SyntaxOptions): boolean {
   if (!opensTagged && isEven && (sentences.length > 1 || lines.some((line) => line.includes("\t"))))
     return false;
   if (options.model) {
+    // Retagging `US/UK EU/UN` would lose half of its words.
+    const areAcronyms = tagged.every((word) => /^[A-Z]+.[A-Z]+$/.test(word));
+    if (areAcronyms && !tags.some((tag) => options.model?.labels.includes(tag))) return false;
     const isUnlikeProse = words.length >= 10 || tags.every(looksLikeTag);
     const isThroughout = coverage > 0.9 && words.length > sentences.length + 1 && isUnlikeProse;
     return isThroughout || (coverage > 0.6 && couldBeTags(tags, options));
@@ -49,20 +52,25 @@ function isInline(lines: string[], options: SyntaxOptions): boolean {
 function isColumns(lines: string[], options: SyntaxOptions): boolean {
   const texts = tokenLines(lines).map(trimGaps);
   const rows = texts.map(splitAtGaps);
+  // A phrase beside a tab is prose, of which a tagger of columns would see one word or none.
+  const mostWords = (column: number): number => (options.model && column < 2 ? 2 : 4);
   const isTabbed = (text: string): boolean =>
-    /\S *\t/.test(text) && text.split("\t").every((field) => splitAtGaps(field).length <= 4);
+    /\S *\t/.test(text) &&
+    text.split("\t").every((field, column) => splitAtGaps(field).length <= mostWords(column));
   if (share(texts, isTabbed) >= 0.5) return true;
+  // Lines such as "Hello!" and "Paris, TX" are short sentences, not tokens.
+  const opensAsProse = share(rows, ([first]) => /[\p{L}\p{M}]{2}([.!?।]$|[,;])/u.test(first)) >= 0.5;
+  if (opensAsProse && options.model) return false;
   const wide = rows.filter((row) => row.length > 1);
-  if (wide.length <= rows.length / 10) {
-    // Lines such as "Hello!" are short sentences, not a list of tokens.
-    return rows.length > 1 && share(texts, (text) => /[\p{L}\p{M}]{2}[.!?।]$/u.test(text)) < 0.5;
-  }
-  const width = commonest(wide.map((row) => row.length));
+  if (wide.length <= rows.length / 10) return rows.length > 1 && !opensAsProse;
+  const width = commonest(wide.map((row) => row.length)) ?? 0;
   const even = wide.filter((row) => row.length === width);
-  const hasTags = couldBeTags(
-    even.map((row) => row[row.length - 1]),
-    options,
-  );
+  // The O of chunks and names, and a mark that is its own tag, are as good as any tag spelled in capitals.
+  const lastOf = (row: string[]): string =>
+    row[width - 1] === "O" || (row[0] === row[width - 1] && !/[\p{L}\d]/u.test(row[0]))
+      ? "TAG"
+      : row[width - 1];
+  const hasTags = couldBeTags(even.map(lastOf), options);
   if (hasTags) return even.length >= 0.5 * wide.length && (wide.length > 1 || width === 2 || !options.model);
   if (options.model) return false;
   // A corpus is expected to have tags, whatever they look like, and a ragged one should fail as columns.
@@ -96,7 +104,7 @@ function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
   if (options.plainColumns) return "columns";
   const filled = lines.filter((line) => !isBlank(line));
-  if (filled.length > 0 && isJsonLine(filled[0])) return "jsonl";
+  if (isJsonLine(filled[0] ?? "") || share(filled, isJsonLine) >= 0.5) return "jsonl";
   const uncommented = filled.filter((line) => line[0] !== "#");
   const areCommentsConllu = uncommented.length === 0 && /^# (sent_id|newdoc|text =)/.test(filled[0] ?? "");
   if (share(uncommented, isConlluRow) >= 0.5 || areCommentsConllu) return "conllu";
