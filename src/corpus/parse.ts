@@ -129,7 +129,7 @@ export class CorpusParser {
 /** The end of the piece that begins at `start`: a place between sentences, about `wanted` bytes on. */
 export function pieceEnd(bytes: Uint8Array, start: number, syntax: Syntax, wanted = PIECE_BYTES): number {
   for (let size = wanted; start + size < bytes.length; size *= 4) {
-    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), size - wanted);
+    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), 0);
     if (boundary > 0) return start + boundary;
   }
   return bytes.length;
