@@ -66,6 +66,11 @@ function valueIn(bucket: usize, key: usize): i32 {
 export function findKeys(table: KeyTable, keys: usize, count: i32, values: usize, step: usize): void {
   const buckets = table.buckets;
   const bucketCount = <u64>table.bucketCount;
+  // WebAssembly has no prefetch, but a loop this short keeps many cache misses under way at once.
+  let touched = 0;
+  for (let key = keys, end = keys + (count << 3); key < end; key += 8)
+    touched |= load<i32>(homeOf(key, buckets, bucketCount));
+  store<i32>(values, touched);
   for (const end = keys + (count << 3); keys < end; keys += 8, values += step) {
     let bucket = homeOf(keys, buckets, bucketCount);
     let value = valueIn(bucket, keys);

@@ -1,6 +1,6 @@
-import { type Exports, structs } from "../generated/hmm.ts";
+import { binary, type Exports, structs } from "../generated/hmm.ts";
 import type { Block } from "./arena.ts";
-import type { Instance } from "./loader.ts";
+import { type Instance, instantiate } from "./loader.ts";
 
 /** Training words, with entries from `starts[word]` to `starts[word + 1]`, commonest first. */
 export interface CountedWords {
@@ -29,10 +29,10 @@ export class HmmGuesser {
   readonly #vectors: Block<Float32Array>;
 
   constructor(
-    { kernels, arena }: Instance<Exports>,
     { words, starts, labels, counts }: CountedWords,
     labelCount: number,
     suffixesOnly: boolean,
+    { kernels, arena }: Instance<Exports> = instantiate(binary),
   ) {
     const width = Math.max(16, 4 * Math.ceil(labelCount / 4));
     const slotCount = 2 ** Math.ceil(Math.log2((MOST_STEPS + 2) * words.length + 1));

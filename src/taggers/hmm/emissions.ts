@@ -40,7 +40,7 @@ export class Emissions {
 
   #guess(word: string): Float64Array {
     const { wordTags, labels, guess } = this.#model;
-    this.#guesser ??= new HmmGuesser(this.#lattice.instance, wordTags, labels.length, guess === "suffixes");
+    this.#guesser ??= new HmmGuesser(wordTags, labels.length, guess === "suffixes", this.#lattice.instance);
     this.#guesser.guess(word, this.#weights);
     return this.#weights;
   }

@@ -2,9 +2,7 @@
  * A word's profile: what the training words and their tags suggest about it, as columns for templates to read.
  * Saved models have weights for these texts, so what each column gives must never change.
  */
-import { binary } from "../../generated/hmm.ts";
 import { HmmGuesser } from "../../wasm/hmm-guesser.ts";
-import { instantiate } from "../../wasm/loader.ts";
 import { rowFinder, rowTotal, type WordTags } from "../word-tags.ts";
 
 /** These say something of every word. The others are empty for a common one, which speaks for itself. */
@@ -138,7 +136,7 @@ export class Profiler {
   #guesses(word: string, row: number, total: number): string[] {
     const { starts, labels, counts } = this.#wordTags;
     const weights = this.#probabilities;
-    this.#guesser ??= new HmmGuesser(instantiate(binary), this.#wordTags, weights.length, false);
+    this.#guesser ??= new HmmGuesser(this.#wordTags, weights.length, false);
     this.#guesser.guess(word, weights);
     for (let entry = starts[row]; row >= 0 && entry < starts[row + 1]; entry++)
       weights[labels[entry]] += counts[entry];

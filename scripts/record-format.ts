@@ -1,0 +1,82 @@
+/**
+ * Records a small model of each family, with its answers, in test/fixtures/models/VERSION. Run it once when the
+ * model file's version is raised, and never change an earlier version's folder: later releases must open it whole.
+ */
+import { mkdirSync, writeFileSync } from "node:fs";
+import { type CorpusInput, type Token, type TrainOptions, train } from "tagloom";
+
+const rows = (text: string): string[][][] =>
+  text.split("; ").map((sentence) => sentence.split(" ").map((token) => token.split("/")));
+
+const WORDS = rows(
+  "the/D dog/N barks/V ./P; a/D dog/N walks/V ./P; the/D walks/N end/V ./P; Dogs/N bark/V ./P; the/D bark/N peeled/V ./P; " +
+    "2/M dogs/N walked/V ./P; the/D end/N ./P; a/D walk/N ends/V ./P; लड़का/N walks/V ./P; the/D barks/N ended/V ./P",
+);
+const PROBES = ["the walks end .", "Cats barked .", "a bark walks", "7 लड़के bark ."].map((text) =>
+  text.split(" "),
+);
+const CHUNKS = WORDS.map((sentence) =>
+  sentence.map(([word, tag], at) => [
+    word,
+    tag,
+    tag === "N" && at > 0 ? "I-NP" : "DMN".includes(tag) ? "B-NP" : "O",
+  ]),
+);
+const CHUNK_TEMPLATES =
+  "U0:%x[0,0]\nU1:%x[-1,1]/%x[0,1]/%x[1,1]\nU2:%x[-1,1]/%x[0,1]\nU3:%x[0,1]/%x[1,1]\nB\nB1:%x[0,1]";
+const attributesOf = (word: string): Token => ({ word, length: word.length });
+
+const CASES: Record<string, [corpus: CorpusInput, options: TrainOptions, probes?: Token[][]]> = {
+  ...Object.fromEntries(
+    [
+      "baseline",
+      "ngram",
+      "hmm",
+      "hmm:khasi",
+      "crf",
+      "crf:kokborok",
+      "hybrid",
+      "svm",
+      "svm:kokborok",
+      "brill",
+      "rules",
+      "vote",
+    ].map((tagger) => [tagger.replace(":", "-"), [WORDS, { tagger }]]),
+  ),
+  "rules-pack": [[], { tagger: "rules", lang: "trp" }, [["Ang", "chakha", "."]]],
+  "hmm-lexicon": [WORDS, { tagger: "hmm", lang: "en", lexicon: { walks: ["N"] } }],
+  "crf-columns": [
+    Array(20).fill(CHUNKS).flat(),
+    { template: CHUNK_TEMPLATES },
+    [
+      [
+        ["a", "D"],
+        ["cat", "N"],
+        ["ran", "V"],
+      ],
+    ],
+  ],
+  "crf-attributes": [
+    WORDS.map((sentence) => sentence.map(([word, tag]) => [attributesOf(word), tag])) as CorpusInput,
+    {},
+    PROBES.map((words) => words.map(attributesOf)),
+  ],
+};
+
+const folder = `test/fixtures/models/${new DataView((await train(WORDS, { tagger: "baseline" })).save().buffer).getUint32(8, true)}`;
+mkdirSync("test/fixtures/models", { recursive: true });
+// This fails if the version is recorded already.
+mkdirSync(folder);
+const answers: string[] = [];
+for (const [name, [corpus, options, probes = PROBES]] of Object.entries(CASES)) {
+  const trained = await train(corpus, options);
+  const tagger = name === "crf-columns" ? trained.withLegalTransitions() : trained;
+  const tags = tagger.tagAll(probes);
+  const hasProbabilities = ["crf", "hybrid", "hmm"].includes(tagger.kind);
+  const logProbabilities = hasProbabilities
+    ? probes.map((tokens, at) => tagger.logProbability(tokens, tags[at]))
+    : [];
+  writeFileSync(`${folder}/${name}.tagloom`, tagger.save());
+  answers.push(JSON.stringify({ name, probes, tags, logProbabilities }));
+}
+writeFileSync(`${folder}/answers.jsonl`, `${answers.join("\n")}\n`);
