@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { formatCorpus, InputError, parseCorpus, parseLexicon, UsageError } from "tagloom";
+import { formatCorpus, InputError, parseCorpus, parseLexicon, train, UsageError } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { dataPath, hasData } from "./support/data.ts";
@@ -26,6 +26,7 @@ const LAYOUTS = {
   ssf: "<Sentence id='1'>\n1\t((\tNP\t<fs name='NP'>\n1.1\tThe\tDT\n1.2\tdog\tNN\t<fs af='a b'>\n\t))\n2\tbarks\tVBZ\n</Sentence>\n<Sentence id='2'>\n1 Cats NNS <fs af='c'> \n2 sleep VBP\n</Sentence>\n",
   csv: 'Sentence #,Word,POS\nSentence: 1,The,DT\n,"dog",NN\n,barks,VBZ\n,,\nSentence: 2,Cats,NNS\n,sleep,VBP\n',
   semicolons: "Export;;\nTOKEN;TAG;SENT_ID\nThe;DT;1\ndog;NN;1\nbarks;VBZ;1\nCats;NNS;2\nsleep;VBP;2\n",
+  "ids typed unevenly": "sentence,word,tag\n1,The,DT\n1 ,dog,NN\n１,barks,VBZ\n2,Cats,NNS\n2,sleep,VBP\n",
   "tabs with ids":
     "sentence\tword\ttag\n1\tThe\tDT\n1\tdog\tNN\n1\tbarks\tVBZ\n2\tCats\tNNS\n2\tsleep\tVBP\n",
   "quoted tabs": '"The"\t"DT"\n"dog"\t"NN"\n"barks"\t"VBZ"\n\n"Cats"\t"NNS"\n"sleep"\t"VBP"\n',
@@ -69,6 +70,21 @@ describe("input to tag", async () => {
   const masked = async (text) =>
     (await tagged(tagger, [text], { threads: 1 })).replace(/DET|NOUN|VERB|AUX|PUNCT/g, "T");
 
+  test("is refused if it is prose and the model reads columns", async () => {
+    const chunker = await train(
+      [
+        [
+          ["a", "DT", "B-NP"],
+          ["ran", "VBD", "B-VP"],
+        ],
+      ],
+      { tagger: "crf", threads: 1 },
+    );
+    await expect(tagged(chunker, ["Hello there my friend.\n"])).rejects.toThrow(
+      /reads 2 columns.*only words/,
+    );
+  });
+
   test.each([
     ["US/UK EU/UN\n", "US/T //T UK/T EU/T //T UN/T\n"],
     ["Thanks,\nJohn\n", "Thanks/T ,/T John/T\n"],
@@ -101,6 +117,7 @@ test("words that mean something elsewhere are data", () => {
   ].map((row) => row.split("|"));
   expect(read(`${rows.map((row) => row.join("\t")).join("\n")}\n\n`)).toEqual([rows]);
   expect(read("# # I-NP\n5 CD I-NP\n")).toEqual(sentences("#|#|I-NP 5|CD|I-NP"));
+  expect(read("-DOCSTART- -X- O\n\na DT O\n-DOCSTART- NN O\n")).toEqual(sentences("a|DT|O -DOCSTART-|NN|O"));
   expect(read("//SYM 1/2/CD a/b/NN\n")).toEqual(sentences("/|SYM 1/2|CD a/b|NN"));
 });
 
@@ -175,6 +192,13 @@ test.each([
   ["a bad CoNLL-U ID", conlluRow(1, "a", "X") + conlluRow("b", "a", "X"), /^f:2: "b" is not a CoNLL-U ID/],
   ["a title right above bare rows", "My corpus\na\tX\nb\tX\n", /^f:1: .*title/],
   ["a tag before its word", Array.from({ length: 30 }, (_, word) => `NN\tw${word}\n`).join(""), /--column 1/],
+  [
+    "a layered tag first",
+    Array.from({ length: 30 }, (_, word) => `N_NN\tw${word}\n`)
+      .join("")
+      .replace(/N_NN/, "V_VM"),
+    /--column 1/,
+  ],
   ["sentences in a spreadsheet", "ID,Value\n1,a/X b/X c/X\n2,d/X e/X\n", /^f:1: .*table of tagged sentences/],
   ["two separators", "a/X b/X c/X\nd_X e_X\n", /"\/" and others "_".*--separator/],
   ["two possible formats", "a/X\tb/X\nc/X\td/X\n", /--format columns or --format inline/],

@@ -19,7 +19,8 @@ import {
 } from "./table.ts";
 
 const SENTENCE_MARKER = /^<\/?(s|sentence)( [^<>]*=[^<>]*)?>([ \t]|$)/i;
-const DOCUMENT_MARKER = /^-DOCSTART-([ \t]|$)/;
+/** With a real tag after it, and not only placeholders or a document's name, it is a word. */
+const DOCUMENT_MARKER = /^-DOCSTART-([ \t]+(-X-|-DOCSTART-|[O_-]))*([ \t]+\(.*|[ \t]*)$/;
 const NAMED_COMMENT = /^# ?(new(doc|par)$|[A-Za-z_.]+( id)? = )/;
 
 function splitAtTabs(line: string): string[] {
@@ -104,11 +105,15 @@ function isNumbered(rows: string[][]): boolean {
   return rows.some((row) => row[0] === "2") && rows.every(follows) && !isBeforeOneTag;
 }
 
+export function areTagsFirst(rows: string[][]): boolean {
+  const [firsts, lasts] = [0, -1].map((column) => rows.map((row) => row.at(column) ?? ""));
+  const isSpelledSo = share(firsts, looksLikeTag) > 0.7 && share(lasts, looksLikeTag) < 0.3;
+  return rows.length >= 20 && isSpelledSo && new Set(lasts).size > 2 * new Set(firsts).size;
+}
+
 /** Refuses rows that seem to have the tag first, which would train a tagger to guess words from tags. */
 function checkOrder(rows: string[][]): void {
-  const [firsts, lasts] = [0, -1].map((column) => rows.map((row) => row.at(column) ?? ""));
-  const isTagFirst = share(firsts, looksLikeTag) > 0.7 && share(lasts, looksLikeTag) < 0.3;
-  if (rows.length >= 20 && isTagFirst && new Set(lasts).size > 2 * new Set(firsts).size) {
+  if (areTagsFirst(rows)) {
     throw new InputError(
       `the tags seem to be in the first column, not the last; give --column 1, or --column ${rows[0].length} if they are last`,
     );

@@ -161,8 +161,12 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
       },
     );
   }
+  const idOf = (record: string[]): string => (record[sentence] ?? "").trim().normalize("NFKC");
   const startsSentence = (record: string[], before: string[]): boolean =>
-    !isBlank(record[sentence] ?? "") && record[sentence] !== before[sentence];
+    sentence >= 0 &&
+    record[sentence] !== before[sentence] &&
+    idOf(record) !== "" &&
+    idOf(record) !== idOf(before);
   const isHeaderAgain = (record: string[]): boolean =>
     header >= 0 && names.every((name, column) => name === withoutMark(record[column] ?? ""));
 

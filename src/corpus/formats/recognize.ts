@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import { isCrfsuiteData } from "../crfsuite-data.ts";
 import type { FormatName, SyntaxOptions } from "../format.ts";
 import { isBlank } from "../lines.ts";
-import { findHeader, tokenLines } from "./columns.ts";
+import { areTagsFirst, findHeader, tokenLines } from "./columns.ts";
 import { isConlluRow } from "./conllu.ts";
 import { findDialect } from "./csv.ts";
 import { findShape, rankSeparators } from "./inline.ts";
@@ -111,12 +111,18 @@ export function recognizeFormat(lines: string[], options: SyntaxOptions): Format
   if (isCrfsuiteData(lines, options)) return "crfsuite";
   if (isSsf(lines)) return "ssf";
   if (isCsv(lines, options)) return "csv";
-  if ((options.model?.columnCount ?? 1) > 1) return "columns";
+  if ((options.model?.columnCount ?? 1) > 1) {
+    // Such a model cannot tag prose, and must refuse it, not take a line for a token.
+    const isProse = (line: string): boolean =>
+      !line.includes("\t") && /\p{Ll}{2}[.!?]$|\p{Lo}\p{M}*[.!?।]$/u.test(line);
+    return share(filled, isProse) >= 0.5 ? "text" : "columns";
+  }
   const header = findHeader(lines, options);
   if (header >= 0 && isColumns(lines.slice(header + 1), { ...options, model: undefined })) return "columns";
   if (isInline(lines, options)) {
     const isTable = filled.length > 1 && filled.every((line) => /^[^ \t]+\t[^ \t]+$/.test(line));
     if (!isTable) return "inline";
+    if (!options.model && areTagsFirst(filled.map(splitAtGaps))) return "columns";
     throw new InputError(
       "this could be columns, or word/TAG pairs with tabs between them; choose with --format columns or --format inline",
     );
