@@ -24,7 +24,8 @@ type Flags = FileOptions & {
 const BAR_INTERVAL = 200;
 const LOG_INTERVAL = 5000;
 
-const LONG_RUN_TOKENS = 1_000_000;
+/** Early enough to come before the first full collection, which sets the size that the heap may grow to. */
+const LONG_RUN_TOKENS = 100_000;
 
 /** V8 lets each thread's garbage grow to several times its live data, which a long stream has no use for. */
 async function collectSooner(): Promise<void> {

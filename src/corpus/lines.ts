@@ -40,7 +40,7 @@ export function endsLine(byte: number): boolean {
 }
 
 /** Where the line after the one that holds `offset` starts. */
-export function nextLineStart(bytes: Uint8Array, offset: number): number {
+function nextLineStart(bytes: Uint8Array, offset: number): number {
   let at = offset;
   while (at < bytes.length && !endsLine(bytes[at])) at++;
   if (bytes[at] === RETURN && bytes[at + 1] === LINE_FEED) return at + 2;
