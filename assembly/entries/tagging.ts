@@ -1,6 +1,6 @@
 export { extendKeys, findKeys, numberKeys, startKeys, storeKeys } from "../features/keys";
 export { shiftTokens } from "../features/neighbours";
-export { findSummedRows } from "../features/row-cache";
+export { findOwnRows, findSummedRows } from "../features/row-cache";
 export { forwardBackward, loadFactors } from "../lattice/forward-backward";
 export { loadTransitions, pathScore, restrictLabels } from "../lattice/lattice";
 export { decodeSentences } from "../lattice/viterbi";

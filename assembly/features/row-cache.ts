@@ -55,3 +55,10 @@ export function findSummedRows(
     store<u32>(target, reference + distance);
   }
 }
+
+/** As findSummedRows, for a group of one template: there is nothing to sum, and its own rows are smaller. */
+export function findOwnRows(members: usize, types: usize, count: i32, target: usize, step: usize): void {
+  for (const end = types + (count << 2); types < end; types += 4, target += step) {
+    store<u32>(target, load<u32>(members + (load<i32>(types) << 2)));
+  }
+}

@@ -12,6 +12,7 @@ import { type FeatureInput, locateColumn, PADDING, type Stream } from "./feature
 import { REACH, type Template } from "./templates.ts";
 
 const WIDEST = 3;
+const RECENT_BITS = 14;
 /** Past this, a table of n-grams starts afresh. */
 const MOST_GRAMS = 100_000;
 
@@ -27,6 +28,8 @@ class GramStream {
   #triples!: PairTable;
   #types!: TypeTable;
   #placed: Int32Array[];
+  /** [hash][2]: three values packed into one number, and their n-gram. It spares most look-ups in the tables. */
+  readonly #recent = new Int32Array(2 << RECENT_BITS);
 
   constructor(width: number, offsets: number[]) {
     this.#width = width;
@@ -39,6 +42,7 @@ class GramStream {
     if (first === 0 || typeCount(this.#types) > MOST_GRAMS) {
       first = 0;
       this.#values = new StringInterner(PADDING);
+      this.#recent.fill(0);
       this.#pairs = new PairTable();
       this.#triples = new PairTable();
       this.#types = { columns: Array.from({ length: this.#width }, () => []) };
@@ -69,6 +73,7 @@ class GramStream {
       this.#valueOfType,
       this.#width,
     ];
+    const recent = this.#recent;
     for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
       const start = sentenceStarts[sentence - 1];
       const end = sentenceStarts[sentence];
@@ -78,7 +83,14 @@ class GramStream {
         const third =
           at < start ? 2 * REACH + at - start : at >= end ? REACH + end - 1 - at : valueOfType[tokens[at]];
         if (at >= lowest + width - 1) {
-          const gram = this.#gramOf(first, second, third);
+          const key =
+            (first | second | third) < 1024 ? (1 << 30) | (first << 20) | (second << 10) | third : -1;
+          const slot = 2 * (Math.imul(key, 0x9e3779b1) >>> (32 - RECENT_BITS));
+          if (recent[slot] !== key || key < 0) {
+            recent[slot] = key;
+            recent[slot + 1] = this.#gramOf(first, second, third);
+          }
+          const gram = recent[slot + 1];
           for (let index = 0; index < offsets.length; index++) {
             const token = at - width + 1 - offsets[index];
             if (token >= start && token < end) placed[index][token] = gram;

@@ -26,6 +26,8 @@ export function cacheFloats({ plan }: Extractor, stride: number, window: number)
 export class RowCache {
   readonly #extractor: Extractor;
   readonly #streams: Stream[];
+  /** The groups of one template, which need no summing. */
+  readonly #single: number[];
   readonly #cache: Struct<keyof typeof structs.RowCache.fields>;
   readonly #start: number;
   readonly #end: number;
@@ -39,8 +41,10 @@ export class RowCache {
     const { groups, positions } = extractor.plan;
     const streamOfGroup = groups.map(({ position }) => positions[position].stream);
     this.#extractor = extractor;
-    this.#streams = [...new Set(streamOfGroup)].map((stream) => {
-      const own = [...groups.keys()].filter((group) => streamOfGroup[group] === stream);
+    this.#single = [...groups.keys()].filter((group) => groups[group].templates.length === 1);
+    const summed = [...groups.keys()].filter((group) => !this.#single.includes(group));
+    this.#streams = [...new Set(summed.map((group) => streamOfGroup[group]))].map((stream) => {
+      const own = summed.filter((group) => streamOfGroup[group] === stream);
       return { groups: own, table: arena.block(Int32Array, 2 * own.length), summed: arena.block(Int32Array) };
     });
     this.#start = 4 * start;
@@ -70,6 +74,16 @@ export class RowCache {
     const padding = plan.padding.length;
     // The tokens' neighbours and the padding are types too.
     this.#claim(count + 2 * padding);
+    for (const group of this.#single) {
+      const ids = shifted[plan.groups[group].position].pointer + 4 * first;
+      instance.kernels.findOwnRows(
+        members[group].pointer + 4 * padding,
+        ids,
+        count,
+        target + 4 * group,
+        4 * slots,
+      );
+    }
     for (const { groups, table, summed } of this.#streams) {
       const types = members[groups[0]].length / plan.groups[groups[0]].templates.length;
       const rows = summed.reserve(Math.ceil(types)).pointer + 4 * padding;
