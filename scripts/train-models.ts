@@ -29,14 +29,10 @@ interface Recipe {
   credit: string;
 }
 
+/** Templates that span positions are looked up at every token, so there are as few as the accuracy allows. */
 const ENGLISH_TEMPLATES = `${WORD_TEMPLATES}
 UshapeBefore:%shape[-1,0] %shape[0,0]
 UshapeAfter:%shape[0,0] %shape[1,0]
-UtwoAfter:%lower[1,0] %lower[2,0]
-UendingBefore:%lower[-1,0] %lower.suffix[0,0,2]
-UendingAfter:%lower.suffix[0,0,2] %lower[1,0]
-UnextEnding:%lower[0,0] %lower.suffix[1,0,2]
-UnextShape:%lower[0,0] %shape[1,0]
 Uending2+2:%lower.suffix[2,0,2]
 `;
 
@@ -50,9 +46,9 @@ async function trainEnglish(corpus: Corpus): Promise<ModelContents> {
   const labels = corpus.labelNames;
   const templates = parseTemplates(ENGLISH_TEMPLATES, 1, BUILT_IN_FUNCTIONS);
   const input = { ...normalizeCorpus(corpus), labelCount: labels.length };
-  const options = { margin: 4, dropout: 0.1, maxPasses: 8, leastWeight: 0.22 };
+  const options = { margin: 5, dropout: 0.2, maxPasses: 8, leastWeight: 0.22 };
   const context = { seed: 1, report: () => {} };
-  const runs = new Array(4).fill(templates);
+  const runs = new Array(8).fill(templates);
   const { chain, figures } = trainWithMargin(
     templates,
     runs,
