@@ -1,1 +1,1 @@
-export { descendWithMargin } from "../margin-descent";
+export { descendWithMargin } from "../training/margin-descent";

@@ -1,4 +1,4 @@
-"""CRFsuite with the usual hand-written word features, on a folder with train.tsv and test.tsv. Prints one JSON object.
+"""CRFsuite with the usual word features, on a folder with train.tsv and test.tsv. Prints one JSON object.
 
 Usage: crfsuite_words.py FOLDER MODEL
 The training time is CRFsuite's own 100 iterations. The tagging rate includes making the features, as in use.

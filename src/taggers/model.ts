@@ -37,6 +37,8 @@ export interface RankedPath {
 export interface Decoder {
   /** [token] → label. */
   decode(batch: Batch): Int32Array;
+  /** The same, at the start of an array that lasts only until the next call. It spares a sentence an allocation. */
+  decodeInPlace?(batch: Batch): Int32Array;
   /** [token × label] → probability, for models that have one. */
   marginals?(batch: Batch): Float32Array;
   /** [sentence] → its `count` likeliest paths, best first. */

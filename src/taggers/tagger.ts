@@ -7,7 +7,6 @@ import { normalize } from "../text/normalize.ts";
 import { checkTaggingCount } from "../wasm/best-paths.ts";
 import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
-import { ChainDecoder } from "./crf/decoder.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { openModel } from "./decoders.ts";
 import type { Batch, Decoder } from "./model.ts";
@@ -75,11 +74,7 @@ export class Tagger {
     this.#internTokens(tokens, ids, 0);
     const batch = { types: this.#workingTypes.renumber(own, ids, ids), tokens: ids, sentenceStarts };
     const { decoder } = this;
-    return this.#tagsOf(
-      decoder instanceof ChainDecoder ? decoder.decodeInPlace(batch) : decoder.decode(batch),
-      0,
-      length,
-    );
+    return this.#tagsOf(decoder.decodeInPlace?.(batch) ?? decoder.decode(batch), 0, length);
   }
 
   tagAll(

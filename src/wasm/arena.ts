@@ -73,6 +73,7 @@ export class Struct<Field extends string> {
   readonly pointer: number;
   readonly #layout: Layout<Field>;
   readonly #bytes: Block<Uint8Array>;
+  #viewed: { bytes: Uint8Array; data: DataView } | undefined;
 
   constructor(arena: Arena, layout: Layout<Field>) {
     this.#layout = layout;
@@ -80,8 +81,15 @@ export class Struct<Field extends string> {
     this.pointer = this.#bytes.pointer;
   }
 
+  #data(): DataView {
+    const bytes = this.#bytes.view;
+    if (this.#viewed?.bytes !== bytes)
+      this.#viewed = { bytes, data: new DataView(bytes.buffer, this.pointer) };
+    return this.#viewed.data;
+  }
+
   set(values: FieldValues<Field>): this {
-    const data = new DataView(this.#bytes.view.buffer, this.pointer);
+    const data = this.#data();
     for (const name in values) {
       const given = values[name] ?? 0;
       const value = typeof given === "number" ? given : given.pointer;
@@ -94,7 +102,7 @@ export class Struct<Field extends string> {
   }
 
   get(name: Field): number {
-    const data = new DataView(this.#bytes.view.buffer, this.pointer);
+    const data = this.#data();
     const [offset, type] = this.#layout.fields[name];
     if (type === "f64") return data.getFloat64(offset, true);
     return type === "f32" ? data.getFloat32(offset, true) : data.getInt32(offset, true);

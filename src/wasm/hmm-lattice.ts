@@ -130,11 +130,11 @@ export class HmmLattice {
     });
   }
 
-  /** [token] → label on the likeliest path. */
+  /** [token] → label on the likeliest path, at the start of an array that lasts until the next call. */
   decode(tokenCount: number, sentenceCount: number): Int32Array {
     const labels = this.#labels.reserve(tokenCount);
     this.instance.kernels.viterbi(this.#lattice.pointer, this.#starts.pointer, sentenceCount, labels.pointer);
-    return labels.view.slice(0, tokenCount);
+    return labels.view;
   }
 
   /** ln P(words) for the sentence from token `start` to `end`. */

@@ -1,4 +1,4 @@
-/** Descent with a margin and dropout, on a problem from templates. See assembly/margin-descent.ts. */
+/** Descent with a margin and dropout, on a problem from templates. See assembly/training/margin-descent.ts. */
 import { binary, type Exports, structs } from "../generated/margin.ts";
 import type { Block, Struct } from "./arena.ts";
 import { writeWeights } from "./compact-weights.ts";

@@ -12,6 +12,8 @@ export class HmmDecoder implements Decoder {
   readonly #labelCount: number;
   readonly #emissions: Emissions;
   readonly #listOfType = new TypeCache();
+  /** Room for one sentence's lists. Copying all of it takes less time than making an array that fits. */
+  readonly #shortLists = new Int32Array(128);
   readonly #firstSlot: number;
   /** Lists below this slot belong to types. Those above it last for one batch. */
   #keptSlots: number;
@@ -23,15 +25,14 @@ export class HmmDecoder implements Decoder {
     this.#firstSlot = this.#keptSlots = this.lattice.top;
   }
 
-  /** Loads a batch into the lattice, and gives [token] → its list of candidates. */
-  load({ types, tokens, sentenceStarts, allowed }: Batch): Int32Array {
+  /** Loads a batch into the lattice, and gives [token] → its list of candidates, in `lists`. */
+  load({ types, tokens, sentenceStarts, allowed }: Batch, lists = new Int32Array(tokens.length)): Int32Array {
     const { lattice } = this;
     const words = types.columns[0];
     lattice.top = this.#keptSlots;
     const listOfType = this.#listOfType.valuesFor(types, () => {
       lattice.top = this.#firstSlot;
     });
-    const lists = new Int32Array(tokens.length);
     for (let token = 0; token < tokens.length; token++) {
       const type = tokens[token];
       listOfType[type] ||= this.#emissions.listOf(words[type]);
@@ -47,8 +48,13 @@ export class HmmDecoder implements Decoder {
   }
 
   decode(batch: Batch): Int32Array {
-    this.load(batch);
-    return this.lattice.decode(batch.tokens.length, sentenceCount(batch));
+    return this.decodeInPlace(batch).slice(0, batch.tokens.length);
+  }
+
+  decodeInPlace(batch: Batch): Int32Array {
+    const { length } = batch.tokens;
+    this.load(batch, length <= this.#shortLists.length ? this.#shortLists : undefined);
+    return this.lattice.decode(length, sentenceCount(batch));
   }
 
   marginals(batch: Batch): Float32Array {

@@ -42,7 +42,11 @@ class AdvisedColumns implements ColumnSource {
   inputOf(batch: Batch): FeatureInput {
     const types = this.#profiler ? this.#withProfiles(batch.types, this.#profiler) : batch.types;
     const streams = [{ types, tokens: batch.tokens }];
-    if (this.#held) streams.push({ types: this.#held.types, tokens: this.#held.decoder.decode(batch) });
+    if (this.#held) {
+      const { decoder, types: tags } = this.#held;
+      const tokens = decoder.decodeInPlace?.(batch).subarray(0, batch.tokens.length) ?? decoder.decode(batch);
+      streams.push({ types: tags, tokens });
+    }
     return { sentenceStarts: batch.sentenceStarts, streams };
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Trains a chain for accuracy, by descent with a margin and dropout (see assembly/margin-descent.ts).
+ * Trains a chain for accuracy, by descent with a margin and dropout (see assembly/training/margin-descent.ts).
  *
  * Trained together, strong features explain the data and leave weak ones with almost no weight, though those are
  * all there is when the strong ones are wrong. So several sets of templates are trained apart and their weights

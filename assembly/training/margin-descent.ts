@@ -7,12 +7,12 @@
  *   dropout  each attribute of a token is hidden with some probability, so that none is relied on alone
  *   rates    a row's step is rate / √(1 + the squared residuals it has met), as in AdaGrad
  */
-import { cellOf } from "./lattice/lattice";
-import { byteOffsetOf } from "./rows";
-import { joinLists, Problem, workspaceOf } from "./training/problem";
-import { scatterValuedItems } from "./training/scatter";
-import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./training/sentence";
-import { addTo } from "./vector";
+import { cellOf } from "../lattice/lattice";
+import { byteOffsetOf } from "../rows";
+import { addTo } from "../vector";
+import { joinLists, Problem, workspaceOf } from "./problem";
+import { scatterValuedItems } from "./scatter";
+import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";
 
 /** What a squared residual of 1 adds to a row's history. */
 const AGEING: f32 = 0.2;
