@@ -35,9 +35,20 @@ Ulength:%length[0,0] %lower.suffix[0,0,1]
 B
 `;
 
+/** The templates among those that look most closely at spelling. */
+export const FINE_SPELLING = /^U(prefix[56]|suffix6|ending2|shapePrefix|shapeSuffix|length)/;
+
+/**
+ * For the SVM, whose kernel joins every two features itself and takes time with the square of their number. So
+ * the joined and the longest affixes are left out.
+ */
+export const KERNEL_WORD_TEMPLATES = `${WORD_TEMPLATES.replace(new RegExp(`${FINE_SPELLING.source}.*\n`, "gm"), "")}Ushape-1:%shape[-1,0]
+Ushape+1:%shape[1,0]
+`;
+
 /** The default templates for a corpus: the word's, and each further column at -1 to +1. */
-export function defaultTemplates(columnCount: number): string {
-  let text = WORD_TEMPLATES;
+export function defaultTemplates(columnCount: number, wordTemplates = WORD_TEMPLATES): string {
+  let text = wordTemplates;
   for (let column = 1; column < columnCount; column++) {
     const [before, here, after] = [-1, 0, 1].map((offset) => `%x[${offset},${column}]`);
     const macros = [before, here, after, `${before} ${here}`, `${here} ${after}`];

@@ -37,9 +37,11 @@ export function prepareTemplates(
   source: string | undefined,
   corpus: Corpus,
   language?: LanguagePack,
+  wordTemplates?: string,
 ): PreparedTemplates {
   const columnCount = corpus.types.columns.length;
-  const defaults = defaultTemplates(columnCount) + (language?.morphology ? MORPHOLOGY_TEMPLATES : "");
+  const defaults =
+    defaultTemplates(columnCount, wordTemplates) + (language?.morphology ? MORPHOLOGY_TEMPLATES : "");
   const templates = parseTemplates(source ?? defaults, columnCount, functionsWith());
   const used = new Set(templates.flatMap(({ macros }) => macros.flatMap(({ functions }) => functions)));
   const knowledge: WordKnowledge = {};

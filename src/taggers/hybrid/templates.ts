@@ -1,5 +1,5 @@
 /** The hybrid tagger's features. In these templates a column is given by name, in braces. */
-import { defaultTemplates } from "../../features/default-templates.ts";
+import { defaultTemplates, FINE_SPELLING } from "../../features/default-templates.ts";
 import { MORPHOLOGY_TEMPLATES } from "../../features/paper-templates.ts";
 import { parseTemplates, type Template } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
@@ -45,9 +45,6 @@ Uheld-1:%x[-1,{held}]
 B
 `;
 
-/** The default templates that the profiles stand in for. Trained beside them, they only dilute the context. */
-const FINE_SPELLING = /^U(prefix[56]|suffix6|ending2|shapePrefix|shapeSuffix|length)/;
-
 /** The templates, and the sets of them that are worth training apart. */
 export function hybridTemplates(
   isKhasi: boolean,
@@ -67,6 +64,7 @@ export function hybridTemplates(
   const advised = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? HELD_TEMPLATES : "");
   const templates = parse(plain + advised);
   const plainCount = parse(plain).length;
+  // The profiles stand in for the fine spelling. Trained beside them, it only dilutes the context.
   const sets = [templates.slice(0, plainCount), templates.filter(({ text }) => !FINE_SPELLING.test(text))];
   return { templates, sets };
 }

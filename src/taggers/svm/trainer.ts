@@ -1,6 +1,7 @@
 /** The SVM tagger of Patra et al., "Part of Speech (POS) Tagger for Kokborok", section 5.2.2. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { InputError, LimitError, UsageError } from "../../errors.ts";
+import { KERNEL_WORD_TEMPLATES } from "../../features/default-templates.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import { KOKBOROK_PRESETS } from "../../features/paper-templates.ts";
 import { prepareTemplates } from "../../features/prepare-templates.ts";
@@ -76,6 +77,7 @@ export const svmTrainer: Trainer<SvmModel, SvmOptions> = {
       options.template,
       corpus,
       context.language,
+      KERNEL_WORD_TEMPLATES,
     );
     // The previous tags do the work of B templates.
     const templates = prepared.templates.filter(({ isPair }) => !isPair);
