@@ -25,10 +25,9 @@ export class CrfDescent {
 
   constructor(problem: CrfProblem, seed: number) {
     const { arena } = problem.instance;
-    const { offsets, size } = problem.layout;
+    const { size } = problem.layout;
     const { attributes, values } = problem.examples.lists;
-    const mask = arena.block(Int32Array, size);
-    for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
+    const mask = problem.createMask();
     // An attribute with large values takes small steps, so that it cannot swamp the others. Moderate values keep
     // the common rate: a rate of their own leaves the span of the data, which L-BFGS is slow to return to.
     const largest = problem.largestValues as Float32Array;

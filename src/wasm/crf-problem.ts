@@ -40,7 +40,7 @@ export class CrfProblem {
   readonly largestValues: Float32Array | undefined;
   /** How many threads fit in memory. */
   readonly mostThreads: number;
-  readonly #longestSentence: number;
+  readonly longestSentence: number;
   /** A bound on the attributes of one token. */
   readonly #mostAttributes: number;
 
@@ -52,7 +52,7 @@ export class CrfProblem {
     this.examples = examples;
     this.shape = shape;
     this.layout = layout;
-    this.#longestSentence = largestStep(sentenceStarts);
+    this.longestSentence = largestStep(sentenceStarts);
     this.#mostAttributes = lists.slots * largestStep(lists.starts);
     this.meanAttributes = meanAttributesOf(lists, labels.length);
 
@@ -74,7 +74,7 @@ export class CrfProblem {
     this.bundleCount = lists.listOfToken ? this.#bundle(lists.listOfToken, references) : 0;
     this.largestValues = lists.values && this.#copyValues(lists.values);
     this.weights = allocateWeights(arena, layout, this.bundleCount * stride);
-    const threadFloats = this.weights.length + 9 * this.#longestSentence * stride + 10 * stride * stride;
+    const threadFloats = this.weights.length + 9 * this.longestSentence * stride + 10 * stride * stride;
     this.mostThreads = Math.floor(THREAD_BYTES / (4 * threadFloats));
   }
 
@@ -141,7 +141,7 @@ export class CrfProblem {
     const { arena } = this.instance;
     const { pairs, labelCount } = this.examples;
     const { stride } = this.layout;
-    const longest = this.#longestSentence;
+    const longest = this.longestSentence;
     const matrix = (): number => arena.allocate(4 * stride * stride);
     const workspaces = Int32Array.from({ length: count }, (_, thread) => {
       const space = new LatticeSpace(arena, structs, labelCount, this.weights.pointer);
@@ -166,6 +166,14 @@ export class CrfProblem {
       }).pointer;
     });
     this.struct.set({ workspaces: arena.copy(workspaces), threadCount: count });
+  }
+
+  /** A block laid out like the weights, with all ones where a pair exists. */
+  createMask(): Block<Int32Array> {
+    const { offsets, size } = this.layout;
+    const mask = this.instance.arena.block(Int32Array, size);
+    for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
+    return mask;
   }
 
   /** Tells the threads that the weights have changed. */

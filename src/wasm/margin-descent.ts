@@ -28,16 +28,11 @@ export class MarginDescent {
   /** Takes over the problem's memory, constant tables included: its own kernels must not be called afterwards. */
   constructor(problem: CrfProblem, margin: number, dropout: number, seed: number) {
     const { arena } = problem.instance;
-    const { offsets, size } = problem.layout;
-    const { sentenceStarts } = problem.examples;
+    const { size } = problem.layout;
     problem.addWorkspaces(1);
     problem.setLeaderRule(PRUNING, PRUNING);
-    const mask = arena.block(Int32Array, size);
-    for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
-    const longest = sentenceStarts.reduce((most, end, next) =>
-      Math.max(most, end - (sentenceStarts[next - 1] ?? 0)),
-    );
-    const steps = arena.allocate(4 * longest * problem.meanAttributes);
+    const mask = problem.createMask();
+    const steps = arena.allocate(4 * problem.longestSentence * problem.meanAttributes);
     this.#problem = problem;
     this.#kernels = bind(instantiate(binary).module, arena.memory);
     this.#history = arena.block(Float32Array, size);
