@@ -5,10 +5,10 @@
  */
 import benny from "benny";
 import { binary, structs } from "../src/generated/tagging.ts";
+import { LatticeSpace } from "../src/lattice/lattice.ts";
+import { DENSE, strideOf } from "../src/lattice/weight-layout.ts";
 import { Random } from "../src/random.ts";
-import { LatticeSpace } from "../src/wasm/lattice.ts";
-import { instantiate } from "../src/wasm/loader.ts";
-import { DENSE, strideOf } from "../src/wasm/weight-layout.ts";
+import { instantiate } from "../src/runtime/loader.ts";
 import { markdownTable, millions } from "./support/measure.ts";
 
 const LABEL_COUNTS = [8, 17, 44, 128, 457];

@@ -87,7 +87,7 @@ async function compile(entry: string, shared: boolean): Promise<string> {
     ([, signature]) => `  ${signature.replace(/__Record\d+<\w+>/g, "number")};`,
   );
   const base64 = Buffer.from(outputs.get("kernel.wasm") as Uint8Array).toString("base64");
-  return `import type { Binary } from "../wasm/loader.ts";
+  return `import type { Binary } from "../runtime/loader.ts";
 export interface Exports {\n${signatures.join("\n")}\n}
 export const structs = ${JSON.stringify(describeStructs(program))} as const;
 export const binary: Binary<Exports> = { shared: ${shared}, base64: "${base64}" };

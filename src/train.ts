@@ -1,10 +1,10 @@
 import { type AnyCorpusInput, toAnyCorpus } from "./corpus/attribute-corpus.ts";
+import { usableThreads, withThreads } from "./runtime/with-threads.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
 import type { ModelContents } from "./taggers/contents.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "./taggers/library-options.ts";
 import { Tagger } from "./taggers/tagger.ts";
 import type { TrainingRequest } from "./taggers/training-job.ts";
-import { usableThreads, withThreads } from "./threads/with-threads.ts";
 
 export type TrainOptions = ModelOptions & RunOptions & { lexicon?: Lexicon };
 

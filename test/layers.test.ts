@@ -8,14 +8,17 @@ const LAYERS = [
   ["node", "browser"],
   ["report"],
   ["load.ts", "train.ts"],
-  ["evaluation", "compat", "streaming"],
+  ["evaluation", "compat"],
+  ["formats"],
   ["taggers"],
-  ["features"],
+  ["model"],
+  ["training"],
+  ["features", "lattice"],
+  ["words"],
   ["morphology"],
   ["corpus"],
   ["text"],
-  ["wasm", "model", "generated"],
-  ["threads"],
+  ["runtime", "generated"],
   ["errors.ts", "limits.ts", "random.ts", "table.ts"],
 ];
 
@@ -45,12 +48,4 @@ test("imports run one way", () => {
 test("only node/ and cli/ import Node's own modules", () => {
   const owners = imports.filter(({ path }) => path.startsWith("node:")).map(({ owner }) => owner);
   expect([...new Set(owners)].sort()).toEqual(["cli", "node"]);
-});
-
-test("only wasm/ reaches the kernels", () => {
-  const kernels = readdirSync("assembly/entries").map((entry) => `generated/${entry.split(".")[0]}.ts`);
-  const owners = imports
-    .filter(({ path }) => kernels.some((kernel) => path.endsWith(kernel)))
-    .map(({ owner }) => owner);
-  expect([...new Set(owners)]).toEqual(["wasm"]);
 });

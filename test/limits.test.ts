@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import crc32 from "crc-32";
 import { LIMITS, LimitError, load, parseCorpus, tagStream, UsageError } from "tagloom";
 import { expect, test } from "vitest";
-import { boundaryAfter, isBlank } from "../src/corpus/lines.ts";
-import { pieceEnd } from "../src/corpus/parse.ts";
-import { Arena } from "../src/wasm/arena.ts";
+import { boundaryAfter, isBlank } from "../src/formats/lines.ts";
+import { blockEnd } from "../src/formats/parse.ts";
+import { Arena } from "../src/runtime/arena.ts";
 import { scratchFolder, tagloom } from "./support/cli.ts";
 import { fitHere } from "./support/fit-here.ts";
 import { toySentences } from "./support/toy-language.ts";
@@ -111,11 +111,11 @@ test("many taggings of many sentences come in small pieces, each sentence's as i
   );
 });
 
-test("a piece stays within a few sentences when they are longer than the size wanted", () => {
+test("a block stays within a few sentences when they are longer than the size wanted", () => {
   const sentence = `${"word\n".repeat(30)}\n`;
   const bytes = Buffer.from(sentence.repeat(1000));
   for (const wanted of [1, 7, 30, 100]) {
-    const end = pieceEnd(bytes, 0, { lastBoundary: boundaryAfter(isBlank) }, wanted);
+    const end = blockEnd(bytes, 0, { lastBoundary: boundaryAfter(isBlank) }, wanted);
     expect([1, 2, 3, 4]).toContain(end / sentence.length);
   }
 });

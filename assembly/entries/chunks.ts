@@ -1,7 +1,7 @@
 /** Cuts UTF-16 text at white space, and numbers the distinct chunks between. */
-import { internSpan, SpanTable } from "../text/spans";
+import { internSpan, SpanTable } from "../words/spans";
 
-export { rehashSpans } from "../text/spans";
+export { rehashSpans } from "../words/spans";
 
 /** Exactly the characters of JavaScript's `\s`. */
 // @inline

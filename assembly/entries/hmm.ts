@@ -1,3 +1,3 @@
-export { guessTags, learnWords } from "../hmm/guesser";
-export { forwardBackward, viterbi } from "../hmm/lattice";
-export { indexTransitions } from "../hmm/transitions";
+export { forwardBackward, viterbi } from "../taggers/hmm/lattice";
+export { indexTransitions } from "../taggers/hmm/transitions";
+export { guessTags, learnWords } from "../words/guesser";

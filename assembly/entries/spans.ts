@@ -1,2 +1,2 @@
-export { gatherTokens, scanLines, scanWords, spliceTags } from "../text/scanner";
-export { rehashSpans } from "../text/spans";
+export { gatherTokens, scanLines, scanWords, spliceTags } from "../formats/scanner";
+export { rehashSpans } from "../words/spans";

@@ -1,3 +1,3 @@
 export { numberKeys, storeKeys } from "../features/keys";
-export { appendColumns, findColumns } from "../svm/expansion";
-export { solveProblem } from "../svm/solver";
+export { appendColumns, findColumns } from "../taggers/svm/expansion";
+export { solveProblem } from "../taggers/svm/solver";

@@ -1,1 +1,1 @@
-export { classifyTokens, expandAttribute } from "../svm/machine";
+export { classifyTokens, expandAttribute } from "../taggers/svm/machine";

@@ -3,5 +3,5 @@ export { shiftTokens } from "../features/neighbours";
 export { findOwnRows, findSummedRows } from "../features/row-cache";
 export { forwardBackward, loadFactors } from "../lattice/forward-backward";
 export { loadTransitions, pathScore, restrictLabels } from "../lattice/lattice";
+export { scoreItems, scoreValuedItems } from "../lattice/rows";
 export { decodeSentences } from "../lattice/viterbi";
-export { scoreItems, scoreValuedItems } from "../rows";

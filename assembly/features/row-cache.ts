@@ -2,7 +2,7 @@
  * The templates that read one position are summed once for each type, into a dense row that is kept. A type's
  * rows for all the positions of its stream lie side by side, since neighbouring tokens will want them all.
  */
-import { denseReference, Rows, scoreItems } from "../rows";
+import { denseReference, Rows, scoreItems } from "../lattice/rows";
 
 @unmanaged
 export class RowCache {

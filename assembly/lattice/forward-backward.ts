@@ -9,7 +9,7 @@
  * two other labels in a row, and cost (leaders × labels) in place of labels². What is left out is a product of
  * two small probabilities. When every label leads, the result is exact.
  */
-import { addScaled, dot, exponentiate, horizontalMax, multiplyAdd, transpose } from "../vector";
+import { addScaled, dot, exponentiate, horizontalMax, multiplyAdd, transpose } from "../runtime/vector";
 import { cellOf, Lattice, loadTransitions, matrixBytes } from "./lattice";
 import { forwardBackwardInLogSpace } from "./log-space";
 

@@ -4,7 +4,7 @@
  * A row holds one f32 per label, padded to a multiple of 8. A matrix is as many rows as a row has floats,
  * indexed [previous label][label]. A forbidden label or transition has the score -infinity.
  */
-import { addScaled, transpose } from "../vector";
+import { addScaled, transpose } from "../runtime/vector";
 
 @unmanaged
 export class Lattice {

@@ -6,7 +6,7 @@
  * scores, each row less the previous row's maximum, so long sentences lose no precision. There are no back
  * pointers: the one predecessor that matters is found again on the way back. Ties go to the lowest label.
  */
-import { horizontalMax, indexOfValue, laneBits } from "../vector";
+import { horizontalMax, indexOfValue, laneBits } from "../runtime/vector";
 import { cellOf, Lattice, loadTransitions } from "./lattice";
 
 /** Fills D[best], a little too high so that rounding cannot prune a tie. `best` itself needs no bound. */

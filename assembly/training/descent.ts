@@ -5,7 +5,7 @@
  * with a probability in proportion to its size and scaled up to match, which leaves the expected step the same.
  */
 import { cellOf } from "../lattice/lattice";
-import { addScaled, multiplyAdd } from "../vector";
+import { addScaled, multiplyAdd } from "../runtime/vector";
 import { joinLists, Problem, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
 import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";

@@ -8,8 +8,8 @@
  *   rates    a row's step is rate / √(1 + the squared residuals it has met), as in AdaGrad
  */
 import { cellOf } from "../lattice/lattice";
-import { byteOffsetOf } from "../rows";
-import { addTo } from "../vector";
+import { byteOffsetOf } from "../lattice/rows";
+import { addTo } from "../runtime/vector";
 import { joinLists, Problem, workspaceOf } from "./problem";
 import { scatterValuedItems } from "./scatter";
 import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";

@@ -5,7 +5,7 @@
  */
 import { firstLeader, hasOthers, LEADER_BYTES, Leader } from "../lattice/forward-backward";
 import { cellOf, Lattice, matrixBytes } from "../lattice/lattice";
-import { addScaled, addTo, multiplyAdd, transpose } from "../vector";
+import { addScaled, addTo, multiplyAdd, transpose } from "../runtime/vector";
 
 /** Four matrices. */
 @unmanaged

@@ -8,8 +8,8 @@
  *   collectGradient the threads' gradients → one compact f32 vector
  */
 import { cellOf, Lattice } from "../lattice/lattice";
-import { scoreItems } from "../rows";
-import { horizontalSum } from "../vector";
+import { scoreItems } from "../lattice/rows";
+import { horizontalSum } from "../runtime/vector";
 import { Problem, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
 import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";

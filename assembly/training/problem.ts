@@ -1,6 +1,6 @@
 /** The training data, and each thread's space for working on it. */
 import { Lattice } from "../lattice/lattice";
-import { Rows } from "../rows";
+import { Rows } from "../lattice/rows";
 import { PairCounts } from "./pair-counts";
 
 @unmanaged

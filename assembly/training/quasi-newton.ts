@@ -2,11 +2,11 @@
  * The vector work of L-BFGS (Nocedal 1980) and OWL-QN (Andrew and Gao 2007), fused into three sweeps.
  *
  * The two-loop recursion needs only inner products among the steps s, the gradient changes y and the slope,
- * so it runs on those small tables (src/wasm/lbfgs.ts) and each long vector is read twice an iteration.
+ * so it runs on those small tables (src/training/lbfgs.ts) and each long vector is read twice an iteration.
  * Vectors are f32, padded with zeros to whole chunks. Each chunk writes its own f64 sums, which the caller
  * adds in order, so that the result does not depend on the threads.
  */
-import { addScaled, horizontalSum, multiplyAdd } from "../vector";
+import { addScaled, horizontalSum, multiplyAdd } from "../runtime/vector";
 
 @unmanaged
 export class Search {

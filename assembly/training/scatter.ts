@@ -5,8 +5,8 @@
  * which thread took which sentence, and it wraps, so only the final total has to fit. Online trainers add f32
  * rows straight to the weights, through a mask that keeps absent pairs at 0.
  */
-import { byteOffsetOf, DENSE, keepRest, Rows, SPARSE_BATCH, splitReferences } from "../rows";
-import { addTo } from "../vector";
+import { byteOffsetOf, DENSE, keepRest, Rows, SPARSE_BATCH, splitReferences } from "../lattice/rows";
+import { addTo } from "../runtime/vector";
 
 /** Rounds to the nearest i32. */
 // @inline

@@ -7,8 +7,8 @@
  */
 import { forwardBackward, loadFactors } from "../lattice/forward-backward";
 import { cellOf, matrixBytes, pathScore } from "../lattice/lattice";
-import { byteOffsetOf, scoreItems, scoreValuedItems } from "../rows";
-import { addScaled, addTo, laneBits } from "../vector";
+import { byteOffsetOf, scoreItems, scoreValuedItems } from "../lattice/rows";
+import { addScaled, addTo, laneBits } from "../runtime/vector";
 import { addPairCounts, foldPairCounts } from "./pair-counts";
 import { Problem, Workspace } from "./problem";
 import { toFixedPoint } from "./scatter";

@@ -1,7 +1,7 @@
 /** What the portable code needs from a browser, reached as `#platform` on a page and in workers alike. */
 import { inflateSync } from "fflate";
 import { workerAddress } from "#worker-address";
-import type { Port, WorkerPort } from "../threads/thread.ts";
+import type { Port, WorkerPort } from "../runtime/thread.ts";
 
 export { fetchModel as readAddress } from "../model/fetch.ts";
 

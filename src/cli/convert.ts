@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
-import { FORMAT_NAMES, type FormatName } from "../corpus/format.ts";
-import { formatNamed } from "../corpus/formats/index.ts";
-import { decodeText, encodeText, withoutMark } from "../corpus/lines.ts";
-import { CorpusParser } from "../corpus/parse.ts";
-import { formatCorpus } from "../corpus/write.ts";
+import { FORMAT_NAMES, type FormatName } from "../formats/format.ts";
+import { formatNamed } from "../formats/index.ts";
+import { decodeText, encodeText, withoutMark } from "../formats/lines.ts";
+import { CorpusParser } from "../formats/parse.ts";
+import { formatCorpus } from "../formats/write.ts";
 import { displayName, listFiles, readBytes, STANDARD_INPUT } from "../node/input-files.ts";
 import { addCorpusOptions, type CorpusFlags, corpusOptionsOf, printNotice } from "./corpus-input.ts";
 import { outputOption, writeOutput } from "./output.ts";

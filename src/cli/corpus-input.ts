@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Corpus } from "../corpus/corpus.ts";
-import { FORMAT_NAMES, type FormatOptions } from "../corpus/format.ts";
-import type { CorpusOptions } from "../corpus/parse.ts";
+import { FORMAT_NAMES, type FormatOptions } from "../formats/format.ts";
+import type { CorpusOptions } from "../formats/parse.ts";
 import { readCorpus } from "../node/read-corpus.ts";
 
 /** The values of the options that `addCorpusOptions` adds. */

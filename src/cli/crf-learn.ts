@@ -4,14 +4,14 @@ import { readTemplateFile, readTrainingFile } from "../compat/crfpp/learn-input.
 import { IterationLog } from "../compat/crfpp/learn-log.ts";
 import { toStoredModel, writeCrfppBinary, writeCrfppText } from "../compat/crfpp/write.ts";
 import { sentenceCount } from "../corpus/corpus.ts";
-import { markLength } from "../corpus/lines.ts";
 import { InputError, locate, ModelError, UsageError } from "../errors.ts";
+import { markLength } from "../formats/lines.ts";
 import { displayName, readBytes } from "../node/input-files.ts";
 import { writeFileAtomically } from "../node/write-file.ts";
+import { Team } from "../runtime/team.ts";
+import { usableThreads } from "../runtime/with-threads.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { type FitOptions, fit } from "../taggers/fit.ts";
-import { usableThreads } from "../threads/with-threads.ts";
-import { Team } from "../wasm/team.ts";
 import { checkOutput } from "./check-output.ts";
 import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
 import { parseCount, parsePositive, parseWhole } from "./options.ts";

@@ -4,12 +4,12 @@ import { Command, InvalidArgumentError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { type TestOptions, TestPrinter } from "../compat/crfpp/test-output.ts";
 import { type Codec, LARGEST_WEIGHT } from "../compat/model-bytes.ts";
-import { trimGaps } from "../corpus/formats/table.ts";
-import { boundaryAfter, encodeText, placed, strictDecoder } from "../corpus/lines.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { boundaryAfter, encodeText, placed, strictDecoder } from "../formats/lines.ts";
+import { Backlog, BLOCK_BYTES } from "../formats/streaming/backlog.ts";
+import { trimGaps } from "../formats/table.ts";
 import { LIMITS } from "../limits.ts";
 import { displayName, readError, STANDARD_INPUT } from "../node/input-files.ts";
-import { Backlog, PIECE_BYTES } from "../streaming/backlog.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { Tagger } from "../taggers/tagger.ts";
@@ -47,10 +47,10 @@ function scaleScores({ model }: ModelContents, factor: number): void {
 }
 
 /** Whole sentences, as soon as they have come, so that a program can talk to us through pipes. */
-async function* readPieces(path: string): AsyncGenerator<Uint8Array> {
+async function* readBlocks(path: string): AsyncGenerator<Uint8Array> {
   const lastBoundary = boundaryAfter((line) => trimGaps(line) === "");
   const stream =
-    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: PIECE_BYTES });
+    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: BLOCK_BYTES });
   const backlog = new Backlog(stream, undefined);
   try {
     while (!backlog.isEnded) {
@@ -75,8 +75,8 @@ async function* printFiles(paths: string[], printer: TestPrinter, codec: Codec):
   for (const path of paths) {
     let linesBefore = 0;
     try {
-      for await (const piece of readPieces(path)) {
-        for (const text of printer.print(piece)) yield codec.encode(text);
+      for await (const block of readBlocks(path)) {
+        for (const text of printer.print(block)) yield codec.encode(text);
         linesBefore += printer.lineCount;
       }
     } catch (error) {

@@ -1,14 +1,14 @@
 import { Command, Option } from "commander";
 import { CorpusBuilder } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
-import { isConlluRow } from "../corpus/formats/conllu.ts";
-import { placed, SAMPLE_BYTES, splitLines } from "../corpus/lines.ts";
-import { parseCorpus } from "../corpus/parse.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
 import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
 import { sumOf } from "../evaluation/tag-scores.ts";
+import { isConlluRow } from "../formats/conllu.ts";
+import { placed, SAMPLE_BYTES, splitLines } from "../formats/lines.ts";
+import { parseCorpus } from "../formats/parse.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { displayName } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";

@@ -1,8 +1,8 @@
 import { Command, Option } from "commander";
 import { hasAttributes, type ItemSentences } from "../corpus/attributes.ts";
 import { selectSentences, sentenceCount } from "../corpus/corpus.ts";
-import { parseCorpus } from "../corpus/parse.ts";
 import { UsageError } from "../errors.ts";
+import { parseCorpus } from "../formats/parse.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { readText } from "../node/read-text.ts";
 import { renderTables } from "../report/terminal.ts";

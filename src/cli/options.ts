@@ -3,8 +3,8 @@ import { InvalidArgumentError, Option } from "commander";
 import { ModelError } from "../errors.ts";
 import { load } from "../load.ts";
 import { readError } from "../node/input-files.ts";
+import { usableThreads } from "../runtime/with-threads.ts";
 import type { Tagger } from "../taggers/tagger.ts";
-import { usableThreads } from "../threads/with-threads.ts";
 
 export function parseNumber(text: string): number {
   const value = Number(text);

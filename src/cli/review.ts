@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { Command, InvalidArgumentError } from "commander";
 import { sentenceCount } from "../corpus/corpus.ts";
-import { recognizeFormat } from "../corpus/formats/recognize.ts";
-import { encodeText, placed, takeSample } from "../corpus/lines.ts";
-import { parseCorpus } from "../corpus/parse.ts";
 import { InputError } from "../errors.ts";
 import { wordsBetween } from "../evaluation/contexts.ts";
 import { formatReview, leastCertain } from "../evaluation/review.ts";
+import { encodeText, placed, takeSample } from "../formats/lines.ts";
+import { parseCorpus } from "../formats/parse.ts";
+import { recognizeFormat } from "../formats/recognize.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { checkWritable, writeFileAtomically } from "../node/write-file.ts";

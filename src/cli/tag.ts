@@ -1,11 +1,11 @@
 import { isatty } from "node:tty";
 import { Command, Option } from "commander";
-import { FORMAT_NAMES } from "../corpus/format.ts";
-import { parseLexicon } from "../corpus/lexicon.ts";
+import { FORMAT_NAMES } from "../formats/format.ts";
+import { parseLexicon } from "../formats/lexicon.ts";
+import { tagStream } from "../formats/streaming/tag-stream.ts";
 import { STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { type FileOptions, tagFiles } from "../node/tag-files.ts";
-import { tagStream } from "../streaming/tag-stream.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { addFormatOptions } from "./corpus-input.ts";
 import { loadModel, modelOption, parseCount, threadsOption } from "./options.ts";

@@ -5,13 +5,13 @@ import { UsageError } from "../errors.ts";
 import type { Tuning } from "../evaluation/regularization.ts";
 import { readText } from "../node/read-text.ts";
 import { writeFileAtomically } from "../node/write-file.ts";
+import { Team } from "../runtime/team.ts";
 import type { Lexicon } from "../taggers/constraints.ts";
 import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
 import { toFitOptions } from "../taggers/library-options.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
-import { Team } from "../wasm/team.ts";
 import { checkOutput } from "./check-output.ts";
 import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
@@ -38,7 +38,7 @@ type Flags = TrainingFlags & {
 
 /** Reads it before training, so that a mistyped tag costs no time. */
 async function readLexicon(file: string, corpus: Corpus, options: FitOptions): Promise<Lexicon> {
-  const { parseLexicon } = await import("../corpus/lexicon.ts");
+  const { parseLexicon } = await import("../formats/lexicon.ts");
   // Each of these may bring tags that the corpus lacks.
   const hasAllTags = !(
     options.language ||

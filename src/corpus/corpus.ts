@@ -24,6 +24,8 @@ export interface Corpus extends Sentences {
   labels: Int32Array;
   /** In order of first appearance. */
   labelNames: string[];
+  /** The name of the column that the labels came from, such as "XPOS", if it had one. */
+  target?: string;
 }
 
 export function typeCount(types: TypeTable): number {
@@ -56,6 +58,7 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
     sentenceStarts,
     labels,
     labelNames: keptLabels.map((label) => corpus.labelNames[label]),
+    target: corpus.target,
   };
 }
 

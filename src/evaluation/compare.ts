@@ -2,8 +2,8 @@ import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts"
 import { type Corpus, selectSentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { checkCount, UsageError } from "../errors.ts";
+import { usableThreads, withThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { usableThreads, withThreads } from "../threads/with-threads.ts";
 import { type Comparison, correctBySentence, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
 import { checkScorable, type Predictions, type ScoreOptions, score } from "./score.ts";
 import { pairedPValue } from "./significance.ts";

@@ -1,11 +1,11 @@
 /** Choosing a tagger's regularisation by its accuracy on held-out data, on the calling thread. */
 import { type Corpus, selectSentences } from "../corpus/corpus.ts";
 import { InputError, UsageError } from "../errors.ts";
+import type { Team } from "../runtime/team.ts";
 import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
-import type { Team } from "../wasm/team.ts";
 import { evaluate } from "./evaluate.ts";
 import { checkScorable } from "./score.ts";
 import { dealFolds } from "./splits.ts";

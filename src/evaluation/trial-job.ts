@@ -1,10 +1,10 @@
 /** The worker's side of `compare` and `tune`. */
 import { UsageError } from "../errors.ts";
+import { Team } from "../runtime/team.ts";
+import type { JobContext } from "../runtime/thread.ts";
 import { fit } from "../taggers/fit.ts";
 import { allSettings, chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
-import type { JobContext } from "../threads/thread.ts";
-import { Team } from "../wasm/team.ts";
 import { predictionsOf } from "./evaluate.ts";
 import { chooseRegularization, refuseTuning, type Tuning, tunedSettingOf } from "./regularization.ts";
 import type { Contender, TrialRequest, TrialResult } from "./trial.ts";

@@ -1,6 +1,6 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
+import { usableThreads, withThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { usableThreads, withThreads } from "../threads/with-threads.ts";
 import type { Tuning } from "./regularization.ts";
 import type { TrialRequest } from "./trial.ts";
 

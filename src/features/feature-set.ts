@@ -4,7 +4,7 @@
  * Only the templates that span positions are looked up token by token.
  */
 import type { TypeTable } from "../corpus/corpus.ts";
-import type { ExtractionPlan, PlannedTemplate } from "../wasm/extractor.ts";
+import type { ExtractionPlan, PlannedTemplate } from "./extractor.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunction, type FieldFunctions } from "./functions.ts";
 import { type Macro, REACH, type Template } from "./templates.ts";
 

@@ -1,10 +1,10 @@
 /** Finds and numbers the attributes that templates give on a training corpus. */
 import { typeCount } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
-import type { AttributeLists, PairAttributes } from "../wasm/examples.ts";
-import { Extractor, type PlannedTemplate } from "../wasm/extractor.ts";
-import { type AttributeNames, KeyNumbering } from "../wasm/key-table.ts";
+import type { AttributeLists, PairAttributes } from "./examples.ts";
+import { Extractor, type PlannedTemplate } from "./extractor.ts";
 import { type FeatureInput, type FeatureSet, PADDING } from "./feature-set.ts";
+import { type AttributeNames, KeyNumbering } from "./key-table.ts";
 
 /** The attributes that one template was the first to give. */
 export interface Run {

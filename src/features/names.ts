@@ -1,4 +1,4 @@
-import type { AttributeNames } from "../wasm/key-table.ts";
+import type { AttributeNames } from "./key-table.ts";
 
 /** Spells out every attribute's name, in order. Only inspection and export need the strings. */
 export function spellNames({ atoms, runs }: AttributeNames): string[] {

@@ -1,8 +1,8 @@
 import { typeCount } from "../corpus/corpus.ts";
 import { TypeTracker } from "../corpus/interner.ts";
-import type { Extractor } from "../wasm/extractor.ts";
-import type { KeySink } from "../wasm/key-table.ts";
+import type { Extractor } from "./extractor.ts";
 import type { FeatureInput, FeatureSet } from "./feature-set.ts";
+import type { KeySink } from "./key-table.ts";
 
 /** Feeds batches to an extractor, working out each type's views and attributes only when it is new. */
 export class TypeFeed {

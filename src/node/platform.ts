@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import { fetchModel } from "../model/fetch.ts";
-import type { Port, WorkerPort } from "../threads/thread.ts";
+import type { Port, WorkerPort } from "../runtime/thread.ts";
 
 export const coreCount: () => number = availableParallelism;
 

@@ -1,5 +1,5 @@
 import type { Corpus } from "../corpus/corpus.ts";
-import { type CorpusOptions, CorpusParser } from "../corpus/parse.ts";
+import { type CorpusOptions, CorpusParser } from "../formats/parse.ts";
 import { displayName, listFiles, readBytes } from "./input-files.ts";
 
 /** Reads files and folders as one corpus. Each file may be in any format, and may be gzipped. */

@@ -1,4 +1,4 @@
-import { decodeText, placed, withoutMark } from "../corpus/lines.ts";
+import { decodeText, placed, withoutMark } from "../formats/lines.ts";
 import { displayName, readBytes } from "./input-files.ts";
 
 /** A small text file that the user named, such as a template or a lexicon, without its byte-order mark. */

@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from "node:fs";
-import { PIECE_BYTES } from "../streaming/backlog.ts";
-import type { StreamOptions, StreamProgress } from "../streaming/options.ts";
-import { tagInputs } from "../streaming/tag-stream.ts";
+import { BLOCK_BYTES } from "../formats/streaming/backlog.ts";
+import type { StreamOptions, StreamProgress } from "../formats/streaming/options.ts";
+import { tagInputs } from "../formats/streaming/tag-stream.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { displayName, isGzip, listFiles, readError, STANDARD_INPUT } from "./input-files.ts";
 
@@ -23,7 +23,7 @@ async function* readChunks(path: string, onRead: (bytes: number) => void): Async
     return;
   }
   const descriptor = path === STANDARD_INPUT ? 0 : openSync(path, "r");
-  const buffer = Buffer.allocUnsafeSlow(PIECE_BYTES);
+  const buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
   try {
     for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
       onRead(size);
@@ -41,7 +41,7 @@ async function* gunzip(opening: Uint8Array, rest: AsyncIterable<Uint8Array>): As
     for await (const chunk of rest) yield Buffer.from(chunk);
   }
   // A failure destroys the last stream with its error, which is how it reaches the reader.
-  yield* pipeline(copies(), createGunzip({ chunkSize: PIECE_BYTES }), () => {});
+  yield* pipeline(copies(), createGunzip({ chunkSize: BLOCK_BYTES }), () => {});
 }
 
 /** A file's bytes, unzipped if they are gzip. */

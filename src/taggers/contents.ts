@@ -13,6 +13,8 @@ export interface Vocabulary {
 /** Everything that a model file holds, whichever family made it. */
 export interface ModelContents {
   model: Model;
+  /** The name of the column that it was trained on, if that had one. */
+  target?: string;
   normalization: Normalization;
   /** Absent in other tools' models, and in those of attributes. */
   vocabulary?: Vocabulary;

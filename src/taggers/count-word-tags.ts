@@ -3,8 +3,8 @@ import { StringInterner } from "../corpus/interner.ts";
 import { PairTable } from "../corpus/pair-table.ts";
 import type { Table } from "../table.ts";
 import { normalize } from "../text/normalize.ts";
+import { type PseudoWords, pseudoWordOf, rowTotal, type WordTags } from "../words/word-tags.ts";
 import type { Setting, TrainingContext } from "./trainer.ts";
-import { type PseudoWords, pseudoWordOf, rowTotal, type WordTags } from "./word-tags.ts";
 
 export interface PseudoWordOptions {
   rareCount?: number;

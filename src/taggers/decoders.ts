@@ -1,4 +1,5 @@
 import { damagedModel, InputError, ModelError, TagloomError } from "../errors.ts";
+import { isWellFormed, type WordTags } from "../words/word-tags.ts";
 import { openBaseline } from "./baseline/decoder.ts";
 import { openBrill } from "./brill/decoder.ts";
 import { checkModel } from "./contents.ts";
@@ -10,7 +11,6 @@ import { openNgram } from "./ngram/decoder.ts";
 import { openRules } from "./rules/decoder.ts";
 import { openSvm } from "./svm/decoder.ts";
 import { openVote } from "./vote/decoder.ts";
-import { isWellFormed, type WordTags } from "./word-tags.ts";
 
 /** Apart from the trainers' registry, so that an application that only tags leaves the trainers out. */
 const DECODERS = new Map<string, (model: never, open: OpenModel) => Decoder>([

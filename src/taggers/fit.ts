@@ -5,8 +5,8 @@ import { normalizeCorpus } from "../corpus/normalized.ts";
 import { checkCount, InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
+import type { Team } from "../runtime/team.ts";
 import type { Normalization } from "../text/normalize.ts";
-import type { Team } from "../wasm/team.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { openModel } from "./decoders.ts";
@@ -113,6 +113,6 @@ export function fit(
   const { model, figures } = trainer.train(normalized, chosen, context);
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
-  const contents = { model, normalization, vocabulary, language, training };
+  const contents = { model, target: corpus.target, normalization, vocabulary, language, training };
   return from ? { ...contents, ...inheritedFrom(from, contents) } : contents;
 }

@@ -2,16 +2,16 @@ import { type AttributeItem, hasAttributes, type ItemSentences } from "../corpus
 import { type Sentences, type TypeTable, typeCount } from "../corpus/corpus.ts";
 import { TypeInterner } from "../corpus/interner.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { checkTaggingCount } from "../lattice/best-paths.ts";
 import { writeModelFile } from "../model/file.ts";
 import { normalize } from "../text/normalize.ts";
-import { checkTaggingCount } from "../wasm/best-paths.ts";
+import { WorkingTypes } from "../words/working-types.ts";
 import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { openModel } from "./decoders.ts";
 import type { Batch, Decoder } from "./model.ts";
 import { type TaggedToken, TextTagger } from "./text-tagger.ts";
-import { WorkingTypes } from "./working-types.ts";
 
 /** A word; or a word and its other columns, or its attributes, for a model that was trained on those. */
 export type Token = string | readonly string[] | AttributeItem;

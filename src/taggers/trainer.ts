@@ -1,8 +1,8 @@
 /** What every family of taggers provides for training and for describing its models. */
 import type { Corpus } from "../corpus/corpus.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
+import type { Team } from "../runtime/team.ts";
 import type { Table } from "../table.ts";
-import type { Team } from "../wasm/team.ts";
 import type { Model, OpenModel } from "./model.ts";
 
 export interface Progress {

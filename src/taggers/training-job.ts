@@ -1,6 +1,6 @@
 import type { Corpus } from "../corpus/corpus.ts";
-import type { JobContext } from "../threads/thread.ts";
-import { Team } from "../wasm/team.ts";
+import { Team } from "../runtime/team.ts";
+import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "./contents.ts";
 import { type FitOptions, fit } from "./fit.ts";
 

@@ -3,7 +3,7 @@
  * rules run, and strings are made, only once for each of those.
  */
 import { InputError } from "../errors.ts";
-import { ChunkFinder, ID, LINE_BREAKS, RECORD, START } from "../wasm/chunk-finder.ts";
+import { ChunkFinder, ID, LINE_BREAKS, RECORD, START } from "./chunk-finder.ts";
 import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
 import {
   BREAK,

@@ -1,7 +1,7 @@
 import { toCorpus } from "../../src/corpus/builder.ts";
+import { Team } from "../../src/runtime/team.ts";
 import { fit } from "../../src/taggers/fit.ts";
 import { Tagger } from "../../src/taggers/tagger.ts";
-import { Team } from "../../src/wasm/team.ts";
 
 /** Trains on the calling thread, which spares a small test the start of a worker. */
 export function fitHere(sentences, options, onProgress = undefined) {

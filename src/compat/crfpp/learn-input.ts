@@ -1,8 +1,8 @@
 /** `crf_learn`'s two inputs, given as a character for each byte. */
 import type { Corpus } from "../../corpus/corpus.ts";
-import { splitLines } from "../../corpus/lines.ts";
-import { parseCorpus } from "../../corpus/parse.ts";
 import { InputError } from "../../errors.ts";
+import { splitLines } from "../../formats/lines.ts";
+import { parseCorpus } from "../../formats/parse.ts";
 import { parseCrfppTemplate } from "./templates.ts";
 
 /** Blanks out the lines that CRF++ passes over, and names those among them that are not comments. */

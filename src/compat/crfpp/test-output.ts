@@ -1,16 +1,16 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
 import type { Sentences } from "../../corpus/corpus.ts";
-import { splitAtGaps } from "../../corpus/formats/table.ts";
 import { TypeInterner } from "../../corpus/interner.ts";
-import { lineAt } from "../../corpus/lines.ts";
-import { longSentenceError } from "../../corpus/piece-reader.ts";
 import { InputError, UsageError } from "../../errors.ts";
+import { longSentenceError } from "../../formats/block-reader.ts";
+import { lineAt } from "../../formats/lines.ts";
+import { BREAK, Scanner } from "../../formats/scanner.ts";
+import { splitAtGaps } from "../../formats/table.ts";
+import { checkTaggingCount } from "../../lattice/best-paths.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Batch, RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { sixPlaces } from "../../text/six-places.ts";
-import { checkTaggingCount } from "../../wasm/best-paths.ts";
-import { BREAK, Scanner } from "../../wasm/scanner.ts";
 
 export interface TestOptions {
   /** 1 adds the probabilities of the sentence and of each tag, and 2 those of every label too. */

@@ -3,7 +3,7 @@ import { ModelError } from "../../errors.ts";
 import { wholeNames } from "../../features/names.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import type { CrfModel } from "../../taggers/crf/model.ts";
-import type { CrfWeights } from "../../wasm/crf-scorer.ts";
+import type { CrfWeights } from "../../taggers/crf/scorer.ts";
 import { ModelBytes, UTF_8 } from "../model-bytes.ts";
 import {
   BYTE_ORDER_MARK,

@@ -2,7 +2,7 @@
 import { LimitError } from "../../errors.ts";
 import { spellNames } from "../../features/names.ts";
 import { LIMITS } from "../../limits.ts";
-import type { CrfWeights } from "../../wasm/crf-scorer.ts";
+import type { CrfWeights } from "../../taggers/crf/scorer.ts";
 import { type Keys, packKeys } from "../keys.ts";
 import { UTF_8 } from "../model-bytes.ts";
 import { hashLittle } from "./hash.ts";

@@ -1,7 +1,7 @@
+import { TypeCache } from "../../words/type-cache.ts";
+import { commonestAllowed, rowFinder } from "../../words/word-tags.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Decoder } from "../model.ts";
-import { TypeCache } from "../type-cache.ts";
-import { commonestAllowed, rowFinder } from "../word-tags.ts";
 import type { BaselineModel } from "./model.ts";
 
 export function openBaseline({ wordTags }: BaselineModel): Decoder {

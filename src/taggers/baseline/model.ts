@@ -1,6 +1,6 @@
+import type { WordTags } from "../../words/word-tags.ts";
 import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
-import type { WordTags } from "../word-tags.ts";
 
 export interface BaselineModel extends Model {
   kind: "baseline";

@@ -1,12 +1,12 @@
 import { StringInterner } from "../../corpus/interner.ts";
+import { TypeCache } from "../../words/type-cache.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
-import { TypeCache } from "../type-cache.ts";
 import type { BrillModel } from "./model.ts";
 import { propertiesOf, RuleText, TAG } from "./text.ts";
 
-/** Each rule passes over the text, so it is taken in pieces of about this many tokens, which stay in cache. */
-const PIECE_TOKENS = 4096;
+/** Each rule passes over the text, so it is taken in batches of about this many tokens, which stay in cache. */
+const BATCH_TOKENS = 4096;
 
 export function openBrill(model: BrillModel, open: OpenModel): Decoder {
   const initial = open(model.initial);
@@ -27,7 +27,7 @@ export function openBrill(model: BrillModel, open: OpenModel): Decoder {
       const tags = initial.decode(batch);
       for (let first = 0, last = 1; last < sentenceStarts.length; last++) {
         const start = sentenceStarts[first];
-        if (sentenceStarts[last] - start < PIECE_TOKENS && last < sentenceStarts.length - 1) continue;
+        if (sentenceStarts[last] - start < BATCH_TOKENS && last < sentenceStarts.length - 1) continue;
         const starts = sentenceStarts.slice(first, last + 1).map((token) => token - start);
         const text = new RuleText(
           starts,

@@ -1,8 +1,8 @@
 /** Numbers the attributes of a corpus whose tokens are given as attributes. */
 import { attributesOf } from "../../corpus/attributes.ts";
 import type { Sentences } from "../../corpus/corpus.ts";
+import { numberNames } from "../../features/name-finder.ts";
 import { wholeNames } from "../../features/names.ts";
-import { numberNames } from "../../wasm/name-finder.ts";
 import type { AttributeIndex } from "./fit-weights.ts";
 
 const TOKENS_AT_ONCE = 256;

@@ -1,5 +1,5 @@
-import type { CrfWeights } from "../../wasm/crf-scorer.ts";
-import { countNames } from "../../wasm/key-table.ts";
+import { countNames } from "../../features/key-table.ts";
+import type { CrfWeights } from "./scorer.ts";
 
 /** Whether the arrays agree with each other, so that the kernels, which check nothing, can be given them. */
 export function areConsistent(

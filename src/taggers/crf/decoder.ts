@@ -1,18 +1,18 @@
 import { attributesOf } from "../../corpus/attributes.ts";
 import { damagedModel } from "../../errors.ts";
+import { Extractor } from "../../features/extractor.ts";
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunctions } from "../../features/functions.ts";
 import { Grams } from "../../features/grams.ts";
 import { parseTemplate, type Template } from "../../features/templates.ts";
 import { TypeFeed } from "../../features/type-feed.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
-import { AttributeScorer } from "../../wasm/attribute-scorer.ts";
-import { CrfScorer } from "../../wasm/crf-scorer.ts";
-import { Extractor } from "../../wasm/extractor.ts";
-import { LatticeRunner } from "../../wasm/lattice-runner.ts";
+import { LatticeRunner } from "../../lattice/lattice-runner.ts";
 import type { Batch, Decoder, RankedPath } from "../model.ts";
+import { AttributeScorer } from "./attribute-scorer.ts";
 import { areConsistent } from "./check-weights.ts";
 import type { CrfModel, LinearChain } from "./model.ts";
+import { CrfScorer } from "./scorer.ts";
 
 /** Where a chain's columns come from: the batch itself, or the batch and what other taggers make of it. */
 export interface ColumnSource {

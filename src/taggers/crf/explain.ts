@@ -3,12 +3,12 @@ import { attributesOf, type ItemSentences } from "../../corpus/attributes.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { UsageError } from "../../errors.ts";
 import { spellNames } from "../../features/names.ts";
-import type { CrfWeights } from "../../wasm/crf-scorer.ts";
 import type { Hint } from "../constraints.ts";
 import type { Batch } from "../model.ts";
 import type { SentenceOptions, Tagger, Token } from "../tagger.ts";
 import { ChainDecoder } from "./decoder.ts";
 import { type Expansion, expandSentence } from "./expand.ts";
+import type { CrfWeights } from "./scorer.ts";
 
 export interface Contribution {
   /** An attribute's name. A transition's is followed by the neighbour's tag: `B after DET`, `B before NOUN`. */

@@ -1,9 +1,9 @@
 /** From numbered attributes and tagged tokens to a model's weights, by any of the training algorithms. */
+
+import type { Examples } from "../../features/examples.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
-import { CrfProblem } from "../../wasm/crf-problem.ts";
-import type { CrfWeights } from "../../wasm/crf-scorer.ts";
-import type { Examples } from "../../wasm/examples.ts";
-import type { WeightShape } from "../../wasm/weight-layout.ts";
+import type { WeightShape } from "../../lattice/weight-layout.ts";
+import { CrfProblem } from "../../training/crf-problem.ts";
 import type { Figures, TrainingContext } from "../trainer.ts";
 import { checkSize } from "./check-size.ts";
 import { extendWith } from "./continuing.ts";
@@ -11,6 +11,7 @@ import { minimise } from "./minimise.ts";
 import { trainMira } from "./mira.ts";
 import type { Algorithm, FittingOptions, Optimiser } from "./model.ts";
 import { trainPerceptron } from "./perceptron.ts";
+import type { CrfWeights } from "./scorer.ts";
 import { trainBySgd } from "./sgd.ts";
 import { attributeFrequencies, everyPair, pairFrequencies, seenPairs } from "./shape.ts";
 

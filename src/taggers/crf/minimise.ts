@@ -10,11 +10,11 @@
  * is within the tolerance, and prunes less if the first term is in the way. The objective reported is always f.
  */
 import { Random } from "../../random.ts";
-import { CentredPasses } from "../../wasm/centred-passes.ts";
-import { CrfDescent } from "../../wasm/crf-descent.ts";
-import { CrfPasses } from "../../wasm/crf-passes.ts";
-import type { CrfProblem } from "../../wasm/crf-problem.ts";
-import { Lbfgs, type Loss } from "../../wasm/lbfgs.ts";
+import { CentredPasses } from "../../training/centred-passes.ts";
+import { CrfDescent } from "../../training/crf-descent.ts";
+import { CrfPasses } from "../../training/crf-passes.ts";
+import type { CrfProblem } from "../../training/crf-problem.ts";
+import { Lbfgs, type Loss } from "../../training/lbfgs.ts";
 import type { Progress, TrainingContext } from "../trainer.ts";
 
 export interface Objective {

@@ -3,8 +3,8 @@
  * μ·Δ, with μ = max(0, (wrong tags - w·Δ) / ‖Δ‖²), and one sentence's μ values total at most C over the run.
  * The objective is the sum of those numerators in a pass.
  */
-import { readWeights } from "../../wasm/compact-weights.ts";
-import { CrfMistakes } from "../../wasm/crf-mistakes.ts";
+import { readWeights } from "../../training/compact-weights.ts";
+import { CrfMistakes } from "../../training/crf-mistakes.ts";
 import type { Optimiser } from "./model.ts";
 
 export const trainMira: Optimiser = (problem, { cost, shrinkingSize, maxPasses }, context, start) => {

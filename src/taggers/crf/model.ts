@@ -1,10 +1,10 @@
 import type { WordKnowledge } from "../../features/word-knowledge.ts";
-import type { CrfProblem } from "../../wasm/crf-problem.ts";
-import type { CrfWeights } from "../../wasm/crf-scorer.ts";
-import type { Forbidden } from "../../wasm/lattice.ts";
+import type { Forbidden } from "../../lattice/lattice.ts";
+import type { CrfProblem } from "../../training/crf-problem.ts";
 import type { Model } from "../model.ts";
 import type { TrainingContext } from "../trainer.ts";
 import type { Minimum } from "./minimise.ts";
+import type { CrfWeights } from "./scorer.ts";
 
 /** Templates and the weights of the attributes they give. */
 export interface LinearChain {

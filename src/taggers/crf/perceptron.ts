@@ -4,8 +4,8 @@
  * If Δ is added after c of N visits, it is in N - c of the weight vectors, so their mean is w - Σ c·Δ / N.
  */
 import { Random } from "../../random.ts";
-import { readWeights } from "../../wasm/compact-weights.ts";
-import { CrfMistakes } from "../../wasm/crf-mistakes.ts";
+import { readWeights } from "../../training/compact-weights.ts";
+import { CrfMistakes } from "../../training/crf-mistakes.ts";
 import type { Optimiser } from "./model.ts";
 
 export const trainPerceptron: Optimiser = (problem, { maxPasses }, context, start) => {

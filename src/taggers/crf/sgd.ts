@@ -1,9 +1,9 @@
 /** Stochastic gradient descent on the CRF's own objective, for a fixed number of passes. The last is averaged. */
 import { Random } from "../../random.ts";
-import { readWeights, writeWeights } from "../../wasm/compact-weights.ts";
-import { CrfDescent } from "../../wasm/crf-descent.ts";
-import { CrfPasses } from "../../wasm/crf-passes.ts";
-import type { CrfProblem } from "../../wasm/crf-problem.ts";
+import { readWeights, writeWeights } from "../../training/compact-weights.ts";
+import { CrfDescent } from "../../training/crf-descent.ts";
+import { CrfPasses } from "../../training/crf-passes.ts";
+import type { CrfProblem } from "../../training/crf-problem.ts";
 import type { Optimiser } from "./model.ts";
 
 function penaltyOf(values: Float32Array, c1: number, c2: number, centre?: Float32Array): number {

@@ -1,6 +1,6 @@
 /** Decides which weights a CRF has. */
-import { type Examples, listFrequencies } from "../../wasm/examples.ts";
-import type { WeightShape } from "../../wasm/weight-layout.ts";
+import { type Examples, listFrequencies } from "../../features/examples.ts";
+import type { WeightShape } from "../../lattice/weight-layout.ts";
 
 /** [attribute] → how often it fires. */
 export function attributeFrequencies({ lists }: Examples): Int32Array {

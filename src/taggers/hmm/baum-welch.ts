@@ -8,9 +8,9 @@
  */
 import { sentenceCount } from "../../corpus/corpus.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
-import { BOUNDARY, sharesOf, type Transitions } from "../../wasm/hmm-lattice.ts";
 import type { Batch } from "../model.ts";
 import { HmmDecoder } from "./decoder.ts";
+import { BOUNDARY, sharesOf, type Transitions } from "./lattice.ts";
 import type { AdaptedWords, HmmModel } from "./model.ts";
 
 export type AdaptedHmm = HmmModel & { adapted: AdaptedWords };

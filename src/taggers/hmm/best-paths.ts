@@ -1,6 +1,6 @@
-import { rankPaths } from "../../wasm/best-paths.ts";
-import type { HmmLattice } from "../../wasm/hmm-lattice.ts";
+import { rankPaths } from "../../lattice/best-paths.ts";
 import type { RankedPath } from "../model.ts";
+import type { HmmLattice } from "./lattice.ts";
 
 /**
  * The exact `count` likeliest paths of one sentence. Given the words, the tags are a Markov chain backwards with

@@ -1,10 +1,10 @@
 import { sentenceCount } from "../../corpus/corpus.ts";
-import { HmmLattice } from "../../wasm/hmm-lattice.ts";
+import { TypeCache } from "../../words/type-cache.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Batch, Decoder, RankedPath } from "../model.ts";
-import { TypeCache } from "../type-cache.ts";
 import { bestPathsOf } from "./best-paths.ts";
 import { Emissions } from "./emissions.ts";
+import { HmmLattice } from "./lattice.ts";
 import type { HmmModel } from "./model.ts";
 
 export class HmmDecoder implements Decoder {

@@ -1,6 +1,6 @@
 import type { Table } from "../../table.ts";
-import { sharesOf } from "../../wasm/hmm-lattice.ts";
 import { rowNames } from "../count-word-tags.ts";
+import { sharesOf } from "./lattice.ts";
 import type { HmmModel } from "./model.ts";
 import { States } from "./states.ts";
 

@@ -1,8 +1,8 @@
 import { StringInterner } from "../../corpus/interner.ts";
 import { Analyzer } from "../../morphology/analyzer.ts";
-import { HmmGuesser } from "../../wasm/hmm-guesser.ts";
-import type { HmmLattice } from "../../wasm/hmm-lattice.ts";
-import { rowFinder, rowTotal } from "../word-tags.ts";
+import { HmmGuesser } from "../../words/guesser.ts";
+import { rowFinder, rowTotal } from "../../words/word-tags.ts";
+import type { HmmLattice } from "./lattice.ts";
 import type { HmmModel } from "./model.ts";
 import { States } from "./states.ts";
 

@@ -1,8 +1,8 @@
 /** Estimates an HMM from tagged text, by counting. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
+import { rowTotal, type WordTags } from "../../words/word-tags.ts";
 import { countWordTags, wordMappingOf } from "../count-word-tags.ts";
 import type { Trained, TrainingContext } from "../trainer.ts";
-import { rowTotal, type WordTags } from "../word-tags.ts";
 import type { HmmModel, HmmOptions } from "./model.ts";
 import { type StateLayout, States } from "./states.ts";
 import { countTransitions, smoothByDeletedInterpolation, smoothByWittenBell } from "./transitions.ts";

@@ -1,9 +1,9 @@
 import type { Corpus } from "../../corpus/corpus.ts";
 import type { Morphology } from "../../morphology/pack.ts";
-import type { Transitions } from "../../wasm/hmm-lattice.ts";
+import type { WordTags } from "../../words/word-tags.ts";
 import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
-import type { WordTags } from "../word-tags.ts";
+import type { Transitions } from "./lattice.ts";
 
 /** Words whose candidates were fixed by a dictionary or by Baum-Welch. Entries are as in WordTags. */
 export interface AdaptedWords {

@@ -1,7 +1,7 @@
 /** Estimates transition probabilities from sequences of states. */
 
 import { PairTable } from "../../corpus/pair-table.ts";
-import type { Transitions } from "../../wasm/hmm-lattice.ts";
+import type { Transitions } from "./lattice.ts";
 
 /** The count of a state that never occurs. A hint may still ask for it. */
 const UNSEEN_COUNT = 0.5;

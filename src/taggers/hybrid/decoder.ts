@@ -2,10 +2,10 @@ import { type TypeTable, typeCount } from "../../corpus/corpus.ts";
 import { TypeTracker } from "../../corpus/interner.ts";
 import type { FeatureInput } from "../../features/feature-set.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
+import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
 import { ChainDecoder, type ColumnSource } from "../crf/decoder.ts";
 import type { Batch, Decoder, OpenModel } from "../model.ts";
 import type { HybridModel } from "./model.ts";
-import { PROFILE_COLUMNS, Profiler } from "./profiler.ts";
 
 /** Two streams: the input's types with their profiles, and the held tagger's tags. */
 class AdvisedColumns implements ColumnSource {

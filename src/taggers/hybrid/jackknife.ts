@@ -5,9 +5,9 @@
 import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
 import { StringInterner, TypeInterner } from "../../corpus/interner.ts";
 import type { FeatureInput } from "../../features/feature-set.ts";
+import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
 import type { TrainingContext } from "../trainer.ts";
 import type { Advisers } from "./model.ts";
-import { PROFILE_COLUMNS, Profiler } from "./profiler.ts";
 
 export function jackknife(
   corpus: Corpus,

@@ -1,7 +1,7 @@
 import type { WordKnowledge } from "../../features/word-knowledge.ts";
+import type { WordTags } from "../../words/word-tags.ts";
 import type { Algorithm, LinearChain } from "../crf/model.ts";
 import type { Model } from "../model.ts";
-import type { WordTags } from "../word-tags.ts";
 
 /** What the CRF consults beside the input. */
 export interface Advisers {

@@ -3,8 +3,8 @@ import { defaultTemplates, FINE_SPELLING } from "../../features/default-template
 import { MORPHOLOGY_TEMPLATES } from "../../features/paper-templates.ts";
 import { parseTemplates, type Template } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
+import { PROFILE_COLUMNS } from "../../words/profiler.ts";
 import type { Advisers } from "./model.ts";
-import { PROFILE_COLUMNS } from "./profiler.ts";
 
 const PROFILE_TEMPLATES = `
 Utags-1:%x[-1,{tags}]

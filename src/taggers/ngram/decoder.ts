@@ -1,9 +1,9 @@
 import { StringInterner } from "../../corpus/interner.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
+import { TypeCache } from "../../words/type-cache.ts";
+import { commonestAllowed, rowFinder } from "../../words/word-tags.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Decoder } from "../model.ts";
-import { TypeCache } from "../type-cache.ts";
-import { commonestAllowed, rowFinder } from "../word-tags.ts";
 import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
 import type { NgramModel } from "./model.ts";
 

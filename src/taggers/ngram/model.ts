@@ -1,6 +1,6 @@
+import type { WordTags } from "../../words/word-tags.ts";
 import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
-import type { WordTags } from "../word-tags.ts";
 
 /** The links that are learned, in the order in which they are asked. Patterns and the default tag follow. */
 export const LEARNED_LINKS = ["trigram", "bigram", "unigram", "suffix", "prefix"] as const;

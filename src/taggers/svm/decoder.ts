@@ -1,12 +1,12 @@
 import { damagedModel } from "../../errors.ts";
+import { Extractor } from "../../features/extractor.ts";
+import { countNames } from "../../features/key-table.ts";
 import { parseTemplate } from "../../features/templates.ts";
 import { TypeFeed } from "../../features/type-feed.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
-import { Extractor } from "../../wasm/extractor.ts";
-import { countNames } from "../../wasm/key-table.ts";
-import { SvmMachine } from "../../wasm/svm-machine.ts";
 import type { Decoder } from "../model.ts";
 import { separateFeatures } from "./features.ts";
+import { SvmMachine } from "./machine.ts";
 import type { SvmModel } from "./model.ts";
 
 export function openSvm({ templates, knowledge, vectors, labels, columnCount }: SvmModel): Decoder {

@@ -1,8 +1,8 @@
 /** From a corpus to the solver's examples, and from its solution to support vectors. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
-import type { SvmExamples } from "../../wasm/svm-expansion.ts";
-import { constantAttribute, type SupportVectors } from "../../wasm/svm-machine.ts";
+import type { SvmExamples } from "./expansion.ts";
+import { constantAttribute, type SupportVectors } from "./machine.ts";
 
 /**
  * The labelled tokens, with slots and attributes numbered as in SupportVectors. Previous labels are the corpus's

@@ -1,6 +1,6 @@
 import type { WordKnowledge } from "../../features/word-knowledge.ts";
-import type { SupportVectors } from "../../wasm/svm-machine.ts";
 import type { Model } from "../model.ts";
+import type { SupportVectors } from "./machine.ts";
 
 /** The dual form, which is far smaller than the weights of all pairs of attributes. */
 export interface SvmModel extends Model {

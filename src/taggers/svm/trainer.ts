@@ -7,13 +7,13 @@ import { KOKBOROK_PRESETS } from "../../features/paper-templates.ts";
 import { prepareTemplates } from "../../features/prepare-templates.ts";
 import { columnsRead, REACH } from "../../features/templates.ts";
 import { LIMITS } from "../../limits.ts";
-import { featureCount } from "../../wasm/svm-expansion.ts";
-import { solveDuals } from "../../wasm/svm-solver.ts";
 import type { Trainer } from "../trainer.ts";
 import { describeSvm } from "./describe.ts";
 import { examplesOf, supportVectorsOf } from "./examples.ts";
+import { featureCount } from "./expansion.ts";
 import { separateFeatures } from "./features.ts";
 import type { SvmModel, SvmOptions } from "./model.ts";
+import { solveDuals } from "./solver.ts";
 
 /** The default cost is this over K(x, x), so that it suits either kernel and any number of templates. */
 const RELATIVE_COST = 4;

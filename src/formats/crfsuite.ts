@@ -1,0 +1,91 @@
+/** CRFsuite's data files: a token a line, its tag first, then its attributes as `name` or `name:value`. */
+
+import { type Attributes, addAttribute, MARKER, packAttributes } from "../corpus/attributes.ts";
+import { InputError, UsageError } from "../errors.ts";
+import type { Format, SpanRow, SpanSyntax, SyntaxOptions } from "./format.ts";
+import { boundaryAfter, isBlank } from "./lines.ts";
+import { looksLikeTag, share } from "./table.ts";
+
+const unescaped = (text: string): string => (text.includes("\\") ? text.replace(/\\([:\\])/g, "$1") : text);
+
+/** As CRFsuite reads it: 1 if there is none, or else the longest number that it starts with, or 0. */
+function numberIn(text: string): number {
+  if (text === "") return 1;
+  if (/^[-+]?nan$/i.test(text)) return Number.NaN;
+  return /^[-+]?inf$/i.test(text) ? Infinity : Number.parseFloat(text) || 0;
+}
+
+function addField(attributes: Attributes, field: string): void {
+  let start = 0;
+  let name: string | undefined;
+  for (let at = 0; at <= field.length; at++) {
+    if (field[at] === "\\" && at + 1 < field.length) at++;
+    else if (at === field.length || field[at] === ":") {
+      const part = field.slice(start, at);
+      start = at + 1;
+      if (name === undefined) name = unescaped(part);
+      else {
+        // A further colon begins an attribute with an empty name.
+        addAttribute(attributes, name, numberIn(part));
+        name = at < field.length ? "" : undefined;
+      }
+    }
+  }
+  if (name !== undefined) addAttribute(attributes, name, 1);
+}
+
+function packFields(text: string): string {
+  if (text === "") return MARKER;
+  if (!/[:\\\0]|\t\t|^\t|\t$/.test(text)) return `${MARKER}${text}\t`;
+  const attributes: Attributes = { names: [], values: [] };
+  for (const field of text.split("\t")) {
+    if (field.includes(":")) addField(attributes, field);
+    else if (field !== "") addAttribute(attributes, unescaped(field), 1);
+  }
+  return packAttributes(attributes);
+}
+
+function readSpan(line: string, { model }: SyntaxOptions): SpanRow | "skip" | "break" {
+  if (isBlank(line)) return "break";
+  const tab = line.indexOf("\t");
+  const cutEnd = tab < 0 ? line.trimEnd().length : tab;
+  const tag = line.slice(0, cutEnd).trim();
+  if (tag.startsWith("@weight:")) {
+    if (model || numberIn(tag.slice("@weight:".length)) === 1) return "skip";
+    throw new InputError("sentences cannot be weighted; drop this line, or repeat its sentence instead");
+  }
+  if (tab < 0 && tag.includes(" "))
+    throw new InputError("this line has no tab; in CRFsuite's format only tabs separate the fields");
+  const fields = [packFields(tab < 0 ? "" : line.slice(tab + 1).replace(/\r$/, ""))];
+  return { fields, tag: unescaped(tag) || undefined, cutStart: 0, cutEnd };
+}
+
+/** Whether the lines open with a tag and go on with fields like `w[0]=the` or `length:3`. */
+export function isCrfsuiteData(lines: string[], { model }: SyntaxOptions): boolean {
+  const rows = lines.filter((line) => line.includes("\t")).map((line) => line.trimEnd().split("\t"));
+  if (rows.length === 0) return false;
+  if (model) return "input" in model && model.input === "attributes";
+  const fields = rows.flatMap((row) => row.slice(1));
+  // A word and a tag such as Case=Nom are columns.
+  if (fields.length === rows.length) return false;
+  const firsts = rows.map(([first]) => first);
+  const lasts = rows.map((row) => row[row.length - 1]);
+  const areTags = share(firsts, looksLikeTag) > 0.8 || new Set(firsts).size <= rows.length / 4;
+  const isLastColumnTags =
+    new Set(rows.map((row) => row.length)).size === 1 && share(lasts, looksLikeTag) > 0.8;
+  return areTags && !isLastColumnTags && share(fields, (field) => /.[=:]./.test(field)) > 0.5;
+}
+
+export const crfsuite: Format = {
+  open: (_, options): SpanSyntax => ({
+    columnCount: 1,
+    mode: { unit: "line" },
+    joiner: "",
+    lastBoundary: boundaryAfter(isBlank),
+    readSpan: (line) => readSpan(line, options),
+  }),
+  holds: { tags: true, columns: false, spaces: true },
+  writeSentence() {
+    throw new UsageError("crfsuite data files can be read and tagged, but a corpus cannot be written as one");
+  },
+};

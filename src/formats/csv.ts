@@ -1,0 +1,245 @@
+/** A token a row, as spreadsheets save it. A column of sentence ids, or else blank rows, marks the sentences. */
+import { parseCsv, stringifyCsv } from "#csv";
+import { InputError } from "../errors.ts";
+import type { Format, RecordSyntax, Sample, SyntaxOptions } from "./format.ts";
+import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
+import {
+  assignRoles,
+  commonest,
+  findColumn,
+  fitsHeader,
+  isHeader,
+  isSentenceName,
+  isTagName,
+  isWordName,
+  MOST_PREAMBLE_LINES,
+  raggedRowError,
+  share,
+  trimGaps,
+} from "./table.ts";
+
+const QUOTE = 34;
+/** What a spreadsheet would run as a formula, after any apostrophes. Bare signs and numbers are harmless. */
+const FORMULA = /^'*(?![-+=@]+$|[-+][\d.,]+$)[-+=@\t\r]/;
+
+interface Dialect {
+  delimiter: string;
+  /** The index of the header line, or -1. */
+  header: number;
+}
+
+const protect = (field: string): string => (FORMULA.test(field) ? `'${field}` : field);
+const unprotect = (field: string): string =>
+  field[0] === "'" && FORMULA.test(field) ? field.slice(1) : field;
+
+/** Spaces around a field are padding, unless they are all that it holds. */
+const withoutPadding = (field: string): string =>
+  (field.includes(" ") && field.replace(/^ +|(?<! ) +$/g, "")) || field;
+
+/** A rough split, good enough to tell the dialect without loading the parser. */
+function glanceAtFields(line: string, delimiter: string): string[] {
+  const names = line.replace(/"(\w[\w #]*)"/g, "$1");
+  return names.replace(/"[^"]*"/g, "_").split(delimiter);
+}
+
+/** The delimiter and header of a table, if the lines look like one. */
+export function findDialect(lines: string[], options: SyntaxOptions): Dialect | undefined {
+  for (const delimiter of [",", ";", "\t"]) {
+    // Tabs without sentence ids are the `columns` format, in which a quotation mark is a word.
+    const isOurs = (names: string[]): boolean =>
+      isHeader(names, options) &&
+      (delimiter !== "\t" || options.format === "csv" || names.some(isSentenceName));
+    const header = lines
+      .slice(0, MOST_PREAMBLE_LINES)
+      .findIndex((line) => isOurs(glanceAtFields(line, delimiter)));
+    if (header < 0) continue;
+    const [names, ...below] = lines.slice(header, header + 50).map((line) => glanceAtFields(line, delimiter));
+    if (fitsHeader(below, names, options)) return { delimiter, header };
+  }
+  const filled = lines.filter((line) => !isBlank(line));
+  if (share(filled, (line) => /^"[^\t ]*"(\t"[^\t ]*")+$/.test(line)) > 0.8)
+    return { delimiter: "\t", header: -1 };
+  for (const delimiter of [",", ";"]) {
+    if (share(filled, (line) => line.includes(delimiter) && !line.includes("\t")) < 0.8) continue;
+    const rows = filled.map((line) => glanceAtFields(line, delimiter));
+    const width = commonest(rows.map((row) => row.length));
+    const isRow = (row: string[]): boolean =>
+      row.length === width && !row.some((field) => field.trim().includes(" "));
+    if (share(rows, isRow) >= 0.8) return { delimiter, header: -1 };
+  }
+  return undefined;
+}
+
+/** Whether a first column without a name holds sentence numbers, on every row or only on each first one. */
+function holdsSentenceIds(rows: string[][]): boolean {
+  return (
+    rows[0]?.length > 2 &&
+    rows.every(([first]) => /^\d*$/.test(first)) &&
+    new Set(rows.map(([first]) => first)).size < rows.length
+  );
+}
+
+function isInsideQuotes(bytes: Uint8Array): boolean {
+  let isInside = false;
+  for (let at = bytes.indexOf(QUOTE); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
+    // Only at the start of a field does a quotation mark open one; 5" is a word.
+    if (isInside || at === 0 || ',;\t\r\n"'.includes(String.fromCharCode(bytes[at - 1])))
+      isInside = !isInside;
+  }
+  return isInside;
+}
+
+const linesIn = (record: string[]): number =>
+  record.reduce((count, field) => count + countLineEnds(field), 1);
+const isEmpty = (record: string[]): boolean => record.every((field) => trimGaps(field) === "");
+
+function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
+  const { delimiter, header } = findDialect(lines, options) ?? { delimiter: ",", header: -1 };
+  const isQuoted = delimiter !== "\t" || lines.some((line) => /(^|\t)"[^\t]+"(\t|$)/.test(line));
+  const isPadded =
+    delimiter !== "\t" && share(lines.slice(header + 1), (line) => line.includes(`${delimiter} `)) > 0.5;
+  const settings = {
+    delimiter,
+    quote: isQuoted ? '"' : null,
+    ltrim: isPadded,
+    record_delimiter: ["\r\r\n", "\r\n", "\n", "\r"],
+    relax_column_count: true,
+    relax_quotes: true,
+  };
+
+  /** The library is slow, so it gets only the lines with quotation marks, as long as each is a whole row. */
+  function parse(text: string): string[][] {
+    if (isPadded) return parseAll(text);
+    const lines = splitLines(text);
+    const quoted = lines.filter((line) => line.includes('"'));
+    const records = tryParse(quoted.join("\n"));
+    if (records.length !== quoted.length) return parseAll(text);
+    let next = 0;
+    return lines.map((line) => (line.includes('"') ? records[next++] : line.split(delimiter)));
+  }
+  function parseAll(text: string): string[][] {
+    try {
+      return parseCsv(text, settings);
+    } catch (error) {
+      const { records } = error as { records?: number };
+      if (records === undefined) throw error;
+      const before = records === 0 ? [] : parseCsv(text, { ...settings, to: records });
+      throw unclosedQuoteError(before.reduce((line, record) => line + linesIn(record), 1));
+    }
+  }
+  function tryParse(text: string): string[][] {
+    try {
+      return parseCsv(text, settings);
+    } catch {
+      return [];
+    }
+  }
+  /** A line's fields, or none if it is only part of a row. */
+  const parseLine = (line: string): string[] => tryParse(line)[0] ?? [];
+
+  const names = header < 0 ? [] : parseLine(lines[header]);
+  const rows = lines
+    .slice(header + 1, header + 200)
+    .map(parseLine)
+    .filter((record) => !isEmpty(record));
+  const width =
+    names.findLastIndex((name) => !isBlank(name)) + 1 || (commonest(rows.map((row) => row.length)) ?? 1);
+  const sentence = header < 0 ? Number(holdsSentenceIds(rows)) - 1 : names.findIndex(isSentenceName);
+  const word = header < 0 ? sentence + 1 : names.findIndex(isWordName);
+  const usable = Array.from({ length: width }, (_, column) => column).filter(
+    (column) => column >= word && column !== sentence,
+  );
+  const lastColumn = usable.length > 1 ? usable[usable.length - 1] : -1;
+  const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
+  const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
+  const { inputs, tag } = assignRoles(usable, asked, options, header + 2);
+  if (rows.length > 1 && share(rows, (row) => row[word]?.trim().includes(" ")) > 0.8) {
+    throw new InputError(
+      "the rows hold whole sentences; give each token a row, with a column of sentence ids",
+      {
+        line: header + 2,
+      },
+    );
+  }
+  const idOf = (record: string[]): string => (record[sentence] ?? "").trim().normalize("NFKC");
+  const startsSentence = (record: string[], before: string[]): boolean =>
+    sentence >= 0 &&
+    record[sentence] !== before[sentence] &&
+    idOf(record) !== "" &&
+    idOf(record) !== idOf(before);
+  const isHeaderAgain = (record: string[]): boolean =>
+    header >= 0 && names.every((name, column) => name === withoutMark(record[column] ?? ""));
+
+  const lastLine = boundaryAfter((line, next) => {
+    const record = parseLine(line);
+    if (sentence < 0) return isBlank(line) || (record.length > 0 && isEmpty(record));
+    if (next === undefined || isEmpty(record) || record.length < width) return false;
+    return startsSentence(parseLine(next), record);
+  });
+  const addField = (field: string): string =>
+    delimiter + stringifyCsv([[protect(field)]], { delimiter, eof: false });
+
+  return {
+    columnCount: inputs.length,
+    preambleLines: header + 1,
+    taggedHeader: (line) => line + addField("predicted"),
+    lastBoundary(bytes, from): number {
+      const boundary = lastLine(bytes, from);
+      return isQuoted && isInsideQuotes(bytes.subarray(0, boundary)) ? 0 : boundary;
+    },
+    readRecords(text, sink) {
+      /** For each token, the index of its row's last line, and the delimiters that the row lacks. */
+      const ends: [line: number, padding: string][] = [];
+      let before: string[] = [];
+      let next = 1;
+      for (const record of parse(text)) {
+        const line = next;
+        next += linesIn(record);
+        if (isEmpty(record) || isHeaderAgain(record)) {
+          if (sentence < 0 || !isEmpty(record)) sink.endSentence();
+          if (!isEmpty(record)) before = [];
+          continue;
+        }
+        if (next > line + 1 && record.some((field) => countLineEnds(field) > 0 && field.includes(delimiter)))
+          throw unclosedQuoteError(line);
+        const lacksOnlyTag =
+          record.length === width - 1 && tag === width - 1 && inputs.length === 1 && sentence < 0;
+        if ((record.length < width && !lacksOnlyTag) || !isEmpty(record.slice(Math.max(width, names.length))))
+          throw raggedRowError(record.length, width, line);
+        if (record[word] === "")
+          throw new InputError("this row has no word; give it one, or remove the row", { line });
+        if (startsSentence(record, before)) sink.endSentence();
+        const read = (column: number): string => unprotect(withoutPadding(record[column]));
+        sink.add({ fields: inputs.map(read), tag: isBlank(record[tag] ?? "") ? undefined : read(tag) }, line);
+        ends.push([next - 2, lacksOnlyTag ? delimiter : ""]);
+        before = record;
+      }
+      return (tags) => {
+        const parts = text.split(/(\r{0,2}\n|\r)/);
+        const written = new Map([...new Set(tags)].map((name) => [name, addField(name)]));
+        for (const [token, [line, padding]] of ends.entries())
+          parts[2 * line] += padding + written.get(tags[token]);
+        return parts.join("");
+      };
+    },
+  };
+}
+
+function unclosedQuoteError(line: number): InputError {
+  return new InputError(
+    'a quotation mark opens a field here and does not close it; write the word " as """"',
+    { line },
+  );
+}
+
+export const csv: Format = {
+  open,
+  holds: { tags: true, columns: true, spaces: true },
+  isNumbered: true,
+  writeHeader(columnCount): string {
+    const others = Array.from({ length: columnCount - 1 }, (_, index) => `column${index + 2}`);
+    return stringifyCsv([["sentence", "word", ...others, "tag"]]);
+  },
+  writeSentence: (rows, number) =>
+    stringifyCsv(rows.map(({ fields, tag }) => [String(number), ...fields, tag ?? ""].map(protect))),
+};

@@ -1,0 +1,63 @@
+import { InputError, UsageError } from "../errors.ts";
+import { columns } from "./columns.ts";
+import { conllu } from "./conllu.ts";
+import { crfsuite } from "./crfsuite.ts";
+import { csv } from "./csv.ts";
+import {
+  FORMAT_NAMES,
+  type Format,
+  type FormatName,
+  type Sample,
+  type Syntax,
+  type SyntaxOptions,
+} from "./format.ts";
+import { findFrame, fitsFrame, withinFrame } from "./frame.ts";
+import { inline, tokens } from "./inline.ts";
+import { jsonl, refuseJsonDocument } from "./jsonl.ts";
+import { recognizeFormat } from "./recognize.ts";
+import { ssf } from "./ssf.ts";
+import { text } from "./text.ts";
+
+const FORMATS: Record<FormatName, Format> = {
+  text,
+  tokens,
+  inline,
+  columns,
+  conllu,
+  ssf,
+  csv,
+  jsonl,
+  crfsuite,
+};
+
+export function formatNamed(name: FormatName): Format {
+  const format = FORMAT_NAMES.includes(name) && FORMATS[name];
+  if (!format) throw new UsageError(`"${name}" is not a format; choose from ${FORMAT_NAMES.join(", ")}`);
+  return format;
+}
+
+function openFormat(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
+  const formatOf = (lines: string[]): FormatName => options.format ?? recognizeFormat(lines, options);
+  const frame = options.plainColumns ? undefined : findFrame(sample.lines);
+  if (!options.plainColumns && (options.format ?? "jsonl") === "jsonl")
+    refuseJsonDocument(frame?.lines ?? sample.lines);
+  const inner = frame && formatOf(frame.lines);
+  if (inner && fitsFrame(frame, inner, options)) {
+    const syntax = formatNamed(inner).open({ ...sample, lines: frame.lines }, options);
+    return { format: inner, syntax: withinFrame(syntax, frame) };
+  }
+  const format = formatOf(sample.lines);
+  return { format, syntax: formatNamed(format).open(sample, options) };
+}
+
+/** Settles a file's format and layout. The same sample and options always give the same syntax. */
+export function openSyntax(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
+  const { format, syntax } = openFormat(sample, options);
+  const needed = options.model?.columnCount ?? 0;
+  if (syntax.columnCount < needed) {
+    throw new InputError(
+      `the model reads ${needed} columns for each token, but ${format} has only words; give it the columns that it was trained on`,
+    );
+  }
+  return { format, syntax };
+}

@@ -1,0 +1,146 @@
+import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
+import { InputError } from "../errors.ts";
+import { type Block, BlockReader } from "./block-reader.ts";
+import type { FormatName, FormatOptions, Syntax } from "./format.ts";
+import { openSyntax } from "./index.ts";
+import { bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
+
+export interface CorpusOptions extends FormatOptions {
+  /** The encoding of bytes, as TextDecoder names it. The default is UTF-8. */
+  encoding?: string;
+  /** Refuses a token without a tag, which is otherwise kept as unlabelled. */
+  strict?: boolean;
+  /** Hears of tokens without tags. Each message names its file and line. */
+  onNotice?(message: string): void;
+}
+
+/** Blocks of this size stay in the processor's cache, and spare the pages that a copy of a file would touch. */
+const BLOCK_BYTES = 2 ** 18;
+const MOST_NOTICES = 10;
+
+function concatenate(parts: Int32Array[]): Int32Array {
+  const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** Reads any number of files, each in its own format, into one corpus. */
+export class CorpusParser {
+  readonly #options: CorpusOptions;
+  #reader: BlockReader | undefined;
+  #last: Block | undefined;
+  readonly #files: string[] = [];
+  readonly #tokens: Int32Array[] = [];
+  readonly #labels: Int32Array[] = [];
+  readonly #sentenceStarts: Int32Array[] = [new Int32Array(1)];
+  #tokenCount = 0;
+  #unlabelled = 0;
+
+  constructor(options: CorpusOptions = {}) {
+    this.#options = options;
+  }
+
+  /** Adds a file's contents, and gives its format, or nothing if it is blank. */
+  add(contents: string | Uint8Array, file?: string): FormatName | undefined {
+    const { encoding } = this.#options;
+    if (file !== undefined) this.#files.push(file);
+    let linesBefore = 0;
+    try {
+      if (typeof contents !== "string" && !ArrayBuffer.isView(contents))
+        throw new InputError("expected a file's contents, as a string or a Uint8Array");
+      const source = typeof contents !== "string" && encoding ? decodeText(contents, encoding) : contents;
+      const bytes = typeof source === "string" ? encodeText(source) : source;
+      const sample = { ...takeSample(bytes), whole: (): string => glance(bytes) };
+      if (sample.lines.join("").trim() === "" && sample.whole().trim() === "") return undefined;
+      const { format, syntax } = openSyntax(sample, this.#options);
+      const reader = this.#readerFor(syntax);
+      linesBefore = syntax.preambleLines ?? 0;
+      for (let start = bodyStart(bytes, syntax); start < bytes.length; ) {
+        const end = blockEnd(bytes, start, syntax);
+        const block = reader.read(bytes.subarray(start, end), syntax);
+        this.#reportUnlabelled(block, format, file, linesBefore);
+        this.#append(block);
+        linesBefore += block.lineCount;
+        start = end;
+      }
+      return format;
+    } catch (error) {
+      throw placed(error, file, linesBefore);
+    }
+  }
+
+  #readerFor({ columnCount }: Syntax): BlockReader {
+    const expected = this.#last?.types.columns.length ?? columnCount;
+    if (columnCount !== expected) {
+      throw new InputError(
+        `its tokens have ${columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
+      );
+    }
+    if (!this.#reader || !this.#last) this.#reader = new BlockReader(columnCount);
+    return this.#reader;
+  }
+
+  #reportUnlabelled(block: Block, format: FormatName, file: string | undefined, linesBefore: number): void {
+    const { strict, onNotice } = this.#options;
+    const { labels } = block;
+    if (!strict && (!onNotice || format === "text" || format === "tokens")) return;
+    for (let token = labels.indexOf(UNLABELLED); token >= 0; token = labels.indexOf(UNLABELLED, token + 1)) {
+      if (++this.#unlabelled > MOST_NOTICES) continue;
+      const fault = `${JSON.stringify(block.types.columns[0][block.tokens[token]])} has no tag`;
+      const line = block.lineOf(token);
+      if (strict) throw new InputError(`${fault}; give it one, or leave out --strict`, { line });
+      const place = { file, line: line + linesBefore };
+      const doubt = place.line === 1 && token === 0 ? "; if it is a title or header, remove the line" : "";
+      onNotice?.(new InputError(`${fault}, and is kept as unlabelled${doubt}`, place).message);
+    }
+  }
+
+  #append(block: Block): void {
+    const offset = this.#tokenCount;
+    this.#tokens.push(block.tokens.slice());
+    this.#labels.push(block.labels.slice());
+    this.#sentenceStarts.push(block.sentenceStarts.subarray(1).map((start) => start + offset));
+    this.#tokenCount += block.tokens.length;
+    this.#last = block;
+  }
+
+  finish(): Corpus {
+    if (!this.#last || this.#tokenCount === 0) {
+      throw new InputError("the corpus is empty; give a file with at least one sentence", {
+        file: this.#files.length === 1 ? this.#files[0] : undefined,
+      });
+    }
+    if (this.#unlabelled > MOST_NOTICES)
+      this.#options.onNotice?.(`${this.#unlabelled} tokens in all have no tag`);
+    return {
+      types: this.#last.types,
+      tokens: concatenate(this.#tokens),
+      sentenceStarts: concatenate(this.#sentenceStarts),
+      labels: concatenate(this.#labels),
+      labelNames: this.#last.labelNames,
+    };
+  }
+}
+
+/** The end of the block that begins at `start`: a place between sentences, about `wanted` bytes on. */
+export function blockEnd(bytes: Uint8Array, start: number, syntax: Syntax, wanted = BLOCK_BYTES): number {
+  for (let size = wanted; start + size < bytes.length; size *= 4) {
+    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), 0);
+    if (boundary > 0) return start + boundary;
+  }
+  return bytes.length;
+}
+
+/** Reads a corpus in any format, which is recognised from the content unless `format` names it. */
+export function parseCorpus(
+  contents: string | Uint8Array,
+  options: CorpusOptions & { /** The name to use in messages. */ file?: string } = {},
+): Corpus {
+  const parser = new CorpusParser(options);
+  parser.add(contents, options.file);
+  return parser.finish();
+}

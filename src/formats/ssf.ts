@@ -1,0 +1,57 @@
+/** The Shakti Standard Format: rows of address, word, tag and features, in chunks within `<Sentence>` elements. */
+import { InputError } from "../errors.ts";
+import type { Format, Row, SpanRow, SpanSyntax } from "./format.ts";
+import { boundaryAfter } from "./lines.ts";
+import { commonest } from "./table.ts";
+
+const SENTENCE_ELEMENT = /^\s*<\/?sentence[\s>]/i;
+/** Each match is an address, a word and, unless features come next, a tag. */
+const TABBED_ROW = /^( *\d[\d.]* *\t *)([^\t]*)(\t(?!<fs[ >])[^\t]*)?/;
+const SPACED_ROW = /^([ \t]*\d[\d.]*[ \t]+)([^ \t]+)([ \t]+(?!<fs[ >])[^ \t]+)?/;
+
+export function isSsf(lines: string[]): boolean {
+  const rows = lines.filter((line) => /^\s*[^\s<]/.test(line));
+  const isRow = (line: string): boolean => /^\s*(\d[\d.]*[ \t]+\S|\)\))/.test(line);
+  const isMarked = lines.some((line) => SENTENCE_ELEMENT.test(line) || /^\s*\d+\s+\(\(\s/.test(line));
+  return isMarked && rows.length > 0 && rows.filter(isRow).length >= 0.8 * rows.length;
+}
+
+function readRow(text: string): SpanRow | "skip" | "break" {
+  const line = text.trim();
+  if (SENTENCE_ELEMENT.test(line)) return "break";
+  if (line === "" || line[0] === "<" || /^([\d.]+\s+)?\)\)$/.test(line)) return "skip";
+  const tabbed = TABBED_ROW.exec(text);
+  const row = tabbed?.[3] ? tabbed : SPACED_ROW.exec(text);
+  const word = row?.[2].trim();
+  if (!row || !word) {
+    throw new InputError(
+      "an SSF row has an address such as 1.2, a word and a tag; mend the row, or check --format",
+    );
+  }
+  if (word === "((") return "skip";
+  const cutStart = row[1].length + row[2].length;
+  return { fields: [word], tag: row[3]?.trim() || undefined, cutStart, cutEnd: row[0].length };
+}
+
+export const ssf: Format = {
+  open({ lines }): SpanSyntax {
+    // Without sentence elements, blank lines are all there is to go by.
+    const hasElements = lines.some((line) => SENTENCE_ELEMENT.test(line));
+    const isBoundary = (line: string): boolean =>
+      hasElements ? SENTENCE_ELEMENT.test(line) : line.trim() === "";
+    return {
+      mode: { unit: "line" },
+      columnCount: 1,
+      joiner: commonest(lines.flatMap((line) => /^\d[\d.]*([ \t])/.exec(line)?.[1] ?? [])) ?? "\t",
+      lastBoundary: boundaryAfter(isBoundary),
+      readSpan: (text) => (isBoundary(text) ? "break" : readRow(text)),
+    };
+  },
+  holds: { tags: true, columns: false, spaces: true },
+  isNumbered: true,
+  writeSentence(rows, number): string {
+    const writeRow = ({ fields, tag }: Row, index: number): string =>
+      `${index + 1}\t${fields[0]}\t${tag ?? ""}\n`;
+    return `<Sentence id='${number}'>\n${rows.map(writeRow).join("")}</Sentence>\n\n`;
+  },
+};

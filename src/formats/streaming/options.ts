@@ -1,0 +1,41 @@
+import type { FormatName, FormatOptions } from "../format.ts";
+
+/** How each block is read, tagged and written. It is plain data, which is posted to workers. */
+export interface TaggingOptions extends FormatOptions {
+  /** The output's format. The default is the input's own layout. */
+  to?: FormatName;
+  /** Takes tags in the input as given; `A|B` leaves a choice. */
+  hints?: boolean;
+  /** Adds each tag's probability. */
+  marginals?: boolean;
+  /** Adds each sentence's probability. */
+  probability?: boolean;
+  /** Writes this many of each sentence's likeliest taggings. */
+  nbest?: number;
+}
+
+export interface StreamProgress {
+  /** Input bytes and tokens whose output has been handed over. */
+  bytes: number;
+  tokens: number;
+}
+
+export interface StreamOptions extends TaggingOptions {
+  /** The encoding of input bytes, as TextDecoder names it. The default is UTF-8, which output always is. */
+  encoding?: string;
+  /** The most threads to use, the caller's included. The default is all cores. Small input uses one. */
+  threads?: number;
+  /** Lends each output chunk only until the next is asked for, which spares a copy. */
+  reuseBuffers?: boolean;
+  onProgress?(progress: StreamProgress): void;
+  signal?: AbortSignal;
+}
+
+/** Text or bytes, cut anywhere. A chunk is copied before the next is asked for. */
+export type Chunks = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+
+export interface Input {
+  chunks: Chunks;
+  /** The name to use in messages. */
+  file?: string;
+}

@@ -1,0 +1,156 @@
+/**
+ * Runs a kernel over numbered chunks on several threads that share its memory.
+ *
+ * The caller works through the chunks itself, and helpers claim some whenever they are free, so nobody waits
+ * for a thread to start. A kernel's result must therefore not depend on which thread runs which chunk.
+ */
+import { canShareMemory } from "#platform";
+import { TagloomError } from "../errors.ts";
+import { bind, type Instance } from "./loader.ts";
+import { Thread } from "./thread.ts";
+
+/** `task` is a pointer to the kernel's arguments; `thread` runs from 0 to the crew's size - 1. */
+type ChunkKernel = (task: number, chunk: number, thread: number) => void;
+type ChunkKernelName<Exports> = {
+  [Name in keyof Exports]: Exports[Name] extends ChunkKernel ? Name : never;
+}[keyof Exports];
+
+// Slots of the control array. Tickets count up across runs, so a late helper cannot claim a stale chunk.
+const NEXT_TICKET = 0;
+const FIRST_TICKET = 1;
+const KERNEL = 2;
+const TASK = 3;
+const FAILED = 4;
+const TICKET_LIMIT = 16;
+const FINISHED = 32;
+const CONTROL_BYTES = 256;
+const DISMISSED = -1;
+/** Runs follow each other closely, and waking a sleeping thread takes longer than this many polls. */
+const POLLS = 100_000;
+
+function waitWhileEqual(control: Int32Array, slot: number, value: number): void {
+  for (let poll = 0; poll < POLLS; poll++) if (Atomics.load(control, slot) !== value) return;
+  Atomics.wait(control, slot, value);
+}
+
+function claimChunks(control: Int32Array, kernels: ChunkKernel[], thread: number): void {
+  for (;;) {
+    const ticket = Atomics.load(control, NEXT_TICKET);
+    if (ticket >= Atomics.load(control, TICKET_LIMIT)) return;
+    if (Atomics.compareExchange(control, NEXT_TICKET, ticket, ticket + 1) !== ticket) continue;
+    try {
+      kernels[control[KERNEL]](control[TASK], ticket - control[FIRST_TICKET], thread);
+    } catch (error) {
+      Atomics.store(control, FAILED, 1);
+      throw error;
+    } finally {
+      Atomics.add(control, FINISHED, 1);
+      Atomics.notify(control, FINISHED);
+    }
+  }
+}
+
+interface Assignment {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  control: Int32Array;
+  thread: number;
+}
+
+/** The helper's job: claims chunks until it is dismissed. */
+export function assist({ module, memory, control, thread }: Assignment): void {
+  const kernels = Object.values(bind<Record<string, ChunkKernel>>(module, memory));
+  for (;;) {
+    const limit = Atomics.load(control, TICKET_LIMIT);
+    if (limit === DISMISSED) return;
+    claimChunks(control, kernels, thread);
+    waitWhileEqual(control, TICKET_LIMIT, limit);
+  }
+}
+
+/** The threads at work on one instance. */
+export interface Crew<Exports> {
+  size: number;
+  /** Calls `kernel(task, chunk, thread)` for every chunk below `chunkCount`, and returns when all are done. */
+  run(kernel: ChunkKernelName<Exports>, task: number, chunkCount: number): void;
+}
+
+export class Team {
+  /** The most threads a crew can have, the caller's included. */
+  readonly size: number;
+  readonly #helpers: Thread[] = [];
+
+  constructor(threads: number) {
+    this.size = canShareMemory() ? threads : 1;
+  }
+
+  /** Starts the helpers now, so that they are ready sooner. Browsers start a worker only while its owner is idle. */
+  async start(size = this.size): Promise<void> {
+    while (this.#helpers.length < size - 1) this.#helpers.push(new Thread());
+    // A helper that fails to start only leaves more chunks to the others.
+    await Promise.allSettled(this.#helpers.map((helper) => helper.call("prepare", undefined)));
+  }
+
+  /** Lends up to `most` threads to `work`. The instance must come from a NAME.shared.ts entry. */
+  lend<Exports, Result>(
+    instance: Instance<Exports>,
+    work: (crew: Crew<Exports>) => Result,
+    most = this.size,
+  ): Result {
+    const size = Math.max(1, Math.min(most, this.size));
+    const names = Object.keys(instance.kernels as object);
+    const kernels = Object.values(instance.kernels as Record<string, ChunkKernel>);
+    if (size === 1) {
+      return work({
+        size,
+        run(name, task, chunkCount) {
+          const kernel = kernels[names.indexOf(name as string)];
+          for (let chunk = 0; chunk < chunkCount; chunk++) kernel(task, chunk, 0);
+        },
+      });
+    }
+    void this.start(size);
+    const control = new Int32Array(new SharedArrayBuffer(CONTROL_BYTES));
+    for (let thread = 1; thread < size; thread++) {
+      const assignment: Assignment = {
+        module: instance.module,
+        memory: instance.arena.memory,
+        control,
+        thread,
+      };
+      // A failure that matters reaches the caller through the FAILED slot.
+      this.#helpers[thread - 1].call("assist", assignment).catch(() => {});
+    }
+    const publish = (limit: number): void => {
+      Atomics.store(control, TICKET_LIMIT, limit);
+      Atomics.notify(control, TICKET_LIMIT);
+    };
+    try {
+      return work({
+        size,
+        run(name, task, chunkCount) {
+          const first = control[TICKET_LIMIT];
+          control[FIRST_TICKET] = first;
+          control[KERNEL] = names.indexOf(name as string);
+          control[TASK] = task;
+          publish(first + chunkCount);
+          claimChunks(control, kernels, 0);
+          for (
+            let finished = first;
+            finished < first + chunkCount;
+            finished = Atomics.load(control, FINISHED)
+          ) {
+            waitWhileEqual(control, FINISHED, finished);
+          }
+          if (Atomics.load(control, FAILED)) throw new TagloomError("a worker thread failed during training");
+        },
+      });
+    } finally {
+      publish(DISMISSED);
+    }
+  }
+
+  stop(): void {
+    for (const helper of this.#helpers.splice(0)) helper.stop();
+  }
+}

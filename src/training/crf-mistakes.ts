@@ -1,0 +1,117 @@
+/** What the perceptron and MIRA share: tagging a training sentence, and stepping towards its gold labels. */
+import type { Region } from "../runtime/arena.ts";
+import { writeWeights } from "./compact-weights.ts";
+import type { CrfProblem } from "./crf-problem.ts";
+
+export class CrfMistakes {
+  /** Δ, the gold less the predicted path's feature counts in the last sentence: weight → count. */
+  readonly difference = new Map<number, number>();
+  readonly #problem: CrfProblem;
+  readonly #predicted: Region<Int32Array>;
+  readonly #completed: Region<Int32Array>;
+  /** [attribute + 1] → its first weight. */
+  readonly #rowStarts: Int32Array;
+  /** Beside each of the lists' attributes, what it counts for. */
+  readonly #amounts: Float32Array | undefined;
+
+  constructor(problem: CrfProblem, amounts: Float32Array | undefined, start?: Float32Array) {
+    const { rowSizes } = problem.shape;
+    problem.addWorkspaces(1);
+    if (start) writeWeights(problem, start);
+    this.#problem = problem;
+    this.#amounts = amounts;
+    this.#predicted = problem.instance.arena.region(Int32Array);
+    this.#completed = problem.instance.arena.region(Int32Array);
+    this.#rowStarts = new Int32Array(rowSizes.length + 1);
+    for (let row = 0; row < rowSizes.length; row++)
+      this.#rowStarts[row + 1] = this.#rowStarts[row] + rowSizes[row];
+  }
+
+  #predict(first: number, length: number, path: Region<Int32Array>): void {
+    const { instance, struct } = this.#problem;
+    const mustAgree = path === this.#completed;
+    instance.kernels.predictSentence(struct.pointer, first, length, mustAgree, path.reserve(length).pointer);
+  }
+
+  #count(weight: number, amount: number): void {
+    this.difference.set(weight, (this.difference.get(weight) ?? 0) + amount);
+  }
+
+  #countLabels(token: number, gold: number, predicted: number): void {
+    const { listOfToken, slots, starts, attributes } = this.#problem.examples.lists;
+    const { labels } = this.#problem.shape;
+    const rowStarts = this.#rowStarts;
+    for (let slot = 0; slot < slots; slot++) {
+      const list = listOfToken ? listOfToken[token * slots + slot] : token;
+      for (let index = starts[list]; index < starts[list + 1]; index++) {
+        const amount = this.#amounts?.[index] ?? 1;
+        const end = rowStarts[attributes[index] + 1];
+        for (let weight = rowStarts[attributes[index]]; weight < end; weight++) {
+          if (labels[weight] === gold) this.#count(weight, amount);
+          else if (labels[weight] === predicted) this.#count(weight, -amount);
+        }
+      }
+    }
+  }
+
+  #countPair(token: number, from: number, to: number, amount: number): void {
+    const { pairs, labelCount } = this.#problem.examples;
+    const firstPair = this.#problem.shape.labels.length;
+    for (let slot = 0; slot < pairs.slots; slot++) {
+      const attribute = pairs.attributes[pairs.varies ? token * pairs.slots + slot : slot];
+      if (attribute >= 0) this.#count(firstPair + (attribute * labelCount + from) * labelCount + to, amount);
+    }
+  }
+
+  /**
+   * Tags a sentence, sets `difference`, and gives the number of wrong tags. Unlabelled tokens are taken to have
+   * their tags on the best path that agrees with the labelled ones.
+   */
+  examine(sentence: number): number {
+    const { sentenceStarts, labels } = this.#problem.examples;
+    const first = sentenceStarts[sentence];
+    const length = sentenceStarts[sentence + 1] - first;
+    this.#predict(first, length, this.#predicted);
+    let gold = labels.subarray(first, first + length);
+    let wrong = 0;
+    for (let token = 0, path = this.#predicted.view; token < length; token++)
+      if (gold[token] >= 0 && gold[token] !== path[token]) wrong++;
+    this.difference.clear();
+    if (wrong === 0) return 0;
+    if (gold.includes(-1)) {
+      this.#predict(first, length, this.#completed);
+      gold = this.#completed.view;
+    }
+    const path = this.#predicted.view;
+    for (let token = 0; token < length; token++) {
+      if (gold[token] !== path[token]) this.#countLabels(first + token, gold[token], path[token]);
+      if (token === 0 || (gold[token] === path[token] && gold[token - 1] === path[token - 1])) continue;
+      this.#countPair(first + token, gold[token - 1], gold[token], 1);
+      this.#countPair(first + token, path[token - 1], path[token], -1);
+    }
+    return wrong;
+  }
+
+  /** w·Δ, which is the gold less the predicted path's score, and ‖Δ‖². */
+  measure(): { margin: number; squaredNorm: number } {
+    const weights = this.#problem.weights.view;
+    const { offsets } = this.#problem.layout;
+    let margin = 0;
+    let squaredNorm = 0;
+    this.difference.forEach((count, weight) => {
+      margin += count * weights[offsets[weight]];
+      squaredNorm += count * count;
+    });
+    return { margin, squaredNorm };
+  }
+
+  /** w += size · Δ */
+  step(size: number): void {
+    const weights = this.#problem.weights.view;
+    const { offsets } = this.#problem.layout;
+    this.difference.forEach((count, weight) => {
+      weights[offsets[weight]] += size * count;
+    });
+    this.#problem.touch();
+  }
+}

@@ -1,0 +1,67 @@
+/** Picks the attribute lists that are worth summing once a pass instead of at every token. */
+import { type AttributeLists, listFrequencies } from "../features/examples.ts";
+import { DENSE, MOST_FLOATS, type WeightLayout } from "../lattice/weight-layout.ts";
+
+/** Items' references: `starts` is [item + 1]. */
+export interface ReferenceLists {
+  starts: Int32Array;
+  references: Int32Array;
+}
+
+export interface Bundling {
+  /** The members of each bundle. */
+  bundles: ReferenceLists;
+  /** The lists again, with a bundle's one reference in place of its members, and without empty references. */
+  shortened: ReferenceLists;
+  /** How many references all tokens then have. */
+  total: number;
+}
+
+/** Costs, in vector operations: a sparse row's beyond its weights', a sparse weight's, and a bundle's in rows. */
+const SPARSE_ROW_COST = 4;
+const SPARSE_WEIGHT_COST = 2;
+const BUNDLE_COST = 16;
+
+export function chooseBundles(
+  lists: AttributeLists,
+  references: Int32Array,
+  { stride, size }: WeightLayout,
+): Bundling {
+  const { starts } = lists;
+  const frequencies = listFrequencies(lists);
+  const rowCost = stride / 4;
+  const bundleStarts = [0];
+  const members = new Int32Array(references.length);
+  const shortened = { starts: new Int32Array(starts.length), references: new Int32Array(references.length) };
+  const output = shortened.references;
+  let memberCount = 0;
+  let next = 0;
+  let total = 0;
+  for (let list = 0; list < frequencies.length; list++) {
+    const first = next;
+    let cost = 0;
+    for (let index = starts[list]; index < starts[list + 1]; index++) {
+      const rowSize = references[index] & DENSE;
+      if (rowSize === 0) continue;
+      output[next++] = references[index];
+      cost += rowSize === DENSE ? rowCost : SPARSE_ROW_COST + SPARSE_WEIGHT_COST * rowSize;
+    }
+    const offset = size + (bundleStarts.length - 1) * stride;
+    if (
+      frequencies[list] * (cost - rowCost) > cost + BUNDLE_COST * rowCost &&
+      offset + stride < MOST_FLOATS
+    ) {
+      for (let index = first; index < next; index++) members[memberCount++] = output[index];
+      bundleStarts.push(memberCount);
+      next = first;
+      output[next++] = (offset << 5) | DENSE;
+    }
+    shortened.starts[list + 1] = next;
+    total += frequencies[list] * (next - first);
+  }
+  return {
+    bundles: { starts: Int32Array.from(bundleStarts), references: members.subarray(0, memberCount) },
+    shortened: { starts: shortened.starts, references: output.subarray(0, next) },
+    total,
+  };
+}

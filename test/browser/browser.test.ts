@@ -1,0 +1,112 @@
+/** The browser build beside Node's: each function here runs in both, and must give the same answer. */
+import type { Browser, Page } from "playwright-core";
+import * as inNode from "tagloom";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { CHROMIUM, launchChromium, openLibraryPage, runInPage } from "../support/browser.ts";
+import { madeUpSentences } from "../support/made-up-language.ts";
+
+/** Enough tokens for `train` to start a second thread. */
+const SENTENCES = madeUpSentences(1, 900);
+const TEXT = "Time flies like an arrow. Dr. Rao can't come to Zürich! वह घर गया।";
+
+async function trainAndTag(tagloom, { sentences, tagger }) {
+  const trained = await tagloom.train(sentences, { tagger, threads: 2 });
+  const digest = await crypto.subtle.digest("SHA-256", trained.save());
+  const words = sentences.slice(0, 30).map((sentence) => sentence.map(([word]) => `new${word}`));
+  return { model: new Uint8Array(digest).join(), tags: trained.tagAll(words) };
+}
+
+async function tagEnglish(tagloom, text) {
+  return (await tagloom.load("en")).tagText(text, { confidence: true });
+}
+
+async function useTheRest(tagloom, { sentences, text }) {
+  const { results } = await tagloom.compare(sentences, { taggers: ["baseline", "hmm"], folds: 2 });
+  let streamed = "";
+  for await (const bytes of tagloom.tagStream(await tagloom.load("en"), [text]))
+    streamed += new TextDecoder().decode(bytes);
+  const crf = await tagloom.train(sentences.slice(0, 50), { template: "U0:%x[0,0]\nB\n" });
+  return {
+    accuracies: results.map(({ accuracy }) => accuracy),
+    streamed,
+    csv: tagloom.formatCorpus(tagloom.parseCorpus('word,tag\n"a,b",X\nघर,Y\n', { format: "csv" }), "csv"),
+    language: await tagloom.loadLanguage("trp"),
+    foreign: (await tagloom.load(tagloom.exportModel(crf, "crfpp"))).tag(["w1a", "w2b"]),
+  };
+}
+
+describe.skipIf(!CHROMIUM)("in Chromium", () => {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  }, 60_000);
+  afterAll(() => browser.close());
+
+  describe.each([{ isolated: false }, { isolated: true }])("isolated: $isolated", ({ isolated }) => {
+    let page: Page;
+    beforeAll(async () => {
+      page = await openLibraryPage(browser, { isolated });
+    }, 60_000);
+    const inPage = (work, input) => runInPage(page, work, input);
+    const expectAsInNode = async (work, input) => {
+      const [found, expected] = await Promise.all([inPage(work, input), work(inNode, input)]);
+      expect(found).toEqual(expected);
+    };
+
+    test("tags as Node does", () => expectAsInNode(tagEnglish, TEXT));
+
+    test.each([...TRAINERS.keys()])("%s trains to Node's bytes", (tagger) =>
+      expectAsInNode(trainAndTag, { sentences: SENTENCES, tagger }),
+    );
+
+    test("compares, streams, and reads CSV, language packs and foreign models as Node does", () =>
+      expectAsInNode(useTheRest, { sentences: SENTENCES, text: TEXT }));
+
+    test("trains in one worker, with helpers only when isolated, and ends them", async () => {
+      await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(0);
+      let started = 0;
+      page.on("worker", () => started++);
+      await inPage(trainAndTag, { sentences: SENTENCES, tagger: "crf" });
+      expect(started).toBe(isolated ? 2 : 1);
+      await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(0);
+    });
+
+    test("aborts, and raises typed errors", async () => {
+      const outcomes = await inPage(async (tagloom, sentences) => {
+        const stop = new AbortController();
+        return [
+          await tagloom
+            .train(sentences, { signal: stop.signal, onProgress: () => stop.abort() })
+            .catch((error) => error.name),
+          await tagloom.train([]).catch((error) => error instanceof tagloom.InputError),
+          await tagloom.load("absent.model").catch((error) => error instanceof tagloom.ModelError),
+        ];
+      }, SENTENCES);
+      expect(outcomes).toEqual(["AbortError", true, true]);
+    });
+
+    test("trains and tags inside a Web Worker", async () => {
+      const input = { sentences: SENTENCES, tagger: "crf" };
+      const script = `import * as tagloom from "${page.url()}index.js";
+        postMessage(await (${trainAndTag})(tagloom, ${JSON.stringify(input)}).catch(String));`;
+      const found = await page.evaluate((script) => {
+        const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+        const worker = new Worker(address, { type: "module" });
+        return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+      }, script);
+      expect(found).toEqual(await trainAndTag(inNode, input));
+    });
+  });
+
+  test("a page can load and drop 1,000 models", async () => {
+    const page = await openLibraryPage(browser);
+    const tagger = await inNode.train(SENTENCES.slice(0, 20));
+    const tags = await page.evaluate(async (bytes) => {
+      const seen = new Set();
+      for (let count = 0; count < 1000; count++) seen.add((await self.tagloom.load(bytes)).tag(["w1a"])[0]);
+      return [...seen];
+    }, tagger.save());
+    expect(tags).toEqual(tagger.tag(["w1a"]));
+  });
+});

@@ -1,0 +1,115 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { train } from "tagloom";
+import { expect, test } from "vitest";
+import { CLI, scratchFolder, tagloom } from "../support/cli.ts";
+import { smallTagger } from "../support/formats.ts";
+
+const path = scratchFolder();
+const model = path("model", (await smallTagger()).save());
+const tag = (args, input = "") => tagloom(["tag", "-m", model, ...args], { input });
+const start = (args) => spawn(process.execPath, [CLI, "tag", "-m", model, ...args]);
+const drafts = () => readdirSync(path()).filter((name) => name.endsWith(".part"));
+
+mkdirSync(path("corpus/inner"), { recursive: true });
+path("corpus/README.md", "Not a corpus.");
+path("corpus/a.tsv", "the\tD\ndog\tN");
+path("corpus/inner/b.gz", gzipSync("a\tD\ncat\tN\n"));
+
+test("a folder's files, gzipped or not, are tagged in order and kept apart", () => {
+  expect(tag([path("corpus")]).stdout).toBe("the\tD\tDET\ndog\tN\tNOUN\n\na\tD\tDET\ncat\tN\tNOUN\n");
+});
+
+test("gzip comes in by a pipe and goes out by name, with the rate reported", () => {
+  const { stderr } = tag(["-o", path("out.gz"), "--progress"], gzipSync("the dog"));
+  expect(String(gunzipSync(readFileSync(path("out.gz"))))).toBe("the/DET dog/NOUN\n");
+  expect(stderr).toMatch(/^Tagged 2 tokens, [\d,]+ a second/);
+});
+
+test("a lexicon restricts words", () => {
+  expect(tag(["--lexicon", path("lexicon", "fish VERB\n")], "the fish").stdout).toBe("the/DET fish/VERB\n");
+});
+
+test("--bio rules out a sequence that the model would choose", async () => {
+  const corpus = [
+    [
+      ["a", "O"],
+      ["b", "I-X"],
+    ],
+    [
+      ["c", "B-X"],
+      ["d", "I-X"],
+    ],
+  ];
+  const chunker = path(
+    "chunker",
+    (await train(Array(5).fill(corpus).flat(), { tagger: "crf", threads: 1 })).save(),
+  );
+  expect(tag(["-m", chunker], "a b").stdout).toBe("a/O b/I-X\n");
+  expect(tag(["-m", chunker, "--bio"], "a b").stdout).toMatch(/^(a\/B-X b\/\S+|a\/O b\/(O|B-X))\n$/);
+});
+
+test("a run that fails leaves the old output", () => {
+  const cutShort = path("short.gz", gzipSync("the dog barks.\n".repeat(50_000)).subarray(0, -20));
+  for (const [input, message] of [
+    [cutShort, /short\.gz: the gzip data is damaged/],
+    [path("ragged", "a\tX\nb\tX\n\nc\td\tX\n"), /ragged:4: this row has 3 columns/],
+    [path("missing"), /missing: there is no such file/],
+  ]) {
+    const { status, stderr } = tag([path("corpus"), input, "-o", path("kept", "old")]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
+    expect([readFileSync(path("kept"), "utf8"), drafts()]).toEqual(["old", []]);
+  }
+});
+
+test("so does one that is interrupted", async () => {
+  const child = start(["-o", path("kept", "old")]);
+  child.stdin.write("the dog barks.\n");
+  while (drafts().length === 0) await sleep(20);
+  child.kill("SIGINT");
+  expect((await once(child, "exit"))[0]).toBe(130);
+  expect([readFileSync(path("kept"), "utf8"), drafts()]).toEqual(["old", []]);
+});
+
+test("a pipe is answered line by line, and a fault ends the command though the pipe is open", async () => {
+  const child = start([]);
+  for (const word of ["dog", "cat"]) {
+    child.stdin.write(`the ${word} sleeps.\n`);
+    expect(String(await once(child.stdout, "data"))).toBe(`the/DET ${word}/NOUN sleeps/VERB ./PUNCT\n`);
+  }
+  child.stdin.write(Buffer.from("caf\xe9.\n", "latin1"));
+  const [message, [status]] = await Promise.all([once(child.stderr, "data"), once(child, "exit")]);
+  expect([status, String(message)]).toEqual([1, expect.stringMatching(/standard input:3: .*--encoding/)]);
+});
+
+test("a closed pipe is no failure", async () => {
+  const child = start([path("long", "the dog barks.\n".repeat(200_000))]);
+  let errors = "";
+  child.stderr.on("data", (text) => {
+    errors += text;
+  });
+  await once(child.stdout, "data");
+  child.stdout.destroy();
+  expect([(await once(child, "close"))[0], errors]).toEqual([0, ""]);
+});
+
+test("convert rewrites a folder, and reports or refuses a missing tag", () => {
+  expect(tagloom(["convert", path("corpus"), "--to", "inline"]).stdout).toBe("the/D dog/N\na/D cat/N\n");
+  const input = "a/X b/X\nc d/X\n";
+  expect(tagloom(["convert", "--to", "columns"], { input })).toMatchObject({
+    stdout: "a\tX\nb\tX\n\nc\t\nd\tX\n\n",
+    stderr: expect.stringMatching(/standard input:2: "c" has no tag/),
+  });
+  expect(tagloom(["convert", "--to", "columns", "--strict"], { input })).toMatchObject({
+    status: 1,
+    stdout: "",
+  });
+});
+
+test("convert keeps all of a CoNLL-U file that stays CoNLL-U", () => {
+  const input = "# note = x\n1\tdogs\tdog\tNOUN\tNNS\t_\t0\troot\t_\t_\n\n";
+  expect(tagloom(["convert", "--to", "conllu"], { input }).stdout).toBe(input);
+});

@@ -1,0 +1,41 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { fitHere } from "../support/fit-here.ts";
+
+const recorded = JSON.parse(readFileSync(new URL("../fixtures/nltk-ngram.json", import.meta.url), "utf8"));
+const training = recorded.training.map((line) => line.split(" ").map((token) => token.split("/")));
+const sentences = recorded.test.map((line) => line.split(" "));
+
+test.each(recorded.cases)("the chain $options gives NLTK's tags", ({ options, tags }) => {
+  const patterns = options.links.includes("patterns") ? "[pq]\tA\r\n\r\n.*n$ B" : undefined;
+  const tagger = fitHere(training, {
+    tagger: "ngram",
+    affixLength: 2,
+    defaultTag: "X",
+    patterns,
+    ...options,
+  });
+  expect(
+    tagger
+      .tagAll(sentences)
+      .map((found) => found.join(""))
+      .join(" "),
+  ).toBe(tags);
+});
+
+test("the baseline is the unigram chain, and breaks ties by first appearance", () => {
+  const tagsBy = (tagger) => fitHere(training, { tagger }).tagAll(sentences);
+  expect(tagsBy("baseline")).toEqual(tagsBy("ngram:unigram"));
+  const tagger = fitHere(
+    [["A", "B", "B", "A", "C"].map((tag) => ["x", tag]), ["B", "A"].map((tag) => ["y", tag])],
+    { tagger: "baseline" },
+  );
+  expect(tagger.tag(["x", "y", "z"])).toEqual(["A", "B", "A"]);
+  expect(tagger.tag(["x"], { hints: [["C", "B"]] })).toEqual(["B"]);
+});
+
+test("a bad pattern is refused with its line", () => {
+  const fit = (patterns) => () => fitHere(training, { tagger: "ngram", patterns });
+  expect(fit("a A\n(b B")).toThrow(/^patterns:2: .*regular expression/);
+  expect(fit("lonely")).toThrow(/^patterns:1: expected/);
+});
