@@ -52,6 +52,10 @@ export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
 }
 
 /** Reads files as one corpus, with notices on standard error. */
-export function readCorpusArguments(paths: string[], flags: CorpusFlags): Promise<Corpus> {
-  return readCorpus(paths, corpusOptionsOf(flags));
+export function readCorpusArguments(
+  paths: string[],
+  flags: CorpusFlags,
+  extra?: CorpusOptions,
+): Promise<Corpus> {
+  return readCorpus(paths, { ...corpusOptionsOf(flags), ...extra });
 }

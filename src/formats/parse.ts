@@ -12,6 +12,8 @@ export interface CorpusOptions extends FormatOptions {
   strict?: boolean;
   /** Hears of tokens without tags. Each message names its file and line. */
   onNotice?(message: string): void;
+  /** Says what is wrong with a tag, if anything. That is a notice at its first line, or an error if `strict`. */
+  checkTag?(tag: string): string | undefined;
 }
 
 /** Blocks of this size stay in the processor's cache, and spare the pages that a copy of a file would touch. */
@@ -39,6 +41,7 @@ export class CorpusParser {
   readonly #sentenceStarts: Int32Array[] = [new Int32Array(1)];
   #tokenCount = 0;
   #unlabelled = 0;
+  #tagsChecked = 0;
 
   constructor(options: CorpusOptions = {}) {
     this.#options = options;
@@ -63,6 +66,7 @@ export class CorpusParser {
         const end = blockEnd(bytes, start, syntax);
         const block = reader.read(bytes.subarray(start, end), syntax);
         this.#reportUnlabelled(block, format, file, linesBefore);
+        this.#checkTags(block, file, linesBefore);
         this.#append(block);
         linesBefore += block.lineCount;
         start = end;
@@ -96,6 +100,17 @@ export class CorpusParser {
       const place = { file, line: line + linesBefore };
       const doubt = place.line === 1 && token === 0 ? "; if it is a title or header, remove the line" : "";
       onNotice?.(new InputError(`${fault}, and is kept as unlabelled${doubt}`, place).message);
+    }
+  }
+
+  #checkTags({ labels, labelNames, lineOf }: Block, file: string | undefined, linesBefore: number): void {
+    const { checkTag, strict, onNotice } = this.#options;
+    for (; checkTag && this.#tagsChecked < labelNames.length; this.#tagsChecked++) {
+      const fault = checkTag(labelNames[this.#tagsChecked]);
+      if (fault === undefined) continue;
+      const line = lineOf(labels.indexOf(this.#tagsChecked));
+      if (strict) throw new InputError(fault, { line });
+      onNotice?.(new InputError(fault, { file, line: line + linesBefore }).message);
     }
   }
 
