@@ -50,5 +50,7 @@ export function checkContents(contents: ModelContents): ModelContents {
     Array.isArray(entry?.[1]) && entry[1].every((label) => label in model.labels);
   const hasWords = Array.isArray(vocabulary?.words) && Array.isArray(vocabulary.ambiguous);
   if (!hasWords || !Array.isArray(lexicon) || !lexicon.every(isEntry)) throw damagedModel();
-  return contents;
+  return (contents.normalization as string) === "standard"
+    ? { ...contents, normalization: "canonical" }
+    : contents;
 }

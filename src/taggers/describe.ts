@@ -10,7 +10,7 @@ export function describeTagger({ contents }: Tagger, top = 20): Table[] {
     kind: model.kind,
     ...training,
     columns: model.columnCount,
-    normalization,
+    normalization: typeof normalization === "string" ? normalization : "standard",
     language: language?.name,
     "known words": vocabulary?.words.length,
     "lexicon entries": lexicon?.length,

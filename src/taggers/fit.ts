@@ -1,12 +1,12 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
 import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
-import { normalizeCorpus } from "../corpus/normalized.ts";
+import { marksOf, normalizeCorpus } from "../corpus/normalized.ts";
 import { checkCount, InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Team } from "../runtime/team.ts";
-import type { Normalization } from "../text/normalize.ts";
+import { normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { openModel } from "./decoders.ts";
@@ -23,7 +23,7 @@ export type FitOptions = Omit<FamilyOptions, "from"> & {
   language?: LanguagePack;
   /** Held-out data, for the taggers that stop early or tune on it. */
   dev?: Corpus;
-  normalization?: Normalization;
+  normalization?: "standard" | "none";
   /** A model to carry on from. Its language and normalisation are the defaults. */
   from?: ModelContents;
 };
@@ -77,18 +77,27 @@ export function fit(
     from,
     language = from?.language,
     dev,
-    normalization: asked = from?.normalization ?? "standard",
+    normalization: asked,
     ...given
   } = options;
   checkCount("seed", seed, 0);
-  checkSetting("normalization", asked, { type: "string", help: "", choices: ["standard", "none"] });
+  checkSetting("normalization", asked ?? "standard", {
+    type: "string",
+    help: "",
+    choices: ["standard", "none"],
+  });
   const isOfAttributes = hasAttributes(corpus);
   const tagger = isOfAttributes ? (options.tagger ?? "crf") : taggerNameOf(options);
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
-  const normalization = isOfAttributes ? "none" : asked;
+  const wanted = isOfAttributes ? "none" : (asked ?? from?.normalization ?? "standard");
+  const normalization =
+    wanted === "none" || wanted === "canonical"
+      ? wanted
+      : marksOf(normalizeCorpus(corpus), wanted === "standard" ? undefined : wanted);
+  const normalize = normalizerOf(normalization);
   const { trainer, settings, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
-  const spell = normalization === "none" ? (same: Corpus): Corpus => same : normalizeCorpus;
+  const spell = (text: Corpus): Corpus => normalizeCorpus(text, normalize);
   const training: NonNullable<ModelContents["training"]> = { tagger, seed };
   for (const [name, value] of Object.entries(chosen)) {
     const type = settings.get(name)?.type;

@@ -4,7 +4,7 @@ import { TypeInterner } from "../corpus/interner.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { checkTaggingCount } from "../lattice/best-paths.ts";
 import { writeModelFile } from "../model/file.ts";
-import { normalize } from "../text/normalize.ts";
+import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import { WorkingTypes } from "../words/working-types.ts";
 import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
@@ -39,6 +39,7 @@ export class Tagger {
   readonly labels: readonly string[];
   /** Whether its tokens are attributes, not words. */
   readonly takesAttributes: boolean;
+  readonly #normalize: (text: string) => string;
   readonly #workingTypes: WorkingTypes;
   readonly #lexicon: Map<string, number[]> | undefined;
   /** [length] → arrays for one sentence. Making new ones would take as long as tagging it. */
@@ -51,7 +52,8 @@ export class Tagger {
   constructor(contents: ModelContents) {
     this.contents = contents;
     this.labels = contents.model.labels;
-    this.#workingTypes = new WorkingTypes(contents.model.columnCount, (text) => this.normalize(text));
+    this.#normalize = normalizerOf(contents.normalization);
+    this.#workingTypes = new WorkingTypes(contents.model.columnCount, this.#normalize);
     this.#lexicon = contents.lexicon && new Map(contents.lexicon);
     this.takesAttributes = "input" in contents.model && contents.model.input === "attributes";
     this.#interner = new TypeInterner(contents.model.columnCount);
@@ -190,16 +192,21 @@ export class Tagger {
 
   /** A word as the model sees it. */
   normalize(word: string): string {
-    return this.contents.normalization === "none" ? word : normalize(word);
+    return this.#normalize(word);
   }
 
   /** A tagger that gives each word of the lexicon only the tags listed for it. The lexicon is saved with it. */
   withLexicon(lexicon: Lexicon): Tagger {
     if (this.takesAttributes)
       throw new UsageError("a model of attributes has no words to look up; use hints");
+    // An entry for an unknown mark must not become one for its stand-in.
+    const entries = Symbol.iterator in lexicon ? [...lexicon] : Object.entries(lexicon);
+    const words = entries.map(([word]) => word);
+    const normalization = knowingMarksOf(this.contents.normalization, words);
     return new Tagger({
       ...this.contents,
-      lexicon: packLexicon(lexicon, this.labels, (word) => this.normalize(word)),
+      normalization,
+      lexicon: packLexicon(entries, this.labels, normalizerOf(normalization)),
     });
   }
 

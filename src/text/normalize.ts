@@ -1,13 +1,123 @@
-/** How a model spells words before it looks at them. Output always keeps the user's own text. */
-export type Normalization = "standard" | "none";
+/**
+ * How a model spells words before it looks at them. Output always keeps the user's own text. Saved models name
+ * these, so what each gives must never change.
+ *
+ * Every normalisation is local: a word's spelling is that of its clusters, joined. A cluster is one character with
+ * the JOINING characters after it, and the first also takes those before it. An ASCII letter or digit stays as it is.
+ */
+import { compose } from "./compose.ts";
 
-/** Below U+0300 nothing composes or decomposes under NFC, and the soft hyphen is the only invisible mark. */
-const MAY_CHANGE = /[\u0300-\uffff\u00ad]/;
+/** The punctuation and symbols that a model knows. It reads any other as the first stand-in of the same kind. */
+export interface Marks {
+  known: string;
+  /** Those that were tokens of their own in training, commonest first. */
+  standIns: string;
+}
+
+/** "canonical" is NFC without the commonest invisible characters. `Marks` stands for the standard normalisation. */
+export type Normalization = "none" | "canonical" | Marks;
+
+/** One character that vanishes, or that may compose or change places with what precedes it. */
+export const JOINING = /[\p{M}\p{Cf}\p{DI}\u1160-\u11ff\u3131-\u318e\uff9e-\uffdc\u{16d67}\u{16d68}]/u;
+
+const NOT_ASCII = /[^\0-\x7f]/gu;
+const INVISIBLE = /\p{DI}/gu;
 /** Soft hyphen, zero-width space, ZWNJ, ZWJ, direction marks, word joiner and the byte-order mark. */
-const INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
+const COMMON_INVISIBLE = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
+export const MARK = /[\p{P}\p{S}]/gu;
 
-/** The standard normalisation: NFC without invisible marks, so that words that look the same are the same. */
+/** Each ASCII mark, and what typesetters and other scripts write for it. */
+const VARIANTS = Object.entries({
+  "'": /[‘’‚‛‹›ʼʻ´′]/,
+  '"': /[“”„‟«»″〝〞〟「」『』]/,
+  "-": /[\p{Pd}−]/u,
+  ",": /[،、՝፣᠂٫٬]/,
+  ".": /[。۔։።᠃]/,
+  ";": /[؛፤]/,
+  "?": /[؟፧]/,
+  "%": /٪/,
+  "/": /[⁄∕]/,
+});
+
+/** Khanda ta and the chillus were written as these consonants with a virama and ZWJ, until they had codes. */
+const DEAD_CONSONANT = /ত\u09cd\u200d|[ണനരലളകമയഴ]\u0d4d\u200d/g;
+const CONSONANTS = "তണനരലളകമയഴ";
+const DEAD_FORMS = "ৎൺൻർൽൾൿൔൕൖ";
+
+/** From narrow to wide. An unknown mark takes a stand-in from the first of its kinds that has one. */
+const KINDS = [
+  /\p{Sentence_Terminal}/u,
+  /\p{Terminal_Punctuation}/u,
+  /\p{Quotation_Mark}/u,
+  /\p{Ps}/u,
+  /\p{Pe}/u,
+  /\p{Sc}/u,
+  /\p{Sm}/u,
+  /\p{So}/u,
+  /\p{S}/u,
+  /[\p{P}\p{S}]/u,
+];
+
+/** Digits are encoded in runs from zero to nine, and some runs adjoin. */
+function digitValue(digit: string): number {
+  const code = digit.codePointAt(0) as number;
+  let zero = code;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero--;
+  return (code - zero) % 10;
+}
+
+const plainForms = new Map<string, string>();
+
+/** A character's compatibility decomposition, with ASCII for its digits and variant marks. */
+function plainFormOf(character: string): string {
+  let form = plainForms.get(character) ?? VARIANTS.find(([, variants]) => variants.test(character))?.[0];
+  if (form === undefined) {
+    const parts = character.normalize("NFKD");
+    if (parts !== character) form = parts.replace(NOT_ASCII, plainFormOf);
+    else form = /\p{Nd}/u.test(character) ? String(digitValue(character)) : character;
+  }
+  plainForms.set(character, form);
+  return form;
+}
+
+function canonical(text: string): string {
+  // Below U+0300 nothing composes or decomposes under NFC, and the soft hyphen is the only invisible character.
+  if (!/[\u0300-\uffff\u00ad]/.test(text)) return text;
+  return compose(text.replace(COMMON_INVISIBLE, "") || text);
+}
+
+/** The standard normalisation, but for unknown marks: spellings that should not matter become one. */
 export function normalize(text: string): string {
-  if (!MAY_CHANGE.test(text)) return text;
-  return (text.replace(INVISIBLE, "") || text).normalize("NFC");
+  if (text.search(NOT_ASCII) < 0) return text;
+  const visible = text
+    .replace(DEAD_CONSONANT, (old) => DEAD_FORMS[CONSONANTS.indexOf(old[0])])
+    .replace(INVISIBLE, "");
+  if (visible === "") return text;
+  // The lower case of İ is i with a second dot, so it would match no other spelling of its word.
+  return compose(visible.replace(NOT_ASCII, plainFormOf).replace(/(?<=[Ii])\u0307+/g, ""));
+}
+
+export function normalizerOf(normalization: Normalization): (text: string) => string {
+  if (normalization === "none") return (text) => text;
+  if (normalization === "canonical") return canonical;
+  const standIns = [...normalization.standIns];
+  const readings = new Map([...normalization.known].map((mark) => [mark, mark]));
+  function read(mark: string): string {
+    if (!readings.has(mark)) {
+      const alike = KINDS.flatMap((kind) =>
+        kind.test(mark) ? standIns.filter((own) => kind.test(own)) : [],
+      );
+      readings.set(mark, alike[0] ?? mark);
+    }
+    return readings.get(mark) as string;
+  }
+  return (text) => (/[^\dA-Za-z]/.test(text) ? normalize(text).replace(MARK, read) : text);
+}
+
+/** The normalisation that also knows the marks of these texts, and so leaves them as they are. */
+export function knowingMarksOf(normalization: Normalization, texts: readonly string[]): Normalization {
+  if (typeof normalization === "string") return normalization;
+  const known = new Set(normalization.known);
+  for (const text of texts) for (const mark of normalize(text).match(MARK) ?? []) known.add(mark);
+  return { ...normalization, known: [...known].join("") };
 }
