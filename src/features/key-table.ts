@@ -10,15 +10,6 @@ export interface AttributeNames {
   runs: { literals: string[]; count: number; parts: Int32Array[] }[];
 }
 
-/** How many names there are, or NaN if the parts of one are missing. */
-export function countNames({ runs }: AttributeNames): number {
-  const isWhole = runs.every(
-    ({ literals, count, parts }) =>
-      literals.length === parts.length + 1 && count >= 0 && parts.every(({ length }) => length === count),
-  );
-  return isWhole ? runs.reduce((sum, { count }) => sum + count, 0) : Number.NaN;
-}
-
 export const ATOM_BYTES = 16;
 /** Keys are made this many at a time, so that they stay in the nearest cache. */
 export const KEYS_AT_ONCE = 1024;

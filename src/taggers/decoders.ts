@@ -1,8 +1,6 @@
 import { damagedModel, InputError, ModelError, TagloomError } from "../errors.ts";
-import { isWellFormed, type WordTags } from "../words/word-tags.ts";
 import { openBaseline } from "./baseline/decoder.ts";
 import { openBrill } from "./brill/decoder.ts";
-import { checkModel } from "./contents.ts";
 import { openCrf } from "./crf/decoder.ts";
 import { openHmm } from "./hmm/decoder.ts";
 import { openHybrid } from "./hybrid/decoder.ts";
@@ -26,13 +24,10 @@ const DECODERS = new Map<string, (model: never, open: OpenModel) => Decoder>([
 ]);
 
 export function openModel(model: Model): Decoder {
-  checkModel(model);
   const open = DECODERS.get(model.kind);
   if (!open)
     throw new ModelError(`the model is a "${model.kind}" tagger, which this release lacks; upgrade tagloom`);
   try {
-    const { wordTags } = model as { wordTags?: WordTags };
-    if (wordTags && !isWellFormed(wordTags, model.labels.length)) throw damagedModel();
     return open(model as never, openModel);
   } catch (cause) {
     // A decoder is built from nothing but its model, so bad input or a crash here is the model's.

@@ -16,17 +16,6 @@ export interface WordTags {
   counts: Float32Array;
 }
 
-/** Whether a table from a file has a row for each word, and entries within bounds. */
-export function isWellFormed(
-  { words, pseudoWords, starts, labels, counts }: WordTags,
-  labelCount: number,
-): boolean {
-  const rowCount = words.length + pseudoWords.length + 1;
-  for (let row = 0; row < rowCount; row++) if (!(starts[row] < starts[row + 1])) return false;
-  for (let entry = 0; entry < labels.length; entry++) if (labels[entry] >= labelCount) return false;
-  return starts[0] === 0 && starts[rowCount] === labels.length && counts.length === labels.length;
-}
-
 /** The index of the word's class, or -1. */
 export function pseudoWordOf(word: string, pseudoWords: PseudoWords): number {
   if (pseudoWords.length === 0) return -1;

@@ -1,5 +1,4 @@
 import { attributesOf } from "../../corpus/attributes.ts";
-import { damagedModel } from "../../errors.ts";
 import { Extractor } from "../../features/extractor.ts";
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunctions } from "../../features/functions.ts";
@@ -10,7 +9,6 @@ import { functionsWith } from "../../features/word-knowledge.ts";
 import { LatticeRunner } from "../../lattice/lattice-runner.ts";
 import type { Batch, Decoder, RankedPath } from "../model.ts";
 import { AttributeScorer } from "./attribute-scorer.ts";
-import { areConsistent } from "./check-weights.ts";
 import type { CrfModel, LinearChain } from "./model.ts";
 import { CrfScorer } from "./scorer.ts";
 
@@ -39,7 +37,6 @@ export class ChainDecoder implements Decoder {
     functions = BUILT_IN_FUNCTIONS,
   ) {
     const { weights, forbidden } = chain;
-    if (!areConsistent(weights, labelCount)) throw damagedModel();
     this.chain = chain;
     this.source = source;
     this.functions = functions;

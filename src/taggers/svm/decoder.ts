@@ -1,6 +1,4 @@
-import { damagedModel } from "../../errors.ts";
 import { Extractor } from "../../features/extractor.ts";
-import { countNames } from "../../features/key-table.ts";
 import { parseTemplate } from "../../features/templates.ts";
 import { TypeFeed } from "../../features/type-feed.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
@@ -10,7 +8,6 @@ import { SvmMachine } from "./machine.ts";
 import type { SvmModel } from "./model.ts";
 
 export function openSvm({ templates, knowledge, vectors, labels, columnCount }: SvmModel): Decoder {
-  if (!(vectors.history >= 0 && countNames(vectors.names) >= 0)) throw damagedModel();
   const functions = functionsWith(knowledge);
   const parsed = templates.map((text, index) => parseTemplate(text, index + 1, functions));
   const features = separateFeatures(parsed, columnCount, functions);
