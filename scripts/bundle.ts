@@ -37,7 +37,6 @@ async function bundleForNode(): Promise<void> {
     banner: {
       js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
     },
-    define: { __filename: "import.meta.url" },
     splitting: true,
     format: "esm",
     target: "node20",

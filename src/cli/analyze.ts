@@ -5,14 +5,14 @@ import { type Analysis, Analyzer } from "../morphology/analyzer.ts";
 import { formatLanguage, loadLanguage } from "../morphology/language.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import { readText } from "../node/read-text.ts";
-import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
 import { renderTables } from "../report/terminal.ts";
 import { Candidates } from "../taggers/rules/candidates.ts";
 import { modelFromCorpus, modelFromPack, packOf } from "../taggers/rules/induce.ts";
 import type { RulesModel } from "../taggers/rules/model.ts";
 import { normalize } from "../text/normalize.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { jsonOption, loadModel } from "./options.ts";
+import { jsonOption, loadModel, modelFile, packFile } from "./options.ts";
+import { checkOutputs, print, writeOutput } from "./output.ts";
 
 type Flags = CorpusFlags & {
   lang?: string;
@@ -61,7 +61,7 @@ function rowsOf({ word, tag, analyses }: Result): string[][] {
   ]);
 }
 
-function print(words: string[], pack: LanguagePack, json?: boolean): void {
+function describe(words: string[], pack: LanguagePack, json?: boolean): string {
   if (!pack.morphology && pack.patterns.length === 0)
     throw new InputError(
       `the pack "${pack.code}" has no dictionaries; add some, or draw them from a corpus with --induce`,
@@ -78,21 +78,23 @@ function print(words: string[], pack: LanguagePack, json?: boolean): void {
   );
   const columns = ["word", "tag", "kind", "morphemes", "gloss", "features"];
   const table = { title: `Analyses in ${pack.name}`, columns, rows: results.flatMap(rowsOf) };
-  console.log(json ? JSON.stringify({ words: results }) : renderTables([table]));
+  return json ? JSON.stringify({ words: results }) : renderTables([table]);
 }
 
 async function run(given: string[], flags: Flags): Promise<void> {
-  if (flags.output !== undefined) checkWritable(flags.output);
+  const readsWords = given.length === 0 && flags.output === undefined;
+  const inputs = [modelFile(flags.model), packFile(flags.lang), ...(flags.induce ?? [])];
+  checkOutputs([flags.output], readsWords ? [...inputs, "-"] : inputs);
   const pack = await choosePack(flags);
   if (flags.output !== undefined) {
-    await writeFileAtomically(flags.output, await formatLanguage(pack));
-    console.error(`Saved ${flags.output}`);
+    await writeOutput(flags.output, await formatLanguage(pack));
+    if (flags.output !== "-") console.error(`Saved ${flags.output}`);
     if (given.length === 0) return;
   }
   if (given.length === 0 && process.stdin.isTTY)
     throw new UsageError("give words to analyse, or -o to write the pack");
   const text = given.length > 0 ? given.join(" ") : await readText("-", flags.encoding);
-  print(text.match(/\S+/g) ?? [], pack, flags.json);
+  print(describe(text.match(/\S+/g) ?? [], pack, flags.json), flags.output);
 }
 
 export const command: Command = new Command("analyze")

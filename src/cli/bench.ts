@@ -3,6 +3,7 @@ import { measureSpeed } from "../evaluation/speed.ts";
 import { renderTables } from "../report/terminal.ts";
 import { addFormatOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, loadModel, modelOption } from "./options.ts";
+import { print } from "./output.ts";
 
 async function run(
   file: string | undefined,
@@ -13,7 +14,7 @@ async function run(
     tagger,
     file === undefined ? undefined : await readCorpusArguments([file], flags),
   );
-  if (flags.json) return console.log(JSON.stringify({ tokensPerSecond: speed.decode, ...speed }));
+  if (flags.json) return print(JSON.stringify({ tokensPerSecond: speed.decode, ...speed }));
   const count = (value: number): string => Math.round(value).toLocaleString("en");
   const table = {
     title: `${tagger.kind} with ${tagger.labels.length} tags, on ${count(speed.tokens)} tokens and one thread`,
@@ -25,7 +26,7 @@ async function run(
       ["tag, a sentence at a time", count(speed.tag)],
     ],
   };
-  console.log(renderTables([table]));
+  print(renderTables([table]));
 }
 
 export const command: Command = new Command("bench")

@@ -2,8 +2,9 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../errors.ts";
 import { compare } from "../evaluation/compare.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
+import { TABLE_IDS } from "../report/report.ts";
 import { addCorpusOptions, printNotice, readCorpusArguments } from "./corpus-input.ts";
-import { parseCount, parseList, threadsOption } from "./options.ts";
+import { modelFile, parseCount, parseList, threadsOption } from "./options.ts";
 import { startProgressBar } from "./progress.ts";
 import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
 import { nameTemplate } from "./template-errors.ts";
@@ -12,6 +13,7 @@ import {
   readTrainingOptions,
   type TrainingFlags,
   taggerHelp,
+  trainingInputs,
 } from "./training-options.ts";
 
 type Flags = TrainingFlags &
@@ -19,6 +21,7 @@ type Flags = TrainingFlags &
     taggers: string[];
     folds?: number;
     test?: string;
+    from?: string;
     sizes?: number[];
     between?: string[];
     tune?: boolean;
@@ -39,7 +42,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { taggers, folds, sizes, tune, threads, between = taggers.slice(-2) } = flags;
   if (flags.between && (between.length !== 2 || !between.every((name) => taggers.includes(name))))
     throw new UsageError(`--between takes two of the taggers compared: ${taggers.join(", ")}`);
-  prepareOutputs(flags);
+  const inputs = [...paths, flags.test, modelFile(flags.from), ...trainingInputs(flags)];
+  prepareOutputs(flags, TABLE_IDS.comparison, inputs);
   const options = { ...(await readTrainingOptions(flags)), taggers, folds, sizes, tune, threads };
   const corpus = await readCorpusArguments(paths, flags);
   const test = flags.test === undefined ? undefined : await readCorpusArguments([flags.test], flags);

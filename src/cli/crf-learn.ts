@@ -7,14 +7,14 @@ import { sentenceCount } from "../corpus/corpus.ts";
 import { InputError, locate, ModelError, UsageError } from "../errors.ts";
 import { markLength } from "../formats/lines.ts";
 import { displayName, readBytes } from "../node/input-files.ts";
-import { writeFileAtomically } from "../node/write-file.ts";
+import { isStandardOutput } from "../node/write-file.ts";
 import { Team } from "../runtime/team.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { type FitOptions, fit } from "../taggers/fit.ts";
-import { checkOutput } from "./check-output.ts";
 import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
 import { parseCount, parsePositive, parseWhole } from "./options.ts";
+import { checkOutputs, print, writeOutput } from "./output.ts";
 import { nameTemplate } from "./template-errors.ts";
 
 const ALGORITHMS = ["CRF", "CRF-L2", "CRF-L1", "MIRA"] as const;
@@ -60,18 +60,18 @@ async function readRaw(path: string): Promise<string> {
   return RAW_BYTES.decode(bytes.subarray(markLength(bytes)));
 }
 
-function printDone(since: number): void {
-  console.log(`\nDone!${((performance.now() - since) / 1000).toFixed(2)} s\n`);
+function describeDone(since: number): string {
+  return `\nDone!${((performance.now() - since) / 1000).toFixed(2)} s\n`;
 }
 
 /** What CRF++ prints before its first pass. */
-function printOpening(
+function describeOpening(
   sentences: number,
   weights: number,
   threads: number,
   flags: Flags,
   since: number,
-): void {
+): string {
   const hundreds = Array.from({ length: sentences / 100 }, (_, index) => `${100 * (index + 1)}.. `);
   const settings = {
     "Number of sentences": sentences,
@@ -82,28 +82,32 @@ function printOpening(
     C: flags.cost.toFixed(5),
     "shrinking size": flags.shrinkingSize,
   };
-  process.stdout.write(
-    `tagloom ${manifest.version}: crf_learn\n\nreading training data: ${hundreds.join("")}`,
-  );
-  printDone(since);
-  for (const [name, value] of Object.entries(settings)) console.log(`${`${name}:`.padEnd(21)}${value}`);
+  return [
+    `tagloom ${manifest.version}: crf_learn\n`,
+    `reading training data: ${hundreds.join("")}${describeDone(since)}`,
+    ...Object.entries(settings).map(([name, value]) => `${`${name}:`.padEnd(21)}${value}`),
+  ].join("\n");
 }
 
-async function learn(templatePath: string, trainPath: string, flags: Flags, team: Team): Promise<CrfModel> {
+async function learn(
+  [templatePath, trainPath, output]: string[],
+  flags: Flags,
+  team: Team,
+): Promise<CrfModel> {
   const template = readTemplateFile(await readRaw(templatePath), (line) =>
     console.error(locate("passed over, as a template starts with U or B", { file: templatePath, line })),
   );
   let started = performance.now();
   const corpus = readTrainingFile(await readRaw(trainPath), displayName(trainPath));
-  const log = new IterationLog(console.log);
+  const log = new IterationLog((line) => print(line, output));
   const options = { ...fitOptionsOf(flags, corpus.tokens.length), template };
   const { model, training } = fit(corpus, options, team, (progress) => {
     if (progress.weights === undefined) return log.add(progress);
-    printOpening(sentenceCount(corpus), progress.weights, team.size, flags, started);
+    print(describeOpening(sentenceCount(corpus), progress.weights, team.size, flags, started), output);
     started = performance.now();
   });
   log.finish(Number(training?.objective));
-  printDone(started);
+  print(describeDone(started), output);
   return model as CrfModel;
 }
 
@@ -113,15 +117,15 @@ async function convert(textPath: string): Promise<CrfModel> {
   return contents.model;
 }
 
-async function learnWithTeam([templatePath, trainPath]: string[], flags: Flags): Promise<CrfModel> {
+async function learnWithTeam(files: string[], flags: Flags): Promise<CrfModel> {
   const team = new Team(usableThreads(flags.thread || undefined));
   void team.start();
   try {
-    return await learn(templatePath, trainPath, flags, team);
+    return await learn(files, flags, team);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // The message may quote the input, which is still a character for each byte.
-    throw nameTemplate(new InputError(Buffer.from(error.reason, "latin1").toString(), error), templatePath);
+    throw nameTemplate(new InputError(Buffer.from(error.reason, "latin1").toString(), error), files[0]);
   } finally {
     team.stop();
   }
@@ -130,13 +134,14 @@ async function learnWithTeam([templatePath, trainPath]: string[], flags: Flags):
 async function run(files: string[], flags: Flags): Promise<void> {
   if (files.length !== (flags.convert ? 2 : 3))
     throw new UsageError("crf_learn takes TEMPLATE TRAIN MODEL, or with -C, TEXT_MODEL BINARY_MODEL");
-  const path = files.pop() as string;
+  const path = files[files.length - 1];
   const textPath = flags.textmodel && !flags.convert ? `${path}.txt` : undefined;
-  for (const output of textPath ? [path, textPath] : [path]) checkOutput(output, files);
+  if (textPath && isStandardOutput(path)) throw new UsageError("-t writes MODEL.txt, so give MODEL a name");
+  checkOutputs(textPath ? [path, textPath] : [path], files.slice(0, -1));
   const model = await (flags.convert ? convert(files[0]) : learnWithTeam(files, flags));
   const stored = toStoredModel(model, RAW_BYTES);
-  await writeFileAtomically(path, writeCrfppBinary(stored, RAW_BYTES));
-  if (textPath) await writeFileAtomically(textPath, Buffer.concat([...writeCrfppText(stored, RAW_BYTES)]));
+  await writeOutput(path, writeCrfppBinary(stored, RAW_BYTES));
+  if (textPath) await writeOutput(textPath, writeCrfppText(stored, RAW_BYTES));
 }
 
 export const command: Command = new Command("crf_learn")

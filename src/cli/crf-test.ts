@@ -13,10 +13,9 @@ import { displayName, readError, STANDARD_INPUT } from "../node/input-files.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { Tagger } from "../taggers/tagger.ts";
-import { checkOutput } from "./check-output.ts";
 import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
 import { loadModel, parsePositive, parseWhole } from "./options.ts";
-import { outputOption, writeOutput } from "./output.ts";
+import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 
 type Flags = TestOptions & { model: string; costFactor: number; output?: string };
 
@@ -86,14 +85,15 @@ async function* printFiles(paths: string[], printer: TestPrinter, codec: Codec):
 }
 
 async function run(files: string[], flags: Flags): Promise<void> {
-  if (flags.output !== undefined && flags.output !== "-") checkOutput(flags.output, [flags.model]);
+  const paths = files.length > 0 ? files : [STANDARD_INPUT];
   const isFile = existsSync(flags.model) && !statSync(flags.model).isDirectory();
+  checkOutputs([flags.output], isFile ? [...paths, flags.model] : paths);
   const raw = isFile ? await openCrfppModel(flags.model) : undefined;
   const contents = raw ?? (await loadModel(flags.model)).contents;
   const codec = raw ? RAW_BYTES : UTF_8_INPUT;
   if (flags.costFactor !== 1) scaleScores(contents, flags.costFactor);
   const printer = new TestPrinter(new Tagger(contents), flags, codec.decode);
-  await writeOutput(flags.output, printFiles(files.length > 0 ? files : [STANDARD_INPUT], printer, codec));
+  await writeOutput(flags.output, printFiles(paths, printer, codec));
 }
 
 export const command: Command = new Command("crf_test")

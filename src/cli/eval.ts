@@ -13,7 +13,7 @@ import { loadLanguage } from "../morphology/language.ts";
 import { displayName } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { evaluationReport } from "../report/evaluation-report.ts";
-import { describeOverlap, percent } from "../report/report.ts";
+import { describeOverlap, percent, TABLE_IDS } from "../report/report.ts";
 import {
   addCorpusOptions,
   type CorpusFlags,
@@ -21,7 +21,7 @@ import {
   printNotice,
   readCorpusArguments,
 } from "./corpus-input.ts";
-import { loadModel, modelOption } from "./options.ts";
+import { loadModel, modelFile, modelOption, packFile } from "./options.ts";
 import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
 
 type Flags = CorpusFlags &
@@ -76,7 +76,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { predictions } = flags;
   if (paths.length === 0 && predictions === undefined)
     throw new UsageError("name a corpus with gold tags to score against");
-  prepareOutputs(flags);
+  const inputs = [...paths, predictions, flags.train, modelFile(flags.model), packFile(flags.lang)];
+  prepareOutputs(flags, TABLE_IDS.evaluation, inputs);
   const listsAll = flags.full || flags.json || flags.html !== undefined || flags.tables !== undefined;
   const options: ScoreOptions = { maxErrors: listsAll ? undefined : flags.top };
   if (flags.lang !== undefined) options.tagset = (await loadLanguage(flags.lang)).tagset;

@@ -1,14 +1,13 @@
 import { Command, Option } from "commander";
 import { EXPORT_FORMATS, type ExportFormat, exportModel } from "../compat/export.ts";
-import { writeFileAtomically } from "../node/write-file.ts";
-import { checkOutput } from "./check-output.ts";
 import { printNotice } from "./corpus-input.ts";
-import { loadModel } from "./options.ts";
+import { loadModel, modelFile } from "./options.ts";
+import { checkOutputs, writeOutput } from "./output.ts";
 
 async function run(name: string, flags: { to: ExportFormat; output: string }): Promise<void> {
-  checkOutput(flags.output, [name]);
+  checkOutputs([flags.output], [modelFile(name)]);
   const bytes = exportModel(await loadModel(name), flags.to, { onNotice: printNotice });
-  await writeFileAtomically(flags.output, bytes);
+  await writeOutput(flags.output, bytes);
 }
 
 export const command: Command = new Command("export")

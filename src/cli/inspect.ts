@@ -13,6 +13,7 @@ import { describeTagger } from "../taggers/describe.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, loadModel, parseCount } from "./options.ts";
+import { print } from "./output.ts";
 import { nameTemplate } from "./template-errors.ts";
 
 type Flags = CorpusFlags & {
@@ -120,7 +121,7 @@ async function inspect(paths: string[], flags: Flags): Promise<Findings> {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { data, tables } = await inspect(paths, flags);
-  console.log(flags.json ? JSON.stringify(data) : renderTables(tables));
+  print(flags.json ? JSON.stringify(data) : renderTables(tables));
 }
 
 const EXAMPLES = `

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { TagloomError, UsageError } from "../errors.ts";
+import { writeStandardOutput } from "../node/write-file.ts";
 
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["tag", () => import("./tag.ts")],
@@ -31,22 +32,23 @@ function exitStatusOf(error: unknown): number {
   return error instanceof UsageError ? BAD_USAGE : BAD_INPUT;
 }
 
-// A reader such as `head` that has seen enough is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : exitStatusOf(error)),
-);
+// A reader such as `head` that has seen enough is no failure, and no reason to leave a model unsaved.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exit(exitStatusOf(error));
+});
 
 const program = new Command("tagloom")
   .description("Train and run sequence taggers. Results go to standard output, notices to standard error.")
   .version(manifest.version)
   .enablePositionalOptions()
+  .configureOutput({ writeOut: writeStandardOutput })
   .exitOverride();
 
 try {
   // Loading only the command that is asked for keeps start-up short.
   const named = COMMANDS.get(process.argv[2]);
   for (const load of named ? [named] : COMMANDS.values())
-    program.addCommand((await load()).command.exitOverride());
+    program.addCommand((await load()).command.configureOutput(program.configureOutput()).exitOverride());
   await program.parseAsync();
 } catch (error) {
   process.exitCode = exitStatusOf(error);

@@ -1,6 +1,8 @@
 /** Options that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
 import { ModelError } from "../errors.ts";
+import shippedPacks from "../generated/languages.ts";
+import embeddedModels from "../generated/models.ts";
 import { load } from "../load.ts";
 import { readError } from "../node/input-files.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
@@ -48,6 +50,16 @@ export function modelOption(): Option {
 
 export function jsonOption(): Option {
   return new Option("--json", "print the result as one JSON object");
+}
+
+/** The file behind a model's name. An embedded model has none, whatever else may be called `en`. */
+export function modelFile(name?: string): string | undefined {
+  return name === undefined || embeddedModels.has(name) ? undefined : name;
+}
+
+/** Likewise for `--lang`. */
+export function packFile(name?: string): string | undefined {
+  return name === undefined || shippedPacks.has(name.toLowerCase()) ? undefined : name;
 }
 
 /** Loads the model that the user named, with its name in any error. */

@@ -1,7 +1,21 @@
+/** Where a command's results go, and the check that they replace nothing that it reads. */
+import { existsSync, fstatSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { Option } from "commander";
-import { checkWritable } from "../node/write-file.ts";
-import { writeStreamAtomically } from "../node/write-stream.ts";
+import { InputError } from "../errors.ts";
+import { filesUnder, STANDARD_INPUT } from "../node/input-files.ts";
+import {
+  type Chunks,
+  checkWritable,
+  isReplaced,
+  isStandardOutput,
+  STANDARD_OUTPUT,
+  targetOf,
+  writeStandardOutput,
+  writeStreamAtomically,
+} from "../node/write-file.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export function outputOption(): Option {
   return new Option(
@@ -10,19 +24,63 @@ export function outputOption(): Option {
   );
 }
 
+/** What a file is under any name or link. A terminal, a socket or /dev/null can be read and written at once. */
+function identify(file: string | number): string | undefined {
+  if (typeof file === "string" && !existsSync(file)) return targetOf(file);
+  const status =
+    typeof file === "string" ? statSync(file, { bigint: true }) : fstatSync(file, { bigint: true });
+  return status.isCharacterDevice() || status.isSocket() ? undefined : `${status.dev}:${status.ino}`;
+}
+
+/**
+ * Fails at once if an output cannot be written, is one of the inputs, or is another output too. An undefined
+ * output is standard output, as in `writeOutput`. An input is a file, a folder or "-"; pass a model or a
+ * language through `modelFile` or `packFile`. Inputs that are absent are left for their readers to report.
+ */
+export function checkOutputs(outputs: readonly (string | undefined)[], inputs: readonly unknown[]): void {
+  const written = new Map<string, string>();
+  for (const path of outputs.map((output) => output ?? STANDARD_OUTPUT)) {
+    checkWritable(path);
+    const file = isStandardOutput(path) ? "standard output" : path;
+    const key = identify(isStandardOutput(path) ? 1 : path);
+    if (key === undefined) continue;
+    if (written.has(key))
+      throw new InputError("would be written twice; give each output its own name", { file });
+    written.set(key, file);
+  }
+  const present = inputs.filter(
+    (input): input is string => input === STANDARD_INPUT || (typeof input === "string" && existsSync(input)),
+  );
+  for (const input of present.flatMap(filesUnder)) {
+    const file = written.get(identify(input === STANDARD_INPUT ? 0 : input) ?? "");
+    if (file !== undefined)
+      throw new InputError("is an input, and the output would replace it; give the output another name", {
+        file,
+      });
+  }
+}
+
+/** Leaving by `exit` lets an unfinished file be removed. */
+function leave(signal: (typeof SIGNALS)[number]): void {
+  process.exit(128 + constants.signals[signal]);
+}
+
 /** Writes to the file that `-o` named, or else to standard output. */
 export async function writeOutput(
   path: string | undefined,
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  data: Uint8Array | string | Chunks,
 ): Promise<void> {
-  if (path === undefined || path === "-") {
-    // A failed write is for the handler in main.ts, which ends the process.
-    for await (const chunk of chunks) await new Promise((resolve) => process.stdout.write(chunk, resolve));
-    return;
+  path ??= STANDARD_OUTPUT;
+  if (isReplaced(path)) for (const signal of SIGNALS) process.on(signal, leave);
+  try {
+    await writeStreamAtomically(path, typeof data === "string" || data instanceof Uint8Array ? [data] : data);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, leave);
   }
-  checkWritable(path);
-  // Leaving by `exit` lets the unfinished file be removed.
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-    process.on(name, () => process.exit(128 + constants.signals[name]));
-  await writeStreamAtomically(path, chunks);
+}
+
+/** Prints a line for the user: on standard output, unless `output` has taken that. */
+export function print(line: string, output?: string): void {
+  if (output !== undefined && isStandardOutput(output)) console.error(line);
+  else writeStandardOutput(`${line}\n`);
 }

@@ -2,12 +2,13 @@
 import { mkdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../errors.ts";
+import { InputError, UsageError } from "../errors.ts";
 import { displayName } from "../node/input-files.ts";
-import { checkWritable, writeFileAtomically } from "../node/write-file.ts";
+import { isReplaced, isStandardOutput, STANDARD_OUTPUT } from "../node/write-file.ts";
 import { printable } from "../report/cells.ts";
 import { counted, type Report } from "../report/report.ts";
 import { jsonOption, parseCount } from "./options.ts";
+import { checkOutputs, print, writeOutput } from "./output.ts";
 
 export interface ReportFlags {
   json?: boolean;
@@ -32,8 +33,19 @@ export function nameFiles(paths: string[]): string {
   return names.join(", ") + (paths.length > names.length ? ` and ${paths.length - names.length} more` : "");
 }
 
-/** Fails before the work starts if the report could not be saved, or would replace something else. */
-export function prepareOutputs({ html, tables }: ReportFlags): void {
+function tableFiles(folder: string, id: string): string[] {
+  return [join(folder, `${id}.csv`), join(folder, `${id}.tex`)];
+}
+
+/** Fails before the work starts if a report with these tables could not be saved, or would replace something else. */
+export function prepareOutputs(
+  { html, tables }: ReportFlags,
+  ids: readonly string[],
+  inputs: unknown[],
+): void {
+  const outputs = html === undefined ? [] : [html];
+  if (!outputs.some(isStandardOutput)) outputs.push(STANDARD_OUTPUT);
+  if (tables === STANDARD_OUTPUT) throw new UsageError("--tables writes several files, so give it a folder");
   if (tables !== undefined) {
     try {
       mkdirSync(tables, { recursive: true });
@@ -42,18 +54,18 @@ export function prepareOutputs({ html, tables }: ReportFlags): void {
         file: tables,
       });
     }
-    checkWritable(join(tables, "table.csv"));
+    outputs.push(...ids.flatMap((id) => tableFiles(tables, id)));
   }
-  if (html === undefined) return;
-  checkWritable(html);
+  checkOutputs(outputs, inputs);
+  if (html === undefined || !isReplaced(html)) return;
   // In `--html a.tsv b.tsv` the page's name was forgotten.
-  if (!/\.html?$/i.test(html) && statSync(html, { throwIfNoEntry: false })?.size)
+  if (!/\.html?(\.gz)?$/i.test(html) && statSync(html, { throwIfNoEntry: false })?.size)
     throw new InputError("the report would replace this file; give --html a name that ends in .html", {
       file: html,
     });
 }
 
-async function print({ title, lines, sections }: Report, { top, full }: ReportFlags): Promise<void> {
+async function render({ title, lines, sections }: Report, { top, full }: ReportFlags): Promise<string> {
   const { renderTables } = await import("../report/terminal.ts");
   const tables = sections
     .filter(({ detail }) => full || !detail)
@@ -62,26 +74,24 @@ async function print({ title, lines, sections }: Report, { top, full }: ReportFl
       const heading = `${section.title} (first ${top} of ${counted(section.rows.length, "row")})`;
       return { ...section, title: heading, rows: section.rows.slice(0, top) };
     });
-  console.log(`${[title, ...lines].map(printable).join("\n")}\n\n${renderTables(tables)}`);
+  return `${[title, ...lines].map(printable).join("\n")}\n\n${renderTables(tables)}`;
 }
 
 async function save(report: Report, { html, tables }: ReportFlags): Promise<void> {
-  if (html !== undefined)
-    await writeFileAtomically(html, (await import("../report/html.ts")).renderHtml(report));
+  if (html !== undefined) await writeOutput(html, (await import("../report/html.ts")).renderHtml(report));
   if (tables === undefined) return;
   const { renderCsv } = await import("../report/csv.ts");
   const { renderLatex } = await import("../report/latex.ts");
   for (const section of report.sections) {
-    await writeFileAtomically(join(tables, `${section.id}.csv`), renderCsv(section));
-    await writeFileAtomically(join(tables, `${section.id}.tex`), renderLatex(section));
+    const [csv, latex] = tableFiles(tables, section.id);
+    await writeOutput(csv, renderCsv(section));
+    await writeOutput(latex, renderLatex(section));
   }
 }
 
 /** Writes any files asked for, then prints `data` as JSON or the report as tables. */
 export async function deliver(data: object, whole: Report, flags: ReportFlags): Promise<void> {
   const report = { ...whole, sections: whole.sections.filter(({ rows }) => rows.length > 0) };
-  // The files come first, as a closed pipe ends the process.
   await save(report, flags);
-  if (flags.json) console.log(JSON.stringify(data));
-  else await print(report, flags);
+  print(flags.json ? JSON.stringify(data) : await render(report, flags), flags.html);
 }

@@ -8,8 +8,8 @@ import { readText } from "../node/read-text.ts";
 import { type FileOptions, tagFiles } from "../node/tag-files.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { addFormatOptions } from "./corpus-input.ts";
-import { loadModel, modelOption, parseCount, threadsOption } from "./options.ts";
-import { outputOption, writeOutput } from "./output.ts";
+import { loadModel, modelFile, modelOption, parseCount, threadsOption } from "./options.ts";
+import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 import { type ProgressBar, startProgressBar } from "./progress.ts";
 
 type Flags = FileOptions & {
@@ -51,8 +51,9 @@ async function* typedParagraphs(): AsyncGenerator<string> {
 
 async function run(files: string[], flags: Flags): Promise<void> {
   const { model, output, lexicon, bio, progress, ...options } = flags;
-  const tagger = await prepareTagger(flags);
   const paths = files.length > 0 ? files : [STANDARD_INPUT];
+  checkOutputs([output], [...paths, modelFile(model), lexicon]);
+  const tagger = await prepareTagger(flags);
   const isTyped = files.length === 0 && isatty(0);
   // A bar would be drawn over output that goes to the same terminal.
   const hasBar = isatty(2) && !isTyped && (output !== undefined || !isatty(1));
@@ -82,11 +83,9 @@ async function run(files: string[], flags: Flags): Promise<void> {
         ? tagStream(tagger, typedParagraphs(), { ...options, format: "text" })
         : tagFiles(tagger, paths, options),
     );
-  } catch (error) {
-    // An open pipe would keep the failed command waiting.
-    if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
-    throw error;
   } finally {
+    // An open pipe would keep a command waiting that has failed, or has lost its reader.
+    if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
     (await bar)?.stop();
   }
   if (progress || bar) console.error(`Tagged ${describeRate(tokens)}`);

@@ -4,7 +4,6 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
 import type { Tuning } from "../evaluation/regularization.ts";
 import { readText } from "../node/read-text.ts";
-import { writeFileAtomically } from "../node/write-file.ts";
 import { Team } from "../runtime/team.ts";
 import type { Lexicon } from "../taggers/constraints.ts";
 import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
@@ -12,9 +11,9 @@ import { toFitOptions } from "../taggers/library-options.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
-import { checkOutput } from "./check-output.ts";
 import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
+import { checkOutputs, print, writeOutput } from "./output.ts";
 import { startProgressBar } from "./progress.ts";
 import { nameTemplate } from "./template-errors.ts";
 import {
@@ -75,7 +74,7 @@ async function trainAndSave(
   team.stop();
   const tagger = lexicon ? trained.withLexicon(lexicon) : trained;
   const bytes = tagger.save();
-  await writeFileAtomically(flags.output, bytes);
+  await writeOutput(flags.output, bytes);
   const summary: TrainingSummary = {
     ...tagger.contents.training,
     tags: tagger.labels.length,
@@ -100,7 +99,7 @@ async function trainAndSave(
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  checkOutput(flags.output, [...paths, flags.dev, flags.lexicon, ...trainingInputs(flags)]);
+  checkOutputs([flags.output], [...paths, flags.dev, flags.lexicon, ...trainingInputs(flags)]);
   const team = new Team(flags.threads);
   void team.start();
   const bar = await startProgressBar();
@@ -111,8 +110,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       team.stop();
     });
   const seconds = performance.now() / 1000;
-  console.log(
+  print(
     flags.json ? JSON.stringify({ ...summary, seconds }) : describeTraining(summary, flags.output, seconds),
+    flags.output,
   );
 }
 

@@ -6,7 +6,7 @@ import { allSettings } from "../taggers/settings.ts";
 import type { Setting } from "../taggers/trainer.ts";
 import { TRAINERS } from "../taggers/trainers.ts";
 import { type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { loadModel, parseList, parseNumber } from "./options.ts";
+import { loadModel, packFile, parseList, parseNumber } from "./options.ts";
 
 export type TrainingFlags = CorpusFlags & { seed?: number; lang?: string } & Record<string, unknown>;
 
@@ -51,7 +51,7 @@ export function addTrainingOptions(command: Command): Command {
 /** The files of text that the flags name. A model to carry on from is not one, so it may be replaced. */
 export function trainingInputs(flags: TrainingFlags): unknown[] {
   const named = [...allSettings()].filter(([, { setting }]) => ["text", "corpus"].includes(setting.type));
-  return [flags.lang, ...named.map(([name]) => flags[name])];
+  return [packFile(flags.lang), ...named.map(([name]) => flags[name])];
 }
 
 /** The flags' values as the library takes them, with the files they name read. */

@@ -39,6 +39,8 @@ export function describeTraining(summary: TrainingSummary, output: string, secon
     lines.push(`Dev accuracy ${inPercent(dev.accuracy)} on ${counted(dev.tokens, "token")} (${parts}).`);
     if (dev.overlap.sentences > 0) lines.push(describeOverlap(dev.overlap, "dev"));
   }
-  lines.push(`Saved ${output} (${Math.ceil(bytes / 1000)} KB) in ${seconds.toFixed(2)} s.`);
+  lines.push(
+    `Saved ${output === "-" ? "to standard output" : output} (${Math.ceil(bytes / 1000)} KB) in ${seconds.toFixed(2)} s.`,
+  );
   return lines.join("\n");
 }

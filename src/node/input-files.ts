@@ -31,7 +31,7 @@ export function readError(error: unknown, path: string): unknown {
   return reason ? new InputError(reason, { file: displayName(path) }) : error;
 }
 
-function filesUnder(path: string): string[] {
+export function filesUnder(path: string): string[] {
   if (path === STANDARD_INPUT) return [path];
   try {
     if (!statSync(path).isDirectory()) return [path];
@@ -56,14 +56,15 @@ export function isGzip(bytes: Uint8Array): boolean {
 }
 
 /** A whole file, unzipped if it is gzip. */
-export async function readBytes(path: string): Promise<Uint8Array> {
-  try {
-    const bytes =
-      path === STANDARD_INPUT
-        ? await (await import("node:stream/consumers")).buffer(process.stdin)
-        : readFileSync(path);
-    return isGzip(bytes) ? (await import("node:zlib")).gunzipSync(bytes) : bytes;
-  } catch (error) {
-    throw readError(error, path);
-  }
+export async function readUnzipped(path: string): Promise<Uint8Array> {
+  const bytes =
+    path === STANDARD_INPUT
+      ? await (await import("node:stream/consumers")).buffer(process.stdin)
+      : readFileSync(path);
+  return isGzip(bytes) ? (await import("node:zlib")).gunzipSync(bytes) : bytes;
+}
+
+/** The same, with any failure in plain words. */
+export function readBytes(path: string): Promise<Uint8Array> {
+  return readUnzipped(path).catch((error) => Promise.reject(readError(error, path)));
 }

@@ -1,10 +1,11 @@
 /** What the portable code needs from its host, reached as `#platform`. */
-import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import { fetchModel } from "../model/fetch.ts";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
+import { readUnzipped } from "./input-files.ts";
 
 export const coreCount: () => number = availableParallelism;
 
@@ -23,10 +24,10 @@ export function inflate(bytes: Uint8Array, size: number): Uint8Array {
   return zlib.inflateRawSync(bytes, { chunkSize: size + zlib.constants.Z_MIN_CHUNK, maxOutputLength: size });
 }
 
-/** The bytes at a URL or a path. */
-export function readAddress(address: string | URL): Promise<Uint8Array> {
+/** The bytes at a URL or a path. A file is unzipped if it is gzip. */
+export async function readAddress(address: string | URL): Promise<Uint8Array> {
   if (/^(https?|data|blob):/.test(String(address))) return fetchModel(address);
-  return readFile(String(address).startsWith("file:") ? new URL(address) : address);
+  return readUnzipped(String(address).startsWith("file:") ? fileURLToPath(address) : String(address));
 }
 
 function portOf(end: Worker | MessagePort): Port {

@@ -11,9 +11,35 @@ export type Chart =
   | { kind: "bars"; labels: string[]; axis: Axis; series: { name: string; values: number[] }[] }
   | { kind: "lines"; x: Axis; y: Axis; series: { name: string; points: { x: number; y: number }[] }[] };
 
+/** The tables that each kind of report may have. Their files' names must be known before the work starts. */
+export const TABLE_IDS = {
+  statistics: ["counts", "tags", "words", "zipf", "frequencies", "suspect-tags", "inconsistencies"],
+  evaluation: [
+    "accuracy",
+    "averages",
+    "entities",
+    "tags",
+    "errors-per-tag",
+    "confusion-matrix",
+    "confusion-shares",
+    "confusions",
+    "errors",
+  ],
+  comparison: [
+    "accuracy",
+    "learning-curves",
+    "tags",
+    "confusion-changes",
+    "change-matrix",
+    "significance",
+    "costs",
+    "folds",
+  ],
+} as const;
+
 export interface Section extends Table {
   /** Names its files and its place in the page. */
-  id: string;
+  id: (typeof TABLE_IDS)[keyof typeof TABLE_IDS][number];
   note?: string;
   chart?: Chart;
   /** Whether it is a matrix of tags, whose cells off the diagonal a page shades by their size. */
