@@ -1,8 +1,25 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type BuildOptions, build, type Metafile } from "esbuild";
+import { isBuiltin } from "node:module";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 
 const COMMON = { bundle: true, metafile: true, logLevel: "warning" } satisfies BuildOptions;
 const BROWSER = { ...COMMON, platform: "browser", target: "es2022", minify: true } satisfies BuildOptions;
+
+/**
+ * Turns a CommonJS library's `require` of Node's own modules into an import. A `require` made from
+ * `import.meta.url` would fail in an application that bundles us again.
+ */
+const IMPORT_BUILTINS: Plugin = {
+  name: "import-builtins",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind }) =>
+      kind === "require-call" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `import builtin from "${path}"; module.exports = builtin;`,
+    }));
+  },
+};
 
 /** Writes the licence of every package that has code in the bundles, beside them. */
 function writeLicences(folder: string, ...metafiles: Metafile[]): void {
@@ -33,10 +50,7 @@ async function bundleForNode(): Promise<void> {
     external: Object.keys(dependencies),
     // fflate's Node build loads worker_threads, for functions that we do not use.
     alias: { fflate: "fflate/browser" },
-    // What the CommonJS libraries expect to find.
-    banner: {
-      js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
-    },
+    plugins: [IMPORT_BUILTINS],
     splitting: true,
     format: "esm",
     target: "node20",

@@ -2,8 +2,8 @@
  * Compiles each file in assembly/entries to src/generated/NAME.ts, which holds the binary, the types of its
  * exports and the field offsets of its structs. Both come from the compiler, so they cannot drift.
  *
- * An entry named NAME.shared.ts imports a shared memory. A comment line `// @inline` stands for the
- * decorator of that name, which TypeScript tools cannot parse on a function.
+ * A comment line `// @inline` stands for the decorator of that name, which TypeScript tools cannot parse on a
+ * function.
  */
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -51,46 +51,53 @@ function describeStructs(program: CompiledProgram): object {
   return structs;
 }
 
-async function compile(entry: string, shared: boolean): Promise<string> {
+/** The import of env.memory, up to its limits. */
+const MEMORY_IMPORT = Buffer.from("\x03env\x06memory\x02");
+/** "From 1 page to 65,536", as asconfig.json has it. */
+const COMPILED_LIMITS = Buffer.of(0x01, 0x01, 0x80, 0x80, 0x04);
+/** "From 1 page, with no maximum", padded to the same length so that the loader can put others in their place. */
+const OPEN_LIMITS = Buffer.of(0x00, 0x81, 0x80, 0x80, 0x00);
+
+/** Takes the maximum off a binary's memory, and gives the place of its limits. */
+function openLimits(binary: Buffer, entry: string): number {
+  const found = binary.indexOf(Buffer.concat([MEMORY_IMPORT, COMPILED_LIMITS]));
+  if (found < 0) throw new Error(`${entry} does not import the memory that the loader gives`);
+  binary.set(OPEN_LIMITS, found + MEMORY_IMPORT.length);
+  return found + MEMORY_IMPORT.length;
+}
+
+async function compile(entry: string): Promise<string> {
   const { default: asc } = await import("assemblyscript/asc");
   const outputs = new Map<string, Uint8Array | string>();
   let program: CompiledProgram = { instancesByName: new Map() };
-  const { error, stderr } = await asc.main(
-    [
-      entry,
-      "--outFile",
-      "kernel.wasm",
-      ...PROFILING_FLAGS,
-      ...(shared ? ["--sharedMemory", "--enable", "threads"] : []),
-    ],
-    {
-      readFile(name: string, folder: string): string | null {
-        const path = join(folder, name);
-        return existsSync(path) ? readFileSync(path, "utf8").replace(/\/\/ @inline$/gm, "@inline") : null;
-      },
-      writeFile: (name: string, contents: Uint8Array | string): void => void outputs.set(name, contents),
-      transforms: [
-        class {
-          declare program: CompiledProgram & { options: { shrinkLevelHint: number } };
-          afterParse(): void {
-            program = this.program;
-            // The standard library then takes logarithms by a polynomial, not from 4 KB of tables that no
-            // compression shrinks. The optimiser still aims at speed alone.
-            this.program.options.shrinkLevelHint = 1;
-          }
-        } as never,
-      ],
+  const { error, stderr } = await asc.main([entry, "--outFile", "kernel.wasm", ...PROFILING_FLAGS], {
+    readFile(name: string, folder: string): string | null {
+      const path = join(folder, name);
+      return existsSync(path) ? readFileSync(path, "utf8").replace(/\/\/ @inline$/gm, "@inline") : null;
     },
-  );
+    writeFile: (name: string, contents: Uint8Array | string): void => void outputs.set(name, contents),
+    transforms: [
+      class {
+        declare program: CompiledProgram & { options: { shrinkLevelHint: number } };
+        afterParse(): void {
+          program = this.program;
+          // The standard library then takes logarithms by a polynomial, not from 4 KB of tables that no
+          // compression shrinks. The optimiser still aims at speed alone.
+          this.program.options.shrinkLevelHint = 1;
+        }
+      } as never,
+    ],
+  });
   if (error) throw new Error(`${entry} does not compile:\n${stderr.toString()}`);
   const signatures = [...String(outputs.get("kernel.d.ts")).matchAll(/export function (.*);/g)].map(
     ([, signature]) => `  ${signature.replace(/__Record\d+<\w+>/g, "number")};`,
   );
-  const base64 = Buffer.from(outputs.get("kernel.wasm") as Uint8Array).toString("base64");
+  const binary = Buffer.from(outputs.get("kernel.wasm") as Uint8Array);
+  const limitsAt = openLimits(binary, entry);
   return `import type { Binary } from "../runtime/loader.ts";
 export interface Exports {\n${signatures.join("\n")}\n}
 export const structs = ${JSON.stringify(describeStructs(program))} as const;
-export const binary: Binary<Exports> = { shared: ${shared}, base64: "${base64}" };
+export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, base64: "${binary.toString("base64")}" };
 `;
 }
 
@@ -107,6 +114,6 @@ export async function compileKernels(): Promise<void> {
     const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}\n`;
     const output = join(OUTPUT, `${file.split(".")[0]}.ts`);
     if (existsSync(output) && readFileSync(output, "utf8").startsWith(stamp)) continue;
-    writeFileSync(output, stamp + (await compile(entry, file.endsWith(".shared.ts"))));
+    writeFileSync(output, stamp + (await compile(entry)));
   }
 }

@@ -43,6 +43,7 @@ export { type Analysis, Analyzer, type Morpheme } from "./morphology/analyzer.ts
 export { formatLanguage, type LanguageSource, loadLanguage, parseLanguage } from "./morphology/language.ts";
 export type { LanguagePack, Morphology } from "./morphology/pack.ts";
 export { tokenize } from "./morphology/tokenize.ts";
+export type * from "./runtime/webassembly-types.ts";
 export type { Table } from "./table.ts";
 export type { Hint, Lexicon } from "./taggers/constraints.ts";
 export { type Contribution, type Explanation, explain } from "./taggers/crf/explain.ts";

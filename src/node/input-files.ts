@@ -1,6 +1,7 @@
 /** The files that a user names: folders opened out, gzip undone, and system errors put in plain words. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { InputError } from "../errors.ts";
 
 /** The name that stands for standard input, and what messages call it. */
@@ -61,7 +62,7 @@ export async function readUnzipped(path: string): Promise<Uint8Array> {
     path === STANDARD_INPUT
       ? await (await import("node:stream/consumers")).buffer(process.stdin)
       : readFileSync(path);
-  return isGzip(bytes) ? (await import("node:zlib")).gunzipSync(bytes) : bytes;
+  return isGzip(bytes) ? gunzipSync(bytes) : bytes;
 }
 
 /** The same, with any failure in plain words. */

@@ -1,8 +1,10 @@
 /** What the portable code needs from its host, reached as `#platform`. */
-import { createRequire } from "node:module";
+import Module from "node:module";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
+import { constants, inflateRawSync } from "node:zlib";
+import { TagloomError } from "../errors.ts";
 import { fetchModel } from "../model/fetch.ts";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
 import { readUnzipped } from "./input-files.ts";
@@ -18,10 +20,9 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return Buffer.from(text, "base64");
 }
 
-/** Undoes raw deflate, to at most `size` bytes. zlib is at full speed from the first byte, and loaded only here. */
+/** Undoes raw deflate, to at most `size` bytes. */
 export function inflate(bytes: Uint8Array, size: number): Uint8Array {
-  const zlib: typeof import("node:zlib") = createRequire(import.meta.url)("node:zlib");
-  return zlib.inflateRawSync(bytes, { chunkSize: size + zlib.constants.Z_MIN_CHUNK, maxOutputLength: size });
+  return inflateRawSync(bytes, { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size });
 }
 
 /** The bytes at a URL or a path. A file is unzipped if it is gzip. */
@@ -37,9 +38,22 @@ function portOf(end: Worker | MessagePort): Port {
   };
 }
 
+/** The workers' script stays behind when a bundler takes this code out of the package. */
+function workerScript(): string {
+  try {
+    // A bundler rewrites a plain `createRequire(...).resolve(...)` into something that is no path.
+    return Reflect.apply(Module.createRequire, Module, [import.meta.url]).resolve("#tagloom-worker");
+  } catch (cause) {
+    throw new TagloomError(
+      'training needs the script of its worker threads, which a bundle leaves out; keep the package external: --external:tagloom in esbuild, externals in webpack, serverExternalPackages: ["tagloom"] in Next.js',
+      { cause },
+    );
+  }
+}
+
 export function startWorker(): WorkerPort {
   // The host program's flags, such as --input-type, need not suit our script.
-  const worker = new Worker(createRequire(import.meta.url).resolve("#worker"), { execArgv: [] });
+  const worker = new Worker(workerScript(), { execArgv: [] });
   return {
     ...portOf(worker),
     onDeath(report) {

@@ -1,31 +1,59 @@
 import { decodeBase64 } from "#platform";
-import { TagloomError } from "../errors.ts";
+import { LimitError, TagloomError } from "../errors.ts";
 import { Arena } from "./arena.ts";
 
 /** An embedded kernel module, as the build generates it. */
 export interface Binary<Exports> {
   base64: string;
-  shared: boolean;
+  /** Where the limits of its imported memory are: five bytes that say "unshared, with no maximum". */
+  limitsAt: number;
   /** Never set: it only carries the type of the module's exports. */
   exports?: Exports;
 }
 
-/** A module instance with a memory of its own. Dropping it frees that memory. */
+/** A module instance and the memory that it works in. Dropping all that use a memory frees it. */
 export interface Instance<Exports> {
   kernels: Exports;
   arena: Arena;
   module: WebAssembly.Module;
 }
 
-const modules = new WeakMap<object, WebAssembly.Module>();
+const MOST_PAGES = 65536;
+const FEWEST_SHARED_PAGES = 1024;
+/** "Shared, from 1 page to MOST_PAGES". No kernel uses atomics, so nothing else in a binary depends on sharing. */
+const SHARED_LIMITS = [0x03, 0x01, 0x80, 0x80, 0x04];
 
-function compile(binary: Binary<unknown>): WebAssembly.Module {
+const unsharedModules = new WeakMap<object, WebAssembly.Module>();
+const sharedModules = new WeakMap<object, WebAssembly.Module>();
+
+function compile(binary: Binary<unknown>, isShared: boolean): WebAssembly.Module {
+  const bytes = decodeBase64(binary.base64);
+  if (isShared) bytes.set(SHARED_LIMITS, binary.limitsAt);
   try {
-    return new WebAssembly.Module(decodeBase64(binary.base64));
+    return new WebAssembly.Module(bytes);
   } catch (cause) {
     throw new TagloomError("tagloom needs WebAssembly with SIMD, which this runtime lacks or forbids", {
       cause,
     });
+  }
+}
+
+/**
+ * A new memory for a job on `threads` threads. For one thread it names no maximum, so a host sets aside only what
+ * the job grows into. A shared one must name its maximum, and a phone refuses a large one, so that is halved
+ * until it is granted.
+ */
+export function createArena(threads = 1): Arena {
+  for (let maximum = MOST_PAGES; ; maximum /= 2) {
+    try {
+      return new Arena(new WebAssembly.Memory({ initial: 1, ...(threads > 1 && { maximum, shared: true }) }));
+    } catch (cause) {
+      if (threads > 1 && maximum > FEWEST_SHARED_PAGES) continue;
+      throw new LimitError(
+        "no more WebAssembly memory can be had; hold fewer taggers at once, use fewer threads, or raise any limit on address space (ulimit -v)",
+        { cause },
+      );
+    }
   }
 }
 
@@ -34,10 +62,11 @@ export function bind<Exports>(module: WebAssembly.Module, memory: WebAssembly.Me
   return new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
 }
 
-/** Makes a fresh instance, compiling the binary on first use. */
-export function instantiate<Exports>(binary: Binary<Exports>): Instance<Exports> {
-  const module = modules.get(binary) ?? compile(binary);
+/** Makes an instance in `arena`, compiling the binary on first use. That writes its tables to the first page. */
+export function instantiate<Exports>(binary: Binary<Exports>, arena = createArena()): Instance<Exports> {
+  const isShared = String(arena.memory.buffer) === "[object SharedArrayBuffer]";
+  const modules = isShared ? sharedModules : unsharedModules;
+  const module = modules.get(binary) ?? compile(binary, isShared);
   modules.set(binary, module);
-  const memory = new WebAssembly.Memory({ initial: 1, maximum: 65536, shared: binary.shared });
-  return { kernels: bind(module, memory), arena: new Arena(memory), module };
+  return { kernels: bind(module, arena.memory), arena, module };
 }

@@ -91,7 +91,7 @@ export class Team {
     await Promise.allSettled(this.#helpers.map((helper) => helper.call("prepare", undefined)));
   }
 
-  /** Lends up to `most` threads to `work`. The instance must come from a NAME.shared.ts entry. */
+  /** Lends up to `most` threads to `work`. The instance's arena must have been made for several. */
   lend<Exports, Result>(
     instance: Instance<Exports>,
     work: (crew: Crew<Exports>) => Result,

@@ -54,12 +54,19 @@ function reviveError(sent: SentError): Error {
 
 /** A worker thread that runs the jobs listed in worker.ts, in the order they are asked for. */
 export class Thread {
-  readonly #port = startWorker();
+  readonly #port: WorkerPort | undefined;
   readonly #calls = new Map<number, Call>();
   #nextId = 0;
   #failure: unknown;
 
+  /** A worker that cannot be started fails its calls, like one that dies. */
   constructor() {
+    try {
+      this.#port = startWorker();
+    } catch (error) {
+      this.#failure = error;
+      return;
+    }
     this.#port.listen((reply: Reply) => this.#receive(reply));
     this.#port.onDeath((cause) =>
       this.stop(new TagloomError(`a worker thread died: ${cause.message}`, { cause })),
@@ -72,7 +79,7 @@ export class Thread {
     { onEvent, transfer }: { onEvent?(event: never): void; transfer?: ArrayBuffer[] } = {},
   ): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.#failure) throw this.#failure;
+      if (this.#failure || !this.#port) throw this.#failure;
       const id = this.#nextId++;
       this.#port.post({ id, job, input }, transfer);
       this.#calls.set(id, { resolve, reject, onEvent });
@@ -82,7 +89,7 @@ export class Thread {
   /** Ends the worker wherever it is. Calls under way, and later ones, fail with `reason`. */
   stop(reason: unknown = new TagloomError("the worker thread was stopped")): void {
     this.#failure ??= reason;
-    this.#port.terminate();
+    this.#port?.terminate();
     for (const call of this.#calls.values()) call.reject(this.#failure);
     this.#calls.clear();
   }

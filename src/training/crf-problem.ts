@@ -10,7 +10,7 @@ import {
   type WeightShape,
 } from "../lattice/weight-layout.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
-import { type Instance, instantiate } from "../runtime/loader.ts";
+import { createArena, type Instance, instantiate } from "../runtime/loader.ts";
 import { chooseBundles, type ReferenceLists } from "./summed-rows.ts";
 
 /** All threads' spaces together may take this much; past it, fewer threads work. */
@@ -33,7 +33,7 @@ function meanAttributesOf(
 }
 
 export class CrfProblem {
-  readonly instance: Instance<Exports> = instantiate(binary);
+  readonly instance: Instance<Exports>;
   readonly struct: Struct<keyof typeof structs.Problem.fields>;
   readonly examples: Examples;
   readonly shape: WeightShape;
@@ -50,7 +50,8 @@ export class CrfProblem {
   /** A bound on the attributes of one token. */
   readonly #mostAttributes: number;
 
-  constructor(examples: Examples, shape: WeightShape) {
+  constructor(examples: Examples, shape: WeightShape, threads = 1) {
+    this.instance = instantiate(binary, createArena(threads));
     const { arena } = this.instance;
     const { lists, pairs, labels, labelCount, sentenceStarts } = examples;
     const layout = layOutWeights(shape, pairs.attributeCount, labelCount);

@@ -1,7 +1,7 @@
 /** Descent with a margin and dropout, on a problem from templates. See assembly/training/margin-descent.ts. */
 import { binary, type Exports, structs } from "../generated/margin.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
-import { bind, instantiate } from "../runtime/loader.ts";
+import { instantiate } from "../runtime/loader.ts";
 import { writeWeights } from "./compact-weights.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
@@ -34,7 +34,7 @@ export class MarginDescent {
     const mask = problem.createMask();
     const steps = arena.allocate(4 * problem.longestSentence * problem.meanAttributes);
     this.#problem = problem;
-    this.#kernels = bind(instantiate(binary).module, arena.memory);
+    this.#kernels = instantiate(binary, arena).kernels;
     this.#history = arena.region(Float32Array, size);
     this.#order = arena.region(Int32Array);
     this.#descent = arena.struct(structs.MarginDescent, {

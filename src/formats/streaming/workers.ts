@@ -19,7 +19,6 @@ export class Workers {
   readonly #start: StartRequest;
   readonly #most: number;
   readonly #members: Member[] = [];
-  #failure: unknown;
 
   constructor(start: StartRequest, most: number) {
     this.#start = start;
@@ -40,16 +39,14 @@ export class Workers {
         () => {
           member.load = 0;
         },
-        (error) => {
-          this.#failure ??= error;
-        },
+        // One that lacks its script or its memory stays full, which leaves its share to the other threads.
+        () => member.thread.stop(),
       );
     }
   }
 
   /** Hands a block to the least busy worker, or gives nothing if all are full. `copy` makes the bytes to move. */
   offer(layout: Layout, copy: () => Uint8Array<ArrayBuffer>): Promise<TaggedBlock> | undefined {
-    if (this.#failure) throw this.#failure;
     const least = Math.min(...this.#members.map(({ load }) => load));
     const member = this.#members.find(({ load }) => load === least);
     if (!member || member.load >= DEPTH) return undefined;

@@ -127,7 +127,8 @@ export function fitWeights(
   const { examples, shape, start, namesOf, pairNames } = inheritance ? extendWith(own, inheritance) : own;
   const weights = shape.labels.length + examples.pairs.attributeCount * labelling.labelCount ** 2;
   context.report({ stage: "features", fraction: 0, weights });
-  const { values, ...reached } = optimise(new CrfProblem(examples, shape), settings, context, start);
+  const problem = new CrfProblem(examples, shape, context.team.size);
+  const { values, ...reached } = optimise(problem, settings, context, start);
   const figures = {
     ...Object.fromEntries(reported.map((name) => [name, Number(settings[name])])),
     weights,

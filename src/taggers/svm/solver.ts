@@ -1,6 +1,6 @@
 /** Solves an SVM's two-class problems on a team of threads. See assembly/taggers/svm/solver.ts. */
 import { binary, structs } from "../../generated/svm-training.ts";
-import { instantiate } from "../../runtime/loader.ts";
+import { createArena, instantiate } from "../../runtime/loader.ts";
 import type { Team } from "../../runtime/team.ts";
 import { expandExamples, type SvmExamples } from "./expansion.ts";
 
@@ -85,7 +85,7 @@ export function solveDuals(
   team: Team,
   onProgress: (fraction: number) => void,
 ): Float32Array {
-  const instance = instantiate(binary);
+  const instance = instantiate(binary, createArena(team.size));
   const { arena } = instance;
   const exampleCount = examples.slots[0].length;
   const labelCount = examples.labelStarts.length - 1;
