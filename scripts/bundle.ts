@@ -49,7 +49,8 @@ async function bundleForNode(): Promise<void> {
     platform: "node",
     external: Object.keys(dependencies),
     // fflate's Node build loads worker_threads, for functions that we do not use.
-    alias: { fflate: "fflate/browser" },
+    // jsonc-parser's main file hides its imports from a bundler.
+    alias: { fflate: "fflate/browser", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     plugins: [IMPORT_BUILTINS],
     splitting: true,
     format: "esm",

@@ -1,6 +1,7 @@
 import { InputError } from "../errors.ts";
 import { type Corpus, UNLABELLED } from "./corpus.ts";
 import { StringInterner, TypeInterner } from "./interner.ts";
+import { normalizeTag } from "./targets.ts";
 
 /** A word, any further columns, and last its tag, which is null or undefined if it has none. */
 export type TaggedRow = readonly (string | null | undefined)[];
@@ -24,7 +25,8 @@ export class CorpusBuilder {
   }
 
   addRow(fields: readonly string[], tag: string | null | undefined): void {
-    this.add(this.types.addRow(fields), tag == null ? UNLABELLED : this.labelNames.add(tag));
+    const name = normalizeTag(tag);
+    this.add(this.types.addRow(fields), name === undefined ? UNLABELLED : this.labelNames.add(name));
   }
 
   /** Ends the sentence under way, if there is one. */
@@ -67,7 +69,7 @@ export function toCorpus(input: CorpusInput): Corpus {
           `sentence ${sentenceIndex + 1}, token ${tokenIndex + 1}: expected ${width} strings, a word first and its tag last`,
         );
       }
-      builder.addRow(row as string[], row[width - 1] || undefined);
+      builder.addRow(row as string[], row[width - 1]);
     }
     builder.endSentence();
   }

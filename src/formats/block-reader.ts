@@ -2,7 +2,7 @@ import { type Corpus, typeCount, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner, TypeInterner, TypeTracker } from "../corpus/interner.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { RecordSyntax, Row, SpanSyntax, Syntax, TextSyntax } from "./format.ts";
+import type { ParsedSyntax, Row, ScannedSyntax, SentenceScores, Syntax, TextSyntax } from "./format.ts";
 import { countLineEnds, decodeText, encodeText, encodingError, lineAt, strictDecoder } from "./lines.ts";
 import { BREAK, Scanner, SKIP } from "./scanner.ts";
 import { writeTaggedLines } from "./text.ts";
@@ -12,8 +12,10 @@ export interface Block extends Corpus {
   lineCount: number;
   /** The line of a token, from 1 within the block. It is slow, and meant for messages. */
   lineOf(token: number): number;
+  /** For raw text: what stands between a token and the next, as it was written. */
+  gapAfter?(token: number): string;
   /** The block in its own layout, with [token] → index into `names` written in. */
-  rewrite(tags: Int32Array, names: readonly string[]): Uint8Array;
+  rewrite(tags: Int32Array, names: readonly string[], scores?: SentenceScores): Uint8Array;
 }
 
 /** Past either bound the reader forgets the spans it has seen. */
@@ -32,6 +34,25 @@ function bytesFrom(text: string, start: number): number {
   return bytes;
 }
 
+/** Added to the label of a record that opens a sentence, for its way through the scanner. */
+const OPENER = 2 ** 30;
+
+function splitAtOpeners({
+  tokens,
+  labels,
+  sentenceStarts,
+}: ReturnType<Scanner["gather"]>): ReturnType<Scanner["gather"]> {
+  const starts: number[] = [];
+  for (let token = 0, sentence = 0; token < labels.length; token++) {
+    const isOpener = labels[token] >= OPENER + UNLABELLED;
+    if (isOpener) labels[token] -= OPENER;
+    if (token === sentenceStarts[sentence]) starts.push(sentenceStarts[sentence++]);
+    else if (isOpener) starts.push(token);
+  }
+  starts.push(labels.length);
+  return { tokens, labels, sentenceStarts: Int32Array.from(starts) };
+}
+
 /** Reads blocks of files into one type table. Lines in its errors count from the start of the block. */
 export class BlockReader {
   #types: TypeInterner;
@@ -42,6 +63,7 @@ export class BlockReader {
   #syntax: Syntax | undefined;
   #spelled: readonly string[] | undefined;
   #bytesRead = 0;
+  #hasOpeners = false;
 
   /** [a tokenizer's type] → ours, or -1 until it is first met. */
   readonly #textTypes: number[] = [];
@@ -84,15 +106,15 @@ export class BlockReader {
   }
 
   #readAny(bytes: Uint8Array, syntax: Syntax): Block {
-    if ("mode" in syntax) return this.#readSpans(bytes, syntax);
-    return "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readRecords(bytes, syntax);
+    if ("mode" in syntax) return this.#readScanned(bytes, syntax);
+    return "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readParsed(bytes, syntax);
   }
 
   #labelOf({ tag }: Row): number {
     return tag === undefined ? UNLABELLED : this.#labelNames.add(tag);
   }
 
-  #readSpans(bytes: Uint8Array, syntax: SpanSyntax): Block {
+  #readScanned(bytes: Uint8Array, syntax: ScannedSyntax): Block {
     const scanner = this.#scanner;
     const known = scanner.spanCount;
     const fresh = scanner.scan(bytes, syntax.mode);
@@ -117,7 +139,7 @@ export class BlockReader {
       throw new InputError(error.reason, { line: lineAt(bytes, scanner.offsetOfSpan(span)) });
     }
     return {
-      ...scanner.gather(),
+      ...(this.#hasOpeners ? splitAtOpeners(scanner.gather()) : scanner.gather()),
       types: this.#types.table,
       labelNames: this.#labelNames.strings,
       lineCount: scanner.lineCount,
@@ -130,22 +152,23 @@ export class BlockReader {
     };
   }
 
-  #define(span: number, text: string, syntax: SpanSyntax): void {
+  #define(span: number, text: string, syntax: ScannedSyntax): void {
     if (text.length > LIMITS.lineBytes) throw longLineError();
-    const row = text === "\ufeff" ? "skip" : syntax.readSpan(text);
+    const row = text === "\ufeff" ? "skip" : syntax.readRecord(text);
     if (typeof row === "string") this.#scanner.define(span, row === "skip" ? SKIP : BREAK);
     else {
       // The scanner has already found a bare word to be new, and a stream can bear the odd repeated type.
       const isBareWord = this.#isBounded && row.fields[0] === text;
       const type = isBareWord ? this.#types.table.columns[0].push(text) - 1 : this.#types.addRow(row.fields);
-      const label = this.#labelOf(row);
+      const label = this.#labelOf(row) + (row.opensSentence ? OPENER : 0);
+      if (row.opensSentence) this.#hasOpeners = true;
       this.#scanner.define(span, type, label, bytesFrom(text, row.cutStart), bytesFrom(text, row.cutEnd));
     }
   }
 
   #readText(bytes: Uint8Array, syntax: TextSyntax): Block {
     const text = decodeText(bytes);
-    const { types, tokens, sentenceStarts, lineOf } = syntax.tokenize(text);
+    const { types, tokens, sentenceStarts, starts } = syntax.tokenize(text);
     const [spellings] = types.columns;
     const textTypes = this.#textTypes;
     textTypes.length = this.#textTracker.advance(types);
@@ -164,12 +187,16 @@ export class BlockReader {
       labels: new Int32Array(tokens.length).fill(UNLABELLED),
       labelNames: this.#labelNames.strings,
       lineCount: countLineEnds(text),
-      lineOf,
+      lineOf: (token) => countLineEnds(text.slice(0, starts[token])) + 1,
+      gapAfter: (token) =>
+        token + 1 < tokens.length
+          ? text.slice(starts[token] + read.types.columns[0][tokens[token]].length, starts[token + 1])
+          : " ",
       rewrite: (tags, names) => encodeText(writeTaggedLines(read, tags, names, syntax.joiner)),
     };
   }
 
-  #readRecords(bytes: Uint8Array, syntax: RecordSyntax): Block {
+  #readParsed(bytes: Uint8Array, syntax: ParsedSyntax): Block {
     const text = decodeText(bytes);
     const known = typeCount(this.#types.table);
     const tokens: number[] = [];
@@ -179,7 +206,7 @@ export class BlockReader {
     const endSentence = (): void => {
       if (tokens.length > starts[starts.length - 1]) starts.push(tokens.length);
     };
-    const write = syntax.readRecords(text, {
+    const write = syntax.readRows(text, {
       add: (row, line) => {
         tokens.push(this.#types.addRow(row.fields));
         labels.push(this.#labelOf(row));
@@ -198,7 +225,13 @@ export class BlockReader {
       labelNames: this.#labelNames.strings,
       lineCount: countLineEnds(text),
       lineOf: (token) => lines[token],
-      rewrite: (tags, names) => encodeText(write(Array.from(tags, (tag) => names[tag]))),
+      rewrite: (tags, names, scores) =>
+        encodeText(
+          write(
+            Array.from(tags, (tag) => names[tag]),
+            scores,
+          ),
+        ),
     };
   }
 }

@@ -1,6 +1,6 @@
 /** A token a line, its columns apart by tabs or spaces, and a blank line after each sentence. */
 import { InputError } from "../errors.ts";
-import type { Format, Sample, SpanRow, SpanSyntax, SyntaxOptions } from "./format.ts";
+import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
 import {
   assignRoles,
@@ -132,7 +132,7 @@ function checkSecondRow(rows: string[][], line: number, options: SyntaxOptions):
   );
 }
 
-function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
+function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
   const { plainColumns: isPlain, model } = options;
   const header = isPlain ? -1 : findHeader(lines, options);
   const body = lines.slice(header + 1);
@@ -182,7 +182,7 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
     return fields;
   }
 
-  function readSpan(text: string): SpanRow | "skip" | "break" {
+  function readRecord(text: string): RecordRow | "skip" | "break" {
     const line = trimGaps(text);
     if (isBreak(line) || (header >= 0 && line === trimGaps(lines[header]))) return "break";
     if (!isPlain && isComment(line)) return "skip";
@@ -215,7 +215,7 @@ function open({ lines }: Sample, options: SyntaxOptions): SpanSyntax {
     joiner: "\t",
     taggedHeader: (line) => `${trimGaps(line)}\tpredicted`,
     lastBoundary: boundaryAfter((line) => isBreak(trimGaps(line))),
-    readSpan,
+    readRecord,
   };
 }
 

@@ -1,6 +1,6 @@
 /** CoNLL-U. Only rows with a whole number for their ID are tokens, and only the target column is ever changed. */
 import { InputError, UsageError } from "../errors.ts";
-import type { Format, FormatOptions, Row, SpanRow, SpanSyntax } from "./format.ts";
+import type { Format, FormatOptions, RecordRow, Row, ScannedSyntax } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
 import { findColumn, splitAtGaps } from "./table.ts";
 
@@ -36,7 +36,7 @@ function rowError(text: string): InputError {
   );
 }
 
-function readRow(text: string, pattern: RegExp): SpanRow | "skip" | "break" {
+function readRow(text: string, pattern: RegExp): RecordRow | "skip" | "break" {
   if (text[0] === "#") return "skip";
   const row = pattern.exec(text);
   if (!row) {
@@ -54,14 +54,14 @@ function readRow(text: string, pattern: RegExp): SpanRow | "skip" | "break" {
 }
 
 export const conllu: Format = {
-  open(_sample, options): SpanSyntax {
+  open(_sample, options): ScannedSyntax {
     const pattern = rowPattern(targetOf(options));
     return {
       mode: { unit: "line" },
       columnCount: 1,
       joiner: "",
       lastBoundary: boundaryAfter(isBlank),
-      readSpan: (text) => readRow(text, pattern),
+      readRecord: (text) => readRow(text, pattern),
     };
   },
   holds: { tags: true, columns: false, spaces: true },

@@ -2,7 +2,7 @@
 
 import { type Attributes, addAttribute, MARKER, packAttributes } from "../corpus/attributes.ts";
 import { InputError, UsageError } from "../errors.ts";
-import type { Format, SpanRow, SpanSyntax, SyntaxOptions } from "./format.ts";
+import type { Format, RecordRow, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
 import { looksLikeTag, share } from "./table.ts";
 
@@ -45,7 +45,7 @@ function packFields(text: string): string {
   return packAttributes(attributes);
 }
 
-function readSpan(line: string, { model }: SyntaxOptions): SpanRow | "skip" | "break" {
+function readRecord(line: string, { model }: SyntaxOptions): RecordRow | "skip" | "break" {
   if (isBlank(line)) return "break";
   const tab = line.indexOf("\t");
   const cutEnd = tab < 0 ? line.trimEnd().length : tab;
@@ -77,12 +77,12 @@ export function isCrfsuiteData(lines: string[], { model }: SyntaxOptions): boole
 }
 
 export const crfsuite: Format = {
-  open: (_, options): SpanSyntax => ({
+  open: (_, options): ScannedSyntax => ({
     columnCount: 1,
     mode: { unit: "line" },
     joiner: "",
     lastBoundary: boundaryAfter(isBlank),
-    readSpan: (line) => readSpan(line, options),
+    readRecord: (line) => readRecord(line, options),
   }),
   holds: { tags: true, columns: false, spaces: true },
   writeSentence() {

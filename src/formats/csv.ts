@@ -1,7 +1,7 @@
 /** A token a row, as spreadsheets save it. A column of sentence ids, or else blank rows, marks the sentences. */
 import { parseCsv, stringifyCsv } from "#csv";
 import { InputError } from "../errors.ts";
-import type { Format, RecordSyntax, Sample, SyntaxOptions } from "./format.ts";
+import type { Format, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
 import {
   assignRoles,
@@ -93,7 +93,7 @@ const linesIn = (record: string[]): number =>
   record.reduce((count, field) => count + countLineEnds(field), 1);
 const isEmpty = (record: string[]): boolean => record.every((field) => trimGaps(field) === "");
 
-function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
+function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   const { delimiter, header } = findDialect(lines, options) ?? { delimiter: ",", header: -1 };
   const isQuoted = delimiter !== "\t" || lines.some((line) => /(^|\t)"[^\t]+"(\t|$)/.test(line));
   const isPadded =
@@ -187,7 +187,7 @@ function open({ lines }: Sample, options: SyntaxOptions): RecordSyntax {
       const boundary = lastLine(bytes, from);
       return isQuoted && isInsideQuotes(bytes.subarray(0, boundary)) ? 0 : boundary;
     },
-    readRecords(text, sink) {
+    readRows(text, sink) {
       /** For each token, the index of its row's last line, and the delimiters that the row lacks. */
       const ends: [line: number, padding: string][] = [];
       let before: string[] = [];

@@ -23,6 +23,8 @@ export interface FormatOptions {
   format?: FormatName;
   /** The column of tags: its number, from 1, or its name in a header or in CoNLL-U. */
   column?: number | string;
+  /** The column that a model was trained on. It holds the tags if the file has it, unless `column` names another. */
+  target?: string;
   /** For `inline`: what stands between a word and its tag. */
   separator?: string;
   /** For `inline`: which separator starts the tag where a token has several. */
@@ -54,17 +56,23 @@ export interface Row {
   /** The word, then any other input columns. Fields beyond the syntax's `columnCount` are ignored. */
   fields: string[];
   tag: string | undefined;
+  /** In raw text, what stands between it and the next token. */
+  gap?: string;
 }
 
-/** A token in a line or a word. A new tag replaces the characters from `cutStart` to `cutEnd`. */
-export interface SpanRow extends Row {
+/** A token in a record, which is a line or a word. A new tag replaces the characters from `cutStart` to `cutEnd`. */
+export interface RecordRow extends Row {
   cutStart: number;
   cutEnd: number;
+  /** Whether it starts a sentence even with no break before it, as a row numbered 1 does. */
+  opensSentence?: boolean;
 }
 
 interface CommonSyntax {
   /** Input columns for each token. */
   columnCount: number;
+  /** The name of the tags' column, if it has one. */
+  target?: string;
   /** The lines of a title and header, which hold no tokens. */
   preambleLines?: number;
   /** The header line as tagged output has it. */
@@ -76,13 +84,13 @@ interface CommonSyntax {
   lastBoundary(bytes: Uint8Array, from: number): number;
 }
 
-/** A layout whose lines or words can be read in isolation, so that each distinct one is read only once. */
-export interface SpanSyntax extends CommonSyntax {
+/** A layout whose records, which are its lines or words, can be read in isolation, so that each distinct one is read only once. */
+export interface ScannedSyntax extends CommonSyntax {
   mode: ScanMode;
   /** What is written before a new tag. */
   joiner: string;
   /** A fault is thrown as an InputError without a place. */
-  readSpan(text: string): SpanRow | "skip" | "break";
+  readRecord(text: string): RecordRow | "skip" | "break";
 }
 
 export interface RowSink {
@@ -90,10 +98,13 @@ export interface RowSink {
   endSentence(): void;
 }
 
+/** [sentence] → further keys for its line of JSON. */
+export type SentenceScores = readonly object[];
+
 /** A layout that a parser reads as a whole. */
-export interface RecordSyntax extends CommonSyntax {
+export interface ParsedSyntax extends CommonSyntax {
   /** Reads whole sentences, and gives a function that writes the same text with [token] → tag in it. */
-  readRecords(text: string, sink: RowSink): (tags: string[]) => string;
+  readRows(text: string, sink: RowSink): (tags: string[], scores?: SentenceScores) => string;
 }
 
 /** Raw text, whose tokens are not marked. */
@@ -101,11 +112,11 @@ export interface TextSyntax extends CommonSyntax {
   /** What stands between a word and its tag in output. */
   joiner: string;
   /** The arrays last until the syntax is next used. */
-  tokenize(text: string): Sentences & { lineOf(token: number): number };
+  tokenize(text: string): Sentences & { /** [token] → its offset in the text. */ starts: Int32Array };
 }
 
 /** The layout of one file. */
-export type Syntax = SpanSyntax | RecordSyntax | TextSyntax;
+export type Syntax = ScannedSyntax | ParsedSyntax | TextSyntax;
 
 export interface Format {
   open(sample: Sample, options: SyntaxOptions): Syntax;

@@ -1,5 +1,5 @@
 /** What people put around their data in any format: a Markdown fence, a title, or comments above JSON. */
-import type { FormatName, RecordSyntax, SpanSyntax, Syntax, SyntaxOptions } from "./format.ts";
+import type { FormatName, ParsedSyntax, ScannedSyntax, Syntax, SyntaxOptions } from "./format.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
 import { looksLikeTag, MOST_PREAMBLE_LINES, share, splitAtGaps, trimGaps } from "./table.ts";
@@ -68,16 +68,16 @@ export function fitsFrame({ title, lines }: Frame, format: FormatName, options: 
   return !options.model && tags.every(mayBeTag) && !title.some((line) => mayBeTag(lastOf(line)));
 }
 
-function spansBeforeFence({ readSpan }: SpanSyntax): Pick<SpanSyntax, "readSpan"> {
-  return { readSpan: (text) => (trimGaps(text) === FENCE ? "skip" : readSpan(text)) };
+function spansBeforeFence({ readRecord }: ScannedSyntax): Pick<ScannedSyntax, "readRecord"> {
+  return { readRecord: (text) => (trimGaps(text) === FENCE ? "skip" : readRecord(text)) };
 }
 
-function recordsBeforeFence({ readRecords }: RecordSyntax): Pick<RecordSyntax, "readRecords"> {
+function recordsBeforeFence({ readRows }: ParsedSyntax): Pick<ParsedSyntax, "readRows"> {
   return {
-    readRecords(text, sink) {
+    readRows(text, sink) {
       const end = CLOSING_FENCE.exec(text)?.index ?? text.length;
-      const write = readRecords(text.slice(0, end), sink);
-      return (tags) => write(tags) + text.slice(end);
+      const write = readRows(text.slice(0, end), sink);
+      return (tags, scores) => write(tags, scores) + text.slice(end);
     },
   };
 }
@@ -87,7 +87,7 @@ export function withinFrame(syntax: Syntax, { lineCount, isFenced }: Frame): Syn
   return {
     ...syntax,
     ...(!syntax.preambleLines && { preambleLines: lineCount, taggedHeader: undefined }),
-    ...(isFenced && "readSpan" in syntax && spansBeforeFence(syntax)),
-    ...(isFenced && "readRecords" in syntax && recordsBeforeFence(syntax)),
+    ...(isFenced && "readRecord" in syntax && spansBeforeFence(syntax)),
+    ...(isFenced && "readRows" in syntax && recordsBeforeFence(syntax)),
   };
 }

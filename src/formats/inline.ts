@@ -1,6 +1,6 @@
 /** A sentence a line, with spaces between its tokens: `word/TAG` in `inline`, and bare words in `tokens`. */
 import { InputError, UsageError } from "../errors.ts";
-import type { Format, Sample, SpanRow, SpanSyntax, SyntaxOptions } from "./format.ts";
+import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank, lastLineEnd } from "./lines.ts";
 import { looksLikeTag, MOST_PREAMBLE_LINES, share, splitAtGaps } from "./table.ts";
 import { settleUnderscores } from "./underscores.ts";
@@ -86,7 +86,7 @@ function checkHeader(lines: string[], preambleLines: number, separator: string):
   }
 }
 
-function openInline(sample: Sample, options: SyntaxOptions): SpanSyntax {
+function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
   if (options.separator !== undefined && !/^\S+$/.test(options.separator))
     throw new UsageError("the separator cannot be empty or hold a space");
   const { preambleLines, identifiers, markup, sentences } = findShape(sample.lines, options);
@@ -102,7 +102,7 @@ function openInline(sample: Sample, options: SyntaxOptions): SpanSyntax {
   const isHint = (tag: string): boolean =>
     looksLikeTag(tag) || tag.split("|").some((part) => labels.has(part)) || tag === "|";
 
-  function readSpan(text: string): SpanRow | "skip" | "break" {
+  function readRecord(text: string): RecordRow | "skip" | "break" {
     if (text === "") return markup ? "skip" : "break";
     if (text.endsWith("\t")) return "skip";
     if (markup && ELEMENT.test(text)) return SENTENCE_ELEMENT.test(text) ? "break" : "skip";
@@ -126,7 +126,7 @@ function openInline(sample: Sample, options: SyntaxOptions): SpanSyntax {
     lastBoundary: markup
       ? boundaryAfter((line) => /(^|[ \t])<\/(s|sentence)>$/i.test(line.trimEnd()))
       : lastLineEnd,
-    readSpan,
+    readRecord,
   };
 }
 
@@ -145,12 +145,12 @@ export const inline: Format = {
 };
 
 export const tokens: Format = {
-  open: (_sample, { separator = "/" }): SpanSyntax => ({
+  open: (_sample, { separator = "/" }): ScannedSyntax => ({
     mode: { unit: "word" },
     columnCount: 1,
     joiner: separator,
     lastBoundary: lastLineEnd,
-    readSpan: (text) =>
+    readRecord: (text) =>
       text === "" ? "break" : { fields: [text], tag: undefined, cutStart: text.length, cutEnd: text.length },
   }),
   holds: { tags: false, columns: false, spaces: false },

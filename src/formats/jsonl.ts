@@ -1,25 +1,45 @@
 /** JSON Lines, a sentence a line: `{"tokens": [...], "tags": [...]}`. A token is a word, or an array of columns. */
+import { createScanner } from "jsonc-parser";
+import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import type { Format, RecordSyntax, Row, SyntaxOptions } from "./format.ts";
+import type { Format, ParsedSyntax, Row, SyntaxOptions } from "./format.ts";
 import { isBlank, lastLineEnd, splitLines } from "./lines.ts";
 
 const TOKEN_KEYS = ["tokens", "words"];
 const TAG_KEYS = ["tags", "labels", "pos_tags", "upos", "pos", "ner_tags"];
 const SHAPE = '{"tokens": ["a", "word"], "tags": ["DET", "NOUN"]}';
 
+type Members = Record<string, unknown>;
+
 interface Sentence {
   rows: Row[];
-  /** The same record with these tags. */
-  withTags(tags: string[]): object;
+  members: Members;
+  tagKey: string;
 }
 
 function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string");
 }
 
-function readSentence(text: string, line: number, { column, model }: SyntaxOptions): Sentence {
-  const refuse = (reason: string): never => {
-    throw new InputError(`${reason}; write each line as ${SHAPE}`, { line });
+/** The first of these keys, in any letter case, that holds a list. */
+function findList(members: Members, names: (string | undefined)[]): string | undefined {
+  const lists = Object.keys(members).filter((key) => Array.isArray(members[key]));
+  for (const name of names) for (const key of lists) if (key === name || isSameName(key, name)) return key;
+  return undefined;
+}
+
+/** A model writes to the key that it was trained on. If that was only a column of tags in a table, to `tags`. */
+function findTagKey(members: Members, { column, model, target }: SyntaxOptions): string {
+  if (column !== undefined) return findList(members, [String(column)]) ?? String(column);
+  if (!model) return findList(members, [target, ...TAG_KEYS]) ?? "tags";
+  const isKey = target && !CONLLU_COLUMNS.includes(target) && !/^(tag|label|pos)$/i.test(target);
+  return findList(members, isKey ? [target] : [target, "tags"]) ?? (isKey ? target : "tags");
+}
+
+function readSentence(text: string, line: number, options: SyntaxOptions): Sentence {
+  const { column, model } = options;
+  const refuse = (reason: string, remedy = `write each line as ${SHAPE}`): never => {
+    throw new InputError(`${reason}; ${remedy}`, { line });
   };
   let parsed: unknown;
   try {
@@ -27,30 +47,27 @@ function readSentence(text: string, line: number, { column, model }: SyntaxOptio
   } catch {
     refuse("this is not valid JSON");
   }
-  const record: Record<string, unknown> = Array.isArray(parsed)
-    ? fromArray(parsed, model?.columnCount)
-    : Object(parsed);
-  const keyAmong = (names: string[]): string | undefined =>
-    names.flatMap((name) => Object.keys(record).filter((key) => key.toLowerCase() === name))[0];
-  const tokens = record[keyAmong(TOKEN_KEYS) ?? TOKEN_KEYS[0]];
-  if (!Array.isArray(tokens)) return refuse("this has no list of tokens");
-  const tagKey = column === undefined ? (keyAmong(TAG_KEYS) ?? TAG_KEYS[0]) : String(column);
-  if (!model && column !== undefined && !Object.hasOwn(record, tagKey)) refuse(`this has no "${tagKey}"`);
-  const tags = (Object.hasOwn(record, tagKey) ? record[tagKey] : undefined) ?? tokens.map(() => null);
-  if (!Array.isArray(tags) || tags.length !== tokens.length)
-    return refuse(`"${tagKey}" is not a list of ${tokens.length} tags, one for each token`);
+  const members: Members = Array.isArray(parsed) ? fromArray(parsed, model?.columnCount) : Object(parsed);
+  const tokens = members[findList(members, TOKEN_KEYS) ?? refuse("this has no list of tokens")] as unknown[];
+  const tagKey = findTagKey(members, options);
+  if (!model && column !== undefined && !Object.hasOwn(members, tagKey)) refuse(`this has no "${tagKey}"`);
+  const tags = (Object.hasOwn(members, tagKey) ? members[tagKey] : undefined) ?? tokens.map(() => null);
+  if (!Array.isArray(tags) || tags.length !== tokens.length) {
+    const reason = `"${tagKey}" is not a list of ${tokens.length} tags, one for each token`;
+    return refuse(reason, "mend it, or name another key with --column");
+  }
   const rows = tokens.map((token, index): Row => {
     const fields = typeof token === "string" ? [token] : token;
     const tag = tags[index] ?? "";
     if (!isStrings(fields)) return refuse(`token ${index + 1} is not a string`);
     if (typeof tag === "object") return refuse(`tag ${index + 1} is not a string`);
-    return { fields, tag: String(tag) || undefined };
+    return { fields, tag: normalizeTag(String(tag)) };
   });
-  return { rows, withTags: (newTags) => ({ ...record, [tagKey]: newTags }) };
+  return { rows, members, tagKey };
 }
 
 /** A bare list of words, or of `[word, tag]` rows as `train` takes them. */
-function fromArray(items: unknown[], columnCount: number | undefined): Record<string, unknown> {
+function fromArray(items: unknown[], columnCount: number | undefined): Members {
   const isTagged = (item: unknown): item is unknown[] =>
     Array.isArray(item) && item.length > (columnCount ?? 1);
   if (!items.every(isTagged)) return { tokens: items };
@@ -58,6 +75,42 @@ function fromArray(items: unknown[], columnCount: number | undefined): Record<st
     tokens: items.map((row) => (row.length === 2 ? row[0] : row.slice(0, -1))),
     tags: items.map((row) => row.at(-1)),
   };
+}
+
+/** Where the value of a key stands in the text of an object. Of a repeated key, the last counts, as in JSON.parse. */
+function locate(text: string, key: string): [start: number, end: number] {
+  const scanner = createScanner(text, true);
+  let place: [number, number] = [0, 0];
+  let name: string | undefined;
+  for (let depth = 0, start = 0, end = 0; scanner.getPosition() < text.length; end = scanner.getPosition()) {
+    scanner.scan();
+    const mark = text[scanner.getTokenOffset()];
+    if (depth === 1 && (mark === "," || mark === "}")) {
+      if (name === key) place = [start, end];
+      name = undefined;
+    } else if (depth === 1 && name === undefined) name = scanner.getTokenValue();
+    else if (depth === 1) start = scanner.getTokenOffset();
+    depth += Number(mark === "{" || mark === "[") - Number(mark === "}" || mark === "]");
+  }
+  return place;
+}
+
+/** A line with these keys set. The rest is copied as text, since parsing rounds numbers and reorders keys. */
+function withKeys(text: string, members: Members, keys: Members): string {
+  if (text.trimStart()[0] === "[") return JSON.stringify({ ...members, ...keys });
+  let line = text;
+  for (const [key, value] of Object.entries(keys)) {
+    if (value === undefined) continue;
+    const isNew = !Object.hasOwn(members, key);
+    const last = line.slice(0, line.lastIndexOf("}")).trimEnd().length;
+    const [start, end] = isNew ? [last, last] : locate(line, key);
+    line =
+      line.slice(0, start) +
+      (isNew ? `,${JSON.stringify(key)}:` : "") +
+      JSON.stringify(value) +
+      line.slice(end);
+  }
+  return line;
 }
 
 export function isJsonLine(line: string): boolean {
@@ -86,15 +139,18 @@ export function sentenceRecord(rows: Row[]): object {
 }
 
 export const jsonl: Format = {
-  open({ lines }, options): RecordSyntax {
-    const widthOf = (line: string, index: number): number | undefined =>
-      isBlank(line) ? undefined : readSentence(line, index + 1, options).rows[0]?.fields.length;
-    const columnCount = options.model?.columnCount ?? lines.map(widthOf).find(Boolean) ?? 1;
+  open({ lines }, options): ParsedSyntax {
+    let first: Sentence | undefined;
+    for (let index = 0; index < lines.length && !first?.rows.length && !options.model; index++)
+      if (!isBlank(lines[index])) first = readSentence(lines[index], index + 1, options);
+    const columnCount = options.model?.columnCount ?? first?.rows[0]?.fields.length ?? 1;
     return {
       columnCount,
+      target: first && targetNamed(first.tagKey),
       lastBoundary: lastLineEnd,
-      readRecords(text, sink) {
-        const sentences = splitLines(text).map((line, index) => {
+      readRows(text, sink) {
+        const lines = splitLines(text);
+        const sentences = lines.map((line, index) => {
           if (isBlank(line)) return undefined;
           const sentence = readSentence(line, index + 1, options);
           for (const row of sentence.rows) {
@@ -109,13 +165,17 @@ export const jsonl: Format = {
           sink.endSentence();
           return sentence;
         });
-        return (tags) => {
-          let next = 0;
-          const write = ({ rows, withTags }: Sentence): string => {
-            next += rows.length;
-            return JSON.stringify(withTags(tags.slice(next - rows.length, next)));
+        return (tags, scores) => {
+          let token = 0;
+          let filled = 0;
+          const write = ({ rows, members, tagKey }: Sentence, text: string): string => {
+            token += rows.length;
+            const own = rows.length > 0 ? scores?.[filled++] : undefined;
+            return withKeys(text, members, { [tagKey]: tags.slice(token - rows.length, token), ...own });
           };
-          return sentences.map((sentence) => (sentence ? write(sentence) : "")).join("\n");
+          return sentences
+            .map((sentence, index) => (sentence ? write(sentence, lines[index]) : ""))
+            .join("\n");
         };
       },
     };

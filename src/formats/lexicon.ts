@@ -1,3 +1,4 @@
+import { findLabel } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { splitLines, withoutMark } from "./lines.ts";
 import { splitAtGaps } from "./table.ts";
@@ -10,7 +11,6 @@ export function parseLexicon(
   text: string,
   { file, labels }: { file?: string; labels?: readonly string[] } = {},
 ): [word: string, tags: string[]][] {
-  const known = labels && new Set(labels);
   return splitLines(text).flatMap((marked, index): [string, string[]][] => {
     const line = withoutMark(marked).trim();
     if (line === "") return [];
@@ -20,8 +20,8 @@ export function parseLexicon(
     const place = { file, line: index + 1 };
     if (tags.length === 0)
       throw new InputError(`"${word}" has no tags; list them after it, with spaces between`, place);
-    const unknown = known && tags.find((tag) => !known.has(tag));
-    if (unknown) throw unknownTagError(unknown, [...known], place);
+    const unknown = labels && tags.find((tag) => findLabel(labels, tag) < 0);
+    if (unknown) throw unknownTagError(unknown, labels, place);
     return [[word, tags]];
   });
 }

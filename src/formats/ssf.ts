@@ -1,6 +1,6 @@
 /** The Shakti Standard Format: rows of address, word, tag and features, in chunks within `<Sentence>` elements. */
 import { InputError } from "../errors.ts";
-import type { Format, Row, SpanRow, SpanSyntax } from "./format.ts";
+import type { Format, RecordRow, Row, ScannedSyntax } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
 import { commonest } from "./table.ts";
 
@@ -16,7 +16,7 @@ export function isSsf(lines: string[]): boolean {
   return isMarked && rows.length > 0 && rows.filter(isRow).length >= 0.8 * rows.length;
 }
 
-function readRow(text: string): SpanRow | "skip" | "break" {
+function readRow(text: string): RecordRow | "skip" | "break" {
   const line = text.trim();
   if (SENTENCE_ELEMENT.test(line)) return "break";
   if (line === "" || line[0] === "<" || /^([\d.]+\s+)?\)\)$/.test(line)) return "skip";
@@ -34,7 +34,7 @@ function readRow(text: string): SpanRow | "skip" | "break" {
 }
 
 export const ssf: Format = {
-  open({ lines }): SpanSyntax {
+  open({ lines }): ScannedSyntax {
     // Without sentence elements, blank lines are all there is to go by.
     const hasElements = lines.some((line) => SENTENCE_ELEMENT.test(line));
     const isBoundary = (line: string): boolean =>
@@ -44,7 +44,7 @@ export const ssf: Format = {
       columnCount: 1,
       joiner: commonest(lines.flatMap((line) => /^\d[\d.]*([ \t])/.exec(line)?.[1] ?? [])) ?? "\t",
       lastBoundary: boundaryAfter(isBoundary),
-      readSpan: (text) => (isBoundary(text) ? "break" : readRow(text)),
+      readRecord: (text) => (isBoundary(text) ? "break" : readRow(text)),
     };
   },
   holds: { tags: true, columns: false, spaces: true },

@@ -5,7 +5,7 @@ import { endingOf } from "../text/sentence-rules.ts";
 import { Tokenizer } from "../text/tokenizer.ts";
 import type { Format, TextSyntax } from "./format.ts";
 import { tokens } from "./inline.ts";
-import { countLineEnds, encodeText, endsLine, glance, isBlank, lastLineStart, splitLines } from "./lines.ts";
+import { encodeText, endsLine, glance, isBlank, lastLineStart, splitLines } from "./lines.ts";
 
 /** How far back from new input a boundary can depend on. */
 const CONTEXT_BYTES = 2048;
@@ -59,10 +59,7 @@ function open(tokenizer: Tokenizer, joiner: string): TextSyntax {
         (from < bytes.length && bytes.length > CONTEXT_BYTES ? lastCut(bytes, from) : 0)
       );
     },
-    tokenize(text) {
-      const scanned = tokenizer.scan(markStops(text));
-      return { ...scanned, lineOf: (token) => countLineEnds(text.slice(0, scanned.starts[token])) + 1 };
-    },
+    tokenize: (text) => tokenizer.scan(markStops(text)),
   };
 }
 

@@ -1,8 +1,10 @@
 import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount, typeCount } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
+import type { Block } from "./block-reader.ts";
 import type { FormatName, FormatOptions, Row } from "./format.ts";
 import { formatNamed } from "./index.ts";
+import { encodeText } from "./lines.ts";
 import { parseCorpus } from "./parse.ts";
 
 export interface WriteOptions {
@@ -12,8 +14,11 @@ export interface WriteOptions {
   wordsOnly?: boolean;
 }
 
+/** A corpus or a block, with its spacing if it is raw text. */
+export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
+
 export function rowsOf(
-  { types, tokens, sentenceStarts, labels, labelNames }: Corpus,
+  { types, tokens, sentenceStarts, labels, labelNames, gapAfter }: SpacedCorpus,
   sentence: number,
 ): Row[] {
   const rows: Row[] = [];
@@ -21,6 +26,7 @@ export function rowsOf(
     rows.push({
       fields: types.columns.map((column) => column[tokens[token]]),
       tag: labelNames[labels[token]],
+      gap: gapAfter?.(token),
     });
   return rows;
 }
@@ -51,6 +57,34 @@ export function writeSentence(
     }
   }
   return format.writeSentence(rows, number ?? 0, options);
+}
+
+/** Writes block after block in a format other than their own, and numbers their sentences throughout. */
+export class SentenceWriter {
+  readonly #options: FormatOptions;
+  #written = 0;
+
+  constructor(options: FormatOptions) {
+    this.#options = options;
+  }
+
+  write(block: SpacedCorpus, name: FormatName): Uint8Array {
+    const { holds, isNumbered } = formatNamed(name);
+    const kept = holds.columns ? block : withWordsOnly(block);
+    let text = "";
+    for (let sentence = 0; sentence < sentenceCount(block); sentence++)
+      text += writeSentence(
+        rowsOf(kept, sentence),
+        isNumbered ? ++this.#written : undefined,
+        name,
+        this.#options,
+      );
+    return encodeText(text);
+  }
+}
+
+function withWordsOnly(corpus: SpacedCorpus): SpacedCorpus {
+  return { ...corpus, types: { columns: corpus.types.columns.slice(0, 1) } };
 }
 
 /** Refuses text that would be read as something else, such as a word that looks like a comment or a header. */
@@ -97,9 +131,7 @@ function checkReadsBack(text: string, corpus: Corpus, format: FormatName, option
 export function formatCorpus(input: CorpusInput, format: FormatName, options: WriteOptions = {}): string {
   const { holds, writeHeader } = formatNamed(format);
   const whole = toCorpus(input);
-  const corpus = options.wordsOnly
-    ? { ...whole, types: { columns: whole.types.columns.slice(0, 1) } }
-    : whole;
+  const corpus = options.wordsOnly ? withWordsOnly(whole) : whole;
   const columnCount = corpus.types.columns.length;
   if (columnCount > 1 && !holds.columns) {
     throw new InputError(

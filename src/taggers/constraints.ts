@@ -1,4 +1,5 @@
 import type { Sentences } from "../corpus/corpus.ts";
+import { findLabel } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import type { Allowed } from "./model.ts";
 
@@ -15,7 +16,7 @@ export function labelIdsOf(
   owner: string,
 ): number[] {
   return (typeof tags === "string" ? [tags] : tags).map((tag) => {
-    const label = labels.indexOf(tag);
+    const label = findLabel(labels, tag);
     if (label < 0)
       throw new InputError(`${owner} names the tag "${tag}", which is not one of the model's tags`);
     return label;

@@ -254,7 +254,7 @@ describe("writing and then reading", () => {
     "is the identity for %s",
     (format) => {
       const expected = (corpus) =>
-        corpus.map((rows) => rows.map(([word, tag]) => [word, format === "tokens" ? null : tag]));
+        corpus.map((rows) => rows.map(([word, tag]) => [word, (format !== "tokens" && tag?.trim()) || null]));
       const roundTrip = (corpus) =>
         void expect(read(formatCorpus(corpus, format), { format })).toEqual(expected(corpus));
       fc.assert(fc.property(ordinary, roundTrip), { seed: 1, numRuns: 150 });

@@ -1,28 +1,17 @@
 import { hasAttributes } from "../../corpus/attributes.ts";
-import { sentenceCount, type TypeTable, typeCount } from "../../corpus/corpus.ts";
+import { type TypeTable, typeCount } from "../../corpus/corpus.ts";
 import { TypeTracker } from "../../corpus/interner.ts";
-import { allowedLabels, type Hint } from "../../taggers/constraints.ts";
+import { allowedLabels } from "../../taggers/constraints.ts";
 import type { Batch } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { tokenizerFor } from "../../taggers/text-tagger.ts";
 import type { Tokenizer } from "../../text/tokenizer.ts";
 import { type Block, BlockReader } from "../block-reader.ts";
-import type { FormatName, Syntax } from "../format.ts";
-import { formatNamed, openSyntax } from "../index.ts";
-import { unknownTagError } from "../lexicon.ts";
-import { encodeText } from "../lines.ts";
-import { rowsOf, writeSentence } from "../write.ts";
+import { SentenceWriter } from "../write.ts";
+import { hintsOf } from "./hints.ts";
+import { type Layout, openLayout } from "./layout.ts";
 import type { TaggingOptions } from "./options.ts";
 import { wantsScores, writeScores } from "./scores.ts";
-
-/** One input's layout. Any thread can make it again from the same opening `lines`. */
-export interface Layout {
-  lines: string[];
-  format: FormatName;
-  syntax: Syntax;
-  /** The format to write anew, or nothing if tags are written into the input as it stands. */
-  to: FormatName | undefined;
-}
 
 export interface TaggedBlock {
   bytes: Uint8Array;
@@ -32,23 +21,22 @@ export interface TaggedBlock {
 
 /** A decoder meets new types this many at a time, so that the strings it makes of them die young and cheaply. */
 const TYPES_AT_ONCE = 2048;
-/** What stands for no hint, unless the model has such a tag. */
-const NO_HINT = ["_", "?"];
 
 /** One thread's share of a stream: whole sentences in, their tagged form out. */
 export class BlockTagger {
   readonly #tagger: Tagger;
   readonly #options: TaggingOptions;
   readonly #reader: BlockReader;
+  readonly #writer: SentenceWriter;
   readonly #lexicon: Map<string, number[]> | undefined;
   readonly #tracker = new TypeTracker();
   #normalized: TypeTable = { columns: [] };
   #tokenizer: Tokenizer | undefined;
-  #sentencesWritten = 0;
 
   constructor(tagger: Tagger, options: TaggingOptions) {
     this.#tagger = tagger;
     this.#options = options;
+    this.#writer = new SentenceWriter({ ...options, target: tagger.contents.target });
     this.#lexicon = tagger.contents.lexicon && new Map(tagger.contents.lexicon);
     this.#reader = new BlockReader(tagger.contents.model.columnCount, { isBounded: true });
   }
@@ -59,12 +47,7 @@ export class BlockTagger {
       this.#tokenizer ??= tokenizerFor(contents);
       return this.#tokenizer;
     };
-    const { format, syntax } = openSyntax({ lines }, { ...this.#options, model: contents.model, tokenizer });
-    const { to } = this.#options;
-    if (wantsScores(this.#options))
-      return { lines, format, syntax, to: to ?? (format === "jsonl" ? format : "columns") };
-    const keptFormat = formatNamed(format).holds.tags ? format : "inline";
-    return { lines, format, syntax, to: to === keptFormat ? undefined : to };
+    return openLayout(lines, contents, this.#options, tokenizer);
   }
 
   /** The result's bytes last until the next call. */
@@ -74,21 +57,13 @@ export class BlockTagger {
     const tagger = this.#tagger;
     const batch = this.#prepare(block);
     if (wantsScores(this.#options))
-      return { ...counts, bytes: encodeText(writeScores(tagger, block, batch, { ...this.#options, to })) };
+      return { ...counts, bytes: writeScores(tagger, block, batch, { ...this.#options, to }) };
     const labels = counts.tokenCount > 0 ? tagger.decoder.decode(batch) : new Int32Array(0);
     if (!to) return { ...counts, bytes: block.rewrite(labels, tagger.labels) };
-    const { columns } = block.types;
-    const tagged = {
-      ...block,
-      types: { columns: formatNamed(to).holds.columns ? columns : columns.slice(0, 1) },
-      labels,
-      labelNames: tagger.contents.model.labels,
+    return {
+      ...counts,
+      bytes: this.#writer.write({ ...block, labels, labelNames: tagger.contents.model.labels }, to),
     };
-    const sentences = Array.from({ length: sentenceCount(block) }, (_, sentence) => {
-      const number = formatNamed(to).isNumbered ? ++this.#sentencesWritten : undefined;
-      return writeSentence(rowsOf(tagged, sentence), number, to, this.#options);
-    });
-    return { ...counts, bytes: encodeText(sentences.join("")) };
   }
 
   /**
@@ -97,7 +72,7 @@ export class BlockTagger {
    */
   #prepare(block: Block): Batch {
     const tagger = this.#tagger;
-    const hints = this.#options.hints ? this.#hintsOf(block) : undefined;
+    const hints = this.#options.hints ? hintsOf(block, tagger.labels) : undefined;
     if ("input" in tagger.contents.model || hasAttributes(block)) return tagger.prepare(block, hints);
     const first = this.#tracker.advance(block.types);
     if (first === 0) this.#normalized = { columns: block.types.columns.map(() => []) };
@@ -117,21 +92,5 @@ export class BlockTagger {
     };
     if (hints || this.#lexicon) batch.allowed = allowedLabels(batch, tagger.labels, hints, this.#lexicon);
     return batch;
-  }
-
-  #hintsOf({ labels: given, labelNames, lineOf }: Block): Hint[] {
-    const { labels } = this.#tagger;
-    const hints = new Map<number, Hint>([[-1, undefined]]);
-    const hintOf = (name: string, token: number): Hint => {
-      if (labels.includes(name)) return name;
-      if (NO_HINT.includes(name)) return undefined;
-      const unknown = name.split("|").find((tag) => !labels.includes(tag));
-      if (unknown !== undefined) throw unknownTagError(unknown, labels, { line: lineOf(token) });
-      return name.split("|");
-    };
-    return Array.from(given, (label, token) => {
-      if (!hints.has(label)) hints.set(label, hintOf(labelNames[label], token));
-      return hints.get(label);
-    });
   }
 }

@@ -20,7 +20,8 @@ import {
 } from "../lines.ts";
 import { blockEnd } from "../parse.ts";
 import { Backlog, BLOCK_BYTES } from "./backlog.ts";
-import type { BlockTagger, Layout } from "./block-tagger.ts";
+import type { BlockTagger } from "./block-tagger.ts";
+import type { Layout } from "./layout.ts";
 import type { Input } from "./options.ts";
 
 /**

@@ -1,11 +1,13 @@
 /** Output with probabilities: as columns under a comment line, or as more keys in JSON Lines. */
-import { type Corpus, typeCount } from "../../corpus/corpus.ts";
+import { typeCount } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
 import type { Batch, RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { sixPlaces } from "../../text/six-places.ts";
+import type { Block } from "../block-reader.ts";
 import { sentenceRecord } from "../jsonl.ts";
+import { encodeText } from "../lines.ts";
 import { rowsOf, writeSentence } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
 
@@ -55,26 +57,28 @@ function figuresOf({ logProbability }: RankedPath, rank: number | undefined): Re
 
 /** A block's taggings by sentence and, if they were asked for, the probability of a label at a token. */
 interface Scored {
-  block: Corpus;
+  block: Block;
   tags: readonly string[];
   paths: RankedPath[][];
   isRanked: boolean;
   marginalAt: ((token: number, label: number) => number) | undefined;
 }
 
-function writeRecords({ block, tags, paths, isRanked, marginalAt }: Scored): string {
-  const lines = paths.map((ranked, sentence) => {
-    const read = rowsOf(block, sentence);
+/** [sentence] → the keys that follow its tags in JSON. */
+function scoreKeys({ block, tags, paths, isRanked, marginalAt }: Scored): object[] {
+  return paths.map((ranked, sentence) => {
     const first = block.sentenceStarts[sentence];
-    const records = ranked.map((path, rank) => ({
-      ...sentenceRecord(read.map(({ fields }, token) => ({ fields, tag: tags[path.labels[token]] }))),
-      marginals: marginalAt && read.map((_, token) => rounded(marginalAt(first + token, path.labels[token]))),
-      ...figuresOf(path, isRanked ? rank + 1 : undefined),
-    }));
-    const nbest = isRanked ? records.map((record) => ({ ...record, tokens: undefined })) : undefined;
-    return `${JSON.stringify({ ...records[0], rank: undefined, nbest })}\n`;
+    const keysOf = (path: RankedPath, rank?: number): object => ({
+      marginals:
+        marginalAt && Array.from(path.labels, (label, token) => rounded(marginalAt(first + token, label))),
+      ...figuresOf(path, rank),
+    });
+    const withTags = (path: RankedPath, index: number): object => ({
+      tags: Array.from(path.labels, (label) => tags[label]),
+      ...keysOf(path, index + 1),
+    });
+    return { ...keysOf(ranked[0]), nbest: isRanked ? ranked.map(withTags) : undefined };
   });
-  return lines.join("");
 }
 
 function writeColumns({ block, tags, paths, isRanked, marginalAt }: Scored): string {
@@ -108,14 +112,26 @@ function writeColumns({ block, tags, paths, isRanked, marginalAt }: Scored): str
   return blocks.join("");
 }
 
-export function writeScores(tagger: Tagger, block: Corpus, batch: Batch, options: TaggingOptions): string {
-  const tags = tagger.labels;
+/** A block with its tags and scores, in the format `to`, or in its own JSON Lines if there is none. */
+export function writeScores(tagger: Tagger, block: Block, batch: Batch, options: TaggingOptions): Uint8Array {
+  const tags = tagger.contents.model.labels;
   const marginals = options.marginals ? tagger.decoder.marginals?.(batch) : undefined;
-  return (options.to === "jsonl" ? writeRecords : writeColumns)({
+  const scored: Scored = {
     block,
     tags,
     paths: pathsOf(tagger, batch, options),
     isRanked: options.nbest !== undefined,
     marginalAt: marginals && ((token, label) => marginals[token * tags.length + label]),
-  });
+  };
+  if (options.to === "columns") return encodeText(writeColumns(scored));
+  const labels = new Int32Array(block.tokens.length);
+  for (const [sentence, [best]] of scored.paths.entries())
+    labels.set(best.labels, block.sentenceStarts[sentence]);
+  const scores = scoreKeys(scored);
+  if (!options.to) return block.rewrite(labels, tags, scores);
+  const tagged = { ...block, labels, labelNames: tags };
+  const lines = scores.map(
+    (keys, sentence) => `${JSON.stringify({ ...sentenceRecord(rowsOf(tagged, sentence)), ...keys })}\n`,
+  );
+  return encodeText(lines.join(""));
 }

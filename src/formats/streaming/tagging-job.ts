@@ -3,8 +3,9 @@
 import type { JobContext } from "../../runtime/thread.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { Tagger } from "../../taggers/tagger.ts";
-import { BlockTagger, type Layout, type TaggedBlock } from "./block-tagger.ts";
+import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
 import { copyInto } from "./buffers.ts";
+import type { Layout } from "./layout.ts";
 import type { TaggingOptions } from "./options.ts";
 
 export interface StartRequest {

@@ -1,5 +1,6 @@
 import { Thread } from "../../runtime/thread.ts";
-import type { Layout, TaggedBlock } from "./block-tagger.ts";
+import type { TaggedBlock } from "./block-tagger.ts";
+import type { Layout } from "./layout.ts";
 import type { BlockRequest, StartRequest } from "./tagging-job.ts";
 
 /** A worker takes a while to start and to meet the vocabulary, so one more is started for each such share. */
