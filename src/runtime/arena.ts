@@ -115,9 +115,16 @@ export class Arena {
   /** The first page is the module's own, for the constant tables of the standard library. */
   #top = PAGE;
   #size = PAGE;
+  #integers = new Int32Array(0);
 
   constructor(memory: WebAssembly.Memory) {
     this.memory = memory;
+  }
+
+  /** The whole memory, by address / 4. As with a region's view, do not keep it across an allocation. */
+  get integers(): Int32Array<ArrayBuffer> {
+    if (this.#integers.length === 0) this.#integers = new Int32Array(this.memory.buffer);
+    return this.#integers;
   }
 
   allocate(bytes: number): number {
@@ -141,6 +148,7 @@ export class Arena {
       );
     }
     this.#size = size;
+    this.#integers = new Int32Array(0);
   }
 
   region<Items extends TypedArray>(type: ArrayType<Items>, length = 0): Region<Items> {

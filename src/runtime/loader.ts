@@ -58,15 +58,19 @@ export function createArena(threads = 1): Arena {
 }
 
 /** Binds a compiled module to a memory. Threads that share a memory each bind it once. */
-export function bind<Exports>(module: WebAssembly.Module, memory: WebAssembly.Memory): Exports {
-  return new WebAssembly.Instance(module, { env: { memory } }).exports as Exports;
+export function bind<Exports>(module: WebAssembly.Module, memory: WebAssembly.Memory, host = {}): Exports {
+  return new WebAssembly.Instance(module, { env: { memory }, host }).exports as Exports;
 }
 
 /** Makes an instance in `arena`, compiling the binary on first use. That writes its tables to the first page. */
-export function instantiate<Exports>(binary: Binary<Exports>, arena = createArena()): Instance<Exports> {
+export function instantiate<Exports>(
+  binary: Binary<Exports>,
+  arena = createArena(),
+  host = {},
+): Instance<Exports> {
   const isShared = String(arena.memory.buffer) === "[object SharedArrayBuffer]";
   const modules = isShared ? sharedModules : unsharedModules;
   const module = modules.get(binary) ?? compile(binary, isShared);
   modules.set(binary, module);
-  return { kernels: bind(module, arena.memory), arena, module };
+  return { kernels: bind(module, arena.memory, host), arena, module };
 }

@@ -1,0 +1,2 @@
+export { spellWord } from "../words/spelling";
+export { clearWords, internTexts } from "../words/store";

@@ -1,0 +1,37 @@
+/**
+ * What kernels know of Unicode. The host describes each code point when it is first met, so no table is shipped.
+ *
+ *   characters   [code point] × 8 bytes: u32 properties, then u16 lower case and u16 upper case
+ */
+import { describeCharacter } from "../runtime/host";
+import { WordStore } from "./store";
+
+/** General categories. src/words/characters.ts lists all the bits in the same order. */
+export const UPPERCASE = 1 << 0;
+export const TITLECASE = 1 << 1;
+export const LOWERCASE = 1 << 2;
+export const LETTER = 1 << 3;
+export const MARK = 1 << 4;
+export const DIGIT = 1 << 5;
+/** Punctuation too. */
+export const SYMBOL = 1 << 6;
+export const DASH = 1 << 7;
+/** It is normalised together with the character before it. */
+export const JOINING = 1 << 8;
+/** The model's normalisation changes it, even alone. */
+export const RESPELLED = 1 << 29;
+/** One of its cases takes several units or depends on its neighbours, so the table's does not serve. */
+export const IRREGULAR_CASE = 1 << 30;
+
+// @inline
+export function propertiesOf(words: WordStore, point: u32): i32 {
+  const entry = words.characters + (point << 3);
+  if (load<i32>(entry) === 0) describeCharacter(point);
+  return load<i32>(entry);
+}
+
+/** The first unit of a described character in the other case. */
+// @inline
+export function caseOf(words: WordStore, unit: u32, isUpper: bool): u32 {
+  return load<u16>(words.characters + (unit << 3) + (isUpper ? 6 : 4));
+}

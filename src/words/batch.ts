@@ -1,0 +1,44 @@
+import type { Region } from "../runtime/arena.ts";
+import type { WordStore } from "./store.ts";
+
+/** The labels each token may take: `labels[starts[token]]` up to `starts[token + 1]`. An empty list means any. */
+export interface Allowed {
+  starts: Int32Array;
+  labels: Int32Array;
+}
+
+/**
+ * The sentences that a store's decoders are about to tag. Every entry point fills the store's one batch, through
+ * JavaScript or a kernel, and is done with it before it returns.
+ */
+export class Batch {
+  /** [token] → word. */
+  readonly words: Region<Int32Array>;
+  /** [sentence + 1] → first token, from 0. A sentence may be empty. */
+  readonly starts: Region<Int32Array>;
+  tokenCount = 0;
+  sentenceCount = 0;
+  allowed: Allowed | undefined;
+
+  constructor({ arena }: WordStore) {
+    this.words = arena.region(Int32Array, 1);
+    this.starts = arena.region(Int32Array, 1);
+  }
+
+  /** Takes what is now in the regions as so many sentences, with no restrictions. */
+  close(sentenceCount: number): this {
+    this.sentenceCount = sentenceCount;
+    this.tokenCount = this.starts.view[sentenceCount];
+    this.allowed = undefined;
+    return this;
+  }
+
+  /** Copies of `words` and `starts`, which stay valid when the memory grows. */
+  get tokens(): Int32Array {
+    return this.words.view.slice(0, this.tokenCount);
+  }
+
+  get sentenceStarts(): Int32Array {
+    return this.starts.view.slice(0, this.sentenceCount + 1);
+  }
+}

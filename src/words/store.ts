@@ -1,0 +1,142 @@
+/** A tagger's one table of words, in its one memory. See assembly/words/store.ts. */
+import { binary, type Exports, structs } from "../generated/words.ts";
+import type { Arena, Region, Struct } from "../runtime/arena.ts";
+import { createArena, instantiate } from "../runtime/loader.ts";
+import { describeCharacter } from "./characters.ts";
+import { readText, TextList } from "./text-list.ts";
+
+/** What an entry's key is. */
+export const Kind = { word: 0, row: 1 << 28, record: 2 << 28, verbatim: 3 << 28 } as const;
+
+/** Past this size the store starts afresh, so that ever-new words cannot exhaust memory. */
+const MOST_BYTES = 96 * 2 ** 20;
+const FIRST_SLOTS = 2 ** 18;
+const CODE_POINTS = 0x110000;
+const CACHE_LINE = 64;
+const ENTRY = structs.Entry.fields;
+
+type Heap = Struct<keyof typeof structs.Heap.fields>;
+
+export class WordStore {
+  readonly kernels: Exports;
+  readonly arena: Arena;
+  /** The kernels' WordStore. */
+  readonly pointer: number;
+  /** Rises whenever the store is cleared, after which no earlier id means anything. */
+  generation = 0;
+  readonly #struct: Struct<keyof typeof structs.WordStore.fields>;
+  readonly #entries: Heap;
+  readonly #data: Heap;
+  readonly #characters: number;
+  readonly #texts: TextList;
+  readonly #answer: Region<Uint16Array>;
+  readonly #questions: ((text: string) => number)[] = [];
+  readonly #memos: unknown[][] = [];
+  readonly #parts = new Map<unknown, unknown>();
+  #entryBytes: number = structs.Entry.size;
+
+  /** `normalize` gives a word as the model sees it. It must be local, as src/text/normalize.ts explains. */
+  constructor(normalize: (text: string) => string = (text) => text) {
+    const arena = createArena();
+    const { kernels } = instantiate(binary, arena, {
+      allocate: (bytes: number): number => arena.allocate(bytes >>> 0),
+      describeCharacter: (point: number): void =>
+        arena.integers.set(describeCharacter(point, normalize), this.#characters / 4 + 2 * point),
+      ask: (question: number, start: number, length: number): number =>
+        this.#questions[question](readText(arena, start, length)),
+    });
+    this.kernels = kernels;
+    this.arena = arena;
+    this.#characters = arena.allocate(8 * CODE_POINTS);
+    this.#entries = arena.struct(structs.Heap);
+    this.#data = arena.struct(structs.Heap);
+    this.#texts = new TextList(arena);
+    this.#answer = arena.region(Uint16Array);
+    this.#struct = arena.struct(structs.WordStore, {
+      slots: arena.allocate(4 * FIRST_SLOTS),
+      mask: FIRST_SLOTS - 1,
+      entryBytes: CACHE_LINE,
+      entries: this.#entries,
+      data: this.#data,
+      scratch: arena.struct(structs.Heap),
+      characters: this.#characters,
+    });
+    this.pointer = this.#struct.pointer;
+    this.addTransform(normalize);
+    this.addTransform((text) => text.toLowerCase());
+    this.addTransform((text) => text.toUpperCase());
+  }
+
+  /** The store's one instance of a class. Memory is never given back, so what owns some is made only once. */
+  shared<Part>(type: new (words: WordStore) => Part): Part {
+    if (!this.#parts.has(type)) this.#parts.set(type, new type(this));
+    return this.#parts.get(type) as Part;
+  }
+
+  /** Gives the offset of a new 32-bit field in every entry. This may clear the store, so call it between batches. */
+  addField(): number {
+    const offset = this.#entryBytes;
+    this.#entryBytes += 4;
+    if (offset % CACHE_LINE === 0) {
+      this.#struct.set({ entryBytes: offset + CACHE_LINE });
+      this.clear();
+    }
+    return offset;
+  }
+
+  /** Lets kernels `ask` a function of a text, by the number that this gives. */
+  addQuestion(answer: (text: string) => number): number {
+    return this.#questions.push(answer) - 1;
+  }
+
+  /** The same for a function that gives a text, which kernels call through `transform`. */
+  addTransform(apply: (text: string) => string): number {
+    return this.addQuestion((text) => {
+      const result = apply(text);
+      const units = this.#answer.reserve(2 + result.length).view;
+      for (let index = 0; index < result.length; index++) units[2 + index] = result.charCodeAt(index);
+      this.arena.integers[this.#answer.pointer / 4] = result.length;
+      return this.#answer.pointer;
+    });
+  }
+
+  /** Makes a function of a word's id that does its work once for each word. It adds a field. */
+  memo<Value>(work: (word: number) => Value): (word: number) => Value {
+    const field = this.addField();
+    const values: Value[] = [];
+    this.#memos.push(values);
+    return (word) => {
+      const index = this.arena.integers[(word + field) >>> 2];
+      if (index > 0) return values[index - 1];
+      const count = values.push(work(word));
+      this.arena.integers[(word + field) >>> 2] = count;
+      return values[count - 1];
+    };
+  }
+
+  /** Writes to an address the id of each token, whose `width` columns follow each other in `texts`. */
+  intern(texts: readonly string[], target: number, width = 1, kind: number = Kind.word): void {
+    const { units, ends } = this.#texts.load(texts);
+    const count = texts.length / width;
+    this.kernels.internTexts(this.pointer, units.pointer, ends.pointer, count, width, kind, target);
+  }
+
+  /** A word as the model sees it. A row reads as its first column. */
+  textOf(word: number): string {
+    this.kernels.spellWord(this.pointer, word);
+    const at = (word + ENTRY.text[0]) >>> 2;
+    return readText(this.arena, this.arena.integers[at], this.arena.integers[at + 1]);
+  }
+
+  /** Keeps the store within its limit. Whoever starts a batch calls this first. */
+  trim(): void {
+    if (this.#entries.get("bytes") + this.#data.get("bytes") > MOST_BYTES) this.clear();
+  }
+
+  clear(): void {
+    if (this.#struct.get("count") === 0) return;
+    this.kernels.clearWords(this.pointer);
+    for (const values of this.#memos) values.length = 0;
+    this.generation++;
+  }
+}
