@@ -15,11 +15,11 @@ import { WORD_TEMPLATES } from "../src/features/default-templates.ts";
 import { BUILT_IN_FUNCTIONS } from "../src/features/functions.ts";
 import { parseTemplates } from "../src/features/templates.ts";
 import { type Corpus, evaluate, load, train } from "../src/index.ts";
-import { writeModelFile } from "../src/model/file.ts";
 import { readCorpus } from "../src/node/index.ts";
 import type { ModelContents } from "../src/taggers/contents.ts";
 import type { CrfModel } from "../src/taggers/crf/model.ts";
 import { trainWithMargin } from "../src/taggers/hybrid/margin-trainer.ts";
+import { writeModel } from "../src/taggers/stored.ts";
 
 interface Recipe {
   training: string;
@@ -89,7 +89,7 @@ const read = (path: string): Promise<Corpus> =>
   readCorpus(join(process.env.TAGLOOM_DATA ?? "", "corpora", path));
 
 async function build(corpus: Corpus, recipe: Recipe): Promise<Uint8Array> {
-  return writeModelFile({ ...(await recipe.train(corpus)), credit: recipe.credit });
+  return writeModel({ ...(await recipe.train(corpus)), credit: recipe.credit });
 }
 
 async function crossValidate(corpus: Corpus, recipe: Recipe): Promise<number> {

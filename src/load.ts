@@ -1,8 +1,8 @@
 import { decodeBase64, readAddress } from "#platform";
 import { readForeignModel } from "./compat/foreign-model.ts";
 import embeddedModels from "./generated/models.ts";
-import { isModelFile, readModelFile } from "./model/file.ts";
-import { checkContents, type ModelContents } from "./taggers/contents.ts";
+import { isModelFile } from "./model/file.ts";
+import { readModel } from "./taggers/stored.ts";
 import { Tagger } from "./taggers/tagger.ts";
 
 /** The name of an embedded model ("en" or "hi"), a model file's bytes, or its URL. In Node, also its path. */
@@ -18,7 +18,5 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
 /** Opens a model of tagloom's, CRF++'s or CRFsuite's. */
 export async function load(source: ModelSource): Promise<Tagger> {
   const bytes = await bytesOf(source);
-  return new Tagger(
-    isModelFile(bytes) ? checkContents(readModelFile(bytes) as ModelContents) : await readForeignModel(bytes),
-  );
+  return new Tagger(await (isModelFile(bytes) ? readModel(bytes) : readForeignModel(bytes)));
 }

@@ -1,6 +1,7 @@
 /** Checked access to another tool's model file, which has no checksum and may hold anything. */
 import { LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { areWeights } from "../model/stored-parts.ts";
 
 /** How a file's bytes stand for text. */
 export interface Codec {
@@ -21,9 +22,6 @@ export const UTF_8: Codec = {
   },
   encode: (text) => new TextEncoder().encode(text),
 };
-
-/** No training gives a weight beyond this, and sums of much larger ones would overflow. */
-export const LARGEST_WEIGHT = 1e12;
 
 export class ModelBytes {
   readonly bytes: Uint8Array;
@@ -72,9 +70,6 @@ export class ModelBytes {
   }
 
   checkWeights(weights: Float32Array): void {
-    for (let index = 0; index < weights.length; index++) {
-      if (!(Math.abs(weights[index]) <= LARGEST_WEIGHT))
-        throw this.damaged("a weight is impossibly large, or is not a number");
-    }
+    if (!areWeights(weights)) throw this.damaged("a weight is impossibly large, or is not a number");
   }
 }

@@ -2,8 +2,8 @@
 import type { Sentences } from "../corpus/corpus.ts";
 
 /**
- * A trained model: plain JSON data and typed arrays (Uint8, Uint16, Int32, Float32, Float64), which may hold
- * other models. The model file stores it as it stands, so its shape is part of the file format.
+ * A trained model: plain data and typed arrays, which may hold other models. Its family's stored form says how
+ * the model file holds it.
  */
 export interface Model {
   /** The family's name in the registries. */

@@ -3,7 +3,6 @@ import { type Sentences, type TypeTable, typeCount } from "../corpus/corpus.ts";
 import { TypeInterner } from "../corpus/interner.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { checkTaggingCount } from "../lattice/best-paths.ts";
-import { writeModelFile } from "../model/file.ts";
 import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import { WorkingTypes } from "../words/working-types.ts";
 import { allowedLabels, type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
@@ -11,6 +10,7 @@ import type { ModelContents } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { openModel } from "./decoders.ts";
 import type { Batch, Decoder } from "./model.ts";
+import { writeModel } from "./stored.ts";
 import { type TaggedToken, TextTagger } from "./text-tagger.ts";
 
 /** A word; or a word and its other columns, or its attributes, for a model that was trained on those. */
@@ -220,7 +220,7 @@ export class Tagger {
 
   /** The model file, which `load` opens. */
   save(): Uint8Array {
-    return writeModelFile(this.contents);
+    return writeModel(this.contents);
   }
 
   /** Sentences in the form that `decode` and `prepare` take. */

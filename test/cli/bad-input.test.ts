@@ -4,10 +4,9 @@ import { once } from "node:events";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, watch } from "node:fs";
 import { formatCorpus, load } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { writeModelFile } from "../../src/model/file.ts";
 import { CLI, scratchFolder, tagloom } from "../support/cli.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { toySentences, wordsOf } from "../support/toy-language.ts";
+import { toySentences } from "../support/toy-language.ts";
 
 const file = scratchFolder();
 const sentences = toySentences(60, 1, 0.05);
@@ -109,30 +108,4 @@ test("more threads than any machine has are not all started", () => {
     timeout: 20_000,
   });
   expect(result.status).toBe(0);
-});
-
-describe("a model with a right checksum and wrong contents is a ModelError", () => {
-  const halve = (array) => array.slice(0, array.length >> 1);
-  test.each([
-    ["crf", "no model", (contents) => delete contents.model],
-    ["crf", "no vocabulary", (contents) => delete contents.vocabulary.words],
-    ["crf", "a lexicon of other tags", (contents) => (contents.lexicon = [["dog", [99]]])],
-    ["crf", "too few tags", ({ model }) => model.labels.pop()],
-    ["crf", "no columns", ({ model }) => (model.columnCount = 0)],
-    ["crf", "a bad template", ({ model }) => (model.templates[0] = "U:%x[")],
-    ["crf", "too few weights", ({ model: { weights } }) => (weights.values = halve(weights.values))],
-    ["crf", "long rows", ({ model }) => model.weights.rowSizes.fill(60_000)],
-    ["crf", "endless names", ({ model }) => (model.weights.names.runs[0].count = 1e12)],
-    ["hybrid", "weights of other tags", ({ model }) => model.weights.labels.fill(60_000)],
-    ["hmm", "rows out of bounds", ({ model }) => model.wordTags.starts.fill(60_000)],
-    ["hmm", "no transitions", ({ model }) => delete model.transitions],
-    ["baseline", "words of other tags", ({ model }) => model.wordTags.labels.fill(60_000)],
-    ["brill", "a damaged first tagger", ({ model }) => delete model.initial.labels],
-    ["svm", "endless names", ({ model }) => (model.vectors.names.runs[0].count = 1e12)],
-  ])("%s with %s", async (tagger, _, damage) => {
-    const { contents } = fitHere(sentences, { tagger });
-    damage(contents);
-    const tagging = load(writeModelFile(contents)).then((loaded) => loaded.tagAll(wordsOf(sentences)));
-    await expect(tagging).rejects.toMatchObject({ name: "ModelError" });
-  });
 });

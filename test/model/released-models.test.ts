@@ -29,3 +29,13 @@ test("every family is recorded in the format that is written today", async () =>
   const names = recorded.filter((record) => record.version === version).map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining([...TRAINERS.keys()]));
 });
+
+test.each(recorded)("$name, saved in format $version, is the same model once saved again", async (record) => {
+  const tagger = await load(`${FOLDER}/${record.version}/${record.name}.tagloom`);
+  expect((await load(tagger.save())).contents).toEqual(tagger.contents);
+});
+
+test("a format 1 model keeps the normalisation that it was trained with", async () => {
+  const tagger = await load((await load(`${FOLDER}/1/crf.tagloom`)).save());
+  expect(tagger.normalize("“१\u200de\u0301§")).toBe("“१é§");
+});

@@ -14,7 +14,7 @@ import {
   UsageError,
 } from "tagloom";
 import { expect, test } from "vitest";
-import { writeModelFile } from "../../src/model/file.ts";
+import { writeModel } from "../../src/taggers/stored.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
@@ -28,7 +28,7 @@ test("carrying on keeps all that the model knew, on the command line as in the l
     normalization: "none",
     lexicon: { zebra: ["VERB", "ADV"] },
   });
-  const model = file("model", writeModelFile({ ...first.contents, credit: "A treebank" }));
+  const model = file("model", writeModel({ ...first.contents, credit: "A treebank" }));
   const more = [
     [
       ["new", "FOREIGN"],
