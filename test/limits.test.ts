@@ -10,7 +10,7 @@ import { fitHere } from "./support/fit-here.ts";
 import { toySentences } from "./support/toy-language.ts";
 
 const file = scratchFolder();
-const model = fitHere(toySentences(40), { tagger: "crf" }).save();
+const model = (await fitHere(toySentences(40), { tagger: "crf" })).save();
 
 /** Sentences of 10 tokens, with this many different words and tags. */
 const corpusOf = (tokens, words, tags) =>
@@ -22,27 +22,31 @@ const corpusOf = (tokens, words, tags) =>
   );
 
 const REFUSALS: Record<keyof typeof LIMITS, () => unknown> = {
-  labels() {
-    expect(() => fitHere(corpusOf(4100, 10, LIMITS.labels + 1), {})).toThrow(/4097 different tags.* 4096/);
+  async labels() {
+    await expect(fitHere(corpusOf(4100, 10, LIMITS.labels + 1), {})).rejects.toThrow(
+      /4097 different tags.* 4096/,
+    );
   },
-  weights() {
+  async weights() {
     const options = { template: "U0:%x[0,0]\nB1:%x[0,0]" };
-    expect(() => fitHere(corpusOf(1000, 500, 500), options)).toThrow(
+    await expect(fitHere(corpusOf(1000, 500, 500), options)).rejects.toThrow(
       /40,000,000.*B1:%x\[0,0\] on template line 2/,
     );
   },
-  svmTokenLabels() {
-    expect(() => fitHere(corpusOf(30_000, 10, 4000), { tagger: "svm" })).toThrow(
+  async svmTokenLabels() {
+    await expect(fitHere(corpusOf(30_000, 10, 4000), { tagger: "svm" })).rejects.toThrow(
       /tags is past .* 100,000,000/,
     );
   },
-  svmTokenFeatures() {
+  async svmTokenFeatures() {
     const options = {
       tagger: "svm",
       kernel: "polynomial",
       template: Array.from({ length: 2001 }, (_, at) => `U${at}:%x[0,0]`).join("\n"),
     };
-    expect(() => fitHere(corpusOf(200_000, 10, 2), options)).toThrow(/features is past .* 400,000,000/);
+    await expect(fitHere(corpusOf(200_000, 10, 2), options)).rejects.toThrow(
+      /features is past .* 400,000,000/,
+    );
   },
   sentenceTokens() {
     const text = `a\tX\n\n${"a\tX\n".repeat(LIMITS.sentenceTokens + 1)}`;
@@ -63,7 +67,7 @@ const REFUSALS: Record<keyof typeof LIMITS, () => unknown> = {
   },
   async taggingTokens() {
     for (const tagger of ["crf", "hmm"]) {
-      const loaded = await load(fitHere(toySentences(40), { tagger }).save());
+      const loaded = await load((await fitHere(toySentences(40), { tagger })).save());
       expect(() => loaded.nBest(Array(2001).fill("light"), LIMITS.taggings)).toThrow(LimitError);
     }
   },

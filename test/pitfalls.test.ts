@@ -12,7 +12,7 @@ const odd = [ODD, ODD.toReversed()].map((words) => words.map((word) => [word, wo
 const TEMPLATE = "U0:%x[0,0]\nB";
 
 test("words and tags that mean something to the host survive export", async () => {
-  const tagger = fitHere(odd, { template: TEMPLATE });
+  const tagger = await fitHere(odd, { template: TEMPLATE });
   expect((await load(exportModel(tagger, "crfpp"))).tag(ODD)).toEqual(ODD);
   expect((await load(exportModel(tagger, "crfsuite"))).tag(ODD.map((word) => [`U0:${word}`]))).toEqual(ODD);
 });
@@ -27,9 +27,12 @@ test("and survive the commands' JSON", () => {
   expect(run("stats", corpus, "--json")).toMatchObject({ types: ODD.length, tags: ODD.length });
 });
 
-test.each([[[]], [["--marginals"]]])("tag %j keeps the user's spelling and joiners", (flags) => {
+test.each([[[]], [["--marginals"]]])("tag %j keeps the user's spelling and joiners", async (flags) => {
   const words = ["\u095c", "\u0921\u093c", "क्\u200dष", "क्\u200cष"];
-  const model = file("letters", fitHere([[["\u095c", "A"]], [["क्ष", "B"]]], { tagger: "crf" }).save());
+  const model = file(
+    "letters",
+    (await fitHere([[["\u095c", "A"]], [["क्ष", "B"]]], { tagger: "crf" })).save(),
+  );
   const input = words.map((word) => `${word}\n\n`).join("");
   const { stdout } = tagloom(["tag", "-m", model, "--format", "columns", ...flags], { input });
   const rows = stdout.trim().split("\n\n");

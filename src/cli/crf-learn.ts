@@ -101,7 +101,7 @@ async function learn(
   const corpus = readTrainingFile(await readRaw(trainPath), displayName(trainPath));
   const log = new IterationLog((line) => print(line, output));
   const options = { ...fitOptionsOf(flags, corpus.tokens.length), template };
-  const { model, training } = fit(corpus, options, team, (progress) => {
+  const { model, training } = await fit(corpus, options, team, (progress) => {
     if (progress.weights === undefined) return log.add(progress);
     print(describeOpening(sentenceCount(corpus), progress.weights, team.size, flags, started), output);
     started = performance.now();

@@ -68,9 +68,9 @@ async function trainAndSave(
   let tuning: Tuning | undefined;
   if (flags.tune) {
     const { chooseRegularization } = await import("../evaluation/regularization.ts");
-    tuning = chooseRegularization(corpus, options, team, report);
+    tuning = await chooseRegularization(corpus, options, team, report);
   }
-  const trained = new Tagger(fit(corpus, { ...options, ...tuning?.best }, team, report));
+  const trained = new Tagger(await fit(corpus, { ...options, ...tuning?.best }, team, report));
   team.stop();
   const tagger = lexicon ? trained.withLexicon(lexicon) : trained;
   const bytes = tagger.save();

@@ -54,20 +54,20 @@ function holdOut(corpus: Corpus, seed: number): [training: Corpus, heldOut: Corp
 }
 
 /** Scores each candidate on `options.dev` or, without it, on a part of the corpus that it was not trained on. */
-export function chooseRegularization(
+export async function chooseRegularization(
   corpus: Corpus,
   options: FitOptions,
   team: Team,
   onProgress?: (progress: Progress) => void,
-): Tuning {
+): Promise<Tuning> {
   const setting = tunedSettingOf(options) ?? refuseTuning(taggerNameOf(options));
   const [training, heldOut] = options.dev ? [corpus, options.dev] : holdOut(corpus, options.seed ?? 1);
   checkScorable(heldOut, "dev corpus");
   const trials: Tuning["trials"] = [];
   let heldOutTokens = 0;
-  const attempt = (value: number | undefined): Tuning["trials"][number] => {
+  const attempt = async (value: number | undefined): Promise<Tuning["trials"][number]> => {
     const stage = `trying ${setting} = ${value ?? "its default"}`;
-    const contents = fit(training, { ...options, [setting]: value }, team, ({ fraction }) =>
+    const contents = await fit(training, { ...options, [setting]: value }, team, ({ fraction }) =>
       onProgress?.({ stage, fraction: (trials.length + fraction) / (2 + LADDERS.flat().length) }),
     );
     const { accuracy, tokens } = evaluate(new Tagger(contents), heldOut, { maxErrors: 0 });
@@ -76,13 +76,13 @@ export function chooseRegularization(
     trials.push(trial);
     return trial;
   };
-  const usual = attempt(undefined);
-  const start = usual.value > 0 ? usual : attempt(START_ABOVE_ZERO);
+  const usual = await attempt(undefined);
+  const start = usual.value > 0 ? usual : await attempt(START_ABOVE_ZERO);
   let best = start.accuracy > usual.accuracy ? start : usual;
   for (const ladder of LADDERS) {
     for (const [rung, factor] of ladder.entries()) {
       if (rung >= 2 && best !== trials.at(-1)) break;
-      const trial = attempt(Number((start.value * factor).toPrecision(2)));
+      const trial = await attempt(Number((start.value * factor).toPrecision(2)));
       if (trial.accuracy > best.accuracy) best = trial;
     }
   }

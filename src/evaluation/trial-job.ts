@@ -37,11 +37,11 @@ function plan({ taggers, options, tune }: Request<"plan">): Contender[] {
 }
 
 /** Trains on one thread, so that times compare however many trials run at once. Only `decode` sees the test. */
-function tryTagger({ training, test, options, tune, weigh }: Request<"try">): TrialResult {
+async function tryTagger({ training, test, options, tune, weigh }: Request<"try">): Promise<TrialResult> {
   const team = new Team(1);
-  const tuned = tune ? chooseRegularization(training, options, team).best : {};
+  const tuned = tune ? (await chooseRegularization(training, options, team)).best : {};
   const started = performance.now();
-  const tagger = new Tagger(fit(training, { ...options, ...tuned }, team));
+  const tagger = new Tagger(await fit(training, { ...options, ...tuned }, team));
   const trained = performance.now();
   const { decoder } = tagger;
   const opened = performance.now();

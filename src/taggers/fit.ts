@@ -65,12 +65,12 @@ function inheritedFrom(earlier: ModelContents, { model, vocabulary }: ModelConte
   };
 }
 
-export function fit(
+export async function fit(
   corpus: Corpus,
   options: FitOptions,
   team: Team,
   onProgress: (progress: Progress) => void = () => {},
-): ModelContents {
+): Promise<ModelContents> {
   const {
     tagger: _,
     seed = 1,
@@ -112,14 +112,14 @@ export function fit(
     team,
     report: onProgress,
     open: openModel,
-    train(part, innerTagger, innerOptions) {
+    async train(part, innerTagger, innerOptions) {
       const inner = chooseTagger(innerTagger, innerOptions);
       return inner.trainer.train(part, inner.options, context);
     },
   };
   checkCorpus(corpus, trainer.needsNoCorpus?.(chosen, context) ?? false);
   const normalized = spell(corpus);
-  const { model, figures } = trainer.train(normalized, chosen, context);
+  const { model, figures } = await trainer.train(normalized, chosen, context);
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
   const contents = { model, target: corpus.target, normalization, vocabulary, language, training };

@@ -28,7 +28,7 @@ export interface Trained<Kind extends Model = Model> {
   figures?: Figures;
 }
 
-/** Trainers are synchronous: the library runs them in a worker, and aborts by ending it. */
+/** Trainers hold their thread: the library runs them in a worker, and aborts by ending it. */
 export interface TrainingContext {
   seed: number;
   language?: LanguagePack;
@@ -37,7 +37,7 @@ export interface TrainingContext {
   team: Team;
   report(progress: Progress): void;
   /** Trains any other tagger, for families that hold one. `tagger` is a name or `name:preset`. */
-  train(corpus: Corpus, tagger: string, options?: object): Trained;
+  train(corpus: Corpus, tagger: string, options?: object): Promise<Trained>;
   open: OpenModel;
 }
 
@@ -69,7 +69,7 @@ export interface Trainer<Kind extends Model, Options extends object> {
    * unlabelled tokens. The model's labels must start with the corpus's, in the same order, and the same
    * input must give the same model on any host and thread count.
    */
-  train(corpus: Corpus, options: Options, context: TrainingContext): Trained<Kind>;
+  train(corpus: Corpus, options: Options, context: TrainingContext): Trained<Kind> | Promise<Trained<Kind>>;
   /** What `inspect` shows, with at most `top` rows in a ranked table. `inner` describes a held model. */
   describe(model: Kind, top: number, inner: (model: Model) => Table[]): Table[];
 }

@@ -10,7 +10,7 @@ import { toySentences } from "../support/toy-language.ts";
 
 const file = scratchFolder();
 const sentences = toySentences(60, 1, 0.05);
-const old = Buffer.from(fitHere(sentences, { tagger: "crf" }).save());
+const old = Buffer.from((await fitHere(sentences, { tagger: "crf" })).save());
 const isWindows = process.platform === "win32";
 
 file("good.tsv", formatCorpus(sentences, "columns"));

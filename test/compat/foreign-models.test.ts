@@ -81,7 +81,7 @@ test("a trie finds its keys and no others, and gives them back in byte order", (
 
 describe("export", () => {
   test("to CRFsuite keeps the probabilities, given the expanded templates", async () => {
-    const tagger = crf("U0:%x[0,0]\nU1:%suffix[-1,0,1]\nB\nB\nBmore");
+    const tagger = await crf("U0:%x[0,0]\nU1:%suffix[-1,0,1]\nB\nB\nBmore");
     const notices = [];
     const exported = await load(exportModel(tagger, "crfsuite", { onNotice: (text) => notices.push(text) }));
     expect(notices).toEqual([expect.stringContaining("expanded"), expect.stringContaining("NFC")]);
@@ -93,8 +93,8 @@ describe("export", () => {
     }
   });
 
-  test("to CRF++ keeps the probabilities, though the labels change places", () => {
-    const tagger = crf("U0:%x[0,0]\nB1:%x[-1,0]\nB");
+  test("to CRF++ keeps the probabilities, though the labels change places", async () => {
+    const tagger = await crf("U0:%x[0,0]\nB1:%x[-1,0]\nB");
     const words = ["the", "light", "walk"];
     for (const { tags, probability } of openReference(exportModel(tagger, "crfpp")).enumerate(
       words.map((word) => [word]),
@@ -113,7 +113,7 @@ describe("export", () => {
   test.each([
     ["crfsuite", /only CRFs/, () => fitHere(SENTENCES, { tagger: "hmm" })],
     ["crfsuite", /B1:%x\[0,0\] makes transitions depend/, () => crf("U\nB1:%x[0,0]")],
-    ["crfsuite", /lexicon/, () => crf(PLAIN).withLexicon({ dog: ["NOUN"] })],
+    ["crfsuite", /lexicon/, async () => (await crf(PLAIN)).withLexicon({ dog: ["NOUN"] })],
     [
       "crfsuite",
       /NUL/,
@@ -128,7 +128,11 @@ describe("export", () => {
           { template: PLAIN },
         ),
     ],
-    ["crfpp", /legal transitions/, () => fitHere(CHUNKS, { template: PLAIN }).withLegalTransitions()],
+    [
+      "crfpp",
+      /legal transitions/,
+      async () => (await fitHere(CHUNKS, { template: PLAIN })).withLegalTransitions(),
+    ],
     ["crfpp", /uses %lower/, () => crf("U:%lower[0,0]")],
     ["crfpp", /attributes/, () => load(readFileSync(fixture("model.crfsuite")))],
     ["crfpp", /same name/, () => crf("U:%x[0,0]\nu:%x[0,0]")],
@@ -144,8 +148,12 @@ describe("damaged files", () => {
   const small = () => fitHere(SENTENCES.slice(0, 3), { template: "U0:%x[0,0]\nB1:%x[-1,0]\nB" });
   const words = wordsOf(SENTENCES)[0];
   const FORMATS = [
-    ["CRF++ binary", () => exportModel(small(), "crfpp"), words],
-    ["CRF++ text", () => Buffer.concat([...writeCrfppText(toStoredModel(small().contents.model))]), words],
+    ["CRF++ binary", async () => exportModel(await small(), "crfpp"), words],
+    [
+      "CRF++ text",
+      async () => Buffer.concat([...writeCrfppText(toStoredModel((await small()).contents.model))]),
+      words,
+    ],
     [
       "CRFsuite",
       () => readFileSync(fixture("model.crfsuite")),
@@ -169,7 +177,7 @@ describe("damaged files", () => {
   }
 
   test.each(FORMATS)("a mutated %s model is refused, or tags", async (_, make, tokens) => {
-    const original = make();
+    const original = await make();
     const random = new Random(1);
     const outcomes = { refused: 0, tagged: 0 };
     for (let trial = 0; trial < Number(process.env.TAGLOOM_MUTATIONS ?? 400); trial++) {
@@ -188,7 +196,7 @@ describe("damaged files", () => {
   });
 
   test.each(FORMATS)("a %s model that is cut short is refused", async (_, make) => {
-    const original = make();
+    const original = await make();
     for (let length = original.length - 1; length >= 0; length -= length < 100 ? 1 : 37)
       await expect(load(original.subarray(0, length))).rejects.toThrow(ModelError);
   });

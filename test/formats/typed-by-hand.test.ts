@@ -28,16 +28,16 @@ test.each([
 
 test("patterns are respelled in packs and in pattern files", async () => {
   const language = await packWith(`patterns: [{ pattern: ${RRA}, tag: V }, { pattern: ., tag: N }]`);
-  expect(fitHere([], { tagger: "rules", language }).tag([RRA, "a"])).toEqual(["V", "N"]);
+  expect((await fitHere([], { tagger: "rules", language })).tag([RRA, "a"])).toEqual(["V", "N"]);
   const corpus = ["aN", "bN", "cV"].map((pair) => [[...pair]]);
-  const ngram = fitHere(corpus, { tagger: "ngram", patterns: `[${RRA}] V` });
+  const ngram = await fitHere(corpus, { tagger: "ngram", patterns: `[${RRA}] V` });
   expect(ngram.tag([RRA, "\u0921"])).toEqual(["V", "N"]);
 });
 
 test("a pack's pseudo-words match in any case", async () => {
   const language = await packWith("pseudoWords: [{ name: J, prefix: Jing, except: Jingle }]");
   const corpus = ["jinga N", "b V", "c V"].map((row) => [row.split(" ")]);
-  const tagger = fitHere(corpus, { tagger: "baseline", rareCount: 1, language });
+  const tagger = await fitHere(corpus, { tagger: "baseline", rareCount: 1, language });
   expect(tagger.tag(["Jingb", "jingb", "jingle"])).toEqual(["N", "N", "V"]);
 });
 
@@ -59,9 +59,9 @@ test("a section that is commented out is absent", async () => {
   expect(await packWith("source:", "tokenizer:", "#  units: kg", "morphology:")).toEqual(await packWith());
 });
 
-test.each(["N V", "N,V", "N, V"])("a dictionary's entry may list its tags as %s", (tags) => {
+test.each(["N V", "N,V", "N, V"])("a dictionary's entry may list its tags as %s", async (tags) => {
   const rows = Object.entries({ run: tags, dog: "N", and: "J,-", ",": "," });
-  const { labels } = fitHere([], { tagger: "hmm", dictionary: toCorpus([rows]) });
+  const { labels } = await fitHere([], { tagger: "hmm", dictionary: toCorpus([rows]) });
   expect(labels).toEqual(["N", "V", "J,-", ","]);
 });
 
@@ -69,6 +69,6 @@ test.each([
   [{ tagger: "hmm", maxPasses: 3 }, /option raw/],
   [{ tagger: "ngram:trigram", patterns: "a X" }, /option links/],
   [{ tagger: "brill", minAccuracy: 95 }, /from 0 to 1/],
-])("%o would do nothing, and is refused", (options, message) => {
-  expect(() => fitHere([[["a", "X"]]], options)).toThrow(message);
+])("%o would do nothing, and is refused", async (options, message) => {
+  await expect(fitHere([[["a", "X"]]], options)).rejects.toThrow(message);
 });

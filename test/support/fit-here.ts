@@ -4,6 +4,6 @@ import { fit } from "../../src/taggers/fit.ts";
 import { Tagger } from "../../src/taggers/tagger.ts";
 
 /** Trains on the calling thread, which spares a small test the start of a worker. */
-export function fitHere(sentences, options, onProgress = undefined) {
-  return new Tagger(fit(toCorpus(sentences), options, new Team(1), onProgress));
+export async function fitHere(sentences, options, onProgress = undefined) {
+  return new Tagger(await fit(toCorpus(sentences), options, new Team(1), onProgress));
 }

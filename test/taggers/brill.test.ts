@@ -114,7 +114,7 @@ test("every template has the shape that the learner's probes can hold", () => {
   }
 });
 
-test("tagging the training text gains exactly the rules' scores", () => {
+test("tagging the training text gains exactly the rules' scores", async () => {
   const corpus = toySentences(1500, 1, 0.1);
   const gold = tagsOf(corpus).flat();
   const correct = (tagger) =>
@@ -122,19 +122,19 @@ test("tagging the training text gains exactly the rules' scores", () => {
       .tagAll(wordsOf(corpus))
       .flat()
       .filter((tag, token) => tag === gold[token]).length;
-  const brill = fitHere(corpus, { tagger: "brill:nltk" });
+  const brill = await fitHere(corpus, { tagger: "brill:nltk" });
   const gain = brill.contents.model.rules.reduce((total, { fixed, broken }) => total + fixed - broken, 0);
   expect(gain).toBeGreaterThan(100);
-  expect(correct(brill) - correct(fitHere(corpus, { tagger: "baseline" }))).toBe(gain);
+  expect(correct(brill) - correct(await fitHere(corpus, { tagger: "baseline" }))).toBe(gain);
 });
 
-test("affix rules apply to unknown words only, and print readably", () => {
+test("affix rules apply to unknown words only, and print readably", async () => {
   const corpus = [..."bcdfghjkmn"].flatMap((letter) => [
     [[`${letter}oly`, "ADV"]],
     [["fly", "NOUN"]],
     [[letter.repeat(4), "NOUN"]],
   ]);
-  const tagger = fitHere(corpus, { tagger: "brill", ruleTemplates: ["affixes"] });
+  const tagger = await fitHere(corpus, { tagger: "brill", ruleTemplates: ["affixes"] });
   expect(tagger.tagAll([["softly"], ["fly"], ["soft"]])).toEqual([["ADV"], ["NOUN"], ["NOUN"]]);
   expect(brillTrainer.describe(tagger.contents.model, 5, () => [])[0].rows).toEqual([
     ["NOUN", "ADV", 'the word is unknown with the suffix "y"', 10, 0],

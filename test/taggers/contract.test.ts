@@ -40,8 +40,8 @@ test("families that share a setting's name share its type and choices", () => {
 describe.each(NAMES)("%s", (name) => {
   const fit = (sentences) => fitHere(sentences, { tagger: name });
   let tagger: Tagger;
-  beforeAll(() => {
-    tagger = fit(TRAINING);
+  beforeAll(async () => {
+    tagger = await fit(TRAINING);
   });
 
   test("learns a small language, and keeps the corpus's labels in order", () => {
@@ -66,13 +66,13 @@ describe.each(NAMES)("%s", (name) => {
   test("gives the same bytes on one thread and on three", async () => {
     // Enough tokens for `train` to start all three.
     const corpus = toCorpus(toySentences(2400, 3, 0.03));
-    const alone = fit(corpus).save();
+    const alone = (await fit(corpus)).save();
     const together = (await train(corpus, { tagger: name, threads: 3 })).save();
     expect(Buffer.compare(alone, together)).toBe(0);
   });
 
-  test("tags a sentence the same alone, in a batch and after other work", () => {
-    const fresh = fit(TRAINING);
+  test("tags a sentence the same alone, in a batch and after other work", async () => {
+    const fresh = await fit(TRAINING);
     const alone = WORDS.toReversed().map((words) => fresh.tag(words));
     expect(tagger.tagAll([[], ...WORDS, []])).toEqual([[], ...alone.toReversed(), []]);
     const corpus = toCorpus(UNSEEN);
@@ -118,11 +118,11 @@ describe.each(NAMES)("%s", (name) => {
     expect(loaded.tag(["the"], { hints: ["VERB"] })).toEqual(["VERB"]);
   });
 
-  test("learns around unlabelled tokens, and makes no tag of them", () => {
+  test("learns around unlabelled tokens, and makes no tag of them", async () => {
     const partial = TRAINING.map((sentence, index) =>
       sentence.map(([word, tag], token) => [word, (index + token) % 7 ? tag : null]),
     );
-    const learned = fit([[["lone", null]], ...partial]);
+    const learned = await fit([[["lone", null]], ...partial]);
     expect(learned.labels.toSorted()).toEqual(tagger.labels.toSorted());
     expect(accuracy(learned, UNSEEN)).toBeGreaterThan(0.8);
     expect(learned.labels).toContain(learned.tag(["lone"])[0]);
@@ -137,10 +137,10 @@ describe.each(NAMES)("%s", (name) => {
     for (const tag of tags) expect(tagger.labels).toContain(tag);
   });
 
-  test("refuses an empty corpus, and makes a trivial model of one label", () => {
-    expect(() => fit([])).toThrow(/corpus|pack/);
-    expect(() => fit([[["word", null]]])).toThrow(/corpus|pack/);
-    expect(fit([[["word", "ONLY"]]]).tag(["word", "other", ""])).toEqual(["ONLY", "ONLY", "ONLY"]);
+  test("refuses an empty corpus, and makes a trivial model of one label", async () => {
+    await expect(fit([])).rejects.toThrow(/corpus|pack/);
+    await expect(fit([[["word", null]]])).rejects.toThrow(/corpus|pack/);
+    expect((await fit([[["word", "ONLY"]]])).tag(["word", "other", ""])).toEqual(["ONLY", "ONLY", "ONLY"]);
   });
 
   test("treats words and labels that mean something to the host as data, case and all", async () => {
@@ -150,7 +150,7 @@ describe.each(NAMES)("%s", (name) => {
         words.map((word, token) => [word === "bos" ? "low" : word, words[token]]),
       ),
     );
-    const loaded = await load(fit(sentences).save());
+    const loaded = await load((await fit(sentences)).save());
     expect(loaded.tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
   });
 
@@ -159,9 +159,9 @@ describe.each(NAMES)("%s", (name) => {
     expect(tags.toSpliced(1, 1)).toEqual(["DET", "VERB", "ADV", "PUNCT"]);
   });
 
-  test("takes two spellings of a letter, with or without a joiner, as one word", () => {
+  test("takes two spellings of a letter, with or without a joiner, as one word", async () => {
     const others = [[["घर", "COMMON"]], [["पानी", "COMMON"]], [["नदी", "COMMON"]]];
-    const learned = fit(repeat([[["ब\u095cा", "RARE"]], ...others]));
+    const learned = await fit(repeat([[["ब\u095cा", "RARE"]], ...others]));
     expect(learned.tagAll([["ब\u0921\u093cा"], ["ब\u200d\u095cा"], ["घर"]])).toEqual([
       ["RARE"],
       ["RARE"],
@@ -169,12 +169,12 @@ describe.each(NAMES)("%s", (name) => {
     ]);
   });
 
-  test("tags a sentence of 100,000 tokens", () => {
+  test("tags a sentence of 100,000 tokens", async () => {
     const sentence = toySentences(25_000, 4).flat().slice(0, 100_000);
     expect(sentence).toHaveLength(100_000);
     // Training sentences are joined too, so that the tagger has seen one run into the next.
     const joined = Array.from({ length: 30 }, (_, seed) => toySentences(20, seed + 5).flat());
-    expect(accuracy(fit(joined), [sentence])).toBeGreaterThan(0.8);
+    expect(accuracy(await fit(joined), [sentence])).toBeGreaterThan(0.8);
   });
 
   test("gives probabilities, if any, that agree with its tags and with each other", () => {

@@ -57,8 +57,8 @@ describe.each([
   { tagger: "hmm:khasi" },
   { tagger: "hmm:gujarati" },
   { tagger: "hmm", raw: RAW, allPasses: true, maxPasses: 2 },
-])("$tagger, case %#", (options) => {
-  const tagger = fitHere(NOISY, options);
+])("$tagger, case %#", async (options) => {
+  const tagger = await fitHere(NOISY, options);
   const { decoder, labels, contents } = tagger;
 
   test("every context's transitions sum to 1", () => {
@@ -106,9 +106,9 @@ describe.each([
   });
 });
 
-describe("a worked example", () => {
+describe("a worked example", async () => {
   const corpus = parse("x/A y/B", "x/A y/B", "z/A x/A y/B", "x/B");
-  const tagger = fitHere(corpus, { tagger: "hmm:tnt", ignoreCapitals: true });
+  const tagger = await fitHere(corpus, { tagger: "hmm:tnt", ignoreCapitals: true });
 
   test("deleted interpolation", () => {
     // With # for the boundary, A, B and # each occur 4 times in 12, so every unigram estimate is 3/11.
@@ -129,9 +129,9 @@ describe("a worked example", () => {
     );
   });
 
-  test("the first-order model's tables and path probability", () => {
+  test("the first-order model's tables and path probability", async () => {
     // Of the bigrams, # A (3), A B (3) and B # (4) beat the unigrams, and A A and # B (1 each) do not.
-    const { contents, decoder } = fitHere(corpus, { tagger: "hmm:gujarati" });
+    const { contents, decoder } = await fitHere(corpus, { tagger: "hmm:gujarati" });
     const smoothed = (share) => (2 / 12) * (1 / 3) + (10 / 12) * share;
     const close = (...shares) => shares.map((share) => expect.closeTo(smoothed(share), 6));
     const [, transitions, emissions] = hmmTrainer.describe(contents.model, 2, undefined);
@@ -156,8 +156,8 @@ describe("unknown words", () => {
   const alone = (spell, tag) => stems.map((stem) => [[spell(stem), tag]]);
   const tagAlone = (tagger, ...words) => words.map((word) => tagger.tag([word])[0]);
 
-  test("are guessed from suffixes, prefixes, capitals and digits", () => {
-    const tagger = fitHere(
+  test("are guessed from suffixes, prefixes, capitals and digits", async () => {
+    const tagger = await fitHere(
       [
         ...alone((stem) => `${stem}ing`, "SUFFIXED"),
         ...alone((stem) => `un${stem}`, "PREFIXED"),
@@ -176,22 +176,22 @@ describe("unknown words", () => {
     ]);
   });
 
-  test("are guessed from the tag of their stem, and of their lower-case form", () => {
+  test("are guessed from the tag of their stem, and of their lower-case form", async () => {
     const family = (stem, tag) => [
       [[stem, tag]],
       [[`${stem}ko`, `${tag}-CASE`]],
       [[stem.toUpperCase(), tag]],
     ];
     const known = stems.flatMap((stem, index) => family(stem, index % 2 ? "N" : "V"));
-    const tagger = fitHere([...known, [["wuv", "N"]], [["zyx", "V"]]], { tagger: "hmm" });
+    const tagger = await fitHere([...known, [["wuv", "N"]], [["zyx", "V"]]], { tagger: "hmm" });
     expect(tagAlone(tagger, "wuvko", "zyxko", "WUV", "ZYX")).toEqual(["N-CASE", "V-CASE", "N", "V"]);
   });
 
-  test("take the tag of their lower-case form when training had no capitals", () => {
+  test("take the tag of their lower-case form when training had no capitals", async () => {
     const lowered = toySentences(60).map((sentence) =>
       sentence.map(([word, tag]) => [word.toLowerCase(), tag]),
     );
-    expect(fitHere(lowered, { tagger: "hmm" }).tag(["The", "RED", "Dog", "Jumped", "."])).toEqual([
+    expect((await fitHere(lowered, { tagger: "hmm" })).tag(["The", "RED", "Dog", "Jumped", "."])).toEqual([
       "DET",
       "ADJ",
       "NOUN",
@@ -200,10 +200,10 @@ describe("unknown words", () => {
     ]);
   });
 
-  test.each(["hmm:khasi", "baseline:khasi", "ngram:khasi"])("%s maps them to pseudo-words", (name) => {
+  test.each(["hmm:khasi", "baseline:khasi", "ngram:khasi"])("%s maps them to pseudo-words", async (name) => {
     const common = Array(6).fill("ïa/IN");
     const corpus = parse(...common, "jingim/NOUN", "pynim/VERB", "ïaleh/VERB", "eh/ADV", "bha/ADV");
-    const tagger = fitHere(corpus, { tagger: name });
+    const tagger = await fitHere(corpus, { tagger: name });
     expect(tagAlone(tagger, "Jingstad", "pynlong", "ïakren", "ïa", "shnong")).toEqual([
       "NOUN",
       "VERB",
@@ -228,22 +228,22 @@ describe("unknown words", () => {
       ["the", "dog", "zorbed", "."],
       ["the", "dog", "glorped", "."],
     ];
-    const third = (options) =>
-      fitHere(toySentences(60), { tagger: "hmm", ...options })
+    const third = async (options) =>
+      (await fitHere(toySentences(60), { tagger: "hmm", ...options }))
         .tagAll(sentences)
         .map((tags) => tags[2]);
-    expect(third({})).toEqual(["VERB", "VERB"]);
-    expect(third({ language })).toEqual(["ADV", "VERB"]);
+    expect(await third({})).toEqual(["VERB", "VERB"]);
+    expect(await third({ language })).toEqual(["ADV", "VERB"]);
   });
 });
 
-test("a thousand tags in no order still decode, with finite probabilities for a long sentence", () => {
+test("a thousand tags in no order still decode, with finite probabilities for a long sentence", async () => {
   const random = new Random(1);
   const draw = (prefix, count) => `${prefix}${Math.floor(random.next() * count)}`;
   const corpus = Array.from({ length: 500 }, () =>
     Array.from({ length: 20 }, (_, token) => [token % 4 ? draw("w", 5000) : "the", draw("T", 1000)]),
   );
-  const tagger = fitHere(corpus, { tagger: "hmm" });
+  const tagger = await fitHere(corpus, { tagger: "hmm" });
   const batch = tagger.prepare(
     untagged([Array.from({ length: 600 }, (_, token) => (token % 4 ? draw("w", 9000) : "the"))]),
   );
@@ -270,46 +270,48 @@ describe("Baum-Welch", () => {
     ["pseudo-words", toySentences(10, 8), { tagger: "hmm:khasi" }],
     ["a dictionary", [], { dictionary }],
     ["both", toySentences(2, 8), { dictionary }],
-  ])("never lowers the likelihood from %s", (_, seed, options) => {
+  ])("never lowers the likelihood from %s", async (_, seed, options) => {
     const losses = [];
-    fitHere(seed, { tagger: "hmm", raw, allPasses: true, maxPasses: 15, ...options }, ({ objective }) =>
+    await fitHere(seed, { tagger: "hmm", raw, allPasses: true, maxPasses: 15, ...options }, ({ objective }) =>
       losses.push(objective),
     );
     expect(losses).toHaveLength(15);
     for (let pass = 1; pass < losses.length; pass++) expect(losses[pass]).toBeLessThan(losses[pass - 1]);
   });
 
-  test("a pass moves halfway to the observed frequencies when no word is ambiguous", () => {
+  test("a pass moves halfway to the observed frequencies when no word is ambiguous", async () => {
     const seed = parse("x/A y/B", "z/A y/B");
     const options = { tagger: "hmm:gujarati", raw: untagged([["x", "x", "x", "y"]]), allPasses: true };
-    const [before, after] = [0, 1].map(
-      (maxPasses) => fitHere(seed, { ...options, maxPasses }).contents.model,
+    const [before, after] = await Promise.all(
+      [0, 1].map(async (maxPasses) => (await fitHere(seed, { ...options, maxPasses })).contents.model),
     );
     const stay = ({ transitions }) => transitionOf(transitions)([0], 0);
     expect(stay(after)).toBeCloseTo((stay(before) + 2 / 3) / 2, 6);
     expect(after.adapted.emissions[0]).toBeCloseTo((1 / 2 + 1) / 2, 6);
   });
 
-  test("learns from a dictionary alone, and keeps to it", () => {
-    const tagger = fitHere([], { tagger: "hmm", dictionary, raw });
-    expect(errors(tagger)).toBeLessThan(errors(fitHere([], { tagger: "hmm", dictionary })) / 4);
+  test("learns from a dictionary alone, and keeps to it", async () => {
+    const tagger = await fitHere([], { tagger: "hmm", dictionary, raw });
+    expect(errors(tagger)).toBeLessThan(errors(await fitHere([], { tagger: "hmm", dictionary })) / 4);
     expect(tagger.tag(["slowly", "slowly", "the", "the"])).toEqual(["ADV", "ADV", "DET", "DET"]);
   });
 
-  test("keeps the pass that is best on held-out text", () => {
+  test("keeps the pass that is best on held-out text", async () => {
     const options = { tagger: "hmm", raw, maxPasses: 3 };
     const seed = toySentences(4, 8);
-    const byPass = [0, 1, 2, 3].map((maxPasses) =>
-      errors(fitHere(seed, { ...options, maxPasses, allPasses: true })),
+    const byPass = await Promise.all(
+      [0, 1, 2, 3].map(async (maxPasses) =>
+        errors(await fitHere(seed, { ...options, maxPasses, allPasses: true })),
+      ),
     );
-    const tagger = fitHere(seed, { ...options, dev: toCorpus(gold) });
+    const tagger = await fitHere(seed, { ...options, dev: toCorpus(gold) });
     expect(errors(tagger)).toBe(Math.min(...byPass));
     expect(tagger.contents.training.passes).toBe(byPass.indexOf(Math.min(...byPass)));
     expect(errors(tagger)).toBeLessThan(byPass[0]);
   });
 
-  test("leaves a good model alone when the raw text misleads", () => {
+  test("leaves a good model alone when the raw text misleads", async () => {
     const backwards = untagged(wordsOf(gold).map((words) => words.toReversed()));
-    expect(fitHere(gold, { tagger: "hmm", raw: backwards }).contents.training.passes).toBe(0);
+    expect((await fitHere(gold, { tagger: "hmm", raw: backwards })).contents.training.passes).toBe(0);
   });
 });

@@ -38,33 +38,33 @@ describe("profiles", () => {
   });
 });
 
-test("no training sentence is described by advisers that have seen it", () => {
+test("no training sentence is described by advisers that have seen it", async () => {
   const corpus = toCorpus(parse("a/X b/Y", "a/X c/Z", "a/X b/W"));
-  const advisersFrom = (part) => ({
+  const advisersFrom = async (part) => ({
     labels: part.labelNames,
     wordTags: countWordTags(part).wordTags,
-    held: fitHere(part, { tagger: "baseline" }).contents.model,
+    held: (await fitHere(part, { tagger: "baseline" })).contents.model,
   });
   const context = { report() {}, open: openModel };
-  const [words, held] = jackknife(corpus, advisersFrom(corpus), advisersFrom, 3, context);
+  const [words, held] = await jackknife(corpus, await advisersFrom(corpus), advisersFrom, 3, context);
   const column = ({ types, tokens }, index) => Array.from(tokens, (type) => types.columns[index][type]);
   expect(column(words, 0)).toEqual(["a", "b", "a", "c", "a", "b"]);
   expect(column(words, 1)).toEqual(["X", "W", "X", "", "X", "Y"]);
   expect(column(held, 0).toSpliced(3, 1)).toEqual(["X", "W", "X", "X", "Y"]);
 });
 
-test("the right tag comes to lead by about the margin", () => {
-  const lead = (margin) => {
-    const tagger = fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), { margin, dropout: 0 });
+test("the right tag comes to lead by about the margin", async () => {
+  const lead = async (margin) => {
+    const tagger = await fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), { margin, dropout: 0 });
     const [x, y] = tagger.decoder.marginals(tagger.prepare(toCorpus(parse("a/X"))));
     return Math.log(x / y) * temperatureOf(margin);
   };
-  expect(lead(10)).toBeGreaterThan(10);
-  expect(lead(10) - lead(0)).toBeGreaterThan(6);
+  expect(await lead(10)).toBeGreaterThan(10);
+  expect((await lead(10)) - (await lead(0))).toBeGreaterThan(6);
 });
 
 test.skipIf(!hasData)("is about as sure of its tags as it is right, on real text", async () => {
-  const tagger = fitHere(await readCorpus(dataPath("corpora/telugu/train.tsv")), {});
+  const tagger = await fitHere(await readCorpus(dataPath("corpora/telugu/train.tsv")), {});
   const unseen = await readCorpus(dataPath("corpora/telugu/test.tsv"));
   const marginals = tagger.decoder.marginals(tagger.prepare(unseen));
   let excess = 0;
@@ -75,7 +75,7 @@ test.skipIf(!hasData)("is about as sure of its tags as it is right, on real text
   expect(Math.abs(excess / unseen.tokens.length)).toBeLessThan(0.04);
 });
 
-test.each([1, 2, 5])("remembers a corpus of %i sentences", (count) => {
+test.each([1, 2, 5])("remembers a corpus of %i sentences", async (count) => {
   const sentences = parse(
     "ka/M shnong/N ka/P long/A halor/S u/M lum/N ./X",
     "nga/P la/A kit/V",
@@ -83,7 +83,7 @@ test.each([1, 2, 5])("remembers a corpus of %i sentences", (count) => {
     "mynta/R ,/X shla/R",
     "phi/P baroh/J",
   ).slice(0, count);
-  expect(fitHere(sentences, {}).tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
+  expect((await fitHere(sentences, {})).tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
 });
 
 test("reads further columns", async () => {
@@ -91,13 +91,13 @@ test("reads further columns", async () => {
   const rows = toySentences(120, 1, 1).map((sentence) =>
     sentence.map(([, tag]) => ["word", tag.toLowerCase(), tag]),
   );
-  const tagger = await load(fitHere(rows, {}).save());
+  const tagger = await load((await fitHere(rows, {})).save());
   const tags = ["VERB", "DET", "ADV"];
   expect(tagger.tag(tags.map((tag) => ["word", tag.toLowerCase()]))).toEqual(tags);
 });
 
 test.each(["none", "baseline", "ngram:trigram", "crf", "hybrid:khasi"])("can hold %s", async (held) => {
-  const tagger = await load(fitHere(TRAINING, { held, heldFolds: 2 }).save());
+  const tagger = await load((await fitHere(TRAINING, { held, heldFolds: 2 })).save());
   expect(tagger.contents.model.held?.kind ?? "none").toBe(held.split(":")[0]);
   expect(tagger.tag(["the", "dog", "played", "slowly", "."])).toEqual([
     "DET",
@@ -108,8 +108,9 @@ test.each(["none", "baseline", "ngram:trigram", "crf", "hybrid:khasi"])("can hol
   ]);
 });
 
-test("the Khasi preset has the paper's features and no others", () => {
-  const { model } = fitHere(parse("Kane/D shnong/N", "Kane/D shnong/N"), { tagger: "hybrid:khasi" }).contents;
+test("the Khasi preset has the paper's features and no others", async () => {
+  const { model } = (await fitHere(parse("Kane/D shnong/N", "Kane/D shnong/N"), { tagger: "hybrid:khasi" }))
+    .contents;
   const expected = `capital:1 capital:0 prefix2:Ka prefix3:Kan prefix4:Kane prefix2:sh prefix3:shn prefix4:shno
     word-1:_B-1 word-1:Kane word+0:Kane word+0:shnong word+1:shnong word+1:_B+1 held-1:_B-1 held-1:D`;
   expect(spellNames(model.weights.names).sort()).toEqual(
@@ -130,20 +131,20 @@ test("uses a language pack's analyser, also after loading", async () => {
   }));
   language.morphology.roots = roots;
   const rows = roots.map(({ form, tag }) => [[form, tag]]);
-  const tagger = await load(fitHere(rows.slice(0, 6), { language }).save());
+  const tagger = await load((await fitHere(rows.slice(0, 6), { language })).save());
   expect(tagger.tagAll(wordsOf(rows.slice(6)))).toEqual(tagsOf(rows.slice(6)));
 });
 
-test("c1 removes weights, and c2 shrinks them", () => {
-  const weights = (options) => fitHere(TRAINING, options).contents.model.weights.values;
+test("c1 removes weights, and c2 shrinks them", async () => {
+  const weights = async (options) => (await fitHere(TRAINING, options)).contents.model.weights.values;
   const norm = (values) => values.reduce((sum, value) => sum + value * value, 0);
-  expect(weights({ c1: 2 }).length).toBeLessThan(weights({}).length / 2);
-  expect(norm(weights({ c2: 5 }))).toBeLessThan(norm(weights({})) / 2);
+  expect((await weights({ c1: 2 })).length).toBeLessThan((await weights({})).length / 2);
+  expect(norm(await weights({ c2: 5 }))).toBeLessThan(norm(await weights({})) / 2);
 });
 
-test("progress never runs backwards", () => {
+test("progress never runs backwards", async () => {
   const fractions = [];
-  fitHere(TRAINING, {}, ({ fraction }) => fractions.push(fraction));
+  await fitHere(TRAINING, {}, ({ fraction }) => fractions.push(fraction));
   expect(fractions).toEqual(fractions.toSorted((first, second) => first - second));
   expect(fractions.at(-1)).toBe(1);
 });
@@ -155,4 +156,4 @@ test.each([
   { held: "nothing" },
   { algorithm: "lbfgs", margin: 1 },
   { tagger: "hybrid:khasi", held: "none" },
-])("refuses %o", (options) => expect(() => fitHere(TRAINING, options)).toThrow(UsageError));
+])("refuses %o", async (options) => expect(fitHere(TRAINING, options)).rejects.toThrow(UsageError));

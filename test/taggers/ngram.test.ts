@@ -6,9 +6,9 @@ const recorded = JSON.parse(readFileSync(new URL("../fixtures/nltk-ngram.json", 
 const training = recorded.training.map((line) => line.split(" ").map((token) => token.split("/")));
 const sentences = recorded.test.map((line) => line.split(" "));
 
-test.each(recorded.cases)("the chain $options gives NLTK's tags", ({ options, tags }) => {
+test.each(recorded.cases)("the chain $options gives NLTK's tags", async ({ options, tags }) => {
   const patterns = options.links.includes("patterns") ? "[pq]\tA\r\n\r\n.*n$ B" : undefined;
-  const tagger = fitHere(training, {
+  const tagger = await fitHere(training, {
     tagger: "ngram",
     affixLength: 2,
     defaultTag: "X",
@@ -23,10 +23,10 @@ test.each(recorded.cases)("the chain $options gives NLTK's tags", ({ options, ta
   ).toBe(tags);
 });
 
-test("the baseline is the unigram chain, and breaks ties by first appearance", () => {
-  const tagsBy = (tagger) => fitHere(training, { tagger }).tagAll(sentences);
-  expect(tagsBy("baseline")).toEqual(tagsBy("ngram:unigram"));
-  const tagger = fitHere(
+test("the baseline is the unigram chain, and breaks ties by first appearance", async () => {
+  const tagsBy = async (tagger) => (await fitHere(training, { tagger })).tagAll(sentences);
+  expect(await tagsBy("baseline")).toEqual(await tagsBy("ngram:unigram"));
+  const tagger = await fitHere(
     [["A", "B", "B", "A", "C"].map((tag) => ["x", tag]), ["B", "A"].map((tag) => ["y", tag])],
     { tagger: "baseline" },
   );
@@ -34,8 +34,8 @@ test("the baseline is the unigram chain, and breaks ties by first appearance", (
   expect(tagger.tag(["x"], { hints: [["C", "B"]] })).toEqual(["B"]);
 });
 
-test("a bad pattern is refused with its line", () => {
-  const fit = (patterns) => () => fitHere(training, { tagger: "ngram", patterns });
-  expect(fit("a A\n(b B")).toThrow(/^patterns:2: .*regular expression/);
-  expect(fit("lonely")).toThrow(/^patterns:1: expected/);
+test("a bad pattern is refused with its line", async () => {
+  const fit = (patterns) => fitHere(training, { tagger: "ngram", patterns });
+  await expect(fit("a A\n(b B")).rejects.toThrow(/^patterns:2: .*regular expression/);
+  await expect(fit("lonely")).rejects.toThrow(/^patterns:1: expected/);
 });

@@ -39,9 +39,9 @@ function deciderOf(model) {
 }
 
 describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
-  test("has scikit-learn's decision values", () => {
+  test("has scikit-learn's decision values", async () => {
     const options = { kernel, strategy, template: COLUMNS, cost: recorded.cost, history: 1, tolerance: 1e-4 };
-    const decider = deciderOf(fitSvm(recorded.training, options).contents.model);
+    const decider = deciderOf((await fitSvm(recorded.training, options)).contents.model);
     const decisions = recorded.test.flatMap((rows) =>
       rows.map((row, token) =>
         decider(
@@ -58,7 +58,7 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
   });
 
   // 21 tags give both dense and sparse rows, and the skewed fields both expanded and listed attributes.
-  test("tags as the sum over support vectors does, within the hints", () => {
+  test("tags as the sum over support vectors does, within the hints", async () => {
     const random = new Random(5);
     const skewed = (count) => Math.floor(count * random.next() ** 3);
     const sentences = Array.from({ length: 330 }, () =>
@@ -72,7 +72,7 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
         ];
       }),
     );
-    const tagger = fitSvm(sentences.slice(70), { kernel, strategy, template: COLUMNS });
+    const tagger = await fitSvm(sentences.slice(70), { kernel, strategy, template: COLUMNS });
     const decider = deciderOf(tagger.contents.model);
     const fresh = [[], ...fieldsOf(sentences.slice(0, 70))];
     const hints = fresh.map((rows) => rows.map(() => (random.next() < 0.2 ? ["T3", "T1", "T7"] : undefined)));
@@ -93,47 +93,47 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
     }
   });
 
-  test("copes with one label, and with one token", () => {
-    expect(fitSvm([[["a", "X"]]], { kernel, strategy }).tag(["a", "b"])).toEqual(["X", "X"]);
+  test("copes with one label, and with one token", async () => {
+    expect((await fitSvm([[["a", "X"]]], { kernel, strategy })).tag(["a", "b"])).toEqual(["X", "X"]);
   });
 
-  test("gives equal tokens their commonest tag, however high the cost", () => {
+  test("gives equal tokens their commonest tag, however high the cost", async () => {
     const sentences = [..."XYYZYXYYZY"].map((tag) => [["a", tag]]);
-    const tagger = fitSvm(sentences, { kernel, strategy, cost: 1000 });
+    const tagger = await fitSvm(sentences, { kernel, strategy, cost: 1000 });
     expect(tagger.tag(["a"])).toEqual(["Y"]);
   });
 });
 
-test("only the polynomial kernel learns an exclusive or", () => {
+test("only the polynomial kernel learns an exclusive or", async () => {
   const sentences = ["00", "01", "10", "11"].map(([one, other]) => [
     [one, other, "-", one === other ? "S" : "D"],
   ]);
-  const tagged = (kernel) =>
-    fitSvm(sentences, { kernel, template: COLUMNS, cost: 10 }).tagAll(fieldsOf(sentences));
-  expect(tagged("polynomial").flat()).toEqual(["S", "D", "D", "S"]);
-  expect(tagged("linear").flat()).not.toEqual(["S", "D", "D", "S"]);
+  const tagged = async (kernel) =>
+    (await fitSvm(sentences, { kernel, template: COLUMNS, cost: 10 })).tagAll(fieldsOf(sentences));
+  expect((await tagged("polynomial")).flat()).toEqual(["S", "D", "D", "S"]);
+  expect((await tagged("linear")).flat()).not.toEqual(["S", "D", "D", "S"]);
 });
 
-test("previous tags carry through a sentence of any length, and not into the next", () => {
+test("previous tags carry through a sentence of any length, and not into the next", async () => {
   const cycle = (length) => Array.from({ length }, (_, token) => ["a", "XXY"[token % 3]]);
-  const tagger = fitSvm([cycle(30), cycle(7)], { template: "U:%x[0,0]", cost: 1 });
+  const tagger = await fitSvm([cycle(30), cycle(7)], { template: "U:%x[0,0]", cost: 1 });
   const sentences = [cycle(1000), cycle(5)];
   expect(tagger.tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
 });
 
-test("unlabelled tokens are context only", () => {
+test("unlabelled tokens are context only", async () => {
   const sentences = ["xA", "yB", "xA", "yB"].map(([cue, tag]) => [
     [cue, null],
     ["word", tag],
   ]);
-  const tagger = fitSvm(sentences, { history: 1, cost: 1 });
+  const tagger = await fitSvm(sentences, { history: 1, cost: 1 });
   expect(tagger.labels).toEqual(["A", "B"]);
   expect(tagger.tagAll(wordsOf(sentences)).map((tags) => tags[1])).toEqual(["A", "B", "A", "B"]);
 });
 
-test("templates with the same name stay apart", () => {
+test("templates with the same name stay apart", async () => {
   const sentences = [[["a", "b", "X"]], [["b", "a", "Y"]]];
-  const tagger = fitSvm(sentences, { template: "U:%x[0,0]\nU:%x[0,1]" });
+  const tagger = await fitSvm(sentences, { template: "U:%x[0,0]\nU:%x[0,1]" });
   expect(tagger.tagAll(fieldsOf(sentences))).toEqual([["X"], ["Y"]]);
 });
 
@@ -152,25 +152,25 @@ test.each(["svm", "svm:kokborok"])(
   60_000,
 );
 
-test.each(["one-against-rest", "pairwise"])("inspection finds the telling words, %s", (strategy) => {
+test.each(["one-against-rest", "pairwise"])("inspection finds the telling words, %s", async (strategy) => {
   const sentences = ["aX", "bY", "cZ"].map(([word, tag]) => [[word, tag]]);
-  const { model } = fitSvm(sentences, { template: "U:%x[0,0]", strategy }).contents;
+  const { model } = (await fitSvm(sentences, { template: "U:%x[0,0]", strategy })).contents;
   const strongest = describeSvm(model, 3)
     .at(-1)
     .rows.map(([name, tag]) => `${name} ${tag}`);
   expect(strongest.sort()).toEqual(["U:a X", "U:b Y", "U:c Z"]);
 });
 
-test("bad settings and oversized jobs are refused", () => {
+test("bad settings and oversized jobs are refused", async () => {
   const tiny = [[["a", "X"]]];
-  expect(() => fitSvm(tiny, { cost: 0 })).toThrow(/cost must be/);
-  expect(() => fitSvm(tiny, { history: 9 })).toThrow(/history must be 8 or less/);
-  expect(() => fitSvm(tiny, { template: "B" })).toThrow(/only U templates/);
+  await expect(fitSvm(tiny, { cost: 0 })).rejects.toThrow(/cost must be/);
+  await expect(fitSvm(tiny, { history: 9 })).rejects.toThrow(/history must be 8 or less/);
+  await expect(fitSvm(tiny, { template: "B" })).rejects.toThrow(/only U templates/);
   const manyTags = Array.from({ length: LIMITS.svmTokenLabels / 4000 + 1 }, (_, index) => [
     "a",
     `T${index % 4000}`,
   ]);
-  expect(() => fitSvm([manyTags])).toThrow(LimitError);
+  await expect(fitSvm([manyTags])).rejects.toThrow(LimitError);
   const template = "U:%x[0,0]\n".repeat(1000);
-  expect(() => fitSvm([Array(1000).fill(["a", "X"])], { template })).toThrow(/use fewer templates/);
+  await expect(fitSvm([Array(1000).fill(["a", "X"])], { template })).rejects.toThrow(/use fewer templates/);
 });

@@ -12,12 +12,12 @@ import { range } from "../support/lattices.ts";
 import { madeUpSentences, TEMPLATE, tagsOf, wordsOf } from "../support/made-up-language.ts";
 
 const sentences = madeUpSentences(1, 200);
-const trainHere = (input, options) => new Tagger(fit(toCorpus(input), options, new Team(1)));
+const trainHere = async (input, options) => new Tagger(await fit(toCorpus(input), options, new Team(1)));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-test("two items give CRFsuite's loss and weights", () => {
+test("two items give CRFsuite's loss and weights", async () => {
   // CRFsuite has only the one transition that it saw. With possible_transitions it gives the figures below.
-  const tagger = trainHere(attributeCorpus([[["x"], ["y"]]], [["a", "b"]]), { c2: 1, tolerance: 1e-8 });
+  const tagger = await trainHere(attributeCorpus([[["x"], ["y"]]], [["a", "b"]]), { c2: 1, tolerance: 1e-8 });
   expect(tagger.contents.training.objective).toBeCloseTo(1.134623, 5);
   expect(tagger.nBest([["x"], ["y"]], 1)[0].probability).toBeCloseTo(0.392862, 3);
 });
@@ -33,8 +33,8 @@ describe.each([
   test.each([
     [undefined, 1e-3],
     [1e-6, 2e-5],
-  ])("a tolerance of %s ends within %s of CRFsuite's minimum", (tolerance, allowed) => {
-    const tagger = trainHere(sentences, { template: TEMPLATE, ...options, tolerance });
+  ])("a tolerance of %s ends within %s of CRFsuite's minimum", async (tolerance, allowed) => {
+    const tagger = await trainHere(sentences, { template: TEMPLATE, ...options, tolerance });
     const { training, model } = tagger.contents;
     expect(training.weights).toBe(weights);
     // Nothing is below the minimum, but for the rounding of each token's loss to a 32-bit float.
@@ -50,13 +50,13 @@ describe.each([
   });
 });
 
-test("fingerprints give the attributes that joining strings gives", () => {
+test("fingerprints give the attributes that joining strings gives", async () => {
   // Few letters and no separators, so that different templates and fields often spell one attribute.
   const field = fc.constantFrom("a", "b", "ab", "ba", "aa", "", "_B-1", "क", "😀", "__proto__");
   const row = fc.tuple(field, field, fc.constantFrom("X", "Y", "Z"));
   const macro = fc.tuple(fc.integer({ min: -3, max: 3 }), fc.nat(1));
   const template = fc.tuple(fc.constantFrom("U", "Ua", "B"), fc.array(macro, { maxLength: 3 }));
-  const check = (corpus, templates) => {
+  const check = async (corpus, templates) => {
     const expand = (sentence, token, kind) =>
       templates
         .filter(([head]) => head[0] === kind && (kind === "U" || token > 0))
@@ -70,7 +70,7 @@ test("fingerprints give the attributes that joining strings gives", () => {
     const text = templates
       .map(([head, macros]) => head + macros.map((pair) => `%x[${pair}]`).join(""))
       .join("\n");
-    const tagger = trainHere(corpus, { template: text, normalization: "none", maxPasses: 8 });
+    const tagger = await trainHere(corpus, { template: text, normalization: "none", maxPasses: 8 });
     const { weights } = tagger.contents.model;
     const [names, pairNames] = [spellNames(weights.names), spellNames(weights.pairNames)];
     const labelCount = tagger.labels.length;
@@ -105,7 +105,7 @@ test("fingerprints give the attributes that joining strings gives", () => {
     expect(gap).toBeCloseTo(score(gold) - score(other), 3);
   };
   const corpora = fc.array(fc.array(row, { minLength: 1, maxLength: 6 }), { minLength: 1, maxLength: 5 });
-  fc.assert(fc.property(corpora, fc.array(template, { minLength: 1, maxLength: 5 }), check), {
+  await fc.assert(fc.asyncProperty(corpora, fc.array(template, { minLength: 1, maxLength: 5 }), check), {
     seed: 4,
     numRuns: 40,
   });

@@ -19,13 +19,13 @@ function labelledWords({ types, tokens, labels }: Corpus): Set<string> {
  * The initial tags of the training text, and which tokens were unknown. Each fold is tagged by a model of the
  * other folds, so that rules learn from the mistakes made on new text.
  */
-function tagByFolds(
+async function tagByFolds(
   corpus: Corpus,
   whole: Model,
   initial: string,
   folds: number,
   context: TrainingContext,
-): { tags: Int32Array; isUnknown: Uint8Array } {
+): Promise<{ tags: Int32Array; isUnknown: Uint8Array }> {
   const { types, tokens, sentenceStarts } = corpus;
   const sentences = [...Array(sentenceCount(corpus)).keys()];
   const tags = new Int32Array(tokens.length);
@@ -34,7 +34,7 @@ function tagByFolds(
     const [first, end] = [fold, fold + 1].map((edge) => Math.floor((edge * sentences.length) / folds));
     const rest = selectSentences(corpus, [...sentences.slice(0, first), ...sentences.slice(end)]);
     const hasRest = rest.labelNames.length > 0;
-    const model = hasRest ? context.train(rest, initial).model : whole;
+    const model = hasRest ? (await context.train(rest, initial)).model : whole;
     const known = labelledWords(hasRest ? rest : corpus);
     const start = sentenceStarts[first];
     const part = tokens.subarray(start, sentenceStarts[end]);
@@ -50,14 +50,18 @@ function tagByFolds(
   return { tags, isUnknown };
 }
 
-function train(corpus: Corpus, options: BrillOptions, context: TrainingContext): Trained<BrillModel> {
+async function train(
+  corpus: Corpus,
+  options: BrillOptions,
+  context: TrainingContext,
+): Promise<Trained<BrillModel>> {
   const { initial: name = "baseline", ruleTemplates = ["fntbl37", "affixes"], initialFolds = 5 } = options;
   const { maxRules = 1000, minScore = 2, minAccuracy = 0 } = options;
   if (minAccuracy > 1) throw new UsageError(`the option minAccuracy must be from 0 to 1, not ${minAccuracy}`);
   const templates = templatesOf([ruleTemplates].flat());
-  const initial = context.train(corpus, name).model;
+  const initial = (await context.train(corpus, name)).model;
   const folds = Math.max(1, Math.min(initialFolds, sentenceCount(corpus)));
-  const { tags, isUnknown } = tagByFolds(corpus, initial, name, folds, context);
+  const { tags, isUnknown } = await tagByFolds(corpus, initial, name, folds, context);
   const values = new StringInterner();
   const words = corpus.types.columns[0];
   // [type × 2 + whether unknown] → its values.

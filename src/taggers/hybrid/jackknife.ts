@@ -9,13 +9,13 @@ import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
 import type { TrainingContext } from "../trainer.ts";
 import type { Advisers } from "./model.ts";
 
-export function jackknife(
+export async function jackknife(
   corpus: Corpus,
   whole: Advisers,
-  advisersFrom: (part: Corpus) => Advisers,
+  advisersFrom: (part: Corpus) => Promise<Advisers>,
   folds: number,
   context: TrainingContext,
-): FeatureInput["streams"] {
+): Promise<FeatureInput["streams"]> {
   const { types, tokens, sentenceStarts } = corpus;
   const sentences = [...Array(sentenceCount(corpus)).keys()];
   const profiled = new TypeInterner(types.columns.length + PROFILE_COLUMNS.length);
@@ -29,7 +29,7 @@ export function jackknife(
       corpus,
       sentences.filter((sentence) => sentence % folds !== fold),
     );
-    const { labels, wordTags, held } = rest.labelNames.length > 0 ? advisersFrom(rest) : whole;
+    const { labels, wordTags, held } = rest.labelNames.length > 0 ? await advisersFrom(rest) : whole;
     const part = selectSentences(corpus, own);
     const scatter = (target: Int32Array, values: Int32Array, ids: number[]): void => {
       let next = 0;

@@ -38,20 +38,30 @@ function checkOptions({ held, heldFolds, featureSet, algorithm, margin, dropout 
     throw new UsageError("the khasi features read the held tagger's tags, so held cannot be none");
 }
 
-function train(corpus: Corpus, options: HybridOptions, context: TrainingContext): Trained<HybridModel> {
+async function train(
+  corpus: Corpus,
+  options: HybridOptions,
+  context: TrainingContext,
+): Promise<Trained<HybridModel>> {
   checkOptions(options);
   const { held = "hmm", heldFolds = 10, featureSet = "full", ...fitting } = options;
-  const advisersFrom = (part: Corpus): Advisers => ({
+  const advisersFrom = async (part: Corpus): Promise<Advisers> => ({
     labels: part.labelNames,
     wordTags: featureSet === "full" ? countWordTags(part).wordTags : undefined,
-    held: held === "none" ? undefined : context.train(part, held).model,
+    held: held === "none" ? undefined : (await context.train(part, held)).model,
   });
   const morphology = context.language?.morphology;
   // Dictionaries induced from a corpus would give away its tags.
   const isAnalysed = featureSet === "full" && morphology && !morphology.induced;
-  const advisers = { ...advisersFrom(corpus), knowledge: isAnalysed ? { morphology } : undefined };
+  const advisers = { ...(await advisersFrom(corpus)), knowledge: isAnalysed ? { morphology } : undefined };
   const functions = functionsWith(advisers.knowledge);
-  const streams = jackknife(corpus, advisers, advisersFrom, heldFolds, during(context, 0, ADVISERS_SHARE));
+  const streams = await jackknife(
+    corpus,
+    advisers,
+    advisersFrom,
+    heldFolds,
+    during(context, 0, ADVISERS_SHARE),
+  );
   const columnCount = corpus.types.columns.length;
   const { templates, sets } = hybridTemplates(featureSet === "khasi", columnCount, advisers);
   const input = { ...corpus, streams, labelCount: advisers.labels.length };

@@ -1,4 +1,5 @@
 import { UsageError } from "../../errors.ts";
+import type { Model } from "../model.ts";
 import type { Trainer } from "../trainer.ts";
 import type { VoteModel, VoteOptions } from "./model.ts";
 
@@ -10,9 +11,10 @@ export const voteTrainer: Trainer<VoteModel, VoteOptions> = {
       help: "the taggers that vote; a tie goes to the earliest (default: crf,svm,hmm)",
     },
   },
-  train(corpus, { voters: names = ["crf", "svm", "hmm"] }, context) {
+  async train(corpus, { voters: names = ["crf", "svm", "hmm"] }, context) {
     if (names.length === 0) throw new UsageError("the option voters must name at least one tagger");
-    const voters = names.map((name) => context.train(corpus, name).model);
+    const voters: Model[] = [];
+    for (const name of names) voters.push((await context.train(corpus, name)).model);
     const labels = [...new Set(voters.flatMap((voter) => voter.labels))];
     const columnCount = Math.max(...voters.map((voter) => voter.columnCount));
     return { model: { kind: "vote", labels, columnCount, voters } };
