@@ -52,8 +52,9 @@ function workerScript(): string {
 }
 
 export function startWorker(): WorkerPort {
-  // The host program's flags, such as --input-type, need not suit our script.
-  const worker = new Worker(workerScript(), { execArgv: [] });
+  // The host program's flags, such as --input-type, need not suit our script. At a plain `new Worker`,
+  // Turbopack would bundle every file beside this one.
+  const worker: Worker = Reflect.construct(Worker, [workerScript(), { execArgv: [] }]);
   return {
     ...portOf(worker),
     onDeath(report) {
