@@ -24,10 +24,10 @@ export {
   type ReviewedToken,
 } from "./evaluation/review.ts";
 export type { Confusion, Evaluation, TaggingError } from "./evaluation/score.ts";
-export type { Inconsistency, SuspectTag } from "./evaluation/slips.ts";
 export { measureSpeed, type Speed } from "./evaluation/speed.ts";
 export type { Overlap } from "./evaluation/splits.ts";
 export { type CorpusStatistics, statistics } from "./evaluation/statistics.ts";
+export type { Inconsistency, SuspectTag } from "./evaluation/suspect-tags.ts";
 export type { Rates, TagScore } from "./evaluation/tag-scores.ts";
 export { type TuneOptions, tune } from "./evaluation/tune.ts";
 export type { TagCount } from "./evaluation/word-tally.ts";

@@ -1,4 +1,5 @@
-/** Entity-level scores for chunk tags, by conlleval's rules, which also read IOB1, IOBES and BILOU. */
+/** Entity-level scores for chunk tags, by conlleval's rules. A tag of no scheme is outside every entity. */
+import { type ChunkRole, chunkRoleOf } from "../corpus/chunk-tags.ts";
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { type Counts, type Rates, ratesOf, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
 
@@ -7,28 +8,16 @@ export interface EntityScores extends Counts, Rates {
   types: TagScore[];
 }
 
-const CHUNK_TAG = /^([BIESLU])(?:-(.*))?$/s;
-
+/** Whether most are `O` or chunk tags. Some parts of speech are called `S` or `B`, but never most of a tagset. */
 export function areChunkTags(tags: readonly string[]): boolean {
-  return tags.some((tag) => /^[BI]|-/.test(tag)) && tags.every((tag) => tag === "O" || CHUNK_TAG.test(tag));
-}
-
-/** A chunk tag's parts. `O` has none. */
-interface Role {
-  type: string;
-  opens: boolean;
-  closes: boolean;
-}
-
-function roleOf(tag: string): Role | undefined {
-  const [, letter, type = ""] = CHUNK_TAG.exec(tag) ?? [];
-  return letter ? { type, opens: "BSU".includes(letter), closes: "ESLU".includes(letter) } : undefined;
+  const hasChunks = tags.map(chunkRoleOf).some((role) => role && (role.type !== "" || !role.closes));
+  return hasChunks && 2 * tags.filter((tag) => tag === "O" || chunkRoleOf(tag)).length > tags.length;
 }
 
 /** [token] → the end of the entity that starts there, or 0. An `I` that continues nothing starts one. */
 function entityEnds(
   { sentenceStarts, labels }: Corpus,
-  roleAt: (token: number) => Role | undefined,
+  roleAt: (token: number) => ChunkRole | undefined,
 ): Int32Array {
   const ends = new Int32Array(labels.length);
   for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
@@ -52,9 +41,9 @@ export function scoreEntities(
   predicted: { labels: Int32Array; labelNames: readonly string[] },
 ): EntityScores {
   const [expected, found] = [gold, predicted].map(({ labels, labelNames }) => {
-    const roles = labelNames.map(roleOf);
-    const roleAt = (token: number): Role | undefined => roles[labels[token]];
-    return { ends: entityEnds(gold, roleAt), typeAt: (token: number) => (roleAt(token) as Role).type };
+    const roles = labelNames.map(chunkRoleOf);
+    const roleAt = (token: number): ChunkRole | undefined => roles[labels[token]];
+    return { ends: entityEnds(gold, roleAt), typeAt: (token: number) => (roleAt(token) as ChunkRole).type };
   });
   const tally = new TagTally();
   for (let token = 0; token < gold.labels.length; token++) {

@@ -2,7 +2,7 @@ import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts"
 import { sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
 import { normalize } from "../text/normalize.ts";
 import { readable } from "./contexts.ts";
-import { findInconsistencies, findSuspectTags, type Inconsistency, type SuspectTag } from "./slips.ts";
+import { findInconsistencies, findSuspectTags, type Inconsistency, type SuspectTag } from "./suspect-tags.ts";
 import { byText, sumOf } from "./tag-scores.ts";
 import { countOne, rankTags, type TagCount, tallyWords } from "./word-tally.ts";
 

@@ -101,7 +101,7 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
     },
     {
       id: "suspect-tags",
-      title: "Possible slips: rare tags that resemble common ones",
+      title: "Suspect tags: rare tags that resemble common ones",
       columns: ["Tag", "Count", "Resembles", "Its count", "First in sentence", "Context"],
       rows: stats.suspectTags.map(({ tag, count, resembles, first }) => [
         tag,
@@ -115,7 +115,7 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
     },
     {
       id: "inconsistencies",
-      title: "Possible slips: the same three words with different tags on the middle one",
+      title: "Suspect tags: the same three words with different tags on the middle one",
       columns: ["Tags", "Rarest in sentence", "Token", "Context"],
       rows: stats.inconsistencies.map(({ tags, odd }) => [
         listTags(tags),

@@ -52,6 +52,22 @@ describe("scores", () => {
   });
 
   test.each([
+    ["BMES", "B-P M-P E-P S-P", "B-P M-P E-P O"],
+    ["BMES without types", "B M E S", "B M E O"],
+    ["BILOU", "B-P I-P L-P U-P", "B-P I-P L-P O"],
+    ["underscores", "B_P I_P O B_Q_R", "B_P I_P O O"],
+    ["BIO with a stray tag", "B-P I-P X I-P O", "B-P I-P X X O"],
+  ])("read entities in %s", (_, gold, predicted) => {
+    const { entities, coarseAccuracy } = scoreTags([gold], [predicted]);
+    expect(entities).toMatchObject({ truePositives: 1, falsePositives: 0, falseNegatives: 1 });
+    expect(coarseAccuracy).toBeNull();
+  });
+
+  test.each(["R S V B E R A S F I", "A B", "S V O", "N_NN V_VM I_X"])("see no entities in %s", (tags) => {
+    expect(scoreTags([tags], [tags]).entities).toBeNull();
+  });
+
+  test.each([
     ["CC", 17, 20, 0, [45.94, 100, 62.96, 45.94]],
     ["VAUX", 65, 6, 10, [91.54, 86.67, 89.04, 80.24]],
   ])("give the Hindi paper's row for %s", (tag, right, wrong, missed, published) => {
@@ -162,7 +178,7 @@ describe("statistics", () => {
     expect(stats.zipf.map(({ word }) => word)).toEqual(["a", "b", "__proto__", "c"]);
   });
 
-  test("find planted slips and nothing else", () => {
+  test("find planted suspect tags and nothing else", () => {
     const sound = "the/DET dog/NOUN runs/VERB\n".repeat(20);
     const stats = statistics(
       inline(`${sound}the/DET dog/VERB runs/VERB\ncats/Noun purr/VREB oh/INTJ\nruns/NOUN\n`),

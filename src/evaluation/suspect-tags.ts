@@ -1,4 +1,4 @@
-/** Places where an annotator has probably slipped. */
+/** Tags that are probably errors of annotation. */
 import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
@@ -87,7 +87,7 @@ export function findSuspectTags(
   return [...likely, ...possible];
 }
 
-/** The most lopsided first: one odd tag among many that agree is the likeliest slip. */
+/** The most lopsided first: one odd tag among many that agree is the most suspect. */
 export function findInconsistencies(corpus: Corpus, { words, wordOfToken }: TalliedWords): Inconsistency[] {
   const { labels, sentenceStarts } = corpus;
   const EDGE = words.length;
