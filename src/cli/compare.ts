@@ -1,10 +1,12 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../errors.ts";
 import { compare } from "../evaluation/compare.ts";
+import { loadLanguage } from "../morphology/language.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
 import { TABLE_IDS } from "../report/report.ts";
 import { addCorpusOptions, printNotice, readCorpusArguments } from "./corpus-input.ts";
 import { modelFile, parseCount, parseList, threadsOption } from "./options.ts";
+import { readCorpusFor } from "./pack-tagset.ts";
 import { startProgressBar } from "./progress.ts";
 import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
 import { nameTemplate } from "./template-errors.ts";
@@ -44,8 +46,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new UsageError(`--between takes two of the taggers compared: ${taggers.join(", ")}`);
   const inputs = [...paths, flags.test, modelFile(flags.from), ...trainingInputs(flags)];
   prepareOutputs(flags, TABLE_IDS.comparison, inputs);
-  const options = { ...(await readTrainingOptions(flags)), taggers, folds, sizes, tune, threads };
-  const corpus = await readCorpusArguments(paths, flags);
+  const lang = flags.lang === undefined ? undefined : await loadLanguage(flags.lang);
+  const options = { ...(await readTrainingOptions(flags)), lang, taggers, folds, sizes, tune, threads };
+  const corpus = await readCorpusFor(lang, paths, flags);
   const test = flags.test === undefined ? undefined : await readCorpusArguments([flags.test], flags);
   const bar = await startProgressBar();
   const comparison = await compare(corpus, {

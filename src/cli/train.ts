@@ -14,6 +14,7 @@ import type { Progress } from "../taggers/trainer.ts";
 import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
 import { checkOutputs, print, writeOutput } from "./output.ts";
+import { readCorpusFor } from "./pack-tagset.ts";
 import { startProgressBar } from "./progress.ts";
 import { nameTemplate } from "./template-errors.ts";
 import {
@@ -59,7 +60,8 @@ async function trainAndSave(
   const name = taggerNameOf(options);
   if (!chooseTagger(name).trainer.needsNoCorpus && paths.length === 0)
     throw new UsageError(`name a corpus to train ${name} on`);
-  const corpus = paths.length > 0 ? await readCorpusArguments(paths, flags) : toCorpus([]);
+  const pack = flags.lang === undefined ? undefined : options.language;
+  const corpus = paths.length > 0 ? await readCorpusFor(pack, paths, flags) : toCorpus([]);
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
     options.dev = await readCorpusArguments([flags.dev], flags);

@@ -1,0 +1,60 @@
+/** Holds a corpus's tags against those of the language pack that it is to be trained with. */
+import { closest } from "fastest-levenshtein";
+import type { Corpus } from "../corpus/corpus.ts";
+import { CorpusParser } from "../formats/parse.ts";
+import type { LanguagePack } from "../morphology/pack.ts";
+import type { FileCorpusOptions } from "../node/read-corpus.ts";
+import { type CorpusFlags, corpusOptionsOf, printNotice, readCorpusArguments } from "./corpus-input.ts";
+
+/** Mistakes are few or rare. More unlisted tags than this, on more than this share of tokens, are another tagset. */
+const FEW_TAGS = 5;
+const RARE_SHARE = 0.1;
+const MOST_NOTICES = 10;
+
+function hasOtherTagset({ labels, labelNames }: Corpus, unlisted: Set<string>): boolean {
+  const tokens = labels.filter((label) => unlisted.has(labelNames[label])).length;
+  return (
+    unlisted.size === labelNames.length || (unlisted.size > FEW_TAGS && tokens > RARE_SHARE * labels.length)
+  );
+}
+
+/** Reads a corpus, and reports each tag that the pack lacks at its first line: as an error under `--strict`. */
+export async function readCorpusFor(
+  pack: LanguagePack | undefined,
+  paths: string[],
+  flags: CorpusFlags,
+): Promise<Corpus> {
+  if (!pack?.tagset.length) return readCorpusArguments(paths, flags);
+  const files: [Uint8Array, string][] = [];
+  const keepFiles: FileCorpusOptions = { onFile: (...file) => files.push(file) };
+  const corpus = await readCorpusArguments(paths, flags, keepFiles);
+  const listed = pack.tagset.map(({ tag }) => tag);
+  const unlisted = new Set(corpus.labelNames.filter((tag) => !listed.includes(tag)));
+  if (unlisted.size === 0) return corpus;
+  if (hasOtherTagset(corpus, unlisted)) {
+    printNotice(`the corpus has another tagset than the pack "${pack.code}", so its tags are not checked`);
+    return corpus;
+  }
+  // Only the whole corpus shows that these are mistakes, so it is read again for their lines.
+  const folded = listed.map((tag) => tag.toLowerCase());
+  const faults = new Map(
+    [...unlisted].slice(0, MOST_NOTICES).map((tag) => {
+      const nearest = listed[folded.indexOf(closest(tag.toLowerCase(), folded))];
+      return [
+        tag,
+        `${JSON.stringify(tag)} is not a tag of the pack "${pack.code}"; the nearest is ${nearest}`,
+      ];
+    }),
+  );
+  const parser = new CorpusParser({
+    ...corpusOptionsOf(flags),
+    checkTag: (tag) => faults.get(tag),
+    onNotice(notice) {
+      if ([...faults.values()].some((fault) => notice.endsWith(fault))) printNotice(notice);
+    },
+  });
+  for (const file of files) parser.add(...file);
+  if (unlisted.size > faults.size)
+    printNotice(`the pack lacks ${unlisted.size - faults.size} more of the tags`);
+  return corpus;
+}
