@@ -8,6 +8,8 @@ import { installPacked, ROOT, TYPED_PROGRAM } from "./support/package.ts";
 import { toySentences } from "./support/toy-language.ts";
 
 const path = scratchFolder();
+/** A folder from which no package can be found. */
+const elsewhere = scratchFolder();
 let tarball: string;
 beforeAll(() => {
   tarball = installPacked(path());
@@ -48,6 +50,57 @@ test.each([
     resolution,
   ];
   expect(tool("tsc", path("typed.ts", TYPED_PROGRAM), ...flags)).toBe("");
+});
+
+test.each([
+  ["tagloom", 'export * from "tagloom";'],
+  ["tagloom/node", 'export * from "tagloom/node";'],
+])("the types of %s check with Node's own and no DOM", (_, program) => {
+  const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+  const flags = ["--strict", "--noEmit", "--lib", "es2022", "--module", "nodenext", ...types];
+  expect(tool("tsc", path("server.ts", program), ...flags)).toBe("");
+});
+
+test.each([
+  ["cjs", "cjs"],
+  ["esm", "mjs"],
+])("bundled for Node as %s, it tags, and says what training needs", (format, extension) => {
+  const program = `import { load, loadLanguage, parseCorpus, tagStream, train } from "tagloom";
+    import { tagFiles } from "tagloom/node";
+    async function countDogs(chunks) {
+      let count = 0;
+      for await (const bytes of chunks) count += Buffer.from(bytes).toString().split("dog/NOUN").length - 1;
+      return count;
+    }
+    load("en").then(async (english) => {
+      const options = { format: "tokens", threads: 2 };
+      console.log(JSON.stringify([
+        english.tag(["She", "sings"]),
+        await countDogs(tagStream(english, Array(300).fill("the dog barks .\\n".repeat(1000)), options)),
+        await countDogs(tagFiles(english, "large.txt", options)),
+        parseCorpus('word,tag\\n"a,b",X\\n', { format: "csv" }).labelNames,
+        (await loadLanguage("kha")).code,
+        await train([[["a", "X"]]]).catch((error) => error.message),
+      ]));
+    });`;
+  path("large.txt", "the dog barks .\n".repeat(300_000));
+  const bundle = elsewhere(`server.${extension}`);
+  tool(
+    "esbuild",
+    path("server.js", program),
+    "--bundle",
+    "--platform=node",
+    `--format=${format}`,
+    `--outfile=${bundle}`,
+  );
+  expect(JSON.parse(run(process.execPath, bundle))).toEqual([
+    ["PRON", "VERB"],
+    300_000,
+    300_000,
+    ["X"],
+    "kha",
+    expect.stringContaining("keep the package external"),
+  ]);
 });
 
 test("bundled libraries keep their licences", () => {

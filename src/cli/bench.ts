@@ -2,13 +2,14 @@ import { Command } from "commander";
 import { measureSpeed } from "../evaluation/speed.ts";
 import { renderTables } from "../report/terminal.ts";
 import { addFormatOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { jsonOption, loadModel, modelOption } from "./options.ts";
-import { print } from "./output.ts";
+import { jsonOption, loadModel, modelFile, modelOption } from "./options.ts";
+import { checkOutputs, print } from "./output.ts";
 
 async function run(
   file: string | undefined,
   flags: CorpusFlags & { model: string; json?: boolean },
 ): Promise<void> {
+  checkOutputs([undefined], [file, modelFile(flags.model)]);
   const tagger = await loadModel(flags.model);
   const speed = measureSpeed(
     tagger,

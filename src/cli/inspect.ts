@@ -12,8 +12,8 @@ import { previewTemplates } from "../taggers/crf/preview.ts";
 import { describeTagger } from "../taggers/describe.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
-import { jsonOption, loadModel, parseCount } from "./options.ts";
-import { print } from "./output.ts";
+import { jsonOption, loadModel, modelFile, packFile, parseCount } from "./options.ts";
+import { checkOutputs, print } from "./output.ts";
 import { nameTemplate } from "./template-errors.ts";
 
 type Flags = CorpusFlags & {
@@ -120,6 +120,8 @@ async function inspect(paths: string[], flags: Flags): Promise<Findings> {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
+  const inputs = flags.template === undefined ? paths.map(modelFile) : [...paths, flags.template];
+  checkOutputs([undefined], [...inputs, packFile(flags.lang)]);
   const { data, tables } = await inspect(paths, flags);
   print(flags.json ? JSON.stringify(data) : renderTables(tables));
 }

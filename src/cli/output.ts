@@ -3,7 +3,7 @@ import { existsSync, fstatSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { Option } from "commander";
 import { InputError } from "../errors.ts";
-import { filesUnder, STANDARD_INPUT } from "../node/input-files.ts";
+import { filesUnder, pathOf, STANDARD_INPUT } from "../node/input-files.ts";
 import {
   type Chunks,
   checkWritable,
@@ -48,9 +48,10 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: r
       throw new InputError("would be written twice; give each output its own name", { file });
     written.set(key, file);
   }
-  const present = inputs.filter(
-    (input): input is string => input === STANDARD_INPUT || (typeof input === "string" && existsSync(input)),
-  );
+  const present = inputs
+    .filter((input) => typeof input === "string")
+    .map(pathOf)
+    .filter((input) => input === STANDARD_INPUT || existsSync(input));
   for (const input of present.flatMap(filesUnder)) {
     const file = written.get(identify(input === STANDARD_INPUT ? 0 : input) ?? "");
     if (file !== undefined)

@@ -1,6 +1,7 @@
 /** The files that a user names: folders opened out, gzip undone, and system errors put in plain words. */
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { InputError } from "../errors.ts";
 
@@ -9,6 +10,11 @@ export const STANDARD_INPUT = "-";
 
 export function displayName(path: string): string {
   return path === STANDARD_INPUT ? "standard input" : path;
+}
+
+/** A model or a pack may be named by a file's URL. */
+export function pathOf(address: string): string {
+  return address.startsWith("file:/") ? fileURLToPath(address) : address;
 }
 
 /** What comes with a corpus but is no part of it. */

@@ -1,13 +1,12 @@
 /** What the portable code needs from its host, reached as `#platform`. */
 import Module from "node:module";
 import { availableParallelism } from "node:os";
-import { fileURLToPath } from "node:url";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
 import { constants, inflateRawSync } from "node:zlib";
 import { TagloomError } from "../errors.ts";
 import { fetchModel } from "../model/fetch.ts";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
-import { readUnzipped } from "./input-files.ts";
+import { pathOf, readUnzipped } from "./input-files.ts";
 
 export const coreCount: () => number = availableParallelism;
 
@@ -28,7 +27,7 @@ export function inflate(bytes: Uint8Array, size: number): Uint8Array {
 /** The bytes at a URL or a path. A file is unzipped if it is gzip. */
 export async function readAddress(address: string | URL): Promise<Uint8Array> {
   if (/^(https?|data|blob):/.test(String(address))) return fetchModel(address);
-  return readUnzipped(String(address).startsWith("file:") ? fileURLToPath(address) : String(address));
+  return readUnzipped(pathOf(String(address)));
 }
 
 function portOf(end: Worker | MessagePort): Port {

@@ -40,9 +40,10 @@ function writeError(error: unknown, path: string): unknown {
   });
 }
 
-/** Whether the output takes the place of what is at `path`. A pipe or a device is written to as it stands. */
+/** Whether the output takes the place of what is at `path`. A pipe, a device or an open descriptor is added to. */
 export function isReplaced(path: string): boolean {
-  return !isStandardOutput(path) && (!existsSync(path) || statSync(path).isFile());
+  if (isStandardOutput(path) || /^\/(dev|proc\/self)\/(fd\/\d+|stderr)$/.test(path)) return false;
+  return !existsSync(path) || statSync(path).isFile();
 }
 
 /** Where `path` leads through symbolic links, whether or not a file is there yet. */
@@ -171,7 +172,7 @@ export async function writeStreamAtomically(path: string, source: Chunks): Promi
   try {
     if (isStandardOutput(path)) await streamToStandardOutput(chunks);
     else if (isReplaced(path)) await replace(targetOf(path), chunks);
-    else await fill(await open(path, "w"), chunks);
+    else await fill(await open(path, "a"), chunks);
   } catch (error) {
     throw writeError(error, path);
   }
