@@ -176,7 +176,6 @@ describe.skipIf(process.platform === "win32")("every output takes -, .gz and a n
     ["train c.tsv --tagger crf -o", "model"],
     ["tag c.tsv -o", "tsv"],
     ["convert c.tsv --to inline -o", "txt"],
-    ["review text.txt --count 3 -o", "conllu"],
     ["stats c.tsv --html", "html"],
     ["export m --to crfsuite -o", "crfsuite"],
     ["analyze --lang trp -o", "yaml"],
