@@ -3,9 +3,9 @@ export {
   collectGradient,
   gatherWeights,
   passSentences,
-  spreadBundles,
+  spreadSummedRows,
   spreadWeights,
-  sumBundles,
+  sumRows,
 } from "../training/pass";
 export { predictSentence } from "../training/predict";
 export { joinLists } from "../training/problem";

@@ -5,17 +5,17 @@
  *   β[t][i] = s[t] · Σ_j M[i][j] · x[t+1][j],  where x[t] = e[t] · β[t] is what `backward` keeps
  *   p(y[t] = j) = α[t][j] · β[t][j]            p(y[t] = i, y[t+1] = j) = s[t] · α[t][i] · M[i][j] · x[t+1][j]
  *
- * Training may name a few leading labels at each token. The sums then cover exactly the paths that never take
- * two other labels in a row, and cost (leaders × labels) in place of labels². What is left out is a product of
- * two small probabilities. When every label leads, the result is exact.
+ * Training may name a few active labels at each token. The sums then cover exactly the paths that never take
+ * two other labels in a row, and cost (active labels × labels) in place of labels². What is left out is a product of
+ * two small probabilities. When every label is active, the result is exact.
  */
 import { addScaled, dot, exponentiate, horizontalMax, multiplyAdd, transpose } from "../runtime/vector";
 import { cellOf, Lattice, loadTransitions, matrixBytes } from "./lattice";
 import { forwardBackwardInLogSpace } from "./log-space";
 
-/** One leading label at one token. */
+/** One active label at one token. */
 @unmanaged
-export class Leader {
+export class ActiveLabel {
   /** The label's byte offset in a row, and its row's byte offset in a matrix. */
   column: usize;
   row: usize;
@@ -24,7 +24,7 @@ export class Leader {
   backward: f32;
 }
 
-export const LEADER_BYTES: usize = 16;
+export const ACTIVE_BYTES: usize = 16;
 
 /** Transitions further apart than this, or a β above this, could outweigh a score that exp rounded to 0. */
 const WIDEST_TRANSITIONS: f32 = 36;
@@ -60,25 +60,25 @@ export function loadFactors(lattice: Lattice, token: i32): void {
 }
 
 // @inline
-export function firstLeader(lattice: Lattice, token: i32): usize {
-  return load<usize>(lattice.leaderStarts + (token << 2));
+export function firstActive(lattice: Lattice, token: i32): usize {
+  return load<usize>(lattice.activeStarts + (token << 2));
 }
 
-/** Whether some label does not lead, among the leaders from `first` to `end`. */
+/** Whether some label is not active, among the active labels from `first` to `end`. */
 // @inline
 export function hasOthers(lattice: Lattice, first: usize, end: usize): bool {
-  return end - first < <usize>lattice.labelCount * LEADER_BYTES;
+  return end - first < <usize>lattice.labelCount * ACTIVE_BYTES;
 }
 
-/** Lists each token's leaders, and takes their best score as its shift. Gives the sum of the shifts. */
-function listLeaders(lattice: Lattice, length: i32): f64 {
+/** Lists each token's active labels, and takes their best score as its shift. Gives the sum of the shifts. */
+function listActiveLabels(lattice: Lattice, length: i32): f64 {
   const rowBytes = lattice.rowBytes;
   const labelCount = lattice.labelCount;
-  let next = lattice.leaders;
-  let bits = lattice.leaderBits;
+  let next = lattice.activeLabels;
+  let bits = lattice.activeBits;
   let scores = lattice.scores;
   let sum: f64 = 0;
-  store<usize>(lattice.leaderStarts, next);
+  store<usize>(lattice.activeStarts, next);
   for (let token = 0; token < length; token++, scores += rowBytes) {
     let most = f32x4.splat(-f32.MAX_VALUE);
     for (let group = 0; group < labelCount; group += 64) {
@@ -87,14 +87,14 @@ function listLeaders(lattice: Lattice, length: i32): f64 {
         word &= load<u64>(bits);
         bits += 8;
       }
-      for (; word; word &= word - 1, next += LEADER_BYTES) {
+      for (; word; word &= word - 1, next += ACTIVE_BYTES) {
         const label = <usize>group + <usize>ctz(word);
-        changetype<Leader>(next).column = label << 2;
-        changetype<Leader>(next).row = label * rowBytes;
+        changetype<ActiveLabel>(next).column = label << 2;
+        changetype<ActiveLabel>(next).row = label * rowBytes;
         most = f32x4.pmax(most, v128.load32_zero(scores + (label << 2)));
       }
     }
-    store<usize>(lattice.leaderStarts + (token << 2), next, 4);
+    store<usize>(lattice.activeStarts + (token << 2), next, 4);
     store<f32>(lattice.shifts + (token << 2), f32x4.extract_lane(most, 0));
     sum += f32x4.extract_lane(most, 0);
   }
@@ -112,11 +112,11 @@ function finish(sum: v128, forward: usize, backward: usize, marginals: usize, is
   }
 }
 
-/** Sums, in registers, `vectors` (2, 4 or 6) vectors of the leaders' matrix rows, weighted by their α or x. */
+/** Sums, in registers, `vectors` (2, 4 or 6) vectors of the active labels' matrix rows, weighted by their α or x. */
 // @inline
 function mixColumns(
   matrix: usize,
-  leader: usize,
+  active: usize,
   end: usize,
   scale: v128,
   forward: usize,
@@ -131,10 +131,10 @@ function mixColumns(
   let sum3 = sum0;
   let sum4 = sum0;
   let sum5 = sum0;
-  for (; leader < end; leader += LEADER_BYTES) {
-    const row = matrix + changetype<Leader>(leader).row;
-    const field = isForward ? offsetof<Leader>("forward") : offsetof<Leader>("backward");
-    const weight = f32x4.mul(v128.load32_splat(leader + field), scale);
+  for (; active < end; active += ACTIVE_BYTES) {
+    const row = matrix + changetype<ActiveLabel>(active).row;
+    const field = isForward ? offsetof<ActiveLabel>("forward") : offsetof<ActiveLabel>("backward");
+    const weight = f32x4.mul(v128.load32_splat(active + field), scale);
     sum0 = multiplyAdd(sum0, weight, v128.load(row));
     sum1 = multiplyAdd(sum1, weight, v128.load(row, 16));
     if (vectors === 2) continue;
@@ -182,11 +182,11 @@ function runForward(lattice: Lattice, length: i32): f64 {
   let logarithm: f64 = 0;
   let product: f64 = 1;
   let scale: f32 = 1;
-  let previous = lattice.leaders;
+  let previous = lattice.activeLabels;
   let first = previous;
   memory.copy(forward, emissions, rowBytes);
   for (let token = 0; token < length; token++, forward += rowBytes, emissions += rowBytes) {
-    const end = firstLeader(lattice, token + 1);
+    const end = firstActive(lattice, token + 1);
     if (token > 0) {
       if (lattice.edgeStep) loadFactors(lattice, token);
       logarithm += lattice.shift;
@@ -194,14 +194,14 @@ function runForward(lattice: Lattice, length: i32): f64 {
     }
     const followsOthers = token > 0 && hasOthers(lattice, previous, first);
     let total: f32 = 0;
-    for (let at = first; at < end; at += LEADER_BYTES) {
-      const leader = changetype<Leader>(at);
-      leader.backward = load<f32>(emissions + leader.column);
+    for (let at = first; at < end; at += ACTIVE_BYTES) {
+      const active = changetype<ActiveLabel>(at);
+      active.backward = load<f32>(emissions + active.column);
       const alpha = followsOthers
-        ? leader.backward * scale * dot(forward - rowBytes, lattice.factorsTransposed + leader.row, rowBytes)
-        : load<f32>(forward + leader.column);
-      store<f32>(forward + leader.column, alpha);
-      leader.forward = alpha;
+        ? active.backward * scale * dot(forward - rowBytes, lattice.factorsTransposed + active.row, rowBytes)
+        : load<f32>(forward + active.column);
+      store<f32>(forward + active.column, alpha);
+      active.forward = alpha;
       total += alpha;
     }
     if (token === length - 1) {
@@ -221,7 +221,7 @@ function runForward(lattice: Lattice, length: i32): f64 {
   return logarithm - Math.log(product);
 }
 
-/** Fills x and the marginals, and leaves in `forward` only the labels that do not lead. False if β ran away. */
+/** Fills x and the marginals, and leaves in `forward` only the labels that are not active. False if β ran away. */
 function runBackward(lattice: Lattice, length: i32): bool {
   const rowBytes = lattice.rowBytes;
   let isSound = true;
@@ -231,7 +231,7 @@ function runBackward(lattice: Lattice, length: i32): bool {
     const backward = lattice.backward + offset;
     const marginals = lattice.marginals + offset;
     const scale = load<f32>(lattice.scales + (token << 2));
-    const next = firstLeader(lattice, token + 1);
+    const next = firstActive(lattice, token + 1);
     let precedesOthers = false;
     if (token === length - 1) {
       for (let at: usize = 0; at < rowBytes; at += 16) {
@@ -239,22 +239,22 @@ function runBackward(lattice: Lattice, length: i32): bool {
       }
     } else {
       if (lattice.edgeStep) loadFactors(lattice, token + 1);
-      const end = firstLeader(lattice, token + 2);
+      const end = firstActive(lattice, token + 2);
       mixRows(lattice.factorsTransposed, next, end, scale, forward, backward, marginals, rowBytes, false);
       precedesOthers = hasOthers(lattice, next, end);
     }
     if (!(scale < LARGEST_BETA)) isSound = false;
-    for (let at = firstLeader(lattice, token); at < next; at += LEADER_BYTES) {
-      const leader = changetype<Leader>(at);
+    for (let at = firstActive(lattice, token); at < next; at += ACTIVE_BYTES) {
+      const active = changetype<ActiveLabel>(at);
       // Where e was rounded to 0, β bounds the probability that was lost.
-      if (precedesOthers || (leader.backward === 0 && token < length - 1)) {
-        const beta = scale * dot(backward + rowBytes, lattice.factors + leader.row, rowBytes);
+      if (precedesOthers || (active.backward === 0 && token < length - 1)) {
+        const beta = scale * dot(backward + rowBytes, lattice.factors + active.row, rowBytes);
         if (!(beta < LARGEST_BETA)) isSound = false;
-        store<f32>(backward + leader.column, beta * leader.backward);
-        store<f32>(marginals + leader.column, beta * leader.forward);
+        store<f32>(backward + active.column, beta * active.backward);
+        store<f32>(marginals + active.column, beta * active.forward);
       }
-      leader.backward = load<f32>(backward + leader.column);
-      store<f32>(forward + leader.column, 0);
+      active.backward = load<f32>(backward + active.column);
+      store<f32>(forward + active.column, 0);
     }
   }
   return isSound;
@@ -269,7 +269,7 @@ export function forwardBackward(lattice: Lattice, length: i32): f64 {
   if (lattice.edgeStep) lattice.isWide = 0;
   lattice.isLogarithmic = 0;
   if (!lattice.isWide) {
-    const shifts = listLeaders(lattice, length);
+    const shifts = listActiveLabels(lattice, length);
     exponentiate(lattice.backward, lattice.scores, lattice.shifts, length, lattice.rowBytes);
     const logNormaliser = shifts + runForward(lattice, length);
     if (isFinite(logNormaliser) && !lattice.isWide && runBackward(lattice, length)) return logNormaliser;

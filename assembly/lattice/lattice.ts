@@ -45,11 +45,11 @@ export class Lattice {
   /** f32 [token] each. */
   shifts: usize;
   scales: usize;
-  /** u64 [token][ceil(labels / 64)] a bit for each leading label, or 0 if all of them lead. */
-  leaderBits: usize;
-  /** Leader [token × labels] at most, and pointers to each token's first, [token + 1]. */
-  leaders: usize;
-  leaderStarts: usize;
+  /** u64 [token][ceil(labels / 64)] a bit for each active label, or 0 if all of them are active. */
+  activeBits: usize;
+  /** ActiveLabel [token × labels] at most, and pointers to each token's first, [token + 1]. */
+  activeLabels: usize;
+  activeStarts: usize;
   /** Whether `forward` and `backward` hold logarithms. */
   isLogarithmic: i32;
 }

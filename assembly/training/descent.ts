@@ -8,17 +8,17 @@ import { cellOf } from "../lattice/lattice";
 import { addScaled, multiplyAdd } from "../runtime/vector";
 import { joinLists, Problem, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
-import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";
+import { flushTransitions, refreshFactors, scoreSentence, sentenceLoss, TransitionTarget } from "./sentence";
 
 @unmanaged
 export class Descent {
   problem: Problem;
-  /** u32, laid out like the weights: all ones where a pair exists. */
+  /** u32, laid out like the weights: all ones where a weight exists. */
   mask: usize;
   /** f32 beside each reference, if there are values: the step that the attribute takes for a residual of 1. */
   stepFactors: usize;
   rate: f32;
-  pairRate: f32;
+  transitionRate: f32;
   smallResidual: f32;
   random: u32;
 }
@@ -42,7 +42,14 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
       joinLists(problem, problem.lists, first, first + length, starts, references);
     }
     scoreSentence(problem, workspace, references, starts, first, length);
-    loss += sentenceLoss(problem, workspace, first, length, PairTarget.WEIGHTS, -descent.pairRate);
+    loss += sentenceLoss(
+      problem,
+      workspace,
+      first,
+      length,
+      TransitionTarget.WEIGHTS,
+      -descent.transitionRate,
+    );
 
     // A sentence's steps are all taken from one point, so a very long one must take shorter steps.
     const rate = descent.rate * min<f32>(1, 200 / <f32>length);
@@ -68,7 +75,8 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
       else scatterItems<f32>(rows, references, starts, 1, row, rows.weights, descent.mask);
     }
   }
-  if (!workspace.lattice.edgeStep) flushPairs(workspace, 0, PairTarget.WEIGHTS, -descent.pairRate);
+  if (!workspace.lattice.edgeStep)
+    flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);
   problem.version++;
   return loss;
 }

@@ -12,7 +12,7 @@ import { byteOffsetOf } from "../lattice/rows";
 import { addTo } from "../runtime/vector";
 import { joinLists, Problem, workspaceOf } from "./problem";
 import { scatterValuedItems } from "./scatter";
-import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";
+import { flushTransitions, refreshFactors, scoreSentence, sentenceLoss, TransitionTarget } from "./sentence";
 
 /** What a squared residual of 1 adds to a row's history. */
 const AGEING: f32 = 0.2;
@@ -22,14 +22,14 @@ const SMALL_RESIDUAL: f32 = 0.05;
 @unmanaged
 export class MarginDescent {
   problem: Problem;
-  /** u32, laid out like the weights: all ones where a pair exists. */
+  /** u32, laid out like the weights: all ones where a weight exists. */
   mask: usize;
   /** f32, laid out like the weights. A row's first cell holds 1 + its squared residuals, or infinity to stay 0. */
   history: usize;
   /** f32 scratch, beside one sentence's references. */
   steps: usize;
   rate: f32;
-  pairRate: f32;
+  transitionRate: f32;
   margin: f32;
   dropout: f32;
   random: u32;
@@ -83,7 +83,7 @@ export function descendWithMargin(descent: MarginDescent, order: usize, count: i
     }
     // A sentence's steps are all taken from one point, so a very long one must take shorter steps.
     const share = min<f32>(1, 200 / <f32>length);
-    loss += sentenceLoss(problem, workspace, first, length, PairTarget.WEIGHTS, 0);
+    loss += sentenceLoss(problem, workspace, first, length, TransitionTarget.WEIGHTS, 0);
     for (let token = 0; token < length; token++) {
       const residuals = cellOf(lattice, lattice.marginals, token, 0);
       const label = load<i32>(gold + (token << 2));
@@ -113,7 +113,7 @@ export function descendWithMargin(descent: MarginDescent, order: usize, count: i
       );
     }
   }
-  flushPairs(workspace, 0, PairTarget.WEIGHTS, -descent.pairRate);
+  flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);
   problem.version++;
   return loss;
 }

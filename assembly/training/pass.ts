@@ -1,10 +1,10 @@
 /**
- * One pass over the corpus, in five steps that each run in chunks on any threads:
+ * One pass over the corpus, in five steps that each run in batches on any threads:
  *
  *   spreadWeights   the optimiser's compact vector → the padded rows
- *   sumBundles      rows of the frequent lists
+ *   sumRows      rows of the frequent lists
  *   passSentences   loss and residuals, scattered into each thread's own fixed-point gradient
- *   spreadBundles   the bundles' gradients → their members'
+ *   spreadSummedRows   the summed rows' gradients → their members'
  *   collectGradient the threads' gradients → one compact f32 vector
  */
 import { cellOf, Lattice } from "../lattice/lattice";
@@ -12,7 +12,7 @@ import { scoreItems } from "../lattice/rows";
 import { horizontalSum } from "../runtime/vector";
 import { Problem, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
-import { flushPairs, PairTarget, refreshFactors, scoreSentence, sentenceLoss } from "./sentence";
+import { flushTransitions, refreshFactors, scoreSentence, sentenceLoss, TransitionTarget } from "./sentence";
 
 export enum Goal {
   LOSS,
@@ -30,43 +30,43 @@ export class Pass {
   result: usize;
   offsets: usize;
   weightCount: i32;
-  weightsPerChunk: i32;
-  bundlesPerChunk: i32;
-  /** i32 [chunk + 1] → sentence. */
-  chunkStarts: usize;
-  /** f64 [chunk][4]: the loss; the sum of the residuals' sizes, which bounds the gradient; wrong tokens and sentences. */
+  weightsPerBatch: i32;
+  rowsPerBatch: i32;
+  /** i32 [batch + 1] → sentence. */
+  batchStarts: usize;
+  /** f64 [batch][4]: the loss; the sum of the residuals' sizes, which bounds the gradient; wrong tokens and sentences. */
   totals: usize;
   countsErrors: i32;
   /** The fixed-point value of 1: a power of two, at most 2^22. */
   unit: f32;
 }
 
-export function spreadWeights(pass: Pass, chunk: i32, thread: i32): void {
+export function spreadWeights(pass: Pass, batch: i32, thread: i32): void {
   const weights = workspaceOf(pass.problem, thread).rows.weights;
   const offsets = pass.offsets;
   const point = pass.point;
-  const end = (<usize>min(pass.weightCount, (chunk + 1) * pass.weightsPerChunk)) << 2;
-  for (let at = (<usize>(chunk * pass.weightsPerChunk)) << 2; at < end; at += 4) {
+  const end = (<usize>min(pass.weightCount, (batch + 1) * pass.weightsPerBatch)) << 2;
+  for (let at = (<usize>(batch * pass.weightsPerBatch)) << 2; at < end; at += 4) {
     store<u32>(weights + (load<u32>(offsets + at) << 2), load<u32>(point + at));
   }
 }
 
 /** The reverse of spreadWeights, into `result`. */
-export function gatherWeights(pass: Pass, chunk: i32, thread: i32): void {
+export function gatherWeights(pass: Pass, batch: i32, thread: i32): void {
   const weights = workspaceOf(pass.problem, thread).rows.weights;
-  const end = (<usize>min(pass.weightCount, (chunk + 1) * pass.weightsPerChunk)) << 2;
-  for (let at = (<usize>(chunk * pass.weightsPerChunk)) << 2; at < end; at += 4) {
+  const end = (<usize>min(pass.weightCount, (batch + 1) * pass.weightsPerBatch)) << 2;
+  for (let at = (<usize>(batch * pass.weightsPerBatch)) << 2; at < end; at += 4) {
     store<u32>(pass.result + at, load<u32>(weights + (load<u32>(pass.offsets + at) << 2)));
   }
 }
 
-export function sumBundles(pass: Pass, chunk: i32, thread: i32): void {
+export function sumRows(pass: Pass, batch: i32, thread: i32): void {
   const problem = pass.problem;
   const rows = workspaceOf(problem, thread).rows;
-  const first = chunk * pass.bundlesPerChunk;
-  const count = min(pass.bundlesPerChunk, problem.bundleCount - first);
-  const target = rows.weights + problem.bundleOffset + <usize>first * rows.rowBytes;
-  scoreItems(rows, problem.bundles.references, problem.bundles.starts + (first << 2), count, target);
+  const first = batch * pass.rowsPerBatch;
+  const count = min(pass.rowsPerBatch, problem.summedRowCount - first);
+  const target = rows.weights + problem.summedRowOffset + <usize>first * rows.rowBytes;
+  scoreItems(rows, problem.summedRows.references, problem.summedRows.starts + (first << 2), count, target);
 }
 
 /**
@@ -111,19 +111,19 @@ function countErrors(problem: Problem, lattice: Lattice, first: i32, length: i32
   return errors;
 }
 
-export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
+export function passSentences(pass: Pass, batch: i32, thread: i32): void {
   const problem = pass.problem;
   const workspace = workspaceOf(problem, thread);
   const residuals = workspace.lattice.marginals;
   const references = problem.tokens.references;
-  const target = pass.goal === Goal.GRADIENT ? PairTarget.GRADIENT : PairTarget.NOWHERE;
+  const target = pass.goal === Goal.GRADIENT ? TransitionTarget.GRADIENT : TransitionTarget.NOWHERE;
   let loss: f64 = 0;
   let size: f64 = 0;
   let tokenErrors = 0;
   let sentenceErrors = 0;
   refreshFactors(problem, workspace);
-  const end = load<i32>(pass.chunkStarts + (chunk << 2), 4);
-  for (let sentence = load<i32>(pass.chunkStarts + (chunk << 2)); sentence < end; sentence++) {
+  const end = load<i32>(pass.batchStarts + (batch << 2), 4);
+  for (let sentence = load<i32>(pass.batchStarts + (batch << 2)); sentence < end; sentence++) {
     const first = load<i32>(problem.sentenceStarts + (sentence << 2));
     const length = load<i32>(problem.sentenceStarts + (sentence << 2), 4) - first;
     const starts = problem.tokens.starts + (first << 2);
@@ -154,20 +154,21 @@ export function passSentences(pass: Pass, chunk: i32, thread: i32): void {
       scatterItems<i32>(workspace.rows, references, starts, length, residuals, workspace.gradient, 0);
     }
   }
-  if (pass.goal === Goal.GRADIENT && !workspace.lattice.edgeStep) flushPairs(workspace, 0, target, pass.unit);
-  const totals = pass.totals + (chunk << 5);
+  if (pass.goal === Goal.GRADIENT && !workspace.lattice.edgeStep)
+    flushTransitions(workspace, 0, target, pass.unit);
+  const totals = pass.totals + (batch << 5);
   store<f64>(totals, loss);
   store<f64>(totals, size, 8);
   store<f64>(totals, tokenErrors, 16);
   store<f64>(totals, sentenceErrors, 24);
 }
 
-export function spreadBundles(pass: Pass, chunk: i32, thread: i32): void {
+export function spreadSummedRows(pass: Pass, batch: i32, thread: i32): void {
   const problem = pass.problem;
   const workspace = workspaceOf(problem, thread);
-  const first = chunk * pass.bundlesPerChunk;
-  const count = min(pass.bundlesPerChunk, problem.bundleCount - first);
-  const offset = problem.bundleOffset + <usize>first * workspace.rows.rowBytes;
+  const first = batch * pass.rowsPerBatch;
+  const count = min(pass.rowsPerBatch, problem.summedRowCount - first);
+  const offset = problem.summedRowOffset + <usize>first * workspace.rows.rowBytes;
   const bytes = <usize>count * workspace.rows.rowBytes;
   const own = workspace.gradient + offset;
   for (let other = 0; other < problem.threadCount; other++) {
@@ -177,17 +178,17 @@ export function spreadBundles(pass: Pass, chunk: i32, thread: i32): void {
       v128.store(own + at, i32x4.add(v128.load(own + at), v128.load(theirs + at)));
     memory.fill(theirs, 0, bytes);
   }
-  const starts = problem.bundles.starts + (first << 2);
-  scatterItems<i32>(workspace.rows, problem.bundles.references, starts, count, own, workspace.gradient, 0);
+  const starts = problem.summedRows.starts + (first << 2);
+  scatterItems<i32>(workspace.rows, problem.summedRows.references, starts, count, own, workspace.gradient, 0);
   memory.fill(own, 0, bytes);
 }
 
-/** Cells of pairs that do not exist gather sums too, but nothing reads them. */
-export function collectGradient(pass: Pass, chunk: i32, _thread: i32): void {
+/** Cells of features that do not exist gather sums too, but nothing reads them. */
+export function collectGradient(pass: Pass, batch: i32, _thread: i32): void {
   const offsets = pass.offsets;
   const result = pass.result;
-  const first = (<usize>(chunk * pass.weightsPerChunk)) << 2;
-  const end = (<usize>min(pass.weightCount, (chunk + 1) * pass.weightsPerChunk)) << 2;
+  const first = (<usize>(batch * pass.weightsPerBatch)) << 2;
+  const end = (<usize>min(pass.weightCount, (batch + 1) * pass.weightsPerBatch)) << 2;
   memory.fill(result + first, 0, end - first);
   for (let thread = 0; thread < pass.problem.threadCount; thread++) {
     const gradient = workspaceOf(pass.problem, thread).gradient;

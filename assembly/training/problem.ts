@@ -1,13 +1,13 @@
 /** The training data, and each thread's space for working on it. */
 import { Lattice } from "../lattice/lattice";
 import { Rows } from "../lattice/rows";
-import { PairCounts } from "./pair-counts";
+import { TransitionCounts } from "./transition-counts";
 
 @unmanaged
 export class Workspace {
   rows: Rows;
   lattice: Lattice;
-  counts: PairCounts;
+  counts: TransitionCounts;
   /** [token] rows: one sentence's expected less observed labels. */
   residuals: usize;
   /** i32, laid out like the weights: this thread's share of the gradient. */
@@ -42,17 +42,17 @@ export class Problem {
   relativeValues: usize;
   squaredValues: usize;
 
-  /** Frequent lists are summed once a pass, into rows that follow the weights from byte `bundleOffset` on. */
-  bundles: Lists;
-  bundleCount: i32;
-  bundleOffset: usize;
-  /** Each token's references, with bundles in place of their members. */
+  /** Frequent lists are summed once a pass, into rows that follow the weights from byte `summedRowOffset` on. */
+  summedRows: Lists;
+  summedRowCount: i32;
+  summedRowOffset: usize;
+  /** Each token's references, with summed rows in place of their members. */
   tokens: Lists;
 
   /** As in Lattice, for the whole corpus. */
   edges: usize;
-  leaderBits: usize;
-  /** A label becomes a leader above the first probability, and stays one above the second. At 0, none is chosen. */
+  activeBits: usize;
+  /** A label becomes active above the first probability, and stays so above the second. At 0, none is chosen. */
   joinAbove: f32;
   stayAbove: f32;
   isExact: i32;

@@ -3,15 +3,15 @@
  *
  * The two-loop recursion needs only inner products among the steps s, the gradient changes y and the slope,
  * so it runs on those small tables (src/training/lbfgs.ts) and each long vector is read twice an iteration.
- * Vectors are f32, padded with zeros to whole chunks. Each chunk writes its own f64 sums, which the caller
+ * Vectors are f32, padded with zeros to whole batches. Each batch writes its own f64 sums, which the caller
  * adds in order, so that the result does not depend on the threads.
  */
 import { addScaled, horizontalSum, multiplyAdd } from "../runtime/vector";
 
 @unmanaged
 export class Search {
-  chunkBytes: usize;
-  /** f64 [chunk][sumBytes / 8] */
+  batchBytes: usize;
+  /** f64 [batch][sumBytes / 8] */
   sums: usize;
   sumBytes: usize;
   c1: f32;
@@ -27,19 +27,19 @@ export class Search {
   direction: usize;
   /** D, the diagonal first guess at the inverse Hessian. */
   preconditioner: usize;
-  /** [pair][2] pointers to s and y, oldest first, and f32 [pair][2] + 1 coefficients for them and the slope. */
-  pairs: usize;
-  pairCount: i32;
+  /** [correction][2] pointers to s and y, oldest first, and as many f32 coefficients, with one more for the slope. */
+  corrections: usize;
+  correctionCount: i32;
   coefficients: usize;
 }
 
 // @inline
-function putSum(search: Search, chunk: i32, index: i32, lanes: v128): void {
-  store<f64>(search.sums + <usize>chunk * search.sumBytes + (index << 3), horizontalSum(lanes));
+function putSum(search: Search, batch: i32, index: i32, lanes: v128): void {
+  store<f64>(search.sums + <usize>batch * search.sumBytes + (index << 3), horizontalSum(lanes));
 }
 
 /** trial = point + stepLength · direction; with c1, a weight stops at 0. Sums |trial|, trial² and slope · step. */
-export function takeStep(search: Search, chunk: i32, _thread: i32): void {
+export function takeStep(search: Search, batch: i32, _thread: i32): void {
   const zero = f32x4.splat(0);
   const length = f32x4.splat(search.stepLength);
   const mayStop = i32x4.splat(search.c1 > 0 ? -1 : 0);
@@ -50,7 +50,7 @@ export function takeStep(search: Search, chunk: i32, _thread: i32): void {
   let sizes = zero;
   let squares = zero;
   let change = zero;
-  for (let at = <usize>chunk * search.chunkBytes, end = at + search.chunkBytes; at < end; at += 16) {
+  for (let at = <usize>batch * search.batchBytes, end = at + search.batchBytes; at < end; at += 16) {
     const before = v128.load(point + at);
     let after = multiplyAdd(before, length, v128.load(direction + at));
     after = v128.andnot(after, v128.and(mayStop, f32x4.lt(f32x4.mul(before, after), zero)));
@@ -59,9 +59,9 @@ export function takeStep(search: Search, chunk: i32, _thread: i32): void {
     squares = multiplyAdd(squares, after, after);
     change = multiplyAdd(change, v128.load(slope + at), f32x4.sub(after, before));
   }
-  putSum(search, chunk, 0, sizes);
-  putSum(search, chunk, 1, squares);
-  putSum(search, chunk, 2, change);
+  putSum(search, batch, 0, sizes);
+  putSum(search, batch, 1, squares);
+  putSum(search, batch, 2, change);
 }
 
 /** The slope at the trial point: the smooth gradient, moved by c1 with the weight's sign, or towards 0 at 0. */
@@ -83,15 +83,15 @@ function fillSlope(search: Search, first: usize, end: usize): void {
 }
 
 /**
- * Accepts the trial point: fills the slope there and the newest pair. For each pair i
+ * Accepts the trial point: fills the slope there and the newest correction. For each correction i
  * it sums s_i · y, y_i · D y, s_i · slope and y_i · D slope, where y is the newest.
  */
-export function acceptStep(search: Search, chunk: i32, _thread: i32): void {
-  const first = <usize>chunk * search.chunkBytes;
-  const end = first + search.chunkBytes;
+export function acceptStep(search: Search, batch: i32, _thread: i32): void {
+  const first = <usize>batch * search.batchBytes;
+  const end = first + search.batchBytes;
   fillSlope(search, first, end);
-  const newStep = load<usize>(search.pairs + ((search.pairCount - 1) << 3));
-  const newChange = load<usize>(search.pairs + ((search.pairCount - 1) << 3), 4);
+  const newStep = load<usize>(search.corrections + ((search.correctionCount - 1) << 3));
+  const newChange = load<usize>(search.corrections + ((search.correctionCount - 1) << 3), 4);
   const zero = f32x4.splat(0);
   const twiceC2 = f32x4.splat(2 * search.c2);
   const mayRest = i32x4.splat(search.c1 > 0 ? -1 : 0);
@@ -112,9 +112,9 @@ export function acceptStep(search: Search, chunk: i32, _thread: i32): void {
   }
   const slope = search.slope;
   const preconditioner = search.preconditioner;
-  for (let pair = 0; pair < search.pairCount; pair++) {
-    const steps = load<usize>(search.pairs + (pair << 3));
-    const changes = load<usize>(search.pairs + (pair << 3), 4);
+  for (let correction = 0; correction < search.correctionCount; correction++) {
+    const steps = load<usize>(search.corrections + (correction << 3));
+    const changes = load<usize>(search.corrections + (correction << 3), 4);
     let stepByChange = zero;
     let changeByChange = zero;
     let stepBySlope = zero;
@@ -129,10 +129,10 @@ export function acceptStep(search: Search, chunk: i32, _thread: i32): void {
       stepBySlope = multiplyAdd(stepBySlope, step, slopes);
       changeBySlope = multiplyAdd(changeBySlope, change, slopes);
     }
-    putSum(search, chunk, 4 * pair, stepByChange);
-    putSum(search, chunk, 4 * pair + 1, changeByChange);
-    putSum(search, chunk, 4 * pair + 2, stepBySlope);
-    putSum(search, chunk, 4 * pair + 3, changeBySlope);
+    putSum(search, batch, 4 * correction, stepByChange);
+    putSum(search, batch, 4 * correction + 1, changeByChange);
+    putSum(search, batch, 4 * correction + 2, stepBySlope);
+    putSum(search, batch, 4 * correction + 3, changeBySlope);
   }
 }
 
@@ -140,22 +140,32 @@ export function acceptStep(search: Search, chunk: i32, _thread: i32): void {
  * direction = Σ a_i s_i + D (Σ b_i y_i + c · slope). With c1, a weight at 0 may move only down its slope.
  * Sums direction · slope.
  */
-export function formDirection(search: Search, chunk: i32, _thread: i32): void {
-  const bytes = search.chunkBytes;
-  const first = <usize>chunk * bytes;
+export function formDirection(search: Search, batch: i32, _thread: i32): void {
+  const bytes = search.batchBytes;
+  const first = <usize>batch * bytes;
   const direction = search.direction + first;
   const slope = search.slope + first;
   const preconditioner = search.preconditioner + first;
   memory.fill(direction, 0, bytes);
-  addScaled(direction, slope, load<f32>(search.coefficients + (search.pairCount << 3)), bytes);
-  for (let at: usize = 4; at < <usize>(search.pairCount << 3); at += 8) {
-    addScaled(direction, load<usize>(search.pairs + at) + first, load<f32>(search.coefficients + at), bytes);
+  addScaled(direction, slope, load<f32>(search.coefficients + (search.correctionCount << 3)), bytes);
+  for (let at: usize = 4; at < <usize>(search.correctionCount << 3); at += 8) {
+    addScaled(
+      direction,
+      load<usize>(search.corrections + at) + first,
+      load<f32>(search.coefficients + at),
+      bytes,
+    );
   }
   for (let at: usize = 0; at < bytes; at += 16) {
     v128.store(direction + at, f32x4.mul(v128.load(direction + at), v128.load(preconditioner + at)));
   }
-  for (let at: usize = 0; at < <usize>(search.pairCount << 3); at += 8) {
-    addScaled(direction, load<usize>(search.pairs + at) + first, load<f32>(search.coefficients + at), bytes);
+  for (let at: usize = 0; at < <usize>(search.correctionCount << 3); at += 8) {
+    addScaled(
+      direction,
+      load<usize>(search.corrections + at) + first,
+      load<f32>(search.coefficients + at),
+      bytes,
+    );
   }
   const zero = f32x4.splat(0);
   const mayRest = i32x4.splat(search.c1 > 0 ? -1 : 0);
@@ -170,5 +180,5 @@ export function formDirection(search: Search, chunk: i32, _thread: i32): void {
     v128.store(direction + at, v128.andnot(v128.load(direction + at), rests));
     change = f32x4.add(change, v128.andnot(products, rests));
   }
-  putSum(search, chunk, 0, change);
+  putSum(search, batch, 0, change);
 }

@@ -3,7 +3,7 @@
  *
  * A gradient is summed in fixed point, as i32. Integer addition is associative, so the sum does not depend on
  * which thread took which sentence, and it wraps, so only the final total has to fit. Online trainers add f32
- * rows straight to the weights, through a mask that keeps absent pairs at 0.
+ * rows straight to the weights, through a mask that keeps absent features at 0.
  */
 import { byteOffsetOf, DENSE, keepRest, Rows, SPARSE_BATCH, splitReferences } from "../lattice/rows";
 import { addTo } from "../runtime/vector";
@@ -65,7 +65,7 @@ function scatterSparseRows<T>(weights: usize, target: usize, list: usize, end: u
   }
 }
 
-/** `target` is laid out like the weights. For f32, `mask` is too, and holds all ones where a pair exists. */
+/** `target` is laid out like the weights. For f32, `mask` is too, and holds all ones where a weight exists. */
 export function scatterItems<T>(
   rows: Rows,
   references: usize,

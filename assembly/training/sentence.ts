@@ -1,5 +1,5 @@
 /**
- * One sentence's loss, -ln p(labels | tokens), and its residuals: expected less observed labels and label pairs.
+ * One sentence's loss, -ln p(labels | tokens), and its residuals: expected less observed labels and transitions.
  *
  * Taking the difference token by token keeps every sum small. Subtracting corpus totals in f32 would lose the
  * gradient in rounding. Where some tokens have no label, the observed side is itself an expectation, over the
@@ -9,12 +9,12 @@ import { forwardBackward, loadFactors } from "../lattice/forward-backward";
 import { cellOf, matrixBytes, pathScore } from "../lattice/lattice";
 import { byteOffsetOf, scoreItems, scoreValuedItems } from "../lattice/rows";
 import { addScaled, addTo, laneBits } from "../runtime/vector";
-import { addPairCounts, foldPairCounts } from "./pair-counts";
 import { Problem, Workspace } from "./problem";
 import { toFixedPoint } from "./scatter";
+import { addTransitionCounts, foldTransitionCounts } from "./transition-counts";
 
-/** Where pair residuals go, and the factor they take on the way. */
-export enum PairTarget {
+/** Where transition residuals go, and the factor they take on the way. */
+export enum TransitionTarget {
   NOWHERE,
   GRADIENT,
   WEIGHTS,
@@ -27,16 +27,21 @@ export function refreshFactors(problem: Problem, workspace: Workspace): void {
   loadFactors(workspace.lattice, 0);
 }
 
-/** Adds the pair residuals gathered so far to the matrices of the transition into `token`, and clears them. */
-export function flushPairs(workspace: Workspace, token: i32, target: PairTarget, factor: f32): void {
+/** Adds the transition residuals gathered so far to the matrices of the transition into `token`, and clears them. */
+export function flushTransitions(
+  workspace: Workspace,
+  token: i32,
+  target: TransitionTarget,
+  factor: f32,
+): void {
   const lattice = workspace.lattice;
   const residuals = workspace.counts.residuals;
   const bytes = matrixBytes(lattice);
-  foldPairCounts(workspace.counts, lattice);
+  foldTransitionCounts(workspace.counts, lattice);
   for (let slot = 0; slot < lattice.edgeSlots; slot++) {
     const reference = load<u32>(lattice.edges + <usize>token * lattice.edgeStep + (slot << 2));
     if (reference === 0) continue;
-    if (target === PairTarget.WEIGHTS) {
+    if (target === TransitionTarget.WEIGHTS) {
       addScaled(lattice.weights + byteOffsetOf(reference), residuals, factor, bytes);
       continue;
     }
@@ -49,42 +54,42 @@ export function flushPairs(workspace: Workspace, token: i32, target: PairTarget,
   memory.fill(residuals, 0, bytes);
 }
 
-/** Gathers `sign` times the lattice's pair marginals, less the pairs of `gold` unless that is 0. */
-function gatherPairs(
+/** Gathers `sign` times the lattice's transition marginals, less the transitions of `gold` unless that is 0. */
+function gatherTransitions(
   workspace: Workspace,
   length: i32,
   sign: f32,
   gold: usize,
-  target: PairTarget,
+  target: TransitionTarget,
   factor: f32,
 ): void {
-  if (target === PairTarget.NOWHERE) return;
+  if (target === TransitionTarget.NOWHERE) return;
   const lattice = workspace.lattice;
   const counts = workspace.counts;
-  if (!lattice.edgeStep) addPairCounts(counts, lattice, 1, length, sign);
+  if (!lattice.edgeStep) addTransitionCounts(counts, lattice, 1, length, sign);
   for (let token = 1; token < length; token++) {
     const labels = gold + (token << 2);
     if (gold) addTo(cellOf(lattice, counts.residuals, load<i32>(labels - 4), load<i32>(labels)), -1);
     if (!lattice.edgeStep) continue;
     loadFactors(lattice, token);
-    addPairCounts(counts, lattice, token, token + 1, sign);
-    flushPairs(workspace, token, target, factor);
+    addTransitionCounts(counts, lattice, token, token + 1, sign);
+    flushTransitions(workspace, token, target, factor);
   }
 }
 
 // @inline
-export function leaderBytes(labelCount: i32): usize {
+export function activeBitBytes(labelCount: i32): usize {
   return (<usize>((labelCount + 63) >> 6)) << 3;
 }
 
-/** Chooses the leaders for the next pass from the marginals. The gold label always leads. */
-function chooseLeaders(problem: Problem, workspace: Workspace, first: i32, length: i32): void {
+/** Chooses the active labels for the next pass from the marginals. The gold label is always active. */
+function chooseActiveLabels(problem: Problem, workspace: Workspace, first: i32, length: i32): void {
   const rowBytes = workspace.lattice.rowBytes;
   if (problem.joinAbove === 0) return;
-  const step = leaderBytes(workspace.lattice.labelCount);
+  const step = activeBitBytes(workspace.lattice.labelCount);
   const joinAbove = f32x4.splat(problem.joinAbove);
   const stayAbove = f32x4.splat(problem.stayAbove);
-  let bits = problem.leaderBits + <usize>first * step;
+  let bits = problem.activeBits + <usize>first * step;
   let row = workspace.lattice.marginals;
   for (let token = first; token < first + length; token++, bits += step) {
     for (let byte = bits, end = row + rowBytes; row < end; byte++, row += 32) {
@@ -119,14 +124,14 @@ function lossOfPartlyLabelled(
   workspace: Workspace,
   first: i32,
   length: i32,
-  target: PairTarget,
+  target: TransitionTarget,
   factor: f32,
 ): f64 {
   const lattice = workspace.lattice;
   const residuals = workspace.residuals;
   const bytes = <usize>length * lattice.rowBytes;
   const everyPath = forwardBackward(lattice, length);
-  gatherPairs(workspace, length, 1, 0, target, factor);
+  gatherTransitions(workspace, length, 1, 0, target, factor);
   memory.copy(residuals, lattice.marginals, bytes);
   for (let token = 0; token < length; token++) {
     const label = load<i32>(problem.gold + ((first + token) << 2));
@@ -136,12 +141,12 @@ function lossOfPartlyLabelled(
     }
   }
   const agreeingPaths = forwardBackward(lattice, length);
-  gatherPairs(workspace, length, -1, 0, target, factor);
+  gatherTransitions(workspace, length, -1, 0, target, factor);
   addScaled(residuals, lattice.marginals, -1, bytes);
-  // A label that is likely on either side should lead.
+  // A label that is likely on either side should be active.
   addScaled(lattice.marginals, lattice.marginals, 1, bytes);
   addScaled(lattice.marginals, residuals, 1, bytes);
-  chooseLeaders(problem, workspace, first, length);
+  chooseActiveLabels(problem, workspace, first, length);
   memory.copy(lattice.marginals, residuals, bytes);
   return everyPath - agreeingPaths;
 }
@@ -152,21 +157,21 @@ export function sentenceLoss(
   workspace: Workspace,
   first: i32,
   length: i32,
-  target: PairTarget,
+  target: TransitionTarget,
   factor: f32,
 ): f64 {
   const lattice = workspace.lattice;
   const gold = problem.gold + (first << 2);
-  lattice.leaderBits = problem.isExact
+  lattice.activeBits = problem.isExact
     ? 0
-    : problem.leaderBits + <usize>first * leaderBytes(lattice.labelCount);
+    : problem.activeBits + <usize>first * activeBitBytes(lattice.labelCount);
   let signs = 0;
   for (let token = 0; token < length; token++) signs |= load<i32>(gold + (token << 2));
   if (signs < 0) return lossOfPartlyLabelled(problem, workspace, first, length, target, factor);
 
   const loss = forwardBackward(lattice, length) - pathScore(lattice, gold, length);
-  gatherPairs(workspace, length, 1, gold, target, factor);
-  chooseLeaders(problem, workspace, first, length);
+  gatherTransitions(workspace, length, 1, gold, target, factor);
+  chooseActiveLabels(problem, workspace, first, length);
   for (let token = 0; token < length; token++) {
     addTo(cellOf(lattice, lattice.marginals, token, load<i32>(gold + (token << 2))), -1);
   }

@@ -3,7 +3,7 @@ import type { structs } from "../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import { strideOf } from "./weight-layout.ts";
 
-type Layouts = Pick<typeof structs, "Lattice" | "Rows" | "Leader">;
+type Layouts = Pick<typeof structs, "Lattice" | "Rows" | "ActiveLabel">;
 
 /** Labels that may not start a sentence, and [previous × labels + label] that may not follow each other, as 1s. */
 export interface Forbidden {
@@ -23,7 +23,7 @@ export class LatticeSpace {
   /** [previous][stride], as last loaded. */
   readonly transitions: Region<Float32Array>;
   readonly #arena: Arena;
-  readonly #leaderBytes: number;
+  readonly #activeBytes: number;
   #marginalTokens = 0;
   #mostReferences = -1;
 
@@ -31,7 +31,7 @@ export class LatticeSpace {
     const stride = strideOf(labelCount);
     const matrix = (): Region<Float32Array> => arena.region(Float32Array, stride * stride);
     this.#arena = arena;
-    this.#leaderBytes = labelCount * layouts.Leader.size;
+    this.#activeBytes = labelCount * layouts.ActiveLabel.size;
     this.stride = stride;
     this.scores = arena.region(Float32Array);
     this.marginals = arena.region(Float32Array);
@@ -89,8 +89,8 @@ export class LatticeSpace {
       marginals: this.marginals,
       shifts: arena.allocate(4 * tokens),
       scales: arena.allocate(4 * tokens),
-      leaders: arena.allocate(tokens * this.#leaderBytes),
-      leaderStarts: arena.allocate(4 * (tokens + 1)),
+      activeLabels: arena.allocate(tokens * this.#activeBytes),
+      activeStarts: arena.allocate(4 * (tokens + 1)),
     });
   }
 }

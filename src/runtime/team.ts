@@ -1,8 +1,8 @@
 /**
- * Runs a kernel over numbered chunks on several threads that share its memory.
+ * Runs a kernel over numbered batches on several threads that share its memory.
  *
- * The caller works through the chunks itself, and helpers claim some whenever they are free, so nobody waits
- * for a thread to start. A kernel's result must therefore not depend on which thread runs which chunk.
+ * The caller works through the batches itself, and helpers claim some whenever they are free, so nobody waits
+ * for a thread to start. A kernel's result must therefore not depend on which thread runs which batch.
  */
 import { canShareMemory } from "#platform";
 import { TagloomError } from "../errors.ts";
@@ -10,12 +10,12 @@ import { bind, type Instance } from "./loader.ts";
 import { Thread } from "./thread.ts";
 
 /** `task` is a pointer to the kernel's arguments; `thread` runs from 0 to the crew's size - 1. */
-type ChunkKernel = (task: number, chunk: number, thread: number) => void;
-type ChunkKernelName<Exports> = {
-  [Name in keyof Exports]: Exports[Name] extends ChunkKernel ? Name : never;
+type BatchKernel = (task: number, batch: number, thread: number) => void;
+type BatchKernelName<Exports> = {
+  [Name in keyof Exports]: Exports[Name] extends BatchKernel ? Name : never;
 }[keyof Exports];
 
-// Slots of the control array. Tickets count up across runs, so a late helper cannot claim a stale chunk.
+// Slots of the control array. Tickets count up across runs, so a late helper cannot claim a stale batch.
 const NEXT_TICKET = 0;
 const FIRST_TICKET = 1;
 const KERNEL = 2;
@@ -33,7 +33,7 @@ function waitWhileEqual(control: Int32Array, slot: number, value: number): void 
   Atomics.wait(control, slot, value);
 }
 
-function claimChunks(control: Int32Array, kernels: ChunkKernel[], thread: number): void {
+function claimBatches(control: Int32Array, kernels: BatchKernel[], thread: number): void {
   for (;;) {
     const ticket = Atomics.load(control, NEXT_TICKET);
     if (ticket >= Atomics.load(control, TICKET_LIMIT)) return;
@@ -57,13 +57,13 @@ interface Assignment {
   thread: number;
 }
 
-/** The helper's job: claims chunks until it is dismissed. */
+/** The helper's job: claims batches until it is dismissed. */
 export function assist({ module, memory, control, thread }: Assignment): void {
-  const kernels = Object.values(bind<Record<string, ChunkKernel>>(module, memory));
+  const kernels = Object.values(bind<Record<string, BatchKernel>>(module, memory));
   for (;;) {
     const limit = Atomics.load(control, TICKET_LIMIT);
     if (limit === DISMISSED) return;
-    claimChunks(control, kernels, thread);
+    claimBatches(control, kernels, thread);
     waitWhileEqual(control, TICKET_LIMIT, limit);
   }
 }
@@ -71,8 +71,8 @@ export function assist({ module, memory, control, thread }: Assignment): void {
 /** The threads at work on one instance. */
 export interface Crew<Exports> {
   size: number;
-  /** Calls `kernel(task, chunk, thread)` for every chunk below `chunkCount`, and returns when all are done. */
-  run(kernel: ChunkKernelName<Exports>, task: number, chunkCount: number): void;
+  /** Calls `kernel(task, batch, thread)` for every batch below `batchCount`, and returns when all are done. */
+  run(kernel: BatchKernelName<Exports>, task: number, batchCount: number): void;
 }
 
 export class Team {
@@ -87,7 +87,7 @@ export class Team {
   /** Starts the helpers now, so that they are ready sooner. Browsers start a worker only while its owner is idle. */
   async start(size = this.size): Promise<void> {
     while (this.#helpers.length < size - 1) this.#helpers.push(new Thread());
-    // A helper that fails to start only leaves more chunks to the others.
+    // A helper that fails to start only leaves more batches to the others.
     await Promise.allSettled(this.#helpers.map((helper) => helper.call("prepare", undefined)));
   }
 
@@ -99,13 +99,13 @@ export class Team {
   ): Result {
     const size = Math.max(1, Math.min(most, this.size));
     const names = Object.keys(instance.kernels as object);
-    const kernels = Object.values(instance.kernels as Record<string, ChunkKernel>);
+    const kernels = Object.values(instance.kernels as Record<string, BatchKernel>);
     if (size === 1) {
       return work({
         size,
-        run(name, task, chunkCount) {
+        run(name, task, batchCount) {
           const kernel = kernels[names.indexOf(name as string)];
-          for (let chunk = 0; chunk < chunkCount; chunk++) kernel(task, chunk, 0);
+          for (let batch = 0; batch < batchCount; batch++) kernel(task, batch, 0);
         },
       });
     }
@@ -128,16 +128,16 @@ export class Team {
     try {
       return work({
         size,
-        run(name, task, chunkCount) {
+        run(name, task, batchCount) {
           const first = control[TICKET_LIMIT];
           control[FIRST_TICKET] = first;
           control[KERNEL] = names.indexOf(name as string);
           control[TASK] = task;
-          publish(first + chunkCount);
-          claimChunks(control, kernels, 0);
+          publish(first + batchCount);
+          claimBatches(control, kernels, 0);
           for (
             let finished = first;
-            finished < first + chunkCount;
+            finished < first + batchCount;
             finished = Atomics.load(control, FINISHED)
           ) {
             waitWhileEqual(control, FINISHED, finished);

@@ -5,7 +5,7 @@ import type { CrfProblem } from "./crf-problem.ts";
 
 export interface EpochSettings {
   rate: number;
-  pairRate: number;
+  transitionRate: number;
   c1: number;
   c2: number;
   /** Tokens with a smaller residual than this are sampled. */
@@ -46,11 +46,14 @@ export class CrfDescent {
   }
 
   /** Visits the sentences in the given order, and gives the sum of their losses as they were met. */
-  runEpoch(order: Int32Array, { rate, pairRate, c1, c2, smallResidual, isAveraged }: EpochSettings): number {
+  runEpoch(
+    order: Int32Array,
+    { rate, transitionRate, c1, c2, smallResidual, isAveraged }: EpochSettings,
+  ): number {
     const { instance, weights, layout, examples } = this.#problem;
     const { sentenceStarts } = examples;
     const sentences = this.#order.load(order);
-    const descent = this.#descent.set({ rate, pairRate, smallResidual }).pointer;
+    const descent = this.#descent.set({ rate, transitionRate, smallResidual }).pointer;
     // New transitions cost labels² to load, and the more labels there are, the less often any one pair is met.
     const tokensPerBatch = Math.max(Math.min(4 * layout.stride, 256), layout.stride ** 2 / 256);
     const steps = Math.min(PENALTY_STEPS, order.length);
@@ -75,7 +78,7 @@ export class CrfDescent {
         loss += instance.kernels.descend(descent, sentences + 4 * first, next - first);
       }
       shrink(0, layout.pairStart, rate);
-      shrink(layout.pairStart, layout.size, pairRate);
+      shrink(layout.pairStart, layout.size, transitionRate);
       this.#problem.touch();
     }
     if (isAveraged) weights.view.set(this.#average.view);

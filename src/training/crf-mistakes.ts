@@ -54,12 +54,13 @@ export class CrfMistakes {
     }
   }
 
-  #countPair(token: number, from: number, to: number, amount: number): void {
+  #countTransition(token: number, from: number, to: number, amount: number): void {
     const { pairs, labelCount } = this.#problem.examples;
-    const firstPair = this.#problem.shape.labels.length;
+    const firstTransition = this.#problem.shape.labels.length;
     for (let slot = 0; slot < pairs.slots; slot++) {
       const attribute = pairs.attributes[pairs.varies ? token * pairs.slots + slot : slot];
-      if (attribute >= 0) this.#count(firstPair + (attribute * labelCount + from) * labelCount + to, amount);
+      if (attribute >= 0)
+        this.#count(firstTransition + (attribute * labelCount + from) * labelCount + to, amount);
     }
   }
 
@@ -86,8 +87,8 @@ export class CrfMistakes {
     for (let token = 0; token < length; token++) {
       if (gold[token] !== path[token]) this.#countLabels(first + token, gold[token], path[token]);
       if (token === 0 || (gold[token] === path[token] && gold[token - 1] === path[token - 1])) continue;
-      this.#countPair(first + token, gold[token - 1], gold[token], 1);
-      this.#countPair(first + token, path[token - 1], path[token], -1);
+      this.#countTransition(first + token, gold[token - 1], gold[token], 1);
+      this.#countTransition(first + token, path[token - 1], path[token], -1);
     }
     return wrong;
   }

@@ -4,22 +4,22 @@ import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import type { Crew } from "../runtime/team.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
-/** A compact vector: one f32 for each weight, in the order of WeightShape, padded with zeros to whole chunks. */
+/** A compact vector: one f32 for each weight, in the order of WeightShape, padded with zeros to whole batches. */
 export type Vector = Region<Float32Array>;
 
 const Goal = { loss: 0, gradient: 1, curvature: 2 } as const;
-/** Small enough for the chunks of all of L-BFGS's vectors to stay in the second-level cache. */
-const MOST_WEIGHTS_PER_CHUNK = 4096;
-const BUNDLES_PER_CHUNK = 128;
+/** Small enough for the batches of all of L-BFGS's vectors to stay in the second-level cache. */
+const MOST_WEIGHTS_PER_BATCH = 4096;
+const ROWS_PER_BATCH = 128;
 const TOTALS = 4;
 const LARGEST_UNIT = 2 ** 22;
 
-/** Splits the sentences into chunks that are long enough to outweigh folding a transition matrix. */
-function chunkStartsOf(sentenceStarts: Int32Array, stride: number): Int32Array {
-  const tokensPerChunk = Math.max(768, (stride * stride) / 64);
+/** Splits the sentences into batches that are long enough to outweigh folding a transition matrix. */
+function batchStartsOf(sentenceStarts: Int32Array, stride: number): Int32Array {
+  const tokensPerBatch = Math.max(768, (stride * stride) / 64);
   const starts = [0];
   for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
-    const isFull = sentenceStarts[sentence] - sentenceStarts[starts[starts.length - 1]] >= tokensPerChunk;
+    const isFull = sentenceStarts[sentence] - sentenceStarts[starts[starts.length - 1]] >= tokensPerBatch;
     if (isFull || sentence === sentenceStarts.length - 1) starts.push(sentence);
   }
   return Int32Array.from(starts);
@@ -30,8 +30,8 @@ export class CrfPasses {
   readonly arena: Arena;
   readonly crew: Crew<Exports>;
   readonly weightCount: number;
-  readonly weightsPerChunk: number;
-  readonly weightChunks: number;
+  readonly weightsPerBatch: number;
+  readonly weightBatches: number;
   /** Passes over the corpus so far. */
   count = 0;
   /** Wrong tokens and sentences in the last pass, by highest marginal, if they are counted. */
@@ -46,49 +46,49 @@ export class CrfPasses {
   constructor(problem: CrfProblem, crew: Crew<Exports>, countsErrors = false) {
     const { arena } = problem.instance;
     const { offsets, stride } = problem.layout;
-    const chunkStarts = chunkStartsOf(problem.examples.sentenceStarts, stride);
+    const batchStarts = batchStartsOf(problem.examples.sentenceStarts, stride);
     this.problem = problem;
     this.arena = arena;
     this.crew = crew;
     this.weightCount = offsets.length;
-    this.weightsPerChunk = Math.min(MOST_WEIGHTS_PER_CHUNK, 8 * Math.ceil((offsets.length + 1) / 8));
-    this.weightChunks = Math.ceil(offsets.length / this.weightsPerChunk);
-    this.#totals = arena.region(Float64Array, TOTALS * (chunkStarts.length - 1));
+    this.weightsPerBatch = Math.min(MOST_WEIGHTS_PER_BATCH, 8 * Math.ceil((offsets.length + 1) / 8));
+    this.weightBatches = Math.ceil(offsets.length / this.weightsPerBatch);
+    this.#totals = arena.region(Float64Array, TOTALS * (batchStarts.length - 1));
     this.#mostRepeats = problem.examples.mostRepeats;
     this.#bound = problem.examples.labels.length * this.#mostRepeats;
     this.#pass = arena.struct(structs.Pass, {
       problem: problem.struct,
       offsets: arena.copy(offsets),
       weightCount: offsets.length,
-      weightsPerChunk: this.weightsPerChunk,
-      bundlesPerChunk: BUNDLES_PER_CHUNK,
-      chunkStarts: arena.copy(chunkStarts),
+      weightsPerBatch: this.weightsPerBatch,
+      rowsPerBatch: ROWS_PER_BATCH,
+      batchStarts: arena.copy(batchStarts),
       totals: this.#totals,
       countsErrors: Number(countsErrors),
     });
   }
 
   createVector(): Vector {
-    return this.arena.region(Float32Array, this.weightChunks * this.weightsPerChunk);
+    return this.arena.region(Float32Array, this.weightBatches * this.weightsPerBatch);
   }
 
   /** Copies a vector to the padded weights. */
   spread(point: Vector): void {
-    this.crew.run("spreadWeights", this.#pass.set({ point }).pointer, this.weightChunks);
+    this.crew.run("spreadWeights", this.#pass.set({ point }).pointer, this.weightBatches);
     this.problem.touch();
   }
 
   /** Copies the padded weights to a vector. */
   gather(result: Vector): void {
-    this.crew.run("gatherWeights", this.#pass.set({ result }).pointer, this.weightChunks);
+    this.crew.run("gatherWeights", this.#pass.set({ result }).pointer, this.weightBatches);
   }
 
   #run(goal: keyof typeof Goal, point: Vector, result: Vector | undefined, isExact: boolean): number {
     const { crew, problem } = this;
     const pass = this.#pass.pointer;
-    const bundleChunks = Math.ceil(problem.bundleCount / BUNDLES_PER_CHUNK);
+    const rowBatches = Math.ceil(problem.summedRowCount / ROWS_PER_BATCH);
     this.spread(point);
-    crew.run("sumBundles", pass, bundleChunks);
+    crew.run("sumRows", pass, rowBatches);
     problem.setExact(isExact);
     for (;;) {
       // Leave room for the bound to double. If it grows more, the sums may have wrapped, and the pass is redone.
@@ -101,8 +101,8 @@ export class CrfPasses {
       const [loss, size, tokens, sentences] = sums;
       this.errors = { tokens, sentences };
       if (!result) return loss;
-      crew.run("spreadBundles", pass, bundleChunks);
-      crew.run("collectGradient", pass, this.weightChunks);
+      crew.run("spreadSummedRows", pass, rowBatches);
+      crew.run("collectGradient", pass, this.weightBatches);
       if (!Number.isFinite(loss + size)) return Infinity;
       this.#bound = size * this.#mostRepeats;
       if (this.#bound * unit < 2 ** 31) {
@@ -122,7 +122,7 @@ export class CrfPasses {
     }
   }
 
-  /** The summed negative log-likelihood at `point`. Each pass also chooses the leaders for the next. */
+  /** The summed negative log-likelihood at `point`. Each pass also chooses the active labels for the next. */
   loss(point: Vector, isExact: boolean): number {
     return this.#run("loss", point, undefined, isExact);
   }

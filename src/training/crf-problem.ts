@@ -11,7 +11,7 @@ import {
 } from "../lattice/weight-layout.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
 import { createArena, type Instance, instantiate } from "../runtime/loader.ts";
-import { chooseBundles, type ReferenceLists } from "./summed-rows.ts";
+import { chooseSummedRows, type ReferenceLists } from "./summed-rows.ts";
 
 /** All threads' spaces together may take this much; past it, fewer threads work. */
 const THREAD_BYTES = 2 ** 30;
@@ -38,9 +38,9 @@ export class CrfProblem {
   readonly examples: Examples;
   readonly shape: WeightShape;
   readonly layout: WeightLayout;
-  /** The padded weights, then the bundles' rows. */
+  /** The padded weights, then the summed rows' rows. */
   readonly weights: Region<Float32Array>;
-  readonly bundleCount: number;
+  readonly summedRowCount: number;
   readonly meanAttributes: number;
   /** [attribute] → its largest value in size, if there are values. */
   readonly largestValues: Float32Array | undefined;
@@ -73,14 +73,14 @@ export class CrfProblem {
       slots: lists.slots,
       lists: whole,
       tokens: whole,
-      bundleOffset: 4 * layout.size,
+      summedRowOffset: 4 * layout.size,
       edges: arena.copy(pairs.attributes.map((attribute) => layout.pairReferences[attribute] ?? 0)),
-      leaderBits: this.#goldLeaders(),
+      activeBits: this.#activateGold(),
       version: 1,
     });
-    this.bundleCount = lists.listOfToken ? this.#bundle(lists.listOfToken, references) : 0;
+    this.summedRowCount = lists.listOfToken ? this.#sumLists(lists.listOfToken, references) : 0;
     this.largestValues = lists.values && this.#copyValues(lists.values);
-    this.weights = allocateWeights(arena, layout, this.bundleCount * stride);
+    this.weights = allocateWeights(arena, layout, this.summedRowCount * stride);
     const threadFloats = this.weights.length + 9 * this.longestSentence * stride + 10 * stride * stride;
     this.mostThreads = Math.floor(THREAD_BYTES / (4 * threadFloats));
   }
@@ -91,8 +91,8 @@ export class CrfProblem {
       .pointer;
   }
 
-  /** At first only the gold label leads, and every label where there is none. */
-  #goldLeaders(): number {
+  /** At first only the gold label is active, and every label where there is none. */
+  #activateGold(): number {
     const { labels, labelCount } = this.examples;
     const step = 8 * Math.ceil(labelCount / 64);
     const block = this.instance.arena.region(Uint8Array, labels.length * step);
@@ -104,16 +104,16 @@ export class CrfProblem {
     return block.pointer;
   }
 
-  #bundle(listOfToken: Int32Array, references: Int32Array): number {
+  #sumLists(listOfToken: Int32Array, references: Int32Array): number {
     const { arena, kernels } = this.instance;
     const { lists, labels } = this.examples;
-    const { bundles, shortened, total } = chooseBundles(lists, references, this.layout);
-    const bundleCount = bundles.starts.length - 1;
+    const { summedRows, shortened, total } = chooseSummedRows(lists, references, this.layout);
+    const summedRowCount = summedRows.starts.length - 1;
     const tokens = { starts: arena.allocate(4 * (labels.length + 1)), references: arena.allocate(4 * total) };
     this.struct.set({
       listOfToken: arena.copy(listOfToken),
-      bundles: this.#copyLists(bundles),
-      bundleCount,
+      summedRows: this.#copyLists(summedRows),
+      summedRowCount,
       tokens: arena.struct(structs.Lists, tokens),
     });
     kernels.joinLists(
@@ -124,7 +124,7 @@ export class CrfProblem {
       tokens.starts,
       tokens.references,
     );
-    return bundleCount;
+    return summedRowCount;
   }
 
   /** Gradients are summed relative to each attribute's largest value, so that one huge value costs others no precision. */
@@ -160,12 +160,12 @@ export class CrfProblem {
         edgeSlots: pairs.slots,
         edgeStep: pairs.varies ? 4 * pairs.slots : 0,
       });
-      const counts = { residuals: matrix(), fromLeaders: matrix(), intoLeaders: matrix(), scratch: matrix() };
+      const counts = { residuals: matrix(), fromActive: matrix(), intoActive: matrix(), scratch: matrix() };
       const isOnline = thread === 0 && this.examples.lists.listOfToken;
       return arena.struct(structs.Workspace, {
         rows: space.rows,
         lattice: space.lattice,
-        counts: arena.struct(structs.PairCounts, counts),
+        counts: arena.struct(structs.TransitionCounts, counts),
         residuals: arena.allocate(4 * longest * stride),
         gradient: arena.allocate(4 * this.weights.length),
         starts: isOnline ? arena.allocate(4 * (longest + 1)) : 0,
@@ -175,7 +175,7 @@ export class CrfProblem {
     this.struct.set({ workspaces: arena.copy(workspaces), threadCount: count });
   }
 
-  /** A block laid out like the weights, with all ones where a pair exists. */
+  /** A block laid out like the weights, with all ones where a weight exists. */
   createMask(): Region<Int32Array> {
     const { offsets, size } = this.layout;
     const mask = this.instance.arena.region(Int32Array, size);
@@ -188,13 +188,13 @@ export class CrfProblem {
     this.struct.set({ version: this.struct.get("version") + 1 });
   }
 
-  /** Whether every label leads, so that no path is left out. */
+  /** Whether every label is active, so that no path is left out. */
   setExact(isExact: boolean): void {
     this.struct.set({ isExact: Number(isExact) });
   }
 
-  /** A label leads once its marginal passes `joinAbove`, and until it falls to `stayAbove`. */
-  setLeaderRule(joinAbove: number, stayAbove: number): void {
+  /** A label is active once its marginal passes `joinAbove`, and until it falls to `stayAbove`. */
+  setPruning(joinAbove: number, stayAbove: number): void {
     this.struct.set({ joinAbove, stayAbove });
   }
 }

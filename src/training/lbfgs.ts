@@ -13,18 +13,18 @@ type Vector = Region<Float32Array>;
 export interface VectorSpace {
   arena: Arena;
   crew: Crew<Exports>;
-  weightsPerChunk: number;
-  weightChunks: number;
+  weightsPerBatch: number;
+  weightBatches: number;
   createVector(): Vector;
 }
 
 /** Gives the loss at `point`, and writes its gradient. */
 export type Loss = (point: Vector, gradient: Vector) => number;
 
-interface Pair {
+interface Correction {
   step: Vector;
   change: Vector;
-  /** [older or same pair, by age, 0 for this one] → s_that · y_this, and y_that · D y_this. */
+  /** [older or same correction, by age, 0 for this one] → s_that · y_this, and y_that · D y_this. */
   stepByChange: number[];
   changeByChange: number[];
   stepBySlope: number;
@@ -44,10 +44,10 @@ export class Lbfgs {
   readonly #search: Struct<keyof typeof structs.Search.fields>;
   readonly #penalties: { c1: number; c2: number };
   readonly #sums: Region<Float64Array>;
-  readonly #pairPointers: Region<Int32Array>;
+  readonly #correctionPointers: Region<Int32Array>;
   readonly #coefficients: Region<Float32Array>;
-  readonly #spare: Pick<Pair, "step" | "change">[] = [];
-  readonly #pairs: Pair[] = [];
+  readonly #spare: Pick<Correction, "step" | "change">[] = [];
+  readonly #corrections: Correction[] = [];
   #gradient: Vector;
   #trial: Vector;
   #trialGradient: Vector;
@@ -62,11 +62,11 @@ export class Lbfgs {
     this.#gradient = space.createVector();
     this.#trial = space.createVector();
     this.#trialGradient = space.createVector();
-    this.#sums = arena.region(Float64Array, 4 * MEMORY * space.weightChunks);
-    this.#pairPointers = arena.region(Int32Array, 2 * MEMORY);
+    this.#sums = arena.region(Float64Array, 4 * MEMORY * space.weightBatches);
+    this.#correctionPointers = arena.region(Int32Array, 2 * MEMORY);
     this.#coefficients = arena.region(Float32Array, 2 * MEMORY + 1);
     this.#search = arena.struct(structs.Search, {
-      chunkBytes: 4 * space.weightsPerChunk,
+      batchBytes: 4 * space.weightsPerBatch,
       sums: this.#sums,
       sumBytes: 8 * 4 * MEMORY,
       c1,
@@ -74,7 +74,7 @@ export class Lbfgs {
       slope: space.createVector(),
       direction: space.createVector(),
       preconditioner: this.preconditioner,
-      pairs: this.#pairPointers,
+      corrections: this.#correctionPointers,
       coefficients: this.#coefficients,
     });
   }
@@ -83,26 +83,26 @@ export class Lbfgs {
     return this.loss + this.penalty;
   }
 
-  /** Runs a kernel over the vectors, and adds up the first `count` sums of its chunks. */
+  /** Runs a kernel over the vectors, and adds up the first `count` sums of its batches. */
   #sweep(
     kernel: "takeStep" | "acceptStep" | "formDirection",
     count: number,
-    pairs: readonly Pick<Pair, "step" | "change">[],
+    corrections: readonly Pick<Correction, "step" | "change">[],
   ): number[] {
-    const { crew, weightChunks } = this.#space;
-    this.#pairPointers.load(pairs.flatMap(({ step, change }) => [step.pointer, change.pointer]));
+    const { crew, weightBatches } = this.#space;
+    this.#correctionPointers.load(corrections.flatMap(({ step, change }) => [step.pointer, change.pointer]));
     this.#search.set({
       point: this.point,
       gradient: this.#gradient,
       trial: this.#trial,
       trialGradient: this.#trialGradient,
-      pairCount: pairs.length,
+      correctionCount: corrections.length,
     });
-    crew.run(kernel, this.#search.pointer, weightChunks);
+    crew.run(kernel, this.#search.pointer, weightBatches);
     const sums = this.#sums.view;
     const totals = new Array<number>(count).fill(0);
-    for (let chunk = 0; chunk < weightChunks; chunk++) {
-      for (let index = 0; index < count; index++) totals[index] += sums[4 * MEMORY * chunk + index];
+    for (let batch = 0; batch < weightBatches; batch++) {
+      for (let index = 0; index < count; index++) totals[index] += sums[4 * MEMORY * batch + index];
     }
     return totals;
   }
@@ -131,35 +131,36 @@ export class Lbfgs {
 
   /** The two-loop recursion on inner products: -H · slope as multiples of each s, each D y, and D · slope. */
   #directionCoefficients(): number[] {
-    const pairs = this.#pairs;
+    const corrections = this.#corrections;
     const scale = this.#scale;
-    const alphas = pairs.map(() => 0);
-    for (let older = pairs.length - 1; older >= 0; older--) {
-      let product = pairs[older].stepBySlope;
-      for (let newer = older + 1; newer < pairs.length; newer++)
-        product -= alphas[newer] * pairs[newer].stepByChange[newer - older];
-      alphas[older] = product / pairs[older].stepByChange[0];
+    const alphas = corrections.map(() => 0);
+    for (let older = corrections.length - 1; older >= 0; older--) {
+      let product = corrections[older].stepBySlope;
+      for (let newer = older + 1; newer < corrections.length; newer++)
+        product -= alphas[newer] * corrections[newer].stepByChange[newer - older];
+      alphas[older] = product / corrections[older].stepByChange[0];
     }
     const ofSteps: number[] = [];
-    for (const [index, pair] of pairs.entries()) {
-      let product = scale * pair.changeBySlope;
+    for (const [index, correction] of corrections.entries()) {
+      let product = scale * correction.changeBySlope;
       for (const [other, alpha] of alphas.entries()) {
-        product -= scale * alpha * pairs[Math.max(index, other)].changeByChange[Math.abs(index - other)];
-        if (other < index) product += ofSteps[other] * pair.stepByChange[index - other];
+        product -=
+          scale * alpha * corrections[Math.max(index, other)].changeByChange[Math.abs(index - other)];
+        if (other < index) product += ofSteps[other] * correction.stepByChange[index - other];
       }
-      ofSteps.push(alphas[index] - product / pair.stepByChange[0]);
+      ofSteps.push(alphas[index] - product / correction.stepByChange[0]);
     }
     return [...alphas.flatMap((alpha, index) => [-ofSteps[index], scale * alpha]), -scale];
   }
 
   #remember(): void {
-    const pairs = this.#pairs;
+    const corrections = this.#corrections;
     const space = this.#space;
-    const { step, change } = (pairs.length === MEMORY ? pairs.shift() : this.#spare.pop()) ?? {
+    const { step, change } = (corrections.length === MEMORY ? corrections.shift() : this.#spare.pop()) ?? {
       step: space.createVector(),
       change: space.createVector(),
     };
-    const newest: Pair = {
+    const newest: Correction = {
       step,
       change,
       stepByChange: [],
@@ -167,24 +168,24 @@ export class Lbfgs {
       stepBySlope: 0,
       changeBySlope: 0,
     };
-    pairs.push(newest);
-    const sums = this.#sweep("acceptStep", 4 * pairs.length, pairs);
-    for (const [index, pair] of pairs.entries()) {
+    corrections.push(newest);
+    const sums = this.#sweep("acceptStep", 4 * corrections.length, corrections);
+    for (const [index, correction] of corrections.entries()) {
       newest.stepByChange.unshift(sums[4 * index]);
       newest.changeByChange.unshift(sums[4 * index + 1]);
-      pair.stepBySlope = sums[4 * index + 2];
-      pair.changeBySlope = sums[4 * index + 3];
+      correction.stepBySlope = sums[4 * index + 2];
+      correction.changeBySlope = sums[4 * index + 3];
     }
-    // A pair without positive curvature would make the direction point uphill.
+    // A correction without positive curvature would make the direction point uphill.
     if (newest.stepByChange[0] > 0 && newest.changeByChange[0] > 0)
       this.#scale = newest.stepByChange[0] / newest.changeByChange[0];
-    else this.#spare.push(pairs.pop() as Pair);
+    else this.#spare.push(corrections.pop() as Correction);
   }
 
   /** Takes one step downhill, trying at most `mostTrials` lengths. False if none of them lowers the objective. */
   step(evaluate: Loss, mostTrials: number): boolean {
     this.#coefficients.load(this.#directionCoefficients());
-    const [slope] = this.#sweep("formDirection", 1, this.#pairs);
+    const [slope] = this.#sweep("formDirection", 1, this.#corrections);
     if (!(slope < 0)) return false;
     for (let trials = 0, length = 1; trials < mostTrials; trials++) {
       const trial = this.#tryStep(length, evaluate);

@@ -7,7 +7,7 @@ import type { CrfProblem } from "./crf-problem.ts";
 
 export interface MarginEpoch {
   rate: number;
-  pairRate: number;
+  transitionRate: number;
   /** The rates are multiplied by a factor that runs evenly between these. */
   from: number;
   to: number;
@@ -30,7 +30,7 @@ export class MarginDescent {
     const { arena } = problem.instance;
     const { size } = problem.layout;
     problem.addWorkspaces(1);
-    problem.setLeaderRule(PRUNING, PRUNING);
+    problem.setPruning(PRUNING, PRUNING);
     const mask = problem.createMask();
     const steps = arena.allocate(4 * problem.longestSentence * problem.meanAttributes);
     this.#problem = problem;
@@ -60,7 +60,7 @@ export class MarginDescent {
   }
 
   /** Visits the sentences in order, and gives their summed loss. */
-  runEpoch(order: Int32Array, { rate, pairRate, from, to, c1, c2 }: MarginEpoch): number {
+  runEpoch(order: Int32Array, { rate, transitionRate, from, to, c1, c2 }: MarginEpoch): number {
     const { layout, examples } = this.#problem;
     const { sentenceStarts } = examples;
     const sentences = this.#order.load(order);
@@ -76,7 +76,7 @@ export class MarginDescent {
       // A batch's steps are all taken from one point, so a very long sentence must take shorter ones.
       this.#descent.set({
         rate: factor * rate,
-        pairRate: factor * pairRate * Math.min(1, (2 * tokensPerBatch) / tokens),
+        transitionRate: factor * transitionRate * Math.min(1, (2 * tokensPerBatch) / tokens),
       });
       loss += this.#kernels.descendWithMargin(this.#descent.pointer, sentences + 4 * first, next - first);
     }

@@ -8,29 +8,29 @@ export interface ReferenceLists {
   references: Int32Array;
 }
 
-export interface Bundling {
-  /** The members of each bundle. */
-  bundles: ReferenceLists;
-  /** The lists again, with a bundle's one reference in place of its members, and without empty references. */
+export interface SummedRows {
+  /** The members of each summed row. */
+  summedRows: ReferenceLists;
+  /** The lists again, with a summed row's one reference in place of its members, and without empty references. */
   shortened: ReferenceLists;
   /** How many references all tokens then have. */
   total: number;
 }
 
-/** Costs, in vector operations: a sparse row's beyond its weights', a sparse weight's, and a bundle's in rows. */
+/** Costs, in vector operations: a sparse row's beyond its weights', a sparse weight's, and a summed row's in rows. */
 const SPARSE_ROW_COST = 4;
 const SPARSE_WEIGHT_COST = 2;
-const BUNDLE_COST = 16;
+const SUMMED_ROW_COST = 16;
 
-export function chooseBundles(
+export function chooseSummedRows(
   lists: AttributeLists,
   references: Int32Array,
   { stride, size }: WeightLayout,
-): Bundling {
+): SummedRows {
   const { starts } = lists;
   const frequencies = listFrequencies(lists);
   const rowCost = stride / 4;
-  const bundleStarts = [0];
+  const memberStarts = [0];
   const members = new Int32Array(references.length);
   const shortened = { starts: new Int32Array(starts.length), references: new Int32Array(references.length) };
   const output = shortened.references;
@@ -46,13 +46,13 @@ export function chooseBundles(
       output[next++] = references[index];
       cost += rowSize === DENSE ? rowCost : SPARSE_ROW_COST + SPARSE_WEIGHT_COST * rowSize;
     }
-    const offset = size + (bundleStarts.length - 1) * stride;
+    const offset = size + (memberStarts.length - 1) * stride;
     if (
-      frequencies[list] * (cost - rowCost) > cost + BUNDLE_COST * rowCost &&
+      frequencies[list] * (cost - rowCost) > cost + SUMMED_ROW_COST * rowCost &&
       offset + stride < MOST_FLOATS
     ) {
       for (let index = first; index < next; index++) members[memberCount++] = output[index];
-      bundleStarts.push(memberCount);
+      memberStarts.push(memberCount);
       next = first;
       output[next++] = (offset << 5) | DENSE;
     }
@@ -60,7 +60,7 @@ export function chooseBundles(
     total += frequencies[list] * (next - first);
   }
   return {
-    bundles: { starts: Int32Array.from(bundleStarts), references: members.subarray(0, memberCount) },
+    summedRows: { starts: Int32Array.from(memberStarts), references: members.subarray(0, memberCount) },
     shortened: { starts: shortened.starts, references: output.subarray(0, next) },
     total,
   };

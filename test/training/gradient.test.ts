@@ -39,8 +39,8 @@ function randomProblem(seed, { labelCount, longest, size = 1, values, partial, p
         attributes: Int32Array.from(tokens.flatMap(() => [0, below(4) - 1])),
       }
     : { attributeCount: 1, slots: 1, varies: false, attributes: Int32Array.of(0) };
-  const firstPair = rowStarts[ATTRIBUTES];
-  const weights = range(firstPair + pairs.attributeCount * labelCount ** 2).map((weight) =>
+  const firstTransition = rowStarts[ATTRIBUTES];
+  const weights = range(firstTransition + pairs.attributeCount * labelCount ** 2).map((weight) =>
     signed(values && weight < rowStarts[1] ? size / values : size),
   );
 
@@ -54,7 +54,7 @@ function randomProblem(seed, { labelCount, longest, size = 1, values, partial, p
     }
     for (const pair of pairsVary ? pairs.attributes.subarray(2 * token, 2 * token + 2) : [0]) {
       if (pair >= 0 && previous >= 0)
-        score += weights[firstPair + (pair * labelCount + previous) * labelCount + label];
+        score += weights[firstTransition + (pair * labelCount + previous) * labelCount + label];
     }
     return score;
   }
@@ -178,7 +178,7 @@ describe.each([
           expect(first).toBeLessThanOrEqual(exact + rounding);
           let pruned = 0;
           for (const threshold of [0.5, 0.05, 1e-3, 1e-9]) {
-            made.problem.setLeaderRule(threshold, threshold);
+            made.problem.setPruning(threshold, threshold);
             passes.loss(point, true);
             pruned = passes.gradient(point, gradient, false);
             expect(pruned).toBeLessThanOrEqual(exact + rounding);

@@ -3,7 +3,7 @@ import { InputError } from "../../errors.ts";
 import { wholeNames } from "../../features/names.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import type { CrfModel } from "../../taggers/crf/model.ts";
-import { everyPair } from "../../taggers/crf/shape.ts";
+import { everyFeature } from "../../training/shape.ts";
 import { type Codec, ModelBytes, UTF_8 } from "../model-bytes.ts";
 import type { StoredModel } from "./stored-model.ts";
 import { parseCrfppTemplate } from "./templates.ts";
@@ -108,7 +108,7 @@ function toModel(stored: StoredModel, file: ModelBytes): CrfModel {
     columnCount: Math.max(1, stored.columnCount),
     templates,
     weights: {
-      ...everyPair(new Uint8Array(names.length).fill(1), labels.length),
+      ...everyFeature(new Uint8Array(names.length).fill(1), labels.length),
       names: wholeNames(names),
       pairNames: wholeNames(pairNames),
       values: values.subarray(0, filled),

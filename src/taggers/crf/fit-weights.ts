@@ -4,6 +4,12 @@ import type { Examples } from "../../features/examples.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
 import type { WeightShape } from "../../lattice/weight-layout.ts";
 import { CrfProblem } from "../../training/crf-problem.ts";
+import {
+  attributeFrequencies,
+  everyFeature,
+  seenFeatures,
+  transitionFrequencies,
+} from "../../training/shape.ts";
 import type { Figures, TrainingContext } from "../trainer.ts";
 import { checkSize } from "./check-size.ts";
 import { extendWith } from "./continuing.ts";
@@ -13,7 +19,6 @@ import type { Algorithm, FittingOptions, Optimiser } from "./model.ts";
 import { trainPerceptron } from "./perceptron.ts";
 import type { CrfWeights } from "./scorer.ts";
 import { trainBySgd } from "./sgd.ts";
-import { attributeFrequencies, everyPair, pairFrequencies, seenPairs } from "./shape.ts";
 
 /** A corpus's attributes. With templates, `sources` says which template gave which. */
 export interface AttributeIndex extends Pick<FeatureIndex, "lists" | "pairs" | "names"> {
@@ -92,15 +97,15 @@ function planWeights(index: AttributeIndex, labelling: Labelling, minCount: numb
   const frequent = (frequencies: Int32Array): Uint8Array =>
     new Uint8Array(frequencies.map((count) => Number(count >= Math.max(1, minCount))));
   const kept = allPairs || minCount > 1 ? frequent(attributeFrequencies(examples)) : undefined;
-  const keptPairs = frequent(pairFrequencies(examples));
-  const seen = allPairs ? undefined : seenPairs(examples, kept);
+  const keptTransitions = frequent(transitionFrequencies(examples));
+  const seen = allPairs ? undefined : seenFeatures(examples, kept);
   checkSize(index, (attribute, isPair) =>
     isPair
-      ? keptPairs[attribute] * labelCount ** 2
+      ? keptTransitions[attribute] * labelCount ** 2
       : (seen?.rowSizes[attribute] ?? (kept as Uint8Array)[attribute] * labelCount),
   );
   let pairCount = 0;
-  const pairIds = Int32Array.from(keptPairs, (isKept) => (isKept ? pairCount++ : -1));
+  const pairIds = Int32Array.from(keptTransitions, (isKept) => (isKept ? pairCount++ : -1));
   examples.pairs = {
     ...pairs,
     attributeCount: pairCount,
@@ -108,9 +113,9 @@ function planWeights(index: AttributeIndex, labelling: Labelling, minCount: numb
   };
   return {
     examples,
-    shape: seen ?? everyPair(kept as Uint8Array, labelCount),
+    shape: seen ?? everyFeature(kept as Uint8Array, labelCount),
     namesOf: (chosen) => index.names(chosen),
-    pairNames: index.names(keptPairs, true),
+    pairNames: index.names(keptTransitions, true),
   };
 }
 

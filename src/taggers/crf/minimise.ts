@@ -50,7 +50,7 @@ function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: Objective, contex
   const descent = new CrfDescent(problem, context.seed);
   const random = new Random(context.seed);
   const pruning = problem.examples.labelCount <= FEW_LABELS ? 0 : WARM_START_PRUNING;
-  problem.setLeaderRule(pruning, pruning);
+  problem.setPruning(pruning, pruning);
   problem.setExact(pruning === 0);
   for (let epoch = 0; epoch < epochs; epoch++) {
     context.report({ stage: "warm start", fraction: (WARM_START_SHARE * epoch) / epochs, passes: epoch });
@@ -58,7 +58,7 @@ function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: Objective, contex
     const order = random.permutation(problem.examples.sentenceStarts.length - 1);
     descent.runEpoch(order, {
       rate,
-      pairRate: rate,
+      transitionRate: rate,
       c1,
       c2,
       smallResidual: 0.05,
@@ -74,18 +74,20 @@ function precondition(passes: CrfPasses, search: Lbfgs, c2: number): void {
   const { labels, labelCount, pairs, sentenceStarts } = examples;
   passes.curvature(search.point, search.preconditioner, labelCount <= FEW_LABELS);
   const diagonal = search.preconditioner.view;
-  const firstPair = shape.labels.length;
+  const firstTransition = shape.labels.length;
   for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
     for (let token = sentenceStarts[sentence - 1] + 1; token < sentenceStarts[sentence]; token++) {
       if (labels[token - 1] < 0 || labels[token] < 0) continue;
       for (let slot = 0; slot < pairs.slots; slot++) {
         const attribute = pairs.attributes[pairs.varies ? token * pairs.slots + slot : slot];
         if (attribute >= 0)
-          diagonal[firstPair + (attribute * labelCount + labels[token - 1]) * labelCount + labels[token]]++;
+          diagonal[
+            firstTransition + (attribute * labelCount + labels[token - 1]) * labelCount + labels[token]
+          ]++;
       }
     }
   }
-  for (let weight = firstPair; weight < passes.weightCount; weight++)
+  for (let weight = firstTransition; weight < passes.weightCount; weight++)
     diagonal[weight] = Math.sqrt(diagonal[weight]);
   // The estimate is made away from the minimum, so a weight is never trusted to be as flat as it looks.
   const floor = Math.max(2 * c2, 0.5);
@@ -122,7 +124,7 @@ function descendToMinimum(
   let pruning = labelCount <= FEW_LABELS ? 0 : Math.min(0.01, tolerance / 2) * Math.min(1, 64 / labelCount);
   const isExact = (): boolean => pruning < FINEST_PRUNING;
   const evaluate: Loss = (point, gradient) => passes.gradient(point, gradient, isExact());
-  passes.problem.setLeaderRule(pruning, pruning / 4);
+  passes.problem.setPruning(pruning, pruning / 4);
   precondition(passes, search, c2);
   search.evaluate(evaluate);
   const gains: number[] = [];
@@ -143,7 +145,7 @@ function descendToMinimum(
     if (isExact()) return search.objective;
 
     pruning /= 8;
-    passes.problem.setLeaderRule(pruning, 0);
+    passes.problem.setPruning(pruning, 0);
     const objective = passes.loss(search.point, true) + search.penalty;
     const gap = Math.max(0, objective - search.objective);
     if ((hasMoved && remaining + gap <= allowance) || passes.count >= maxPasses - 1) return objective;
@@ -153,8 +155,8 @@ function descendToMinimum(
 
 function adapt(passes: CentredPasses, objective: Objective, context: TrainingContext): Minimum {
   const search = new Lbfgs(passes, objective.c1, objective.c2);
-  // With no warm start, it takes an exact pass to choose the first leaders.
-  passes.problem.setLeaderRule(WARM_START_PRUNING, WARM_START_PRUNING);
+  // With no warm start, it takes an exact pass to choose the first active labels.
+  passes.problem.setPruning(WARM_START_PRUNING, WARM_START_PRUNING);
   passes.loss(search.point, true);
   const reached = descendToMinimum(passes, search, objective, context);
   const values = passes.weightsAt(search.point).view.slice(0, passes.weightCount);

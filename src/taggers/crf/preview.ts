@@ -8,8 +8,8 @@ import { FeatureSet } from "../../features/feature-set.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import { prepareTemplates } from "../../features/prepare-templates.ts";
 import type { LanguagePack } from "../../morphology/pack.ts";
+import { attributeFrequencies, seenFeatures, transitionFrequencies } from "../../training/shape.ts";
 import { expandSentence } from "./expand.ts";
-import { attributeFrequencies, pairFrequencies, seenPairs } from "./shape.ts";
 
 export interface TemplatePreview {
   /** An attribute that several templates give is counted for only one of them. */
@@ -38,8 +38,8 @@ export function previewTemplates(
   const streams = { sentenceStarts, streams: [corpus] };
   const index = indexFeatures(new FeatureSet(templates, [types.columns.length], functions), streams);
   const examples = { ...corpus, ...index, labelCount: labelNames.length, mostRepeats: 1 };
-  const { rowSizes } = seenPairs(examples);
-  const frequencies = [attributeFrequencies(examples), pairFrequencies(examples)];
+  const { rowSizes } = seenFeatures(examples);
+  const frequencies = [attributeFrequencies(examples), transitionFrequencies(examples)];
 
   const rows = templates.map(({ text, line, isPair }) => {
     const row = { template: text, line, attributes: 0, weights: 0 };

@@ -29,7 +29,7 @@ export const trainBySgd: Optimiser = (problem, { c1, c2, maxPasses }, context, s
     problem.instance,
     (crew) => {
       problem.addWorkspaces(1);
-      problem.setLeaderRule(0.001, 0.001);
+      problem.setPruning(0.001, 0.001);
       if (start) writeWeights(problem, start);
       const descent = new CrfDescent(problem, context.seed);
       const random = new Random(context.seed);
@@ -40,7 +40,7 @@ export const trainBySgd: Optimiser = (problem, { c1, c2, maxPasses }, context, s
         const rate = scoreRate / Math.max(10, problem.meanAttributes) / (0.7 + 0.3 * pass);
         const loss = descent.runEpoch(random.permutation(problem.examples.sentenceStarts.length - 1), {
           rate,
-          pairRate: rate,
+          transitionRate: rate,
           c1: start ? 0 : c1,
           c2: start ? 0 : c2,
           smallResidual: 0.03,

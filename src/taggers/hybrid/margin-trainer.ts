@@ -14,11 +14,11 @@ import { Random } from "../../random.ts";
 import { readWeights } from "../../training/compact-weights.ts";
 import { CrfProblem } from "../../training/crf-problem.ts";
 import { MarginDescent } from "../../training/margin-descent.ts";
+import { attributeFrequencies, seenFeatures } from "../../training/shape.ts";
 import { checkSize } from "../crf/check-size.ts";
 import type { Labelling } from "../crf/fit-weights.ts";
 import type { LinearChain } from "../crf/model.ts";
 import type { CrfWeights } from "../crf/scorer.ts";
-import { attributeFrequencies, seenPairs } from "../crf/shape.ts";
 import type { Figures, TrainingContext } from "../trainer.ts";
 import type { MarginOptions } from "./model.ts";
 
@@ -115,7 +115,7 @@ export function trainWithMargin(
   const streamColumns = input.streams.map(({ types }) => types.columns.length);
   const index = indexFeatures(new FeatureSet(templates, streamColumns, functions), input);
   const examples = { ...index, labels, labelCount, sentenceStarts, mostRepeats: 1 };
-  const shape = withFullRows(seenPairs(examples), labelCount);
+  const shape = withFullRows(seenFeatures(examples), labelCount);
   checkSize(examples, (attribute) => shape.rowSizes[attribute]);
   const problem = new CrfProblem(examples, shape);
   const descent = new MarginDescent(problem, margin, dropout, context.seed);
@@ -135,7 +135,7 @@ export function trainWithMargin(
       const [from, to] = [1 - epoch / epochs, 1 - (epoch + 1) / epochs];
       objective = descent.runEpoch(random.permutation(sentenceStarts.length - 1), {
         rate,
-        pairRate: PAIR_RATE,
+        transitionRate: PAIR_RATE,
         from,
         to,
         c1,

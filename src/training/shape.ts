@@ -1,6 +1,6 @@
 /** Decides which weights a CRF has. */
-import { type Examples, listFrequencies } from "../../features/examples.ts";
-import type { WeightShape } from "../../lattice/weight-layout.ts";
+import { type Examples, listFrequencies } from "../features/examples.ts";
+import type { WeightShape } from "../lattice/weight-layout.ts";
 
 /** [attribute] → how often it fires. */
 export function attributeFrequencies({ lists }: Examples): Int32Array {
@@ -14,8 +14,8 @@ export function attributeFrequencies({ lists }: Examples): Int32Array {
   return frequencies;
 }
 
-/** [pair attribute] → how often it fires, which it does from a sentence's second token on. */
-export function pairFrequencies({ pairs, sentenceStarts }: Examples): Int32Array {
+/** [transition attribute] → how often it fires, which it does from a sentence's second token on. */
+export function transitionFrequencies({ pairs, sentenceStarts }: Examples): Int32Array {
   const frequencies = new Int32Array(pairs.attributeCount);
   const step = pairs.varies ? pairs.slots : 0;
   for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
@@ -27,7 +27,7 @@ export function pairFrequencies({ pairs, sentenceStarts }: Examples): Int32Array
 }
 
 /** A weight for every label, for each attribute that is kept. */
-export function everyPair(kept: Uint8Array, labelCount: number): WeightShape {
+export function everyFeature(kept: Uint8Array, labelCount: number): WeightShape {
   const rowSizes = new Uint16Array(kept).map((isKept) => isKept * labelCount);
   const labels = new Uint16Array(rowSizes.reduce((sum, size) => sum + size, 0));
   for (let label = 0; label < labelCount; label++) labels[label] = label;
@@ -62,7 +62,7 @@ function labelBits(
 }
 
 /** A weight for each label that an attribute is seen with. */
-export function seenPairs(examples: Examples, kept?: Uint8Array): WeightShape {
+export function seenFeatures(examples: Examples, kept?: Uint8Array): WeightShape {
   const { attributeCount, starts } = examples.lists;
   const rowSizes = new Uint16Array(attributeCount);
   const ofList = new Int32Array(starts.length - 1);
