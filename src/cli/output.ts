@@ -4,8 +4,8 @@ import { constants } from "node:os";
 import { Option } from "commander";
 import { InputError } from "../errors.ts";
 import { filesUnder, pathOf, STANDARD_INPUT } from "../node/input-files.ts";
+import type { Chunks } from "../node/transform.ts";
 import {
-  type Chunks,
   checkWritable,
   isReplaced,
   isStandardOutput,

@@ -1,9 +1,11 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { createGunzip } from "node:zlib";
 import { BLOCK_BYTES } from "../formats/streaming/backlog.ts";
 import type { StreamOptions, StreamProgress } from "../formats/streaming/options.ts";
 import { tagInputs } from "../formats/streaming/tag-stream.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { displayName, isGzip, listFiles, readError, STANDARD_INPUT } from "./input-files.ts";
+import { through } from "./transform.ts";
 
 export interface FileOptions extends StreamOptions {
   /** `fraction` is how much of the files has been read. It is absent for a pipe, whose length is unknown. */
@@ -34,16 +36,6 @@ async function* readChunks(path: string, onRead: (bytes: number) => void): Async
   }
 }
 
-async function* gunzip(opening: Uint8Array, rest: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const [{ pipeline }, { createGunzip }] = await Promise.all([import("node:stream"), import("node:zlib")]);
-  async function* copies(): AsyncGenerator<Uint8Array> {
-    yield opening;
-    for await (const chunk of rest) yield Buffer.from(chunk);
-  }
-  // A failure destroys the last stream with its error, which is how it reaches the reader.
-  yield* pipeline(copies(), createGunzip({ chunkSize: BLOCK_BYTES }), () => {});
-}
-
 /** A file's bytes, unzipped if they are gzip. */
 async function* readFileChunks(path: string, onRead: (bytes: number) => void): AsyncGenerator<Uint8Array> {
   const chunks = readChunks(path, onRead);
@@ -54,7 +46,7 @@ async function* readFileChunks(path: string, onRead: (bytes: number) => void): A
       if (next.done) break;
       opening = Buffer.concat([opening, next.value]);
     }
-    if (isGzip(opening)) yield* gunzip(opening, chunks);
+    if (isGzip(opening)) yield* through(createGunzip({ chunkSize: BLOCK_BYTES }), [opening], chunks);
     else {
       yield opening;
       yield* chunks;

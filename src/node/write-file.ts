@@ -14,9 +14,9 @@ import {
 } from "node:fs";
 import { type FileHandle, open, rename } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { createGzip } from "node:zlib";
 import { InputError } from "../errors.ts";
-
-export type Chunks = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+import { type Chunks, through } from "./transform.ts";
 
 export const STANDARD_OUTPUT = "-";
 
@@ -115,14 +115,6 @@ async function streamToStandardOutput(chunks: Chunks): Promise<void> {
   }
 }
 
-async function* gzip(chunks: Chunks): AsyncGenerator<Uint8Array> {
-  const [{ pipeline }, { createGzip }] = await Promise.all([import("node:stream"), import("node:zlib")]);
-  async function* copies(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) yield Buffer.from(chunk);
-  }
-  yield* pipeline(copies(), createGzip({ chunkSize: 2 ** 18 }), () => {});
-}
-
 /** Fills a file and closes it. If it is to replace `old`, it gets that file's owner and permissions. */
 async function fill(file: FileHandle, chunks: Chunks, old?: Stats): Promise<void> {
   try {
@@ -168,7 +160,7 @@ async function replace(target: string, chunks: Chunks): Promise<void> {
  */
 export async function writeStreamAtomically(path: string, source: Chunks): Promise<void> {
   checkWritable(path);
-  const chunks = /\.gz$/i.test(path) ? gzip(source) : source;
+  const chunks = /\.gz$/i.test(path) ? through(createGzip({ chunkSize: 2 ** 18 }), source) : source;
   try {
     if (isStandardOutput(path)) await streamToStandardOutput(chunks);
     else if (isReplaced(path)) await replace(targetOf(path), chunks);
