@@ -36,18 +36,28 @@ export class Workers {
     while (this.#members.length < Math.min(this.#most, Math.floor(bytes / BYTES_PER_WORKER))) {
       const member = { thread: new Thread(), load: DEPTH };
       this.#members.push(member);
-      member.thread.call("tag", this.#start).then(
-        () => {
-          member.load = 0;
-        },
-        // One that lacks its script or its memory stays full, which leaves its share to the other threads.
-        () => member.thread.stop(),
-      );
+      member.thread.call("tag", this.#start).catch(() => member.thread.stop());
     }
+  }
+
+  /**
+   * An empty block makes a worker take all the memory that the layout calls for. One that lacks that, or its
+   * script, stays full, which leaves its share to the other threads.
+   */
+  #rehearse(member: Member, layout: Layout): void {
+    member.layout = layout;
+    const request: BlockRequest = { bytes: new Uint8Array(0), lines: layout.lines };
+    member.thread.call("tag", request).then(
+      () => {
+        member.load = 0;
+      },
+      () => member.thread.stop(),
+    );
   }
 
   /** Hands a block to the least busy worker, or gives nothing if all are full. `copy` makes the bytes to move. */
   offer(layout: Layout, copy: () => Uint8Array<ArrayBuffer>): Promise<TaggedBlock> | undefined {
+    for (const member of this.#members) if (!member.layout) this.#rehearse(member, layout);
     const least = Math.min(...this.#members.map(({ load }) => load));
     const member = this.#members.find(({ load }) => load === least);
     if (!member || member.load >= DEPTH) return undefined;
