@@ -1,5 +1,5 @@
 /** What the portable code needs from a browser, reached as `#platform` on a page and in workers alike. */
-import { inflateSync } from "fflate";
+import { gzipSync } from "fflate";
 import { workerAddress } from "#worker-address";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
 
@@ -21,9 +21,23 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
+/** The bytes in a gzip file, uncompressed. */
+export function wrapInGzip(bytes: Uint8Array): Uint8Array {
+  return gzipSync(bytes, { level: 0 });
+}
+
 /** Undoes raw deflate, to at most `size` bytes. */
-export function inflate(bytes: Uint8Array, size: number): Uint8Array {
-  return inflateSync(bytes, { out: new Uint8Array(size) });
+export async function inflate(bytes: Uint8Array, size: number): Promise<Uint8Array> {
+  const inflated = new Uint8Array(size);
+  let end = 0;
+  const write = (block: Uint8Array): void => {
+    inflated.set(block, end);
+    end += block.length;
+  };
+  await new Response(bytes.slice()).body
+    ?.pipeThrough(new DecompressionStream("deflate-raw"))
+    .pipeTo(new WritableStream({ write }));
+  return inflated.subarray(0, end);
 }
 
 /** A worker's script arrives some time after it is asked for, so the first messages wait for it. */

@@ -2,6 +2,7 @@
  * Typed arrays as planes: one for each byte of their elements, lowest first. Bytes of one significance resemble each
  * other and compress well, and the high planes of small numbers are zeros, which take no room.
  */
+import { damagedModel } from "../errors.ts";
 
 const TYPES = { Uint8Array, Uint16Array, Int32Array, Float32Array, Float64Array };
 
@@ -75,9 +76,11 @@ export function joinArray({ $array, length, scale }: ArrayHeader, nextPlane: () 
   const array = new TYPES[scale ? "Uint16Array" : $array](length);
   const width = array.BYTES_PER_ELEMENT;
   for (let significance = 0; significance < width; significance++) {
+    const plane = nextPlane();
+    if (plane.length !== 0 && plane.length !== length) throw damagedModel();
     // Widening is native, and so at full speed from the first call.
-    if (significance === 0 && (scale || !$array.startsWith("Float"))) array.set(nextPlane());
-    else spread(nextPlane(), new Uint8Array(array.buffer), significance, width);
+    if (significance === 0 && (scale || !$array.startsWith("Float"))) array.set(plane);
+    else spread(plane, new Uint8Array(array.buffer), significance, width);
   }
   return scale ? fromSteps(array as Uint16Array, scale) : array;
 }

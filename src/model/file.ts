@@ -9,9 +9,8 @@
  * The first section is JSON, with a header in place of each typed array. Their planes follow in order, a section for
  * each; one of zeros has a stored size of 0. Integers are little-endian.
  */
-import crc32 from "crc-32";
 import { deflateSync } from "fflate";
-import { inflate } from "#platform";
+import { inflate, wrapInGzip } from "#platform";
 import { damagedModel, LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { type ArrayHeader, bytesOf, joinArray, type NumberArray, splitArray } from "./arrays.ts";
@@ -19,8 +18,6 @@ import { type ArrayHeader, bytesOf, joinArray, type NumberArray, splitArray } fr
 const MAGIC = "TAGLOOM\0";
 const VERSION = 2;
 const HEADER_BYTES = 16;
-/** Deflate cannot expand its input more than this, so a larger claim is damage. */
-const MOST_EXPANSION = 1040;
 
 /** A long list of strings is one string, which splits faster than JSON parses. A repeat has only the number. */
 interface ListHeader {
@@ -31,6 +28,12 @@ interface ListHeader {
 const LONG_LIST = 64;
 /** DEL, which JSON need not escape. A list that has one stays as it is. */
 const SEPARATOR = "\x7f";
+
+/** gzip ends with its contents' CRC-32 and their size. That is the one native CRC that every Node 20 has. */
+function checksumOf(file: Uint8Array): number {
+  const { buffer, byteOffset, length } = wrapInGzip(file.subarray(HEADER_BYTES));
+  return new DataView(buffer).getInt32(byteOffset + length - 8, true);
+}
 
 /** Deflating noise, such as the low bytes of weights, takes long and gains nothing. */
 function isNoise(bytes: Uint8Array): boolean {
@@ -79,7 +82,7 @@ export function packFile(tree: unknown): Uint8Array {
   file.set(new TextEncoder().encode(MAGIC));
   const header = new DataView(file.buffer);
   header.setUint32(8, VERSION, true);
-  header.setInt32(12, crc32.buf(file.subarray(HEADER_BYTES)), true);
+  header.setInt32(12, checksumOf(file), true);
   return file;
 }
 
@@ -87,29 +90,32 @@ export function isModelFile(file: Uint8Array): boolean {
   return String.fromCharCode(...file.subarray(0, MAGIC.length)) === MAGIC;
 }
 
-function unpack(file: Uint8Array, data: DataView): unknown {
-  const lists: string[][] = [];
-  let offset = HEADER_BYTES;
-  let total = 0;
-  function claim(bytes: number): void {
-    total += bytes;
-    if (total > LIMITS.modelBytes) {
-      throw new LimitError(
-        `the model is larger than the limit of ${LIMITS.modelBytes / 2 ** 20} MB when unpacked`,
-      );
-    }
-  }
-  /** The next section's `size` bytes, or none if they are all zero. */
-  function readSection(size: number): Uint8Array {
+function checkSize(bytes: number): void {
+  if (bytes > LIMITS.modelBytes)
+    throw new LimitError(
+      `the model is larger than the limit of ${LIMITS.modelBytes / 2 ** 20} MB when unpacked`,
+    );
+}
+
+/** Each section's bytes, or none if they are all zero. */
+async function readSections(file: Uint8Array, data: DataView): Promise<Uint8Array[]> {
+  const sections: Uint8Array[] = [];
+  for (let offset = HEADER_BYTES, total = 0; offset !== file.length; ) {
+    const size = data.getUint32(offset, true);
     const storedSize = data.getUint32(offset + 4, true);
     const stored = file.subarray(offset + 8, offset + 8 + storedSize);
     offset += 8 + storedSize;
-    if (storedSize === 0) return stored;
-    if (size > stored.length * MOST_EXPANSION) throw damagedModel();
-    const bytes = size === storedSize ? stored : inflate(stored, size);
-    if (bytes.length !== size) throw damagedModel();
-    return bytes;
+    total += size;
+    checkSize(total);
+    sections.push(storedSize === 0 || storedSize === size ? stored : await inflate(stored, size));
   }
+  return sections;
+}
+
+function treeOf([json, ...planes]: Uint8Array[]): unknown {
+  const lists: string[][] = [];
+  let used = 0;
+  let total = 0;
   function restore(value: unknown): unknown {
     if (typeof value !== "object" || value === null) return value;
     const header = value as ArrayHeader & ListHeader;
@@ -118,8 +124,9 @@ function unpack(file: Uint8Array, data: DataView): unknown {
       return lists[header.$list] ?? null;
     }
     if (header.$array && typeof header.length === "number") {
-      claim(bytesOf(header));
-      return joinArray(header, () => readSection(header.length));
+      total += bytesOf(header);
+      checkSize(total);
+      return joinArray(header, () => planes[used++]);
     }
     const fields = value as Record<string, unknown>;
     // Lists that hold only strings or only numbers need no walk.
@@ -127,10 +134,8 @@ function unpack(file: Uint8Array, data: DataView): unknown {
     if (!isFlat) for (const key of Object.keys(fields)) fields[key] = restore(fields[key]);
     return value;
   }
-  const jsonSize = data.getUint32(offset, true);
-  claim(jsonSize);
-  const tree = restore(JSON.parse(new TextDecoder().decode(readSection(jsonSize))));
-  if (offset !== file.length) throw damagedModel();
+  const tree = restore(JSON.parse(new TextDecoder().decode(json)));
+  if (used !== planes.length) throw damagedModel();
   return tree;
 }
 
@@ -144,11 +149,11 @@ export async function unpackFile(file: Uint8Array): Promise<unknown> {
       `the model has format version ${version}, and this release reads ${VERSION}; upgrade tagloom`,
     );
   }
-  if (version === 0 || data.getInt32(12, true) !== crc32.buf(file.subarray(HEADER_BYTES)))
-    throw damagedModel();
+  if (version === 0 || data.getInt32(12, true) !== checksumOf(file)) throw damagedModel();
   const migrate = version < VERSION && (await import("./migrations/index.ts")).migrate;
   try {
-    return migrate ? migrate(unpack(file, data), version) : unpack(file, data);
+    const tree = treeOf(await readSections(file, data));
+    return migrate ? migrate(tree, version) : tree;
   } catch (cause) {
     throw cause instanceof LimitError ? cause : damagedModel(cause);
   }

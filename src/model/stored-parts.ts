@@ -14,6 +14,7 @@ import {
   oneOf,
   optional,
   record,
+  sumWithin,
   texts,
 } from "./form.ts";
 import { morphology, pseudoWords } from "./stored-language.ts";
@@ -59,9 +60,7 @@ export function areLabelRows(
 
 /** Whether rows of these sizes, each of at most all labels, have just these entries. */
 export function areSizedRows(rowSizes: Uint16Array, labels: Uint16Array, labelCount: number): boolean {
-  let total = 0;
-  for (let row = 0; row < rowSizes.length; row++) total += rowSizes[row];
-  return total === labels.length && areWithin(rowSizes, 0, labelCount) && areIndexes(labels, labelCount);
+  return sumWithin(rowSizes, 0, labelCount) === labels.length && areIndexes(labels, labelCount);
 }
 
 export function areWeights(values: Float32Array): boolean {

@@ -2,7 +2,7 @@
 import Module from "node:module";
 import { availableParallelism } from "node:os";
 import { type MessagePort, parentPort, Worker } from "node:worker_threads";
-import { constants, inflateRawSync } from "node:zlib";
+import { constants, gzipSync, inflateRawSync } from "node:zlib";
 import { TagloomError } from "../errors.ts";
 import { fetchModel } from "../model/fetch.ts";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
@@ -19,8 +19,13 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return Buffer.from(text, "base64");
 }
 
+/** The bytes in a gzip file, uncompressed. */
+export function wrapInGzip(bytes: Uint8Array): Uint8Array {
+  return gzipSync(bytes, { level: 0, chunkSize: 2 ** 20 });
+}
+
 /** Undoes raw deflate, to at most `size` bytes. */
-export function inflate(bytes: Uint8Array, size: number): Uint8Array {
+export async function inflate(bytes: Uint8Array, size: number): Promise<Uint8Array> {
   return inflateRawSync(bytes, { chunkSize: size + constants.Z_MIN_CHUNK, maxOutputLength: size });
 }
 
