@@ -3,6 +3,7 @@ import { normalizeCorpus } from "../corpus/normalized.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { type Analysis, Analyzer } from "../morphology/analyzer.ts";
 import { formatLanguage, loadLanguage } from "../morphology/language.ts";
+import { normalizePack } from "../morphology/normalize-pack.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import { readText } from "../node/read-text.ts";
 import { renderTables } from "../report/terminal.ts";
@@ -41,7 +42,7 @@ async function choosePack(flags: Flags): Promise<LanguagePack> {
   if (flags.induce) {
     const corpus = normalizeCorpus(await readCorpusArguments(flags.induce, flags));
     if (corpus.labelNames.length === 0) throw new InputError("the corpus has no tags to induce a pack from");
-    return packOf(modelFromCorpus(corpus, pack), pack);
+    return packOf(modelFromCorpus(corpus, pack && normalizePack(pack, normalize)), pack);
   }
   if (!pack) throw new UsageError("name a language with --lang, a model with -m, or a corpus with --induce");
   return pack;
@@ -66,14 +67,14 @@ function describe(words: string[], pack: LanguagePack, json?: boolean): string {
     throw new InputError(
       `the pack "${pack.code}" has no dictionaries; add some, or draw them from a corpus with --induce`,
     );
-  const model = modelFromPack(pack);
+  const model = modelFromPack(normalizePack(pack, normalize));
   const candidates = new Candidates(model);
   const analyzer = new Analyzer(model.morphology);
   const results = words.map(
     (word): Result => ({
       word,
       tag: model.labels[candidates.of(normalize(word))[0]],
-      analyses: analyzer.analyze(word),
+      analyses: analyzer.analyze(normalize(word)),
     }),
   );
   const columns = ["word", "tag", "kind", "morphemes", "gloss", "features"];

@@ -9,7 +9,7 @@ import { boundaryAfter, encodeText, placed, strictDecoder } from "../formats/lin
 import { Backlog, BLOCK_BYTES } from "../formats/streaming/backlog.ts";
 import { trimGaps } from "../formats/table.ts";
 import { LIMITS } from "../limits.ts";
-import { LARGEST_WEIGHT } from "../model/stored-parts.ts";
+import { LARGEST_WEIGHT } from "../model/form.ts";
 import { displayName, readError, STANDARD_INPUT } from "../node/input-files.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";

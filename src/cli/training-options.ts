@@ -33,6 +33,10 @@ export function taggerHelp(): string {
 export function addTrainingOptions(command: Command): Command {
   command
     .option("--lang <code-or-file>", "a language pack: bn, en, gu, hi, kha, trp, or a file")
+    .option(
+      "--normalization <name>",
+      "standard, or none to compare words exactly as written (default: standard)",
+    )
     .option("--seed <number>", "seed for shuffling (default: 1)", parseNumber);
   for (const [name, { setting, taggers }] of allSettings()) {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -56,7 +60,11 @@ export function trainingInputs(flags: TrainingFlags): unknown[] {
 
 /** The flags' values as the library takes them, with the files they name read. */
 export async function readTrainingOptions(flags: TrainingFlags): Promise<ModelOptions> {
-  const options: Record<string, unknown> = { seed: flags.seed, lang: flags.lang };
+  const options: Record<string, unknown> = {
+    seed: flags.seed,
+    lang: flags.lang,
+    normalization: flags.normalization,
+  };
   for (const [name, { setting }] of allSettings()) {
     const value = flags[name] as string | undefined;
     if (value === undefined) continue;

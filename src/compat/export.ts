@@ -64,9 +64,11 @@ export function exportModel(
       : writeCrfsuiteModel(model.labels, model.weights, fixedTransitions(model));
   if (format === "crfsuite" && !model.input)
     options.onNotice?.("CRFsuite has no templates: give it each token's expanded U templates as attributes");
-  if (normalization !== "none")
+  if (normalization !== "none") {
+    const plain = normalization === "canonical" ? "" : ", and with ASCII digits, quotes and dashes";
     options.onNotice?.(
-      `${tool} compares bytes: give it text in NFC, without zero-width marks or soft hyphens`,
+      `${tool} compares bytes: give it text in NFC, without invisible marks${plain}; or train with --normalization none`,
     );
+  }
   return bytes;
 }

@@ -137,3 +137,10 @@ export function areIndexes(values: Numbers, count: number): boolean {
 export function haveLength(length: number, ...lists: ArrayLike<unknown>[]): boolean {
   return lists.every((items) => items.length === length);
 }
+
+/** No training gives a weight beyond this, and sums of much larger ones would overflow. */
+export const LARGEST_WEIGHT = 1e12;
+
+export function areWeights(values: Float32Array): boolean {
+  return areWithin(values, -LARGEST_WEIGHT, LARGEST_WEIGHT);
+}

@@ -21,9 +21,6 @@ import { morphology, pseudoWords } from "./stored-language.ts";
 
 /** No corpus is this wide, and each column has a table of its own. */
 const MOST_COLUMNS = 1_000_000;
-/** No training gives a weight beyond this, and sums of much larger ones would overflow. */
-export const LARGEST_WEIGHT = 1e12;
-
 export const integers = array<Int32Array>(Int32Array);
 export const shorts = array<Uint16Array>(Uint16Array);
 export const floats = array<Float32Array>(Float32Array);
@@ -61,10 +58,6 @@ export function areLabelRows(
 /** Whether rows of these sizes, each of at most all labels, have just these entries. */
 export function areSizedRows(rowSizes: Uint16Array, labels: Uint16Array, labelCount: number): boolean {
   return sumWithin(rowSizes, 0, labelCount) === labels.length && areIndexes(labels, labelCount);
-}
-
-export function areWeights(values: Float32Array): boolean {
-  return areWithin(values, -LARGEST_WEIGHT, LARGEST_WEIGHT);
 }
 
 export const wordTags = record<WordTags>(

@@ -4,7 +4,7 @@
  * suffixes from the inside out, each checking and perhaps changing the category. Beyond the paper, an affix may
  * guess the tag of a word whose root is unknown.
  */
-import { normalize } from "../text/normalize.ts";
+import { canonical, normalizeLetters } from "../text/normalize.ts";
 import type { Affix, Entry, Morphology, Root } from "./pack.ts";
 
 export interface Morpheme {
@@ -132,7 +132,7 @@ export class Analyzer {
 
   /** Every analysis: the word's own entries, then what it can be built from, best first. Else, any guesses. */
   analyze(word: string): Analysis[] {
-    const spelled = normalize(word);
+    const spelled = normalizeLetters(word);
     const found = [...this.lookUp(spelled), ...this.derive(spelled)];
     return found.length > 0 ? found : this.guess(spelled);
   }
@@ -142,7 +142,7 @@ export class Analyzer {
    * and guesses. There are none if it has no known root, as guesses alone rule nothing out.
    */
   tagsOf(word: string): string[] {
-    const spelled = normalize(word);
+    const spelled = canonical(word);
     let found = this.lookUp(spelled);
     if (found.length === 0) {
       found = this.derive(spelled);

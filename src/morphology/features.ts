@@ -1,4 +1,5 @@
 /** The analyser as features for statistical taggers: the third level of the Kokborok paper. */
+import { canonical } from "../text/normalize.ts";
 import { type Analysis, Analyzer, type Morpheme, rankTags } from "./analyzer.ts";
 import type { Morphology, Root } from "./pack.ts";
 
@@ -48,7 +49,8 @@ export function morphologyFunctions(morphology?: Morphology): [name: string, (wo
     analyzer ??= new Analyzer(morphology);
     if (remembered.size > MOST_REMEMBERED) remembered.clear();
     const analyses =
-      remembered.get(word) ?? (morphology.induced ? analyzer.derive(word) : analyzer.analyze(word));
+      remembered.get(word) ??
+      (morphology.induced ? analyzer.derive(word) : analyzer.analyze(canonical(word)));
     remembered.set(word, analyses);
     return analyses;
   };

@@ -1,6 +1,6 @@
 /** What a language pack may hold. A file's values all arrive as text, so that "no" and "1" stay words. */
 import * as v from "valibot";
-import { normalize } from "../text/normalize.ts";
+import { normalizeLetters } from "../text/normalize.ts";
 import { normalizePattern } from "./normalize-pattern.ts";
 import { compilePattern, type LanguagePack, tagsNamedBy } from "./pack.ts";
 
@@ -10,7 +10,7 @@ export type Path = (string | number)[];
 export type Refuse = (reason: string, path: Path) => never;
 
 const text = v.pipe(v.string("must be one word or phrase"), v.nonEmpty("is empty"));
-const word = v.pipe(text, v.transform(normalize));
+const word = v.pipe(text, v.transform(normalizeLetters));
 const lowerWord = v.pipe(word, v.toLowerCase());
 const flag = v.pipe(
   v.unknown(),
@@ -139,7 +139,7 @@ const PACK = fields({
         pattern: v.pipe(
           text,
           v.check(isPattern, "is not a JavaScript regular expression with the u flag"),
-          v.transform(normalizePattern),
+          v.transform((pattern) => normalizePattern(pattern, normalizeLetters)),
         ),
         tag: text,
       }),

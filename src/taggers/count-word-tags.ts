@@ -36,11 +36,11 @@ export interface WordMapping {
 /** The mapping to pseudo-words that the options ask for, if any. */
 export function wordMappingOf(
   { rareCount, pseudoPrefixes }: PseudoWordOptions,
-  { language }: TrainingContext,
+  { language, spell = normalize }: TrainingContext,
 ): WordMapping | undefined {
   if (rareCount === undefined && pseudoPrefixes === undefined) return undefined;
   const given = pseudoPrefixes?.map((text) => {
-    const prefix = normalize(text).toLowerCase();
+    const prefix = spell(text).toLowerCase();
     return { name: `_${prefix.toUpperCase()}_`, prefix, except: [prefix] };
   });
   return { rareCount: rareCount ?? 1, pseudoWords: given ?? language?.pseudoWords ?? [] };

@@ -1,12 +1,13 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
 import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
-import { marksOf, normalizeCorpus } from "../corpus/normalized.ts";
+import { loneMarksOf, normalizeCorpus } from "../corpus/normalized.ts";
 import { checkCount, InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { normalizePack, wordsOf } from "../morphology/normalize-pack.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Team } from "../runtime/team.ts";
-import { normalizerOf } from "../text/normalize.ts";
+import { knowingMarksOf, type Marks, NO_MARKS, type Normalization, normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { openModel } from "./decoders.ts";
@@ -65,6 +66,12 @@ function inheritedFrom(earlier: ModelContents, { model, vocabulary }: ModelConte
   };
 }
 
+/** A model knows the marks of its corpus, of the other texts `named` in training, and of the model it carries on from. */
+function marksFor(corpus: Corpus, named: string[], earlier: Marks): Normalization {
+  const standIns = [...new Set([...earlier.standIns, ...loneMarksOf(corpus)])].join("");
+  return knowingMarksOf({ ...earlier, standIns }, named.concat(...corpus.types.columns));
+}
+
 export async function fit(
   corpus: Corpus,
   options: FitOptions,
@@ -75,7 +82,7 @@ export async function fit(
     tagger: _,
     seed = 1,
     from,
-    language = from?.language,
+    language: pack = from?.language,
     dev,
     normalization: asked,
     ...given
@@ -91,23 +98,26 @@ export async function fit(
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
   const wanted = isOfAttributes ? "none" : (asked ?? from?.normalization ?? "standard");
-  const normalization =
-    wanted === "none" || wanted === "canonical"
-      ? wanted
-      : marksOf(normalizeCorpus(corpus), wanted === "standard" ? undefined : wanted);
-  const normalize = normalizerOf(normalization);
+  const basis = wanted === "standard" ? NO_MARKS : wanted;
+  // Training sees every mark as it is. Only then is it known which of them need stand-ins.
+  const normalize = normalizerOf(typeof basis === "string" ? basis : NO_MARKS);
+  const language = pack && normalizePack(pack, normalize);
+  const named = language ? [wordsOf(language)] : [];
   const { trainer, settings, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
   const spell = (text: Corpus): Corpus => normalizeCorpus(text, normalize);
   const training: NonNullable<ModelContents["training"]> = { tagger, seed };
   for (const [name, value] of Object.entries(chosen)) {
     const type = settings.get(name)?.type;
-    if (type === "corpus") chosen[name] = spell(value as Corpus);
-    else if (type !== "model" && type !== "text")
+    if (type === "corpus") {
+      chosen[name] = spell(value as Corpus);
+      named.push(...(value as Corpus).types.columns);
+    } else if (type !== "model" && type !== "text")
       training[name] = type === "list" ? String(value) : (value as string);
   }
   const context: TrainingContext = {
     seed,
     language,
+    spell: normalize,
     dev: dev && spell(dev),
     team,
     report: onProgress,
@@ -122,6 +132,10 @@ export async function fit(
   const { model, figures } = await trainer.train(normalized, chosen, context);
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
+  // Written patterns are for text that training never saw, and must meet its marks as they are.
+  const hasPatterns = "patterns" in model && Boolean(chosen.patterns ?? language?.patterns.length);
+  const normalization =
+    typeof basis === "string" || hasPatterns ? basis : marksFor(normalized, named.flat(), basis);
   const contents = { model, target: corpus.target, normalization, vocabulary, language, training };
   return from ? { ...contents, ...inheritedFrom(from, contents) } : contents;
 }

@@ -32,6 +32,8 @@ export interface Trained<Kind extends Model = Model> {
 export interface TrainingContext {
   seed: number;
   language?: LanguagePack;
+  /** Spells the words that options name, as the corpus's were. The default is the standard normalisation. */
+  spell?: (text: string) => string;
   /** Held-out data, normalised like the corpus but with its own label numbering. */
   dev?: Corpus;
   team: Team;

@@ -14,6 +14,8 @@ export interface Marks {
   standIns: string;
 }
 
+export const NO_MARKS: Marks = { known: "", standIns: "" };
+
 /** "canonical" is NFC without the commonest invisible characters. `Marks` stands for the standard normalisation. */
 export type Normalization = "none" | "canonical" | Marks;
 
@@ -45,18 +47,8 @@ const CONSONANTS = "তണനരലളകമയഴ";
 const DEAD_FORMS = "ৎൺൻർൽൾൿൔൕൖ";
 
 /** From narrow to wide. An unknown mark takes a stand-in from the first of its kinds that has one. */
-const KINDS = [
-  /\p{Sentence_Terminal}/u,
-  /\p{Terminal_Punctuation}/u,
-  /\p{Quotation_Mark}/u,
-  /\p{Ps}/u,
-  /\p{Pe}/u,
-  /\p{Sc}/u,
-  /\p{Sm}/u,
-  /\p{So}/u,
-  /\p{S}/u,
-  /[\p{P}\p{S}]/u,
-];
+const KINDS =
+  String.raw`\p{STerm} \p{Term} \p{QMark} \p{Ps} \p{Pe} \p{Sc} \p{Sm} \p{So} \p{S} \P{STerm} .`.split(" ");
 
 /** Digits are encoded in runs from zero to nine, and some runs adjoin. */
 function digitValue(digit: string): number {
@@ -80,18 +72,25 @@ function plainFormOf(character: string): string {
   return form;
 }
 
-function canonical(text: string): string {
+function joinDeadConsonants(text: string): string {
+  return text.replace(DEAD_CONSONANT, (old) => DEAD_FORMS[CONSONANTS.indexOf(old[0])]);
+}
+
+export function canonical(text: string): string {
   // Below U+0300 nothing composes or decomposes under NFC, and the soft hyphen is the only invisible character.
   if (!/[\u0300-\uffff\u00ad]/.test(text)) return text;
   return compose(text.replace(COMMON_INVISIBLE, "") || text);
 }
 
+/** Makes only what looks the same the same. Packs hold their words so, as it loses nothing that a model needs. */
+export function normalizeLetters(text: string): string {
+  return canonical(joinDeadConsonants(text));
+}
+
 /** The standard normalisation, but for unknown marks: spellings that should not matter become one. */
 export function normalize(text: string): string {
   if (text.search(NOT_ASCII) < 0) return text;
-  const visible = text
-    .replace(DEAD_CONSONANT, (old) => DEAD_FORMS[CONSONANTS.indexOf(old[0])])
-    .replace(INVISIBLE, "");
+  const visible = joinDeadConsonants(text).replace(INVISIBLE, "");
   if (visible === "") return text;
   // The lower case of İ is i with a second dot, so it would match no other spelling of its word.
   return compose(visible.replace(NOT_ASCII, plainFormOf).replace(/(?<=[Ii])\u0307+/g, ""));
@@ -104,9 +103,8 @@ export function normalizerOf(normalization: Normalization): (text: string) => st
   const readings = new Map([...normalization.known].map((mark) => [mark, mark]));
   function read(mark: string): string {
     if (!readings.has(mark)) {
-      const alike = KINDS.flatMap((kind) =>
-        kind.test(mark) ? standIns.filter((own) => kind.test(own)) : [],
-      );
+      const kinds = KINDS.map((source) => new RegExp(source, "u")).filter((kind) => kind.test(mark));
+      const alike = kinds.flatMap((kind) => standIns.filter((own) => kind.test(own)));
       readings.set(mark, alike[0] ?? mark);
     }
     return readings.get(mark) as string;

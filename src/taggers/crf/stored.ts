@@ -1,5 +1,6 @@
 import {
   areIndexes,
+  areWeights,
   array,
   type Fields,
   haveLength,
@@ -12,7 +13,6 @@ import {
 } from "../../model/form.ts";
 import {
   areSizedRows,
-  areWeights,
   attributeNames,
   countNames,
   floats,

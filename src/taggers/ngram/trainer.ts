@@ -21,7 +21,7 @@ import { LEARNED_LINKS, type Link, type LinkName, type NgramModel, type NgramOpt
 
 const KHASI_PATTERNS = "[Jj]ing|[Nn]ong|[Mm]aw N_NN\n[Pp]yn|[Ïï]a. V_VM";
 
-function parsePatterns(text: string): Pattern[] {
+function parsePatterns(text: string, { spell }: TrainingContext): Pattern[] {
   return text.split(/\r\n?|\n/).flatMap((line, index) => {
     if (line.trim() === "") return [];
     const [, written, tag] = /^(.*\S)\s+(\S+)$/.exec(line.trim()) ?? [];
@@ -32,7 +32,7 @@ function parsePatterns(text: string): Pattern[] {
     } catch (cause) {
       throw new InputError((cause as Error).message, place);
     }
-    return [{ pattern: normalizePattern(written), tag }];
+    return [{ pattern: normalizePattern(written, spell), tag }];
   });
 }
 
@@ -122,7 +122,7 @@ function train(corpus: Corpus, options: NgramOptions, context: TrainingContext):
   const { wordTags, rows } = countWordTags(corpus, wordMappingOf(options, context));
   const labels = new StringInterner(corpus.labelNames);
   const written =
-    options.patterns === undefined ? context.language?.patterns : parsePatterns(options.patterns);
+    options.patterns === undefined ? context.language?.patterns : parsePatterns(options.patterns, context);
   const ending = {
     patterns: labelPatterns(corpus, (names.includes("patterns") && written) || []),
     defaultLabel: defaultTag

@@ -1,8 +1,7 @@
 import { REACH } from "../../features/templates.ts";
-import { areIndexes, flag, haveLength, integer, list, record, texts } from "../../model/form.ts";
+import { areIndexes, areWeights, flag, haveLength, integer, list, record, texts } from "../../model/form.ts";
 import {
   areSizedRows,
-  areWeights,
   attributeNames,
   countNames,
   floats,
