@@ -3,8 +3,8 @@ import { existsSync, fstatSync, statSync } from "node:fs";
 import { constants } from "node:os";
 import { Option } from "commander";
 import { InputError } from "../errors.ts";
+import type { Chunks } from "../formats/streaming/options.ts";
 import { filesUnder, pathOf, STANDARD_INPUT } from "../node/input-files.ts";
-import type { Chunks } from "../node/transform.ts";
 import {
   checkWritable,
   isReplaced,

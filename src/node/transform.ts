@@ -1,6 +1,5 @@
 import { pipeline, type Transform } from "node:stream";
-
-export type Chunks = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+import type { Chunks } from "../formats/streaming/options.ts";
 
 /** The sources, one after another, through a stream such as zlib's. They may use a chunk's buffer again. */
 export async function* through(transform: Transform, ...sources: Chunks[]): AsyncGenerator<Uint8Array> {

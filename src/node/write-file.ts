@@ -16,7 +16,8 @@ import { type FileHandle, open, rename } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { createGzip } from "node:zlib";
 import { InputError } from "../errors.ts";
-import { type Chunks, through } from "./transform.ts";
+import type { Chunks } from "../formats/streaming/options.ts";
+import { through } from "./transform.ts";
 
 export const STANDARD_OUTPUT = "-";
 
