@@ -1,4 +1,11 @@
-import { MARK, normalize } from "../text/normalize.ts";
+import {
+  DIGRAPHS,
+  knowingMarksOf,
+  MARK,
+  type Marks,
+  type Normalization,
+  normalize,
+} from "../text/normalize.ts";
 import { type Corpus, typeCount } from "./corpus.ts";
 import { TypeInterner } from "./interner.ts";
 
@@ -15,11 +22,29 @@ export function normalizeCorpus(corpus: Corpus, spell: (text: string) => string 
   return { ...corpus, types: interner.table, tokens: corpus.tokens.map((type) => merged[type]) };
 }
 
-/** The marks that are words of their own, commonest first. */
-export function loneMarksOf({ types, tokens }: Corpus): string[] {
-  const [words = []] = types.columns;
-  const isMark = words.map((word) => word.length <= 2 && word.match(MARK)?.[0] === word);
+/** How often each mark or digraph is a word of its own, commonest first. */
+function countMarks({ types, tokens }: Corpus): Map<string, number> {
+  const marks = (types.columns[0] ?? []).map((word) => {
+    const spelled = word.length <= 2 ? normalize(word) : "";
+    return DIGRAPHS.has(spelled) || spelled.match(MARK)?.[0] === spelled ? spelled : "";
+  });
   const counts = new Map<string, number>();
-  for (const type of tokens) if (isMark[type]) counts.set(words[type], (counts.get(words[type]) ?? 0) + 1);
-  return [...counts].sort((first, second) => second[1] - first[1]).map(([mark]) => mark);
+  for (const type of tokens) if (marks[type]) counts.set(marks[type], (counts.get(marks[type]) ?? 0) + 1);
+  return new Map([...counts].sort((first, second) => second[1] - first[1]));
+}
+
+/** The standard normalisation to train on a corpus with. It has no stand-ins yet, so every mark stays as it is. */
+export function standardFor(corpus: Corpus): Marks {
+  const counts = countMarks(corpus);
+  const digraphs = [...DIGRAPHS]
+    .filter(([digraph, [mark]]) => (counts.get(digraph) ?? 0) > (counts.get(normalize(mark)) ?? 0))
+    .map(([digraph]) => digraph);
+  return { known: "", standIns: "", digraphs };
+}
+
+/** Adds the marks of a normalised corpus, and knowledge of those in the other texts `named` in training. */
+export function withMarksOf(marks: Marks, corpus: Corpus, named: string[]): Normalization {
+  const lone = [...countMarks(corpus).keys()].filter((mark) => !DIGRAPHS.has(mark));
+  const standIns = [...new Set([...marks.standIns, ...lone])].join("");
+  return knowingMarksOf({ ...marks, standIns }, named.concat(...corpus.types.columns));
 }

@@ -1,13 +1,13 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
 import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
-import { loneMarksOf, normalizeCorpus } from "../corpus/normalized.ts";
+import { normalizeCorpus, standardFor, withMarksOf } from "../corpus/normalized.ts";
 import { checkCount, InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { normalizePack, wordsOf } from "../morphology/normalize-pack.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Team } from "../runtime/team.ts";
-import { knowingMarksOf, type Marks, NO_MARKS, type Normalization, normalizerOf } from "../text/normalize.ts";
+import { normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { openModel } from "./decoders.ts";
@@ -66,12 +66,6 @@ function inheritedFrom(earlier: ModelContents, { model, vocabulary }: ModelConte
   };
 }
 
-/** A model knows the marks of its corpus, of the other texts `named` in training, and of the model it carries on from. */
-function marksFor(corpus: Corpus, named: string[], earlier: Marks): Normalization {
-  const standIns = [...new Set([...earlier.standIns, ...loneMarksOf(corpus)])].join("");
-  return knowingMarksOf({ ...earlier, standIns }, named.concat(...corpus.types.columns));
-}
-
 export async function fit(
   corpus: Corpus,
   options: FitOptions,
@@ -98,9 +92,9 @@ export async function fit(
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
   const wanted = isOfAttributes ? "none" : (asked ?? from?.normalization ?? "standard");
-  const basis = wanted === "standard" ? NO_MARKS : wanted;
+  const basis = wanted === "standard" ? standardFor(corpus) : wanted;
   // Training sees every mark as it is. Only then is it known which of them need stand-ins.
-  const normalize = normalizerOf(typeof basis === "string" ? basis : NO_MARKS);
+  const normalize = normalizerOf(typeof basis === "string" ? basis : { ...basis, standIns: "" });
   const language = pack && normalizePack(pack, normalize);
   const named = language ? [wordsOf(language)] : [];
   const { trainer, settings, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
@@ -135,7 +129,7 @@ export async function fit(
   // Written patterns are for text that training never saw, and must meet its marks as they are.
   const hasPatterns = "patterns" in model && Boolean(chosen.patterns ?? language?.patterns.length);
   const normalization =
-    typeof basis === "string" || hasPatterns ? basis : marksFor(normalized, named.flat(), basis);
+    typeof basis === "string" || hasPatterns ? basis : withMarksOf(basis, normalized, named.flat());
   const contents = { model, target: corpus.target, normalization, vocabulary, language, training };
   return from ? { ...contents, ...inheritedFrom(from, contents) } : contents;
 }

@@ -65,7 +65,11 @@ const targets: Form<string | undefined> = {
   },
 };
 
-const marks = record<Marks>({ known: ["knownMarks", text], standIns: ["standIns", text] });
+const marks = record<Marks>({
+  known: ["knownMarks", text],
+  standIns: ["standIns", text],
+  digraphs: ["digraphs", texts],
+});
 
 const normalization: Form<Normalization> = {
   write: (value) => (typeof value === "string" ? value : marks.write(value)),

@@ -12,9 +12,9 @@ export interface Marks {
   known: string;
   /** Those that were tokens of their own in training, commonest first. */
   standIns: string;
+  /** Those of DIGRAPHS that its corpus prefers. */
+  digraphs: string[];
 }
-
-export const NO_MARKS: Marks = { known: "", standIns: "" };
 
 /** "canonical" is NFC without the commonest invisible characters. `Marks` stands for the standard normalisation. */
 export type Normalization = "none" | "canonical" | Marks;
@@ -40,6 +40,13 @@ const VARIANTS = Object.entries({
   "%": /٪/,
   "/": /[⁄∕]/,
 });
+
+/** How corpora in the Penn Treebank's manner write these marks. */
+export const DIGRAPHS: ReadonlyMap<string, string> = new Map([
+  ["``", "“„‟«"],
+  ["''", '"”»'],
+  ["--", "–—―"],
+]);
 
 /** Khanda ta and the chillus were written as these consonants with a virama and ZWJ, until they had codes. */
 const DEAD_CONSONANT = /ত\u09cd\u200d|[ണനരലളകമയഴ]\u0d4d\u200d/g;
@@ -109,7 +116,11 @@ export function normalizerOf(normalization: Normalization): (text: string) => st
     }
     return readings.get(mark) as string;
   }
-  return (text) => (/[^\dA-Za-z]/.test(text) ? normalize(text).replace(MARK, read) : text);
+  const { digraphs } = normalization;
+  const asDigraph = (mark: string): string =>
+    digraphs.find((own) => DIGRAPHS.get(own)?.includes(mark)) ?? mark;
+  return (text) =>
+    /[^\dA-Za-z]/.test(text) ? normalize(text.replace(MARK, asDigraph)).replace(MARK, read) : text;
 }
 
 /** The normalisation that also knows the marks of these texts, and so leaves them as they are. */

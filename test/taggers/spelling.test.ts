@@ -27,6 +27,13 @@ test.each([...TRAINERS.keys()])(
   },
 );
 
+test("a corpus that writes quotes and dashes as digraphs has them stand for the typographic ones", async () => {
+  const penn = rows("``/O dogs/N --/D '/P bark/V ''/C; ``/O cats/N --/D -/H run/V ''/C");
+  const tagger = await load((await fitHere(penn, { tagger: "hmm" })).save());
+  expect(tagger.tag("“ dogs — ’ bark ”".split(" "))).toEqual(["O", "N", "D", "P", "V", "C"]);
+  expect(tagger.tag("« cats – - run »".split(" "))).toEqual(["O", "N", "D", "H", "V", "C"]);
+});
+
 test("a word of 300,000 combining marks is trained on and tagged", async () => {
   const word = `x${"\u0301\u0323".repeat(150_000)}`;
   const tagger = await fitHere([...CORPUS, ...Array(3).fill([[word, "L"]])], {});

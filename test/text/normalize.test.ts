@@ -3,8 +3,13 @@ import { describe, expect, test } from "vitest";
 import { compose } from "../../src/text/compose.ts";
 import { JOINING, normalize, normalizerOf } from "../../src/text/normalize.ts";
 
-const MARKS = { known: `.,"'()$+-`, standIns: `,."()$+-` };
-const NORMALIZATIONS = [["none"], ["canonical"], [MARKS]] as const;
+const MARKS = { known: `.,"'()$+-`, standIns: `,."()$+-`, digraphs: [] };
+const NORMALIZATIONS = [
+  ["none"],
+  ["canonical"],
+  [MARKS],
+  [{ ...MARKS, digraphs: ["``", "''", "--"] }],
+] as const;
 const AWKWARD = [
   ..."aIie1=<.,§«’´…½ﬁİ१٣𝟗ত্ৎেোাന്ൻെക़ड़डカｶﾞ각가ㄱㅏㄳﾡￂำ😀",
   ..."\u0301\u0307\u0323\u0338\u0344\u0345\u0f73\u1100\u1161\u11a8\u200c\u200d\u00ad\u061c\u2067\ufe0f\u3164",
@@ -99,5 +104,5 @@ test("İ and i match once case is ignored", () => {
 
 test("an unknown mark is read as the commonest of its kind", () => {
   expect(normalizerOf(MARKS)("।;[]€×§'")).toBe(".,()$+,'");
-  expect(normalizerOf({ known: "", standIns: "" })("।§")).toBe("।§");
+  expect(normalizerOf({ known: "", standIns: "", digraphs: [] })("।§")).toBe("।§");
 });
