@@ -4,11 +4,11 @@
  * Scores are random, with one label well ahead at each token, as in a trained model. Pruning gains less on flat ones.
  */
 import benny from "benny";
-import { binary, structs } from "../src/generated/tagging.ts";
+import { structs } from "../src/generated/words.ts";
 import { LatticeSpace } from "../src/lattice/lattice.ts";
 import { DENSE, strideOf } from "../src/lattice/weight-layout.ts";
 import { Random } from "../src/random.ts";
-import { instantiate } from "../src/runtime/loader.ts";
+import { WordStore } from "../src/words/store.ts";
 import { markdownTable, millions } from "./support/measure.ts";
 
 const LABEL_COUNTS = [8, 17, 44, 128, 457];
@@ -19,7 +19,7 @@ const ROWS_PER_TOKEN = 8;
 const ROWS = 2000;
 
 function kernelsFor(labelCount: number, length: number): Record<string, () => void> {
-  const { kernels, arena } = instantiate(binary);
+  const { kernels, arena } = new WordStore();
   const random = new Random(1);
   const stride = strideOf(labelCount);
   const weights = arena.copy(new Float32Array((stride + ROWS) * stride).map(() => 3 * random.next() - 1.5));

@@ -1,3 +1,3 @@
-export { numberKeys, storeKeys } from "../features/keys";
 export { appendColumns, findColumns } from "../taggers/svm/expansion";
 export { solveProblem } from "../taggers/svm/solver";
+export { numberKeys, storeKeys } from "../words/keys";

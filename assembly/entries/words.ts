@@ -1,2 +1,23 @@
+export { findRecords, findReferences } from "../features/extractor";
+export { findNgrams, lookUpItems, shiftItems } from "../features/neighbours";
+export { makeKeys } from "../features/templates";
+export { fingerprintViews, spellView } from "../features/views";
+export { forwardBackward, loadFactors } from "../lattice/forward-backward";
+export { loadTransitions, pathScore, restrictLabels } from "../lattice/lattice";
+export { scoreItems, scoreValuedItems } from "../lattice/rows";
+export { decodeSentences } from "../lattice/viterbi";
+export { scoreTokens } from "../taggers/crf/scorer";
+export { findCandidates, restrictCandidates } from "../taggers/hmm/emissions";
+export {
+  countCells,
+  forwardBackward as hmmForwardBackward,
+  viterbi as hmmViterbi,
+} from "../taggers/hmm/lattice";
+export { indexTransitions } from "../taggers/hmm/transitions";
+export { classifyTokens, expandAttribute } from "../taggers/svm/machine";
+export { fingerprintTexts } from "../words/fingerprints";
+export { findKeys, numberKeys, storeKeys } from "../words/keys";
+export { spellProfile } from "../words/profile";
 export { spellWord } from "../words/spelling";
 export { clearWords, internTexts } from "../words/store";
+export { rowOfWord } from "../words/word-tags";

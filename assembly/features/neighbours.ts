@@ -1,27 +1,73 @@
+import { columnOf, Entry, intern, Kind, WordStore } from "../words/store";
+
 /** Templates reach this far from the current token. */
-const REACH = 8;
+export const REACH = 8;
 
 /**
- * target[t] = the type `offset` places from token t. Outside the sentence it is a padding type: -k for k
- * places before the start, and -REACH - k for k places after the end.
+ * The item `at` places from the start of a sentence. `padding` has the items outside it: the REACH before it, and
+ * then the REACH after it.
  */
-export function shiftTokens(
+// @inline
+function itemAt(items: usize, length: i32, at: i32, padding: usize): u32 {
+  const outside = padding + ((REACH + select<i32>(at, at - length, at < 0)) << 2);
+  return load<u32>(select<usize>(items + (at << 2), outside, <u32>at < <u32>length));
+}
+
+/** For the sentences whose first tokens are in `starts`, lists from `target` the item `offset` places from each token. */
+export function shiftItems(
+  target: usize,
+  items: usize,
+  starts: usize,
+  sentenceCount: i32,
+  offset: i32,
+  padding: usize,
+): void {
+  const first = load<i32>(starts);
+  const inside = load<i32>(starts + (sentenceCount << 2)) - first - abs(offset);
+  if (inside > 0)
+    memory.copy(target + (max(0, -offset) << 2), items + ((first + max(0, offset)) << 2), inside << 2);
+  for (; sentenceCount > 0; sentenceCount--, starts += 4) {
+    const start = load<i32>(starts);
+    const length = load<i32>(starts, 4) - start;
+    const outside = min(length, abs(offset));
+    for (let index = 0; index < outside; index++) {
+      const at = offset < 0 ? index : length - 1 - index;
+      store<u32>(
+        target + ((start - first + at) << 2),
+        itemAt(items + (start << 2), length, at + offset, padding),
+      );
+    }
+  }
+}
+
+/** Gives each token a row of the `width` values that a column has from `offset` places on. */
+export function findNgrams(
+  words: WordStore,
   target: usize,
   tokens: usize,
   starts: usize,
   sentenceCount: i32,
+  column: i32,
   offset: i32,
+  width: i32,
+  padding: usize,
 ): void {
-  const inside = load<i32>(starts + (sentenceCount << 2)) - abs(offset);
-  if (inside > 0) memory.copy(target + (max(0, -offset) << 2), tokens + (max(0, offset) << 2), inside << 2);
-  for (let sentence = 0; sentence < sentenceCount; sentence++) {
-    const start = load<i32>(starts + (sentence << 2));
-    const end = load<i32>(starts + (sentence << 2), 4);
-    for (let token = start; token < min(end, start - offset); token++) {
-      store<i32>(target + (token << 2), token + offset - start);
-    }
-    for (let token = max(start, end - offset); token < end; token++) {
-      store<i32>(target + (token << 2), end - 1 - token - offset - REACH);
+  for (; sentenceCount > 0; sentenceCount--, starts += 4) {
+    const sentence = tokens + (load<i32>(starts) << 2);
+    const length = load<i32>(starts, 4) - load<i32>(starts);
+    for (let token = 0; token < length; token++, target += 4) {
+      // The row is put together in the places of this token and the next few.
+      for (let place = 0; place < width; place++) {
+        const word = changetype<Entry>(itemAt(sentence, length, token + offset + place, padding));
+        store<Entry>(target + (place << 2), columnOf(word, column));
+      }
+      store<Entry>(target, intern(words, target, target + (width << 2), Kind.ROW));
     }
   }
+}
+
+/** target[i] = table[items[i]] */
+export function lookUpItems(target: usize, table: usize, items: usize, count: i32): void {
+  for (let at: usize = 0; at < <usize>(count << 2); at += 4)
+    store<u32>(target + at, load<u32>(table + (load<u32>(items + at) << 2)));
 }

@@ -100,7 +100,7 @@ function addSparseWeight(scores: usize, entry: usize, value: f32): void {
   addTo(scores + load<usize>(entry, 4), value * load<f32>(entry));
 }
 
-function addSparseRows(weights: usize, list: usize, end: usize): void {
+export function addSparseRows(weights: usize, list: usize, end: usize): void {
   while (end > list) {
     let next = list;
     for (let at = list; at < end; at += 8) {

@@ -35,12 +35,12 @@ function enterNextSlab(heap: Heap, bytes: usize): void {
   heap.bytes += load<usize>(next, 4);
 }
 
-/** Never gives 0, even for no bytes. */
+/** Gives a multiple of 4, and never 0, even for no bytes. */
 // @inline
 export function claim(heap: Heap, bytes: usize): usize {
   if (heap.end - heap.top <= bytes) enterNextSlab(heap, bytes + 1);
   const start = heap.top;
-  heap.top = start + bytes;
+  heap.top = start + ((bytes + 3) & ~3);
   return start;
 }
 

@@ -11,17 +11,29 @@
  * that they share. They follow the word's prefixes; its length; the tag of the longest training word that it
  * starts with, then the letters left over; and, with no root, the tag of the word in another letter case.
  *
- *   units     [UTF-16 unit] u32: its kind in the low half, and its other case in the high half
  *   slots     [mask + 1] pointers to Contexts, by the top bits of the key
- *   vectors   five rows of `rowBytes`: the estimate, the shape's, the chain's, the prior, and a path of keys
+ *   vectors   four rows of `rowBytes`: the shape's estimate, the chain's, the prior, and a path of keys
  */
+
+import { claim } from "../runtime/heap";
+import { addTo } from "../runtime/vector";
+import { caseOf, DIGIT, LETTER, LOWERCASE, propertiesOf, UPPERCASE } from "./characters";
+import { extendHash } from "./fingerprints";
+import { textOf } from "./spelling";
+import { Entry } from "./store";
+import { lengthOf, Text, unitAt } from "./text";
+import { countOf, findRow, firstEntry, labelOf, totalOf, WordTags, wordOfRow } from "./word-tags";
 
 @unmanaged
 export class Guesser {
-  units: usize;
+  tags: WordTags;
+  /** The field of a word's entry that points to its estimate. */
+  field: usize;
+  /** It learns from the training words when it is first asked. */
+  hasLearned: i32;
   slots: usize;
   mask: u32;
-  /** Zeroed space for Contexts and Tallies: 48 bytes for each word, and for each step of each entry's chains. */
+  /** Zeroed space for Contexts and Tallies: 48 bytes for each step of each entry's chains. */
   free: usize;
   vectors: usize;
   /** A row of f32 labels, padded to 16 bytes, and at least 64 bytes. */
@@ -40,7 +52,7 @@ class Tally {
 
 /**
  * A step of a chain, known by a 64-bit hash of the steps up to it. It is its own first Tally, since most need no
- * other. A whole word's context holds only its commonest label + 1.
+ * other.
  */
 @unmanaged
 class Context {
@@ -55,11 +67,8 @@ class Context {
   novelty: f32;
 }
 
-const UPPER = 1;
-const LOWER = 2;
-const LETTER = 4;
-const DIGIT = 8;
-const HYPHEN = 16;
+/** Words seen at most this often stand for unseen ones, as in TnT. */
+const RARE_COUNT: f32 = 10;
 
 const SUFFIXES = 0;
 const PREFIXES = 1;
@@ -67,16 +76,9 @@ const LENGTH = 2;
 const STEM = 3;
 const OTHER_CASE = 4;
 
-const WHOLE_WORD: u64 = 0x2545f4914f6cdd1d;
-
 // @inline
 function extend(key: u64, symbol: u32): u64 {
   return (rotl<u64>(key, 23) ^ (symbol + 1)) * 0x9e3779b97f4a7c15;
-}
-
-// @inline
-function unitAt(word: usize, index: i32): u32 {
-  return load<u16>(word + (index << 1));
 }
 
 // @inline
@@ -94,7 +96,7 @@ function slotOf(guesser: Guesser, key: u64): usize {
 }
 
 // @inline
-function claim(guesser: Guesser, bytes: usize): usize {
+function take(guesser: Guesser, bytes: usize): usize {
   guesser.free += bytes;
   return guesser.free - bytes;
 }
@@ -102,45 +104,44 @@ function claim(guesser: Guesser, bytes: usize): usize {
 function addContext(guesser: Guesser, key: u64): Context {
   const slot = slotOf(guesser, key);
   if (load<usize>(slot) === 0) {
-    store<usize>(slot, claim(guesser, 32));
+    store<usize>(slot, take(guesser, 32));
     load<Context>(slot).key = key;
   }
   return load<Context>(slot);
 }
 
-/** The commonest label + 1 of the training word with this key, or 0. */
-// @inline
-function labelOf(guesser: Guesser, key: u64): u32 {
-  const slot = slotOf(guesser, key);
-  return load<usize>(slot) ? load<Context>(slot).label : 0;
+/** The commonest label + 1 of the training word with this hash, or 0. */
+function commonestLabel(tags: WordTags, hash: u64): u32 {
+  const found = findRow(tags, hash);
+  return found < 0 ? 0 : labelOf(tags, firstEntry(tags, found)) + 1;
 }
 
-function wordKey(word: usize, length: i32): u64 {
-  let key = WHOLE_WORD;
-  for (let index = 0; index < length; index++) key = extend(key, unitAt(word, index));
-  return key;
-}
-
-function shapeKey(guesser: Guesser, word: usize, length: i32): u64 {
+function shapeKey(guesser: Guesser, word: Text): u64 {
   let first = 0;
   let rest = 0;
-  for (let index = 0; index < length; index++) {
-    const kind = <i32>load<u16>(guesser.units + (unitAt(word, index) << 2));
+  let hasHyphen = false;
+  for (let index = 0; index < lengthOf(word); index++) {
+    const unit = unitAt(word, index);
+    // Half of a surrogate pair counts as a letter.
+    const kind = propertiesOf(guesser.tags.words, unit) | select<i32>(LETTER, 0, unit >> 11 === 0xd800 >> 11);
     if (index === 0) first = kind;
     else rest |= kind;
+    if (unit === 0x2d) hasHyphen = true;
   }
   const all = first | rest;
-  let shape = all & HYPHEN ? 6 : 7;
-  if (first & UPPER) shape = (rest & (UPPER | LOWER)) === UPPER ? 1 : 2;
+  let shape = hasHyphen ? 6 : 7;
+  if (first & UPPERCASE) shape = (rest & (UPPERCASE | LOWERCASE)) === UPPERCASE ? 1 : 2;
   else if (all & DIGIT) shape = all & LETTER ? 3 : 4;
   else if (!(all & LETTER)) shape = 5;
   return extend(0, shape);
 }
 
 /** Writes the keys of one chain, shortest first, and gives how many there are: at most 6. */
-function spell(guesser: Guesser, word: usize, length: i32, shape: u64, chain: u32): i32 {
+function spell(guesser: Guesser, word: Text, shape: u64, chain: u32): i32 {
+  const tags = guesser.tags;
+  const length = lengthOf(word);
   let key = extend(shape, chain);
-  let path = row(guesser, 4);
+  let path = row(guesser, 3);
   // The chain ends with `count` units of the word, from `index` on in steps of `step`.
   let index = 0;
   let step = 1;
@@ -152,12 +153,12 @@ function spell(guesser: Guesser, word: usize, length: i32, shape: u64, chain: u3
   } else if (chain === PREFIXES) count = min(length, 5);
   else {
     let symbol = <u32>min(length, 12);
-    let other = WHOLE_WORD;
+    let other: u64 = 0;
     if (chain === STEM) {
       symbol = 0;
       for (let end = 1; end < length; end++) {
-        other = extend(other, unitAt(word, end - 1));
-        const label = end >= max(2, length - 6) ? labelOf(guesser, other) : 0;
+        other = extendHash(other, unitAt(word, end - 1));
+        const label = end >= max(2, length - 6) ? commonestLabel(tags, other) : 0;
         if (label === 0) continue;
         symbol = label;
         index = end;
@@ -165,13 +166,14 @@ function spell(guesser: Guesser, word: usize, length: i32, shape: u64, chain: u3
       }
     } else if (chain !== LENGTH) {
       // A word that starts with a capital is lowered; any other is given one.
-      const isCapital = load<u16>(guesser.units + (unitAt(word, 0) << 2)) & UPPER;
-      if (length === 0 || !(load<u16>(guesser.units + (unitAt(word, 0) << 2)) & (UPPER | LOWER))) return 0;
+      const initial = length === 0 ? 0 : propertiesOf(tags.words, unitAt(word, 0));
+      if (!(initial & (UPPERCASE | LOWERCASE))) return 0;
       for (let at = 0; at < length; at++) {
-        const unit = load<u32>(guesser.units + (unitAt(word, at) << 2));
-        other = extend(other, at === 0 || (isCapital && unit & UPPER) ? unit >> 16 : unitAt(word, at));
+        const unit = unitAt(word, at);
+        const changes = at === 0 || initial & propertiesOf(tags.words, unit) & UPPERCASE;
+        other = extendHash(other, changes ? caseOf(tags.words, unit, !(initial & UPPERCASE)) : unit);
       }
-      symbol = labelOf(guesser, other);
+      symbol = commonestLabel(tags, other);
       guesser.otherCase = symbol;
     }
     key = extend(key, symbol);
@@ -182,12 +184,7 @@ function spell(guesser: Guesser, word: usize, length: i32, shape: u64, chain: u3
     key = extend(key, unitAt(word, index));
     store<u64>(path, key);
   }
-  return <i32>(path - row(guesser, 4)) >> 3;
-}
-
-// @inline
-function addTo(cell: usize, amount: f32): void {
-  store<f32>(cell, load<f32>(cell) + amount);
+  return <i32>(path - row(guesser, 3)) >> 3;
 }
 
 // @inline
@@ -211,10 +208,10 @@ function cellOf(guesser: Guesser, context: Context, label: u32): usize {
   for (let length: u32 = 1; context.dense === 0; length++) {
     if (tally.label === label) return changetype<usize>(tally) + offsetof<Tally>("count");
     if (tally.next === 0 && length * 32 >= guesser.rowBytes) {
-      context.dense = claim(guesser, guesser.rowBytes);
+      context.dense = take(guesser, guesser.rowBytes);
       addTallies(context, 1, context.dense);
     } else if (tally.next === 0) {
-      tally.next = claim(guesser, 16);
+      tally.next = take(guesser, 16);
       changetype<Tally>(tally.next).label = label;
     }
     tally = changetype<Tally>(tally.next);
@@ -230,50 +227,35 @@ function tally(guesser: Guesser, key: u64, label: u32, count: f32, novelty: f32)
   context.total += count;
 }
 
-function learnWord(guesser: Guesser, word: usize, length: i32, label: u32, share: f32): void {
-  addTo(row(guesser, 3) + (label << 2), share);
-  const shape = shapeKey(guesser, word, length);
+function learnWord(guesser: Guesser, word: Text, label: u32, share: f32): void {
+  addTo(row(guesser, 2) + (label << 2), share);
+  const shape = shapeKey(guesser, word);
   tally(guesser, shape, label, share, 3);
   for (let chain: u32 = 0; chain < guesser.chainCount; chain++) {
-    for (let step = 0, steps = spell(guesser, word, length, shape, chain); step < steps; step++) {
-      tally(guesser, load<u64>(row(guesser, 4) + (step << 3)), label, share, chain === PREFIXES ? 2 : 3);
+    for (let step = 0, steps = spell(guesser, word, shape, chain); step < steps; step++) {
+      tally(guesser, load<u64>(row(guesser, 3) + (step << 3)), label, share, chain === PREFIXES ? 2 : 3);
     }
   }
 }
 
-/**
- * Learns from the words seen at most `rareCount` times. Word w is `text` from unit `ends[w]` to `ends[w + 1]`;
- * its entries, from `starts[w]` to `starts[w + 1]`, are in `labels` (u16, commonest first) and `counts` (f32).
- */
-export function learnWords(
-  guesser: Guesser,
-  wordCount: u32,
-  text: usize,
-  ends: usize,
-  starts: usize,
-  labels: usize,
-  counts: usize,
-  rareCount: f32,
-): void {
-  // Whole words come first, since chains look them up.
-  for (let pass = 0; pass < 2; pass++) {
-    for (let at: u32 = 0; at < wordCount << 2; at += 4) {
-      const word = text + (load<u32>(ends + at) << 1);
-      const length = load<i32>(ends + at, 4) - load<i32>(ends + at);
-      const first = load<u32>(starts + at);
-      const end = load<u32>(starts + at, 4);
-      if (pass === 0) {
-        addContext(guesser, wordKey(word, length)).label = <u32>load<u16>(labels + (first << 1)) + 1;
-        continue;
-      }
-      let total: f32 = 0;
-      for (let entry = first; entry < end; entry++) total += load<f32>(counts + (entry << 2));
-      for (let entry = first; entry < end && total <= rareCount; entry++) {
-        const share = load<f32>(counts + (entry << 2)) / total;
-        learnWord(guesser, word, length, load<u16>(labels + (entry << 1)), share);
-      }
-    }
+function learnWords(guesser: Guesser): void {
+  const tags = guesser.tags;
+  for (let word = 0; word < tags.wordCount; word++) {
+    const total = <f32>totalOf(tags, word);
+    for (
+      let entry = firstEntry(tags, word);
+      entry < firstEntry(tags, word + 1) && total <= RARE_COUNT;
+      entry++
+    )
+      learnWord(guesser, wordOfRow(tags, word), labelOf(tags, entry), <f32>countOf(tags, entry) / total);
   }
+  // The prior has no zeros, since estimates are divided by it.
+  const prior = row(guesser, 2);
+  let total = 0.01 * tags.labelCount;
+  for (let at = prior; at < prior + guesser.rowBytes; at += 4) total += load<f32>(at);
+  for (let at = prior; at < prior + guesser.rowBytes; at += 4)
+    store<f32>(at, <f32>((0.01 + load<f32>(at)) / total));
+  guesser.hasLearned = 1;
 }
 
 /** Sets `target` to the estimate at the end of the path, which backs off to `base`, and gives base's share. */
@@ -281,7 +263,7 @@ function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): 
   for (let at: u32 = 0; at < guesser.rowBytes; at += 16) v128.store(target + at, f32x4.splat(0));
   let left: f32 = 1;
   while (steps-- > 0) {
-    const slot = slotOf(guesser, load<u64>(row(guesser, 4) + (steps << 3)));
+    const slot = slotOf(guesser, load<u64>(row(guesser, 3) + (steps << 3)));
     if (load<usize>(slot) === 0) continue;
     const context = load<Context>(slot);
     const scale = left / (context.total + context.novelty);
@@ -293,16 +275,17 @@ function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): 
   return left;
 }
 
-/** Sets the first row to P(label | word), up to a factor. The caller has normalised the prior, with no zeros. */
-export function guessTags(guesser: Guesser, word: usize, length: i32): void {
-  const estimate = row(guesser, 0);
-  const ofShape = row(guesser, 1);
-  const ofChain = row(guesser, 2);
-  const shape = shapeKey(guesser, word, length);
-  store<u64>(row(guesser, 4), shape);
-  interpolate(guesser, 1, row(guesser, 3), ofShape);
+/** Gives the address of f32 [label] P(label | word), up to a factor. */
+function estimateOf(guesser: Guesser, word: Text): usize {
+  if (!guesser.hasLearned) learnWords(guesser);
+  const estimate = claim(guesser.tags.words.data, guesser.rowBytes);
+  const ofShape = row(guesser, 0);
+  const ofChain = row(guesser, 1);
+  const shape = shapeKey(guesser, word);
+  store<u64>(row(guesser, 3), shape);
+  interpolate(guesser, 1, row(guesser, 2), ofShape);
   for (let chain: u32 = 0; chain < guesser.chainCount; chain++) {
-    const steps = spell(guesser, word, length, shape, chain);
+    const steps = spell(guesser, word, shape, chain);
     const left = interpolate(guesser, steps, ofShape, chain ? ofChain : estimate);
     // Where training says little of how case changes a tag, as in a lower-cased corpus, expect no change.
     if (chain === OTHER_CASE && steps > 0 && guesser.otherCase > 0)
@@ -313,4 +296,34 @@ export function guessTags(guesser: Guesser, word: usize, length: i32): void {
       v128.store(estimate + at, f32x4.mul(v128.load(estimate + at), factor));
     }
   }
+  return estimate;
+}
+
+/** Writes f64 [label] P(label | word) to `target`. Given the word's row, it adds its counts there, over `weight`. */
+export function guessTags(guesser: Guesser, word: Entry, ownRow: i32, weight: f64, target: usize): void {
+  const tags = guesser.tags;
+  const field = changetype<usize>(word) + guesser.field;
+  if (load<usize>(field) === 0) store<usize>(field, estimateOf(guesser, textOf(tags.words, word)));
+  const estimate = load<usize>(field);
+  let total: f64 = 0;
+  for (let label = 0; label < tags.labelCount; label++) total += load<f32>(estimate + (label << 2));
+  for (let label = 0; label < tags.labelCount; label++)
+    store<f64>(target + (label << 3), <f64>load<f32>(estimate + (label << 2)) / total);
+  if (ownRow < 0) return;
+  for (let entry = firstEntry(tags, ownRow); entry < firstEntry(tags, ownRow + 1); entry++) {
+    const at = target + (labelOf(tags, entry) << 3);
+    store<f64>(at, load<f64>(at) + countOf(tags, entry) / weight);
+  }
+}
+
+/** The first of the labels with the greatest f64 weight. */
+export function likeliest(weights: usize, labelCount: i32): i32 {
+  let best = 0;
+  // Positive floats order as their bits do, and integers can be selected without a branch.
+  for (let label = 0, most: i64 = -1; label < labelCount; label++) {
+    const weight = load<i64>(weights + (label << 3));
+    best = select<i32>(label, best, weight > most);
+    most = max(most, weight);
+  }
+  return best;
 }

@@ -62,7 +62,7 @@ function normalForm(words: WordStore, word: Entry): Text {
   const end = listParts(words, word, parts);
   let length = 0;
   for (let part = parts; part < end; part += 8) length += lengthOf(load<Text>(part));
-  const start = claim(words.data, (2 * length + 3) & ~3);
+  const start = claim(words.data, length << 1);
   for (let part = parts, at = start; part < end; part += 8) at = putText(at, load<Text>(part));
   return textAt(start, length);
 }

@@ -128,7 +128,7 @@ function addEntry(words: WordStore, start: usize, size: u32): Entry {
   v128.store(address, loadPart(start, length));
   for (let at: usize = 16; at < words.entryBytes; at += 16) v128.store(address + at, i32x4.splat(0));
   word.size = size;
-  word.key = length > 16 ? claim(words.data, (length + 3) & ~3) : address;
+  word.key = length > 16 ? claim(words.data, length) : address;
   if (length > 16) memory.copy(word.key, start, length);
   return word;
 }
@@ -138,7 +138,8 @@ export function intern(words: WordStore, start: usize, end: usize, kind: Kind): 
   const size = <u32>(end - start) | kind;
   const hash = hashOf(start, size);
   let index = hash;
-  for (let slot: u32; (slot = load<u32>(slotAt(words, index))) !== 0; index++) {
+  for (; load<u32>(slotAt(words, index)) !== 0; index++) {
+    const slot = load<u32>(slotAt(words, index));
     const word = changetype<Entry>(slot & ~63);
     if ((slot & 63) === hash >> 26 && hasKey(word, start, size)) return word;
   }

@@ -1,16 +1,16 @@
 import { Command, Option } from "commander";
-import { hasAttributes, type ItemSentences } from "../corpus/attributes.ts";
-import { selectSentences, sentenceCount } from "../corpus/corpus.ts";
+import { unpackAttributes } from "../corpus/attributes.ts";
 import { UsageError } from "../errors.ts";
 import { parseCorpus } from "../formats/parse.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { readText } from "../node/read-text.ts";
 import { renderTables } from "../report/terminal.ts";
 import type { Table } from "../table.ts";
-import { type Explanation, explainSentence } from "../taggers/crf/explain.ts";
+import { type Explanation, explain } from "../taggers/crf/explain.ts";
 import { previewTemplates } from "../taggers/crf/preview.ts";
 import { describeTagger } from "../taggers/describe.ts";
-import type { Tagger } from "../taggers/tagger.ts";
+import { takesAttributes } from "../taggers/engine.ts";
+import type { Tagger, Token } from "../taggers/tagger.ts";
 import { addCorpusOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, loadModel, modelFile, packFile, parseCount } from "./options.ts";
 import { checkOutputs, print } from "./output.ts";
@@ -32,16 +32,17 @@ interface Findings {
 }
 
 /** The text of --explain as sentences: raw text, `word/column` tokens, or lines of a CRFsuite data file. */
-function sentencesIn(text: string, tagger: Tagger): ItemSentences[] {
+function sentencesIn(text: string, tagger: Tagger): Token[][] {
   const { columnCount } = tagger.contents.model;
-  if (tagger.takesAttributes) {
-    const corpus = parseCorpus(text, { format: "crfsuite" });
-    return Array.from({ length: sentenceCount(corpus) }, (_, sentence) =>
-      selectSentences(corpus, [sentence]),
+  if (takesAttributes(tagger.contents)) {
+    const { types, tokens, sentenceStarts } = parseCorpus(text, { format: "crfsuite" });
+    return Array.from(sentenceStarts.subarray(1), (end, sentence) =>
+      Array.from(tokens.subarray(sentenceStarts[sentence], end), (type) =>
+        unpackAttributes(types.columns[0][type]),
+      ),
     );
   }
-  if (columnCount === 1)
-    return tagger.tagText(text).map((tokens) => tagger.intern([tokens.map((token) => token.text)]));
+  if (columnCount === 1) return tagger.tagText(text).map((tokens) => tokens.map((token) => token.text));
   const rows = (text.match(/\S+/g) ?? []).map((token) => {
     const fields = token.split("/");
     if (fields.length < columnCount)
@@ -50,7 +51,7 @@ function sentencesIn(text: string, tagger: Tagger): ItemSentences[] {
       );
     return [fields.splice(0, fields.length - columnCount + 1).join("/"), ...fields];
   });
-  return [tagger.intern([rows])];
+  return [rows];
 }
 
 function explanationTable(explanation: Explanation & { word: string }, top: number): Table {
@@ -76,10 +77,8 @@ function explanationTable(explanation: Explanation & { word: string }, top: numb
 function explainText(tagger: Tagger, text: string, top: number): Findings {
   if (text.trim() === "") throw new UsageError("--explain needs a sentence");
   const tokens = sentencesIn(text, tagger).flatMap((sentence) =>
-    explainSentence(tagger, sentence).map((explanation, token) => ({
-      word: hasAttributes(sentence)
-        ? `token ${token + 1}`
-        : sentence.types.columns[0][sentence.tokens[token]],
+    explain(tagger, sentence).map((explanation, token) => ({
+      word: takesAttributes(tagger.contents) ? `token ${token + 1}` : String([sentence[token]].flat()[0]),
       ...explanation,
     })),
   );
@@ -109,12 +108,12 @@ async function preview(file: string, paths: string[], flags: Flags): Promise<Fin
 }
 
 async function inspect(paths: string[], flags: Flags): Promise<Findings> {
-  const { template, explain, top } = flags;
+  const { template, explain: text, top } = flags;
   if (template !== undefined)
     return preview(template, paths, flags).catch((error) => Promise.reject(nameTemplate(error, template)));
   if (paths.length > 1) throw new UsageError("give one model, or --template and a corpus");
   const tagger = await loadModel(paths[0]);
-  if (explain !== undefined) return explainText(tagger, explain, top ?? 6);
+  if (text !== undefined) return explainText(tagger, text, top ?? 6);
   const tables = describeTagger(tagger, top);
   return { data: { tables }, tables };
 }

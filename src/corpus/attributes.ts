@@ -16,11 +16,6 @@ export type AttributeItem =
   | ReadonlyMap<string, AttributeValue | undefined>
   | { readonly [name: string]: AttributeValue | undefined };
 
-/** Sentences whose tokens may still be the caller's own items, which spares packing them. */
-export interface ItemSentences extends Sentences {
-  items?: readonly unknown[];
-}
-
 /** Some tokens' attributes, end to end. */
 export interface Attributes {
   names: string[];
@@ -32,8 +27,8 @@ export const MARKER = "attributes:\t";
 const LARGEST_VALUE = 1e30;
 const RESERVED = "\t\n\0";
 
-export function hasAttributes({ types, items }: ItemSentences): boolean {
-  return items !== undefined || (types.columns[0][0]?.startsWith(MARKER) ?? false);
+export function hasAttributes({ types }: Sentences): boolean {
+  return types.columns[0][0]?.startsWith(MARKER) ?? false;
 }
 
 export function addAttribute({ names, values }: Attributes, name: string, value: number): void {
@@ -104,29 +99,44 @@ function addPacked({ names, values }: Attributes, text: string): void {
   }
 }
 
+/** A packed token as a caller would give it. */
+export function unpackAttributes(text: string): Map<string, number> {
+  const attributes: Attributes = { names: [], values: [] };
+  addPacked(attributes, text);
+  const sums = new Map<string, number>();
+  for (const [index, name] of attributes.names.entries())
+    sums.set(name, (sums.get(name) ?? 0) + attributes.values[index]);
+  return sums;
+}
+
 /** Says in which sentence and token an item's fault is. Both count from 0 here. */
 export function placeInSentence(error: unknown, sentence: number, token: number): unknown {
   if (!(error instanceof InputError)) return error;
   return new InputError(`sentence ${sentence + 1}, token ${token + 1}: ${error.reason}`);
 }
 
-/** The attributes of the tokens from `first` to `end`. `starts` is [token - first + 1] → index into them. */
+/**
+ * The attributes of the tokens from `first` to `end`, which are packed or are still the caller's own items. `starts`
+ * is [token - first + 1] → index into them.
+ */
 export function attributesOf(
-  { types, tokens, sentenceStarts, items }: ItemSentences,
+  source: Sentences | { items: readonly unknown[]; sentenceStarts: Int32Array },
   first: number,
   end: number,
+  sentencesBefore = 0,
 ): Attributes & { starts: number[] } {
   const found = { names: [] as string[], values: [] as number[], starts: [0] };
   let token = first;
   try {
     for (; token < end; token++) {
-      if (items) addItem(found, items[token]);
-      else addPacked(found, types.columns[0][tokens[token]]);
+      if ("items" in source) addItem(found, source.items[token]);
+      else addPacked(found, source.types.columns[0][source.tokens[token]]);
       found.starts.push(found.names.length);
     }
   } catch (error) {
+    const { sentenceStarts } = source;
     const sentence = sentenceStarts.findLastIndex((start) => start <= token);
-    throw placeInSentence(error, sentence, token - sentenceStarts[sentence]);
+    throw placeInSentence(error, sentencesBefore + sentence, token - sentenceStarts[sentence]);
   }
   return found;
 }

@@ -5,7 +5,7 @@ import { InputError } from "../errors.ts";
 import type { Vocabulary } from "../taggers/contents.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { vocabularyOf } from "../taggers/vocabulary.ts";
-import { normalize } from "../text/normalize.ts";
+import { normalize, normalizerOf } from "../text/normalize.ts";
 import { occurrenceOf } from "./contexts.ts";
 import {
   AMBIGUOUS,
@@ -38,7 +38,8 @@ export function predictionsOf(tagger: Tagger, sentences: Sentences, labels: Int3
   return {
     labels,
     labelNames: tagger.labels,
-    familiarity: vocabulary && familiarityOf(sentences, vocabulary, (word) => tagger.normalize(word)),
+    familiarity:
+      vocabulary && familiarityOf(sentences, vocabulary, normalizerOf(tagger.contents.normalization)),
   };
 }
 

@@ -1,7 +1,9 @@
 /** Growing a corpus: finding the sentences of new text that are most worth a person's time. */
+
 import { toCorpus } from "../corpus/builder.ts";
 import { type Sentences, sentenceCount } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
+import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { meanOf } from "./comparison.ts";
 import { wordsBetween } from "./contexts.ts";
@@ -27,15 +29,17 @@ export interface ReviewedSentence {
 const BATCH_TOKENS = 5000;
 
 function reviewBatch(tagger: Tagger, sentences: Sentences): ReviewedToken[] {
-  const { decoder, labels: tags } = tagger;
-  const batch = tagger.prepare(sentences);
+  const tags = tagger.labels;
+  const engine = engineOf(tagger);
+  const { decoder } = engine;
+  const batch = engine.prepare(sentences);
   const marginals = decoder.marginals?.(batch);
   if (!marginals) {
     throw new UsageError(
       `this ${tagger.kind} model gives no probabilities, so it cannot say what is doubtful; train a hybrid, crf or hmm`,
     );
   }
-  const labels = decoder.decode(batch);
+  const labels = batch.copyOf(decoder.decode(batch));
   return wordsBetween(sentences, 0, labels.length).map((text, token) => {
     const row = marginals.subarray(token * tags.length, (token + 1) * tags.length);
     const chosen = labels[token];

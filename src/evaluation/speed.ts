@@ -1,4 +1,4 @@
-import { attributesOf } from "../corpus/attributes.ts";
+import { hasAttributes, unpackAttributes } from "../corpus/attributes.ts";
 import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
 import { Random } from "../random.ts";
@@ -50,13 +50,10 @@ export function measureSpeed(tagger: Tagger, sentences: Sentences = sampleOf(tag
     return rates.sort((first, second) => first - second)[rates.length >> 1];
   };
   const first = rateOf(() => tagger.decode(sentences));
-  const rows: Token[] = types.columns[0].map((word, type) =>
-    tagger.contents.model.columnCount === 1 ? word : types.columns.map((column) => column[type]),
-  );
-  for (let token = 0; tagger.takesAttributes && token < tokens.length; token++) {
-    const { names, values } = attributesOf(sentences, token, token + 1);
-    rows[tokens[token]] = new Map(names.map((name, index) => [name, values[index]]));
-  }
+  const rows = types.columns[0].map((word, type): Token => {
+    if (hasAttributes(sentences)) return unpackAttributes(word);
+    return tagger.contents.model.columnCount === 1 ? word : types.columns.map((column) => column[type]);
+  });
   const arrays = Array.from(sentenceStarts.subarray(1), (end, sentence) =>
     Array.from(tokens.subarray(sentenceStarts[sentence], end), (type) => rows[type]),
   );

@@ -1,7 +1,9 @@
 /** The worker's side of `compare` and `tune`. */
+
 import { UsageError } from "../errors.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
+import { engineOf } from "../taggers/engine.ts";
 import { fit } from "../taggers/fit.ts";
 import { allSettings, chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
@@ -43,9 +45,9 @@ async function tryTagger({ training, test, options, tune, weigh }: Request<"try"
   const started = performance.now();
   const tagger = new Tagger(await fit(training, { ...options, ...tuned }, team));
   const trained = performance.now();
-  const { decoder } = tagger;
+  const engine = engineOf(tagger);
   const opened = performance.now();
-  const labels = decoder.decode(tagger.prepare(test));
+  const labels = engine.decode(test);
   return {
     taggingSeconds: (performance.now() - opened) / 1000,
     trainingSeconds: (trained - started) / 1000,

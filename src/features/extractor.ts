@@ -1,186 +1,219 @@
-/** Expands templates over types and tokens as fingerprints, and hands those to a key table. */
-import { binary, type Exports } from "../generated/tagging.ts";
+/** Finds the attributes of a batch's tokens. See assembly/features/extractor.ts. */
+import { structs } from "../generated/words.ts";
+import { WINDOW } from "../lattice/lattice-runner.ts";
 import type { Region } from "../runtime/arena.ts";
-import { type Instance, instantiate } from "../runtime/loader.ts";
-import { ATOM_BYTES, KEYS_AT_ONCE, type KeySink, writeAtoms } from "./key-table.ts";
+import type { Batch } from "../words/batch.ts";
+import type { KeyTable } from "../words/key-table.ts";
+import type { WordStore } from "../words/store.ts";
+import { compileTemplate, compileViews, FINGERPRINT_BYTES, type Profiling } from "./compile.ts";
+import { type FeatureSet, PADDING, type PlannedTemplate } from "./feature-set.ts";
 
-export interface PlannedTemplate {
-  literals: string[];
-  macros: { view: number; position: number }[];
-  line: number;
+const NEW_WORDS = 32;
+
+/** How the weights of a position's templates are summed. */
+export interface Summing {
+  /** The kernel's Rows, and the length of one of those. */
+  rows: number;
+  rowBytes: number;
+  /** Whether sums are kept in 16 bits, and the size of one as it is kept. */
+  isNarrow: boolean;
+  sumBytes: number;
 }
 
-export interface ExtractionPlan {
-  views: { stream: number }[];
-  positions: { stream: number; offset: number }[];
-  /** Label templates that read one position, or none. */
-  groups: { position: number; templates: PlannedTemplate[] }[];
-  /** The other label templates. */
-  spanning: PlannedTemplate[];
-  /** Templates for pairs of labels. */
-  pairs: PlannedTemplate[];
-  /** The texts of the types below 0, lowest first. Every per-type table starts with their entries. */
-  padding: readonly string[];
+interface ColumnGroup {
+  pointer: number;
+  /** The views whose fingerprints open a record. */
+  kept: number[];
+  /** [token] → its word's record, and the records of the padding. */
+  records: Region<Int32Array>;
+  padding: number;
 }
 
 export class Extractor {
-  readonly instance: Instance<Exports> = instantiate(binary);
-  readonly plan: ExtractionPlan;
-  /** [group] → [padding + type][template] the key table's values. */
-  readonly members: Region<Int32Array>[];
-  /** [position] → [token] the type found there. */
-  readonly shifted: Region<Int32Array>[];
-  readonly sentenceStarts: Region<Int32Array>;
-  /** Called after each template's items have been looked up. */
-  afterTemplate: ((template: PlannedTemplate, firstType: number | undefined) => void) | undefined;
-  /** [view] → [padding + type] atoms. A view that only groups read keeps just the types being added. */
-  readonly #atoms: Region<Int32Array>[];
-  readonly #isKept: boolean[];
-  readonly #literals = new Map<PlannedTemplate, number>();
-  readonly #tokens: Region<Int32Array>;
-  readonly #typeIds: Region<Int32Array>;
-  readonly #keys: number;
+  /** [position] → the address of [token] the record there. */
+  readonly #positions: Region<Int32Array>;
+  readonly #shifted: Region<Int32Array>;
+  readonly #words: WordStore;
+  readonly #features: FeatureSet;
+  readonly #table: KeyTable;
+  readonly #groups: ColumnGroup[];
+  readonly #padding: () => number;
+  readonly #ngrams: Region<Int32Array>;
+  /** Positions with offsets in the records there: of each reference, and of each summed row. */
+  readonly #own: number[] = [];
+  readonly #sums: number[] = [];
 
-  /** With `expandsGroups`, the groups' templates may be looked up by token too. */
-  constructor(plan: ExtractionPlan, { expandsGroups = false } = {}) {
-    const { arena } = this.instance;
-    const empty = (): Region<Int32Array> => arena.region(Int32Array);
-    this.plan = plan;
-    this.members = plan.groups.map(empty);
-    this.shifted = plan.positions.map(empty);
-    this.sentenceStarts = empty();
-    this.#tokens = empty();
-    this.#typeIds = empty();
-    this.#atoms = plan.views.map(() => writeAtoms(empty(), 0, plan.padding));
-    const byToken = [...plan.spanning, ...plan.pairs].flatMap(({ macros }) => macros);
-    this.#isKept = plan.views.map((_, view) => expandsGroups || byToken.some((macro) => macro.view === view));
-    this.#keys = arena.allocate(8 * KEYS_AT_ONCE);
-    for (const template of [
-      ...plan.groups.flatMap(({ templates }) => templates),
-      ...plan.spanning,
-      ...plan.pairs,
-    ]) {
-      this.#literals.set(template, writeAtoms(empty(), 0, template.literals).pointer);
-    }
+  /** Without `summing`, each template of one position gives a reference of its own. */
+  constructor(
+    words: WordStore,
+    features: FeatureSet,
+    table: KeyTable,
+    summing?: Summing,
+    profiling?: Profiling,
+  ) {
+    this.#words = words;
+    this.#features = features;
+    this.#table = table;
+    this.#positions = words.arena.region(Int32Array, features.positions.length);
+    this.#shifted = words.arena.region(Int32Array);
+    this.#ngrams = words.arena.region(Int32Array);
+    this.#padding = words.pin(PADDING);
+    this.#groups = features.views.map((_, group) =>
+      this.#addGroup(group, summing, group ? undefined : profiling),
+    );
   }
 
-  /** Looks up one template for `count` items from `first`: types listed at `typeIds` or, if that is 0, tokens. */
-  #lookUp(
-    template: PlannedTemplate,
-    table: KeySink,
-    typeIds: number,
-    first: number,
-    count: number,
-    target: number,
-    step: number,
-  ): void {
-    const { kernels } = this.instance;
-    const literals = this.#literals.get(template) as number;
-    const paddingBytes = this.plan.padding.length * ATOM_BYTES;
-    const { macros } = template;
-    for (let done = 0; done < count; done += KEYS_AT_ONCE) {
-      const size = Math.min(KEYS_AT_ONCE, count - done);
-      kernels.startKeys(this.#keys, size, literals);
-      for (let macro = 0; macro < macros.length; macro++) {
-        const { view, position } = macros[macro];
-        const ids = (typeIds || this.shifted[position].pointer + 4 * first) + 4 * done;
-        const dropped = this.#isKept[view] ? 0 : Math.max(0, first);
-        kernels.extendKeys(
-          this.#keys,
-          size,
-          this.#atoms[view].pointer + paddingBytes - dropped * ATOM_BYTES,
-          ids,
-          literals + (macro + 1) * ATOM_BYTES,
+  #addGroup(group: number, summing?: Summing, profiling?: Profiling): ColumnGroup {
+    const words = this.#words;
+    const { arena } = words;
+    const { positions, spanning, pairs, views } = this.#features;
+    const byToken = [...spanning, ...pairs].flatMap(({ macros }) => macros);
+    const kept = [
+      ...new Set(byToken.flatMap(({ view, position }) => (positions[position].group === group ? view : []))),
+    ];
+    const local = positions.filter((position) => position.group === group && position.templates.length > 0);
+    // A lone template's own row is mostly sparse, and smaller than a copy of it in 32 bits.
+    const summed = local.filter(({ templates }) => summing && (summing.isNarrow || templates.length > 1));
+    const templates: PlannedTemplate[] = [];
+    let recordBytes = FINGERPRINT_BYTES * kept.length;
+    for (const position of local.filter((position) => !summed.includes(position))) {
+      for (const template of position.templates) {
+        templates.push(template);
+        this.#own.push(positions.indexOf(position), recordBytes);
+        recordBytes += 4;
+      }
+    }
+    const sumStarts = [templates.length];
+    for (const position of summed) {
+      sumStarts.push(templates.push(...position.templates));
+      this.#sums.push(positions.indexOf(position), recordBytes);
+      recordBytes += summing?.sumBytes ?? 0;
+    }
+    const fingerprints = arena.allocate(FINGERPRINT_BYTES * NEW_WORDS * views[group].length);
+    const compile = ({ literals, macros }: PlannedTemplate): number => {
+      const bases = macros.map(({ view }): [number, number] => [
+        0,
+        fingerprints + FINGERPRINT_BYTES * NEW_WORDS * view,
+      ]);
+      return compileTemplate(words, literals, bases, FINGERPRINT_BYTES);
+    };
+    const { pointer } = arena.struct(structs.ColumnGroup, {
+      views: compileViews(words, views[group], profiling),
+      field: words.addField(),
+      // Rows are stored in whole vectors.
+      recordBytes: recordBytes + (-(summing?.sumBytes ?? 0) & 15),
+      kept: arena.list(kept),
+      keptCount: kept.length,
+      templates: arena.list(templates.map(compile)),
+      templateCount: templates.length,
+      sumStarts: arena.list(sumStarts),
+      sumCount: summed.length,
+      table: this.#table,
+      rows: summing?.rows,
+      sumBytes: summing?.sumBytes,
+      isNarrow: Number(summing?.isNarrow ?? 0),
+      waiting: arena.allocate(4 * NEW_WORDS),
+      fingerprints,
+      keys: arena.allocate(8 * NEW_WORDS * templates.length),
+      references: arena.allocate(4 * NEW_WORDS * templates.length),
+      sums: arena.allocate(summed.length * (summing?.rowBytes ?? 0)),
+      counting: arena.list([arena.list([...Array(NEW_WORDS).keys()])]),
+    });
+    return { pointer, kept, records: arena.region(Int32Array), padding: arena.allocate(4 * PADDING.length) };
+  }
+
+  #places(list: number[]): number {
+    const { arena } = this.#words;
+    return arena.struct(structs.Places, { list: arena.list(list), count: list.length / 2 }).pointer;
+  }
+
+  #tokenFeatures(templates: PlannedTemplate[], table: KeyTable, own: number[]): number {
+    const { arena } = this.#words;
+    const compile = ({ literals, macros }: PlannedTemplate): number => {
+      const bases = macros.map(({ view, position }): [number, number] => {
+        const { kept } = this.#groups[this.#features.positions[position].group];
+        return [position, FINGERPRINT_BYTES * kept.indexOf(view)];
+      });
+      return compileTemplate(this.#words, literals, bases, 1);
+    };
+    return arena.struct(structs.TokenFeatures, {
+      positions: this.#positions,
+      own: this.#places(own),
+      templates: arena.list(templates.map(compile)),
+      templateCount: templates.length,
+      table,
+      keys: arena.allocate(8 * WINDOW),
+    }).pointer;
+  }
+
+  /** The kernel's TokenFeatures for the labels, how many references they give a token, and its Places of summed rows. */
+  labelFeatures(): { features: number; slots: number; sums: number } {
+    const { spanning } = this.#features;
+    return {
+      features: this.#tokenFeatures(spanning, this.#table, this.#own),
+      slots: this.#own.length / 2 + spanning.length,
+      sums: this.#places(this.#sums),
+    };
+  }
+
+  /** The kernel's TokenFeatures for pairs of labels, whose names are in a table of their own. */
+  pairFeatures(table: KeyTable): number {
+    return this.#tokenFeatures(this.#features.pairs, table, []);
+  }
+
+  /** Takes in a batch, given [token] → word for each of the input's groups, and works out its new words. */
+  load({ tokenCount, sentenceCount, starts }: Batch, inputs: readonly Region<Int32Array>[]): void {
+    const { kernels, pointer: store } = this.#words;
+    const padding = this.#padding();
+    for (let index = 0; index < this.#groups.length; index++) {
+      let words = inputs[index];
+      if (!words) {
+        const { group, column, offset, width } = this.#features.ngrams[index - inputs.length];
+        const tokens = inputs[group].pointer;
+        words = this.#ngrams.reserve(tokenCount);
+        kernels.findNgrams(
+          store,
+          words.pointer,
+          tokens,
+          starts.pointer,
+          sentenceCount,
+          column,
+          offset,
+          width,
+          padding,
         );
       }
-      table.lookUp(this.#keys, size, target + done * step, step, first + done);
-    }
-    this.afterTemplate?.(template, typeIds ? first : undefined);
-  }
-
-  /** Takes in a stream's types from `first` to `end`, given their views' texts, and fills the groups' members. */
-  addTypes(
-    stream: number,
-    first: number,
-    end: number,
-    texts: readonly (readonly string[])[],
-    table: KeySink,
-  ): void {
-    const { views, groups, positions, padding } = this.plan;
-    for (let view = 0; view < views.length; view++) {
-      if (views[view].stream !== stream) continue;
-      writeAtoms(this.#atoms[view], padding.length + (this.#isKept[view] ? first : 0), texts[view]);
-    }
-    const lowest = first === 0 ? -padding.length : first;
-    const ids = this.#typeIds.reserve(end - lowest).view;
-    for (let type = lowest; type < end; type++) ids[type - lowest] = type;
-    for (let group = 0; group < groups.length; group++) {
-      const { position, templates } = groups[group];
-      if (positions[position].stream !== stream) continue;
-      const width = templates.length;
-      const target =
-        this.members[group].reserve((padding.length + end) * width).pointer +
-        4 * (padding.length + lowest) * width;
-      for (let index = 0; index < width; index++) {
-        this.#lookUp(
-          templates[index],
-          table,
-          this.#typeIds.pointer,
-          lowest,
-          end - lowest,
-          target + 4 * index,
-          4 * width,
-        );
-      }
+      const group = this.#groups[index];
+      kernels.findRecords(group.pointer, padding, PADDING.length, group.padding);
+      kernels.findRecords(
+        group.pointer,
+        words.pointer,
+        tokenCount,
+        group.records.reserve(tokenCount).pointer,
+      );
     }
   }
 
-  /** Takes in a batch, whose types must have been added. */
-  loadTokens(
-    streams: readonly { tokens: Int32Array; tokensAt?(offset: number): Int32Array }[],
-    sentenceStarts: Int32Array,
-  ): void {
-    const starts = this.sentenceStarts.load(sentenceStarts);
-    const { positions } = this.plan;
-    for (let stream = 0; stream < streams.length; stream++) {
-      const { tokens, tokensAt } = streams[stream];
-      const source = tokensAt ? 0 : this.#tokens.load(tokens);
-      for (let position = 0; position < positions.length; position++) {
-        if (positions[position].stream !== stream) continue;
-        const { offset } = positions[position];
-        const target = this.shifted[position].reserve(tokens.length);
-        if (tokensAt) target.load(tokensAt(offset));
-        else
-          this.instance.kernels.shiftTokens(
-            target.pointer,
-            source,
-            starts,
-            sentenceStarts.length - 1,
-            offset,
-          );
-      }
+  /** Turns to the batch's sentences from `first` to `end`, whose tokens kernels then number from 0. Gives their count. */
+  select({ starts }: Batch, first: number, end: number): number {
+    const { positions } = this.#features;
+    const count = starts.view[end] - starts.view[first];
+    const shifted = this.#shifted.reserve(count * positions.length).pointer;
+    const addresses = this.#positions.view;
+    for (let position = 0; position < positions.length; position++) {
+      const { group, offset } = positions[position];
+      const { records, padding } = this.#groups[group];
+      const target = shifted + 4 * count * position;
+      addresses[position] = target;
+      this.#words.kernels.shiftItems(
+        target,
+        records.pointer,
+        starts.pointer + 4 * first,
+        end - first,
+        offset,
+        padding,
+      );
     }
-  }
-
-  /** Looks up templates for `count` tokens from `first`, into the slots from `slot` of a [token][slots] table. */
-  lookUpTokens(
-    templates: readonly PlannedTemplate[],
-    table: KeySink,
-    first: number,
-    count: number,
-    target: Region<Int32Array>,
-    slot = 0,
-    slots = templates.length,
-  ): void {
-    const pointer = target.reserve(count * slots).pointer + 4 * slot;
-    for (let index = 0; index < templates.length; index++) {
-      this.#lookUp(templates[index], table, 0, first, count, pointer + 4 * index, 4 * slots);
-    }
-  }
-
-  /** The same, as a fresh [token][template] array. */
-  tokenValues(templates: readonly PlannedTemplate[], table: KeySink, count: number): Int32Array {
-    this.lookUpTokens(templates, table, 0, count, this.#tokens);
-    return this.#tokens.view.slice(0, count * templates.length);
+    return count;
   }
 }

@@ -1,84 +1,88 @@
 /**
- * Templates arranged for speed. A view is one function of one column, and is worked out once for each type.
- * The templates that read a single position form a group, whose attributes are found once for each type too.
- * Only the templates that span positions are looked up token by token.
+ * Templates arranged for speed. A view is one function of one column, and is worked out once for each word. So are
+ * the attributes of the templates that read a single position. Only those that span positions are looked up token
+ * by token.
  */
 import type { TypeTable } from "../corpus/corpus.ts";
-import type { ExtractionPlan, PlannedTemplate } from "./extractor.ts";
 import { BUILT_IN_FUNCTIONS, type FieldFunction, type FieldFunctions } from "./functions.ts";
-import { type Macro, REACH, type Template } from "./templates.ts";
+import { type NgramGroup, planNgrams } from "./ngrams.ts";
+import { locateColumn, type Macro, REACH, type Template } from "./templates.ts";
 
 /**
- * Tokens with one or more streams of columns. Each stream has types of its own, so that a column that varies
- * from token to token, such as another tagger's output, does not multiply the word types. Templates number the
- * columns across the streams.
+ * Tokens with one or more groups of columns. Each group has types of its own, so that a column that varies from
+ * token to token, such as another tagger's output, does not multiply the word types. Templates number the columns
+ * across the groups.
  */
 export interface FeatureInput {
   sentenceStarts: Int32Array;
-  streams: Stream[];
+  streams: { types: TypeTable; tokens: Int32Array }[];
 }
 
-export interface Stream {
-  types: TypeTable;
-  tokens: Int32Array;
-  /** For a stream with no padding: [token] → the type at this offset from it, in place of the shifted `tokens`. */
-  tokensAt?(offset: number): Int32Array;
-}
-
-/** The stream that a template's column belongs to, and its number there. */
-export function locateColumn(
-  column: number,
-  streamColumns: readonly number[],
-): { stream: number; column: number } {
-  let stream = 0;
-  while (column >= streamColumns[stream]) column -= streamColumns[stream++];
-  return { stream, column };
-}
-
-interface View {
-  stream: number;
-  /** What it is made from: an earlier view or, if that is -1, a column of the stream. */
+export interface View {
+  operation: FieldFunction["operation"];
+  /** What it is made from: an earlier view of its group or, if that is -1, the column itself. */
   parent: number;
   column: number;
-  apply: FieldFunction;
   size: number;
 }
 
-/** What stands in for the types -2·REACH to -1, outside the sentence. */
+export interface PlannedTemplate extends Pick<Template, "literals" | "line" | "isPair"> {
+  /** Each macro's view is one of its position's group. */
+  macros: { view: number; position: number }[];
+}
+
+/** A group of columns, read at an offset from the token. */
+export interface Position {
+  group: number;
+  offset: number;
+  /** The label templates that read only this position, or none. */
+  templates: PlannedTemplate[];
+}
+
+/** What stands outside a sentence, in order. */
 export const PADDING: readonly string[] = Array.from({ length: 2 * REACH }, (_, index) =>
-  index < REACH ? `_B+${REACH - index}` : `_B-${2 * REACH - index}`,
+  index < REACH ? `_B-${REACH - index}` : `_B+${index + 1 - REACH}`,
 );
 
-export class FeatureSet implements ExtractionPlan {
-  readonly views: View[] = [];
-  readonly positions: ExtractionPlan["positions"] = [];
-  readonly groups: ExtractionPlan["groups"] = [];
+export class FeatureSet {
+  /** [group] → its views. */
+  readonly views: View[][];
+  readonly positions: Position[] = [];
+  /** Every template, in order; then those among them that span positions, and those for pairs of labels. */
+  readonly templates: PlannedTemplate[];
   readonly spanning: PlannedTemplate[] = [];
   readonly pairs: PlannedTemplate[] = [];
-  readonly padding = PADDING;
+  /** The groups that follow the input's own. */
+  readonly ngrams: NgramGroup[];
   readonly #indexes = new Map<string, number>();
 
-  /** `streamColumns` is the number of columns in each stream. */
+  /** `groupColumns` is the number of columns in each of the input's groups. For `smallColumns`, see ngrams.ts. */
   constructor(
-    templates: readonly Template[],
-    streamColumns: readonly number[],
+    given: readonly Template[],
+    groupColumns: readonly number[],
     functions = BUILT_IN_FUNCTIONS,
+    smallColumns: readonly number[] = [],
   ) {
-    for (const { macros, literals, isPair, line } of templates) {
+    const { templates, ngrams } = planNgrams(given, groupColumns, smallColumns);
+    const widths = [...groupColumns, ...ngrams.map(({ width }) => width)];
+    this.ngrams = ngrams;
+    this.views = widths.map(() => []);
+    this.templates = templates.map(({ macros, literals, isPair, line }) => {
       const planned = {
         literals,
         line,
-        macros: macros.map((macro) => this.#plan(macro, streamColumns, functions)),
+        isPair,
+        macros: macros.map((macro) => this.#plan(macro, widths, functions)),
       };
       const positions = new Set(planned.macros.map(({ position }) => position));
       if (isPair) this.pairs.push(planned);
       else if (positions.size > 1) this.spanning.push(planned);
       else {
         const [position = this.#position(0, 0)] = positions;
-        const group = this.#indexOf(this.groups, `group ${position}`, { position, templates: [] });
-        this.groups[group].templates.push(planned);
+        this.positions[position].templates.push(planned);
       }
-    }
+      return planned;
+    });
   }
 
   /** The index in `items` of the one with this key; `item` is added if there is none. */
@@ -87,32 +91,18 @@ export class FeatureSet implements ExtractionPlan {
     return this.#indexes.get(key) as number;
   }
 
-  #position(stream: number, offset: number): number {
-    return this.#indexOf(this.positions, `position ${stream} ${offset}`, { stream, offset });
+  #position(group: number, offset: number): number {
+    return this.#indexOf(this.positions, `position ${group} ${offset}`, { group, offset, templates: [] });
   }
 
-  #plan(
-    macro: Macro,
-    streamColumns: readonly number[],
-    functions: FieldFunctions,
-  ): PlannedTemplate["macros"][0] {
-    const { stream, column } = locateColumn(macro.column, streamColumns);
+  #plan(macro: Macro, widths: readonly number[], functions: FieldFunctions): PlannedTemplate["macros"][0] {
+    const { group, column } = locateColumn(macro.column, widths);
     let view = -1;
     for (const name of macro.functions) {
-      const apply = functions.get(name) as FieldFunction;
-      const step = { stream, parent: view, column, apply, size: apply.length === 2 ? macro.size : 0 };
-      view = this.#indexOf(this.views, `view ${macro.column} ${view} ${name} ${step.size}`, step);
+      const { operation, takesSize } = functions.get(name) as FieldFunction;
+      const step = { operation, parent: view, column, size: takesSize ? macro.size : 0 };
+      view = this.#indexOf(this.views[group], `view ${macro.column} ${view} ${name} ${step.size}`, step);
     }
-    return { view, position: this.#position(stream, macro.offset) };
-  }
-
-  /** [view][type - first] → text, for a stream's types from `first` on. Other streams' views are empty. */
-  viewTexts(stream: number, types: TypeTable, first: number): string[][] {
-    const texts: string[][] = [];
-    for (const { stream: own, parent, column, apply, size } of this.views) {
-      const source = own !== stream ? [] : parent < 0 ? types.columns[column].slice(first) : texts[parent];
-      texts.push(source.map((text) => apply(text, size)));
-    }
-    return texts;
+    return { view, position: this.#position(group, macro.offset) };
   }
 }

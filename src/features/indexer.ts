@@ -1,18 +1,21 @@
 /** Finds and numbers the attributes that templates give on a training corpus. */
 import { typeCount } from "../corpus/corpus.ts";
-import { StringInterner } from "../corpus/interner.ts";
+import { PairTable } from "../corpus/pair-table.ts";
+import type { Region } from "../runtime/arena.ts";
+import { KeyNumbering } from "../words/key-table.ts";
+import { Kind, WordStore } from "../words/store.ts";
+import { compileTemplate, compileViews, FINGERPRINT_BYTES } from "./compile.ts";
 import type { AttributeLists, PairAttributes } from "./examples.ts";
-import { Extractor, type PlannedTemplate } from "./extractor.ts";
-import { type FeatureInput, type FeatureSet, PADDING } from "./feature-set.ts";
-import { type AttributeNames, KeyNumbering } from "./key-table.ts";
+import { type FeatureInput, type FeatureSet, PADDING, type PlannedTemplate } from "./feature-set.ts";
+import { type AttributeNames, KEYS_AT_ONCE } from "./names.ts";
 
 /** The attributes that one template was the first to give. */
 export interface Run {
   template: PlannedTemplate;
   start: number;
   end: number;
-  /** Whether its attributes' origins are types, not tokens. */
-  isByType: boolean;
+  /** Whether its attributes' origins are items, not tokens. */
+  isByItem: boolean;
 }
 
 export interface FeatureIndex {
@@ -24,107 +27,203 @@ export interface FeatureIndex {
   names(kept: ArrayLike<number>, arePairs?: boolean): AttributeNames;
 }
 
-/** A token has one list for each group, which it shares with its type, and one of its own for the rest. */
-function listsOf(
-  extractor: Extractor,
-  input: FeatureInput,
-  spanning: Int32Array,
-  attributeCount: number,
-): AttributeLists {
-  const { groups, positions, spanning: spanningTemplates } = extractor.plan;
-  const tokenCount = input.streams[0].tokens.length;
-  const parts = groups.map(({ position, templates }, group) => {
-    const count = PADDING.length + typeCount(input.streams[positions[position].stream].types);
-    const width = templates.length;
-    const members = extractor.members[group].view.subarray(0, count * width);
-    return { count, width, members, shifted: extractor.shifted[position].view as Int32Array | undefined };
+/** A group of columns. Its items are the padding, and then its types. */
+interface Group {
+  /** [item] → word, and [token] → item. */
+  words: Int32Array;
+  tokens: Int32Array;
+}
+
+function groupsOf(
+  words: WordStore,
+  { ngrams }: FeatureSet,
+  { streams, sentenceStarts }: FeatureInput,
+): Group[] {
+  const { arena, kernels } = words;
+  const ngramWords = ngrams.map((): number[] => []);
+  const itemFinders = ngramWords.map((found) => words.memo((word) => found.push(word) - 1));
+  const padding = arena.region(Int32Array, PADDING.length);
+  words.intern(PADDING, padding.pointer, 1, Kind.verbatim);
+  const groups = streams.map(({ types, tokens }) => {
+    const all = new Int32Array(PADDING.length + typeCount(types));
+    all.set(
+      words.internRows(
+        types.columns,
+        new Int32Array(typeCount(types)).map((_, type) => type),
+      ),
+      PADDING.length,
+    );
+    all.set(padding.view);
+    const items = new Int32Array(tokens.length);
+    for (let token = 0; token < tokens.length; token++) items[token] = PADDING.length + tokens[token];
+    return { words: all, tokens: items };
   });
-  if (spanningTemplates.length > 0) {
-    parts.push({ count: tokenCount, width: spanningTemplates.length, members: spanning, shifted: undefined });
+  const starts = arena.copy(sentenceStarts).pointer;
+  for (const [index, { group, column, offset, width }] of ngrams.entries()) {
+    const source = arena.copy(groups[group].tokens);
+    const found = arena.region(Int32Array, source.length);
+    const count = sentenceStarts.length - 1;
+    kernels.lookUpItems(
+      source.pointer,
+      arena.copy(groups[group].words).pointer,
+      source.pointer,
+      source.length,
+    );
+    kernels.findNgrams(
+      words.pointer,
+      found.pointer,
+      source.pointer,
+      starts,
+      count,
+      column,
+      offset,
+      width,
+      padding.pointer,
+    );
+    ngramWords[index].push(...padding.view);
+    const tokens = found.view.map(itemFinders[index]);
+    groups.push({ words: Int32Array.from(ngramWords[index]), tokens });
   }
+  return groups;
+}
+
+/** Lists of one width: one for each item, or else one for each token. */
+interface Part {
+  members: Region<Int32Array>;
+  width: number;
+  /** [token] → item. */
+  items?: Region<Int32Array>;
+}
+
+/** A token has one list for each position, which it shares with the item there, and one of its own for the rest. */
+function joinParts(parts: Part[], tokenCount: number, attributeCount: number): AttributeLists {
   const slots = parts.length;
   const listOfToken = new Int32Array(tokenCount * slots);
-  const starts = new Int32Array(parts.reduce((sum, { count }) => sum + count, 1));
+  const starts = new Int32Array(parts.reduce((sum, { members, width }) => sum + members.length / width, 1));
   const attributes = new Int32Array(parts.reduce((sum, { members }) => sum + members.length, 0));
   let firstList = 0;
-  for (const [slot, { count, width, members, shifted }] of parts.entries()) {
-    const start = starts[firstList];
+  for (const [slot, { members: region, width, items }] of parts.entries()) {
+    const [members, shifted, start] = [region.view, items?.view, starts[firstList]];
+    const count = members.length / width;
     for (let list = 1; list <= count; list++) starts[firstList + list] = start + list * width;
     for (let index = 0; index < members.length; index++) attributes[start + index] = members[index] - 1;
-    for (let token = 0; token < tokenCount; token++) {
-      listOfToken[token * slots + slot] = firstList + (shifted ? PADDING.length + shifted[token] : token);
-    }
+    for (let token = 0; token < tokenCount; token++)
+      listOfToken[token * slots + slot] = firstList + (shifted ? shifted[token] : token);
     firstList += count;
   }
   return { attributeCount, slots, listOfToken, starts, attributes };
 }
 
 export function indexFeatures(features: FeatureSet, input: FeatureInput): FeatureIndex {
-  const extractor = new Extractor(features);
+  const words = new WordStore();
+  const { arena, kernels } = words;
+  const { positions, spanning, pairs } = features;
   const tokenCount = input.streams[0].tokens.length;
-  const numbering = new KeyNumbering(extractor.instance, 2 * tokenCount);
-  const pairNumbering = new KeyNumbering(extractor.instance, 0);
-  const recordRuns = (source: KeyNumbering): Run[] => {
-    const runs: Run[] = [];
-    extractor.afterTemplate = (template, firstType) =>
-      runs.push({
-        template,
-        start: runs.at(-1)?.end ?? 0,
-        end: source.size,
-        isByType: firstType !== undefined,
-      });
-    return runs;
-  };
-
-  const runs = recordRuns(numbering);
-  const textsByStream = input.streams.map(({ types }, stream) => {
-    const texts = features.viewTexts(stream, types, 0);
-    extractor.addTypes(stream, 0, typeCount(types), texts, numbering);
-    return texts;
+  const groups = groupsOf(words, features, input).map(({ words: list, tokens }, group) => {
+    const views = compileViews(words, features.views[group]);
+    const viewBytes = FINGERPRINT_BYTES * list.length;
+    const fingerprints = arena.allocate(viewBytes * features.views[group].length);
+    const { pointer } = arena.copy(list);
+    for (let first = 0; first < list.length; first += KEYS_AT_ONCE) {
+      const count = Math.min(KEYS_AT_ONCE, list.length - first);
+      kernels.fingerprintViews(
+        views,
+        pointer + 4 * first,
+        count,
+        fingerprints + FINGERPRINT_BYTES * first,
+        list.length,
+      );
+    }
+    return {
+      list,
+      views,
+      tokens: arena.copy(tokens),
+      baseOf: (view: number) => fingerprints + viewBytes * view,
+    };
   });
-  extractor.loadTokens(input.streams, input.sentenceStarts);
-  const spanning = extractor.tokenValues(features.spanning, numbering, tokenCount);
+  const longest = Math.max(...groups.map(({ list }) => list.length));
+  const counting = arena.copy(new Int32Array(longest).map((_, item) => item)).pointer;
+  const starts = arena.copy(input.sentenceStarts);
+  const shifted = positions.map(({ group, offset }) => {
+    const items = arena.region(Int32Array, tokenCount);
+    kernels.shiftItems(
+      items.pointer,
+      groups[group].tokens.pointer,
+      starts.pointer,
+      starts.length - 1,
+      offset,
+      counting,
+    );
+    return items;
+  });
+  const byItem = arena.list(positions.map(() => counting));
+  const byToken = arena.list(shifted.map(({ pointer }) => pointer));
+  const keys = arena.allocate(8 * KEYS_AT_ONCE);
+  const numberings = [new KeyNumbering(words, 2 * tokenCount), new KeyNumbering(words, 0)];
+  const runs: Run[][] = [[], []];
 
-  const pairRuns = recordRuns(pairNumbering);
-  const varies = features.pairs.some(({ macros }) => macros.length > 0);
-  const pairIds = extractor
-    .tokenValues(features.pairs, pairNumbering, varies ? tokenCount : 1)
-    .map((id) => id - 1);
+  /** Numbers the attributes of `count` items or tokens, and gives them as [item or token][template]. */
+  function number(templates: PlannedTemplate[], count: number, isByItem: boolean): Region<Int32Array> {
+    const width = templates.length;
+    const numbers = arena.region(Int32Array, count * width);
+    for (const [index, template] of templates.entries()) {
+      const numbering = numberings[Number(template.isPair)];
+      const start = numbering.size;
+      const macros = template.macros.map(({ view, position }): [number, number] => [
+        position,
+        groups[positions[position].group].baseOf(view),
+      ]);
+      const compiled = compileTemplate(words, template.literals, macros, FINGERPRINT_BYTES);
+      for (let first = 0; first < count; first += KEYS_AT_ONCE) {
+        const size = Math.min(KEYS_AT_ONCE, count - first);
+        kernels.makeKeys(compiled, isByItem ? byItem : byToken, first, size, keys, 8);
+        numbering.lookUp(keys, size, numbers.pointer + 4 * (first * width + index), 4 * width, first);
+      }
+      runs[Number(template.isPair)].push({ template, start, end: numbering.size, isByItem });
+    }
+    return numbers;
+  }
+
+  const parts: Part[] = positions.map(({ group, templates }, position) => ({
+    members: number(templates, groups[group].list.length, true),
+    width: templates.length,
+    items: shifted[position],
+  }));
+  parts.push({ members: number(spanning, tokenCount, false), width: spanning.length });
+  const varies = pairs.some(({ macros }) => macros.length > 0);
+  const pairIds = number(pairs, varies ? tokenCount : 1, false).view.map((id) => id - 1);
 
   function names(kept: ArrayLike<number>, arePairs = false): AttributeNames {
-    const origins = (arePairs ? pairNumbering : numbering).origins.view;
-    const atoms = new StringInterner();
-    const viewTexts = features.views.map(({ stream }, view) => PADDING.concat(textsByStream[stream][view]));
-    const atomsOfView = viewTexts.map((texts) => new Int32Array(texts.length).fill(-1));
-    const named = (arePairs ? pairRuns : runs).map(({ template, start, end, isByType }) => {
-      const items = new Int32Array(end - start);
-      let count = 0;
-      for (let attribute = start; attribute < end; attribute++)
-        if (kept[attribute]) items[count++] = origins[attribute];
-      const parts = template.macros.map(({ view, position }) => {
-        const [texts, known, shifted] = [
-          viewTexts[view],
-          atomsOfView[view],
-          extractor.shifted[position].view,
-        ];
-        const ids = new Int32Array(count);
-        for (let index = 0; index < count; index++) {
-          const entry = PADDING.length + (isByType ? items[index] : shifted[items[index]]);
-          if (known[entry] < 0) known[entry] = atoms.add(texts[entry]);
-          ids[index] = known[entry];
-        }
-        return ids;
+    const atoms: string[] = [];
+    const hashes = new PairTable();
+    const named = runs[Number(arePairs)].map(({ template, start, end, isByItem }) => {
+      const origins = numberings[Number(arePairs)].origins.view
+        .subarray(start, end)
+        .filter((_, at) => kept[start + at]);
+      const atomParts = template.macros.map(({ view, position }) => {
+        const { list, views, baseOf } = groups[positions[position].group];
+        return origins.map((origin) => {
+          const item = isByItem ? origin : shifted[position].view[origin];
+          const hash = (baseOf(view) + FINGERPRINT_BYTES * item) / 4;
+          const atom = hashes.add(arena.integers[hash], arena.integers[hash + 1]);
+          if (atom === atoms.length) atoms.push(words.textAt(kernels.spellView(views, list[item], view)));
+          return atom;
+        });
       });
-      return { literals: template.literals, count, parts };
+      return { literals: template.literals, count: origins.length, parts: atomParts };
     });
-    return { atoms: atoms.strings, runs: named.filter(({ count }) => count > 0) };
+    return { atoms, runs: named.filter(({ count }) => count > 0) };
   }
 
   return {
-    lists: listsOf(extractor, input, spanning, numbering.size),
-    pairs: { attributeCount: pairNumbering.size, slots: features.pairs.length, varies, attributes: pairIds },
-    runs,
-    pairRuns,
+    lists: joinParts(
+      parts.filter(({ width }) => width > 0),
+      tokenCount,
+      numberings[0].size,
+    ),
+    pairs: { attributeCount: numberings[1].size, slots: pairs.length, varies, attributes: pairIds },
+    runs: runs[0],
+    pairRuns: runs[1],
     names,
   };
 }

@@ -1,4 +1,44 @@
-import type { AttributeNames } from "./key-table.ts";
+import { KeyTable } from "../words/key-table.ts";
+import type { WordStore } from "../words/store.ts";
+import { compileTemplate, FINGERPRINT_BYTES } from "./compile.ts";
+
+/** Attribute names without their strings: a run's name i is its literals joined by the atoms `parts[m][i]`. */
+export interface AttributeNames {
+  atoms: string[];
+  /** Attributes are numbered through the runs in order. */
+  runs: { literals: string[]; count: number; parts: Int32Array[] }[];
+}
+
+/** Keys are made this many at a time, so that they stay in the nearest cache. */
+export const KEYS_AT_ONCE = 1024;
+
+/** A table from each name's hash to its value. */
+export function tabulateNames(
+  words: WordStore,
+  { atoms, runs }: AttributeNames,
+  values: Int32Array,
+): KeyTable {
+  const { arena, kernels } = words;
+  const table = new KeyTable(words, values.length);
+  const base = words.fingerprint(atoms, arena.allocate(FINGERPRINT_BYTES * atoms.length), FINGERPRINT_BYTES);
+  const keys = arena.allocate(8 * KEYS_AT_ONCE);
+  const widest = Math.max(0, ...runs.map(({ parts }) => parts.length));
+  const numbers = Array.from({ length: widest + 1 }, () => arena.region(Int32Array, KEYS_AT_ONCE));
+  const positions = arena.list(numbers.map(({ pointer }) => pointer));
+  let done = 0;
+  for (const { literals, count, parts } of runs) {
+    const macros = parts.map((_, macro): [number, number] => [macro, base]);
+    const template = compileTemplate(words, literals, macros, FINGERPRINT_BYTES);
+    for (let first = 0; first < count; first += KEYS_AT_ONCE) {
+      const size = Math.min(KEYS_AT_ONCE, count - first);
+      for (const [macro, ids] of parts.entries()) numbers[macro].load(ids.subarray(first, first + size));
+      kernels.makeKeys(template, positions, 0, size, keys, 8);
+      kernels.storeKeys(table.pointer, keys, size, numbers[widest].load(values.subarray(done, done + size)));
+      done += size;
+    }
+  }
+  return table;
+}
 
 /** Spells out every attribute's name, in order. Only inspection and export need the strings. */
 export function spellNames({ atoms, runs }: AttributeNames): string[] {

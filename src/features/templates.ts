@@ -46,7 +46,7 @@ function parseMacro([text, names, inside]: RegExpMatchArray, line: number, known
   const [offset, column, size] = numbers.slice(1).map((number) => Number(number ?? 0));
   if (Math.abs(offset) > REACH)
     throw templateError(`${text} looks too far; rows run from -${REACH} to ${REACH}`, line);
-  const takesSize = functions.some((name) => known.get(name)?.length === 2);
+  const takesSize = functions.some((name) => known.get(name)?.takesSize);
   if (takesSize !== size > 0) {
     throw templateError(
       `${text} ${takesSize ? "needs a length, 1 or more, as its third number" : "takes only two numbers"}`,
@@ -100,4 +100,14 @@ export function parseTemplates(source: string, columnCount: number, functions: F
 /** How many columns the templates need. */
 export function columnsRead(templates: readonly Template[]): number {
   return 1 + Math.max(0, ...templates.flatMap(({ macros }) => macros.map(({ column }) => column)));
+}
+
+/** The group that a template's column belongs to, and its number there, given how many columns each group has. */
+export function locateColumn(
+  column: number,
+  groupColumns: readonly number[],
+): { group: number; column: number } {
+  let group = 0;
+  while (column >= groupColumns[group]) column -= groupColumns[group++];
+  return { group, column };
 }

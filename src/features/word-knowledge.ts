@@ -13,10 +13,13 @@ export interface WordKnowledge {
 /** The built-in functions, and those that read `knowledge`. Saved models name these, so they must never change. */
 export function functionsWith(knowledge: WordKnowledge = {}): FieldFunctions {
   const frequent = new Set(knowledge.frequent);
-  return new Map<string, FieldFunction>([
-    ...BUILT_IN_FUNCTIONS,
+  const own: [string, (text: string) => string][] = [
     ["frequent", (text) => (frequent.has(text.toLowerCase()) ? "1" : "0")],
-    // The parser ignores the case of names.
-    ...morphologyFunctions(knowledge.morphology).map(([name, read]) => [name.toLowerCase(), read] as const),
-  ]);
+    ...morphologyFunctions(knowledge.morphology),
+  ];
+  // The parser ignores the case of names.
+  const named = own.map(
+    ([name, operation]) => [name.toLowerCase(), { takesSize: false, operation }] as const,
+  );
+  return new Map<string, FieldFunction>([...BUILT_IN_FUNCTIONS, ...named]);
 }

@@ -1,74 +1,69 @@
 /** Runs Viterbi or forward-backward over a batch of sentences, whatever gives their scores. */
 import { InputError } from "../errors.ts";
-import type { Exports } from "../generated/tagging.ts";
+import type { Exports } from "../generated/words.ts";
 import type { Region } from "../runtime/arena.ts";
-import type { Instance } from "../runtime/loader.ts";
+import type { Batch } from "../words/batch.ts";
+import type { WordStore } from "../words/store.ts";
 import { rankPaths } from "./best-paths.ts";
 import type { LatticeSpace } from "./lattice.ts";
 
-/** Sentences, with the labels that their tokens may take if that is restricted. */
-export interface Outline {
-  sentenceStarts: Int32Array;
-  allowed?: { starts: Int32Array; labels: Int32Array };
-}
-
 export interface Scorer {
   space: LatticeSpace;
-  /** Puts the scores of the batch's tokens from `first` to `end` at the lattice's start. */
-  score(first: number, end: number): void;
+  /** Takes in a batch, before any of it is scored. */
+  load(batch: Batch): void;
+  /** Puts the scores of its sentences from `first` to `end` at the lattice's start. */
+  score(batch: Batch, first: number, end: number): void;
 }
 
 /** Tokens are scored this many at a time, so that their references and scores stay in the nearest caches. */
 export const WINDOW = 256;
 
-function impossible(sentence: number): InputError {
-  return new InputError(`no tags satisfy the constraints on sentence ${sentence + 1}; loosen its hints`);
+function impossible({ sentencesBefore }: Batch, sentence: number): InputError {
+  return new InputError(
+    `no tags satisfy the constraints on sentence ${sentencesBefore + sentence + 1}; loosen its hints`,
+  );
 }
 
 export class LatticeRunner {
   readonly #kernels: Exports;
   readonly #scorer: Scorer;
   readonly #labelCount: number;
-  readonly #starts: Region<Int32Array>;
   readonly #paths: Region<Int32Array>;
   readonly #allowedStarts: Region<Int32Array>;
   readonly #allowedLabels: Region<Int32Array>;
   readonly #nonFinal: number[];
 
   /** `forbiddenEnds` has a 1 for each label that may not end a sentence. */
-  constructor(
-    { kernels, arena }: Instance<Exports>,
-    scorer: Scorer,
-    labelCount: number,
-    forbiddenEnds?: Uint8Array,
-  ) {
+  constructor({ kernels, arena }: WordStore, scorer: Scorer, labelCount: number, forbiddenEnds?: Uint8Array) {
     this.#nonFinal = [...(forbiddenEnds ?? [])].flatMap((isForbidden, label) => (isForbidden ? [label] : []));
     this.#kernels = kernels;
     this.#scorer = scorer;
     this.#labelCount = labelCount;
-    this.#starts = arena.region(Int32Array);
     this.#paths = arena.region(Int32Array);
     this.#allowedStarts = arena.region(Int32Array);
     this.#allowedLabels = arena.region(Int32Array);
   }
 
-  #begin({ allowed }: Outline): void {
+  #begin(batch: Batch): void {
+    const { allowed } = batch;
+    this.#scorer.load(batch);
     if (!allowed) return;
     this.#allowedStarts.load(allowed.starts);
     this.#allowedLabels.load(allowed.labels);
   }
 
   /** Scores the sentences from `firstSentence` to `endSentence`, and rules out what they may not have. */
-  #score({ allowed, sentenceStarts }: Outline, firstSentence: number, endSentence: number): void {
+  #score(batch: Batch, firstSentence: number, endSentence: number): void {
     const { lattice, scores, stride } = this.#scorer.space;
+    this.#scorer.score(batch, firstSentence, endSentence);
+    const sentenceStarts = batch.starts.view;
     const first = sentenceStarts[firstSentence];
     const end = sentenceStarts[endSentence];
-    this.#scorer.score(first, end);
     for (const label of this.#nonFinal) {
       for (let next = firstSentence + 1; next <= endSentence; next++)
         scores.view[(sentenceStarts[next] - 1 - first) * stride + label] = -Infinity;
     }
-    if (!allowed) return;
+    if (!batch.allowed) return;
     const starts = this.#allowedStarts.pointer + 4 * first;
     this.#kernels.restrictLabels(
       lattice.pointer,
@@ -80,18 +75,13 @@ export class LatticeRunner {
   }
 
   /** [token] → label on the best path. */
-  decode(batch: Outline): Int32Array {
-    return this.decodeInPlace(batch).slice(0, batch.sentenceStarts.at(-1));
-  }
-
-  /** The same, at the start of an array that lasts only until the next call. */
-  decodeInPlace(batch: Outline): Int32Array {
-    const { sentenceStarts } = batch;
-    const count = sentenceStarts.length - 1;
-    const starts = this.#starts.load(sentenceStarts);
-    const paths = this.#paths.reserve(sentenceStarts[count]).pointer;
+  decode(batch: Batch): Region<Int32Array> {
+    const count = batch.sentenceCount;
+    const starts = batch.starts.pointer;
+    const paths = this.#paths.reserve(batch.tokenCount).pointer;
     this.#begin(batch);
     for (let first = 0, end = 1; first < count; first = end++) {
+      const sentenceStarts = batch.starts.view;
       while (end < count && sentenceStarts[end + 1] - sentenceStarts[first] <= WINDOW) end++;
       this.#score(batch, first, end);
       const failed = this.#kernels.decodeSentences(
@@ -100,14 +90,14 @@ export class LatticeRunner {
         end - first,
         paths,
       );
-      if (failed >= 0) throw impossible(first + failed);
+      if (failed >= 0) throw impossible(batch, first + failed);
     }
-    return this.#paths.view;
+    return this.#paths;
   }
 
   /** Runs forward-backward on each sentence that has tokens, and calls back while the lattice holds its results. */
   eachSentence(
-    batch: Outline,
+    batch: Batch,
     visit: (sentence: number, first: number, length: number, logNormaliser: number) => void,
   ): void {
     const { sentenceStarts } = batch;
@@ -120,16 +110,16 @@ export class LatticeRunner {
       this.#score(batch, sentence, sentence + 1);
       space.reserveMarginals(length);
       const logNormaliser = this.#kernels.forwardBackward(space.lattice.pointer, length);
-      if (logNormaliser === -Infinity) throw impossible(sentence);
+      if (logNormaliser === -Infinity) throw impossible(batch, sentence);
       visit(sentence, first, length, logNormaliser);
     }
   }
 
   /** [token × label] → probability. */
-  marginals(batch: Outline): Float32Array {
+  marginals(batch: Batch): Float32Array {
     const { space } = this.#scorer;
     const labelCount = this.#labelCount;
-    const result = new Float32Array((batch.sentenceStarts.at(-1) as number) * labelCount);
+    const result = new Float32Array(batch.tokenCount * labelCount);
     this.eachSentence(batch, (_, first, length) => {
       const rows = space.marginals.view;
       for (let token = 0, at = first * labelCount; token < length; token++) {
@@ -141,7 +131,7 @@ export class LatticeRunner {
   }
 
   /** [sentence] → its `count` likeliest paths, or as many as are possible, best first. */
-  bestPaths(batch: Outline, count: number): { labels: Int32Array; logProbability: number }[][] {
+  bestPaths(batch: Batch, count: number): { labels: Int32Array; logProbability: number }[][] {
     const { lattice, scores, stride, transitions } = this.#scorer.space;
     const labelCount = this.#labelCount;
     const pairsVary = lattice.get("edgeStep") > 0;
@@ -157,12 +147,17 @@ export class LatticeRunner {
           rows[token * stride + label] + (isLast ? 0 : matrix[label * stride + path[token + 1]]);
       return choices;
     };
-    const result = Array.from(batch.sentenceStarts.subarray(1), () => [
+    const result = Array.from({ length: batch.sentenceCount }, () => [
       { labels: new Int32Array(0) as Int32Array, logProbability: 0 },
     ]);
-    this.eachSentence(batch, (sentence, _, length, logNormaliser) => {
-      const path = this.#paths.reserve(length).pointer;
-      this.#kernels.decodeSentences(lattice.pointer, this.#starts.load([0, length]), 1, path);
+    this.eachSentence(batch, (sentence, first, length, logNormaliser) => {
+      const path = this.#paths.reserve(batch.tokenCount).pointer + 4 * first;
+      this.#kernels.decodeSentences(
+        lattice.pointer,
+        batch.starts.pointer + 4 * sentence,
+        1,
+        this.#paths.pointer,
+      );
       const ranked = rankPaths(length, scoreLabels, count);
       // Viterbi has overwritten the scores.
       this.#score(batch, sentence, sentence + 1);
@@ -176,8 +171,8 @@ export class LatticeRunner {
   }
 
   /** [sentence] → ln p(labels | sentence). */
-  logProbabilities(batch: Outline, labels: Int32Array): Float64Array {
-    const result = new Float64Array(batch.sentenceStarts.length - 1);
+  logProbabilities(batch: Batch, labels: Int32Array): Float64Array {
+    const result = new Float64Array(batch.sentenceCount);
     const paths = this.#paths.load(labels);
     this.eachSentence(batch, (sentence, first, length, logNormaliser) => {
       const score = this.#kernels.pathScore(this.#scorer.space.lattice.pointer, paths + 4 * first, length);

@@ -1,5 +1,5 @@
 /** The stored forms of what several families hold. */
-import type { AttributeNames } from "../features/key-table.ts";
+import type { AttributeNames } from "../features/names.ts";
 import { columnsRead, parseTemplate } from "../features/templates.ts";
 import { functionsWith, type WordKnowledge } from "../features/word-knowledge.ts";
 import type { WordTags } from "../words/word-tags.ts";

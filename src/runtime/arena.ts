@@ -58,10 +58,15 @@ export class Region<Items extends TypedArray> {
     return this;
   }
 
-  /** Copies `items` to the start, making room as needed, and gives the pointer. */
-  load(items: ArrayLike<number>): number {
+  /** Copies `items` to the start, making room as needed. */
+  holding(items: ArrayLike<number>): this {
     this.reserve(items.length).view.set(items);
-    return this.pointer;
+    return this;
+  }
+
+  /** The same, giving the pointer. */
+  load(items: ArrayLike<number>): number {
+    return this.holding(items).pointer;
   }
 }
 
@@ -160,6 +165,11 @@ export class Arena {
     const region = this.region(items.constructor as ArrayType<Items>, items.length);
     region.view.set(items);
     return region;
+  }
+
+  /** The address of a list of 32-bit integers. */
+  list(items: readonly number[]): number {
+    return this.region(Int32Array, items.length).load(items);
   }
 
   struct<Field extends string>(

@@ -1,7 +1,6 @@
-import type { Sentences } from "../corpus/corpus.ts";
 import { findLabel } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import type { Allowed } from "./model.ts";
+import type { Allowed } from "../words/batch.ts";
 
 /** What is known of one token's tag: the tag itself, the tags it may take, or nothing. */
 export type Hint = string | readonly string[] | null | undefined;
@@ -44,18 +43,16 @@ export function packLexicon(
 
 /** Each token's allowed labels, ascending and distinct: its hint if it has one, or else its word's entry. */
 export function allowedLabels(
-  { types, tokens }: Sentences,
+  tokenCount: number,
   labels: readonly string[],
   hints: readonly Hint[] | undefined,
-  lexicon: ReadonlyMap<string, number[]> | undefined,
+  entryOf: (token: number) => number[] | undefined,
 ): Allowed {
-  const starts = new Int32Array(tokens.length + 1);
+  const starts = new Int32Array(tokenCount + 1);
   const allowed: number[] = [];
-  for (let token = 0; token < tokens.length; token++) {
+  for (let token = 0; token < tokenCount; token++) {
     const hint = hints?.[token];
-    const ids = hint?.length
-      ? ascending(labelIdsOf(hint, labels, "a hint"))
-      : lexicon?.get(types.columns[0][tokens[token]]);
+    const ids = hint?.length ? ascending(labelIdsOf(hint, labels, "a hint")) : entryOf(token);
     if (ids) for (const label of ids) allowed.push(label);
     starts[token + 1] = allowed.length;
   }

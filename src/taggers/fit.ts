@@ -10,7 +10,7 @@ import type { Team } from "../runtime/team.ts";
 import { normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
-import { openModel } from "./decoders.ts";
+import { Engine } from "./engine.ts";
 import { checkSetting, chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
 import type { Progress, TrainingContext } from "./trainer.ts";
 import type { FamilyOptions } from "./trainers.ts";
@@ -115,7 +115,7 @@ export async function fit(
     dev: dev && spell(dev),
     team,
     report: onProgress,
-    open: openModel,
+    open: (model) => new Engine({ model, normalization: "none" }),
     async train(part, innerTagger, innerOptions) {
       const inner = chooseTagger(innerTagger, innerOptions);
       return inner.trainer.train(part, inner.options, context);

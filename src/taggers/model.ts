@@ -1,5 +1,7 @@
 /** What every family of taggers provides for tagging. Training is in trainer.ts, so that it can be left out. */
-import type { Sentences } from "../corpus/corpus.ts";
+import type { Region } from "../runtime/arena.ts";
+import type { Batch } from "../words/batch.ts";
+import type { WordStore } from "../words/store.ts";
 
 /**
  * A trained model: plain data and typed arrays, which may hold other models. Its family's stored form says how
@@ -13,32 +15,18 @@ export interface Model {
   columnCount: number;
 }
 
-/** The labels each token may take: `labels[starts[token]]` up to `starts[token + 1]`. An empty list means any. */
-export interface Allowed {
-  starts: Int32Array;
-  labels: Int32Array;
-}
-
-/** Sentences to tag. Their types are already normalised, so two types may be spelled the same. */
-export interface Batch extends Sentences {
-  allowed?: Allowed;
-}
-
 export interface RankedPath {
   labels: Int32Array;
   logProbability: number;
 }
 
 /**
- * The fast tables built from a model, with scratch space for one thread. Batches of any size share a type
- * table that grows between calls, so a decoder does its per-word work once for each type (see TypeTracker).
- * Results are fresh arrays that the caller may keep.
+ * The fast tables built from a model, in the memory of a word store. What it works out about a word it keeps in the
+ * word's entry, so it does that once.
  */
 export interface Decoder {
-  /** [token] → label. */
-  decode(batch: Batch): Int32Array;
-  /** The same, at the start of an array that lasts only until the next call. It spares a sentence an allocation. */
-  decodeInPlace?(batch: Batch): Int32Array;
+  /** [token] → label, at the start of a region that lasts until the next call. */
+  decode(batch: Batch): Region<Int32Array>;
   /** [token × label] → probability, for models that have one. */
   marginals?(batch: Batch): Float32Array;
   /** [sentence] → its `count` likeliest paths, best first. */
@@ -48,4 +36,4 @@ export interface Decoder {
 }
 
 /** Makes the decoder of any model. A family that holds other models is handed this. */
-export type OpenModel = (model: Model) => Decoder;
+export type OpenModel = (model: Model, words: WordStore) => Decoder;

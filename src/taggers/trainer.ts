@@ -1,9 +1,11 @@
 /** What every family of taggers provides for training and for describing its models. */
+
 import type { Corpus } from "../corpus/corpus.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Team } from "../runtime/team.ts";
 import type { Table } from "../table.ts";
-import type { Model, OpenModel } from "./model.ts";
+import type { Engine } from "./engine.ts";
+import type { Model } from "./model.ts";
 
 export interface Progress {
   /** What is being done, such as "features" or "L-BFGS". */
@@ -40,7 +42,8 @@ export interface TrainingContext {
   report(progress: Progress): void;
   /** Trains any other tagger, for families that hold one. `tagger` is a name or `name:preset`. */
   train(corpus: Corpus, tagger: string, options?: object): Promise<Trained>;
-  open: OpenModel;
+  /** Opens a model, to tag text that is normalised already. */
+  open(model: Model): Engine;
 }
 
 /**

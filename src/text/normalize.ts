@@ -3,7 +3,7 @@
  * these, so what each gives must never change.
  *
  * Every normalisation is local: a word's spelling is that of its clusters, joined. A cluster is one character with
- * the JOINING characters after it, and the first also takes those before it. An ASCII letter or digit stays as it is.
+ * the joining characters (src/words/characters.ts) after it, and the first also takes those before it. An ASCII letter or digit stays as it is.
  */
 import { compose } from "./compose.ts";
 
@@ -18,9 +18,6 @@ export interface Marks {
 
 /** "canonical" is NFC without the commonest invisible characters. `Marks` stands for the standard normalisation. */
 export type Normalization = "none" | "canonical" | Marks;
-
-/** One character that vanishes, or that may compose or change places with what precedes it. */
-export const JOINING = /[\p{M}\p{Cf}\p{DI}\u1160-\u11ff\u3131-\u318e\uff9e-\uffdc\u{16d67}\u{16d68}]/u;
 
 const NOT_ASCII = /[^\0-\x7f]/gu;
 const INVISIBLE = /\p{DI}/gu;

@@ -19,6 +19,12 @@ export class Batch {
   tokenCount = 0;
   sentenceCount = 0;
   allowed: Allowed | undefined;
+  /** For a model of attributes, in place of `words`: those of the tokens from `first` to `end`, end to end. */
+  attributes:
+    | ((first: number, end: number) => { names: string[]; values: number[]; starts: number[] })
+    | undefined;
+  /** How many of the caller's sentences came before these, for messages. */
+  sentencesBefore = 0;
 
   constructor({ arena }: WordStore) {
     this.words = arena.region(Int32Array, 1);
@@ -29,13 +35,19 @@ export class Batch {
   close(sentenceCount: number): this {
     this.sentenceCount = sentenceCount;
     this.tokenCount = this.starts.view[sentenceCount];
-    this.allowed = undefined;
+    this.allowed = this.attributes = undefined;
+    this.sentencesBefore = 0;
     return this;
+  }
+
+  /** A copy of the labels that a decoder gave. */
+  copyOf(labels: Region<Int32Array>): Int32Array {
+    return labels.view.slice(0, this.tokenCount);
   }
 
   /** Copies of `words` and `starts`, which stay valid when the memory grows. */
   get tokens(): Int32Array {
-    return this.words.view.slice(0, this.tokenCount);
+    return this.copyOf(this.words);
   }
 
   get sentenceStarts(): Int32Array {

@@ -1,5 +1,7 @@
 /** The host's side of assembly/words/characters.ts. */
-import { JOINING } from "../text/normalize.ts";
+
+/** One character that vanishes, or that may compose or change places with what precedes it. */
+export const JOINING = /[\p{M}\p{Cf}\p{DI}\u1160-\u11ff\u3131-\u318e\uff9e-\uffdc\u{16d67}\u{16d68}]/u;
 
 /** A test for each bit of a character's properties, lowest first. */
 const PROPERTIES = [

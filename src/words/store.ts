@@ -13,7 +13,7 @@ const MOST_BYTES = 96 * 2 ** 20;
 const FIRST_SLOTS = 2 ** 18;
 const CODE_POINTS = 0x110000;
 const CACHE_LINE = 64;
-const ENTRY = structs.Entry.fields;
+const ROWS_AT_ONCE = 1024;
 
 type Heap = Struct<keyof typeof structs.Heap.fields>;
 
@@ -29,17 +29,25 @@ export class WordStore {
   readonly #data: Heap;
   readonly #characters: number;
   readonly #texts: TextList;
+  readonly #ids: number;
   readonly #answer: Region<Uint16Array>;
   readonly #questions: ((text: string) => number)[] = [];
   readonly #memos: unknown[][] = [];
   readonly #parts = new Map<unknown, unknown>();
+  #isSound = true;
   #entryBytes: number = structs.Entry.size;
 
   /** `normalize` gives a word as the model sees it. It must be local, as src/text/normalize.ts explains. */
   constructor(normalize: (text: string) => string = (text) => text) {
     const arena = createArena();
     const { kernels } = instantiate(binary, arena, {
-      allocate: (bytes: number): number => arena.allocate(bytes >>> 0),
+      allocate: (bytes: number): number => {
+        // If the arena refuses, the kernel is stopped with some entry half filled.
+        this.#isSound = false;
+        const address = arena.allocate(bytes >>> 0);
+        this.#isSound = true;
+        return address;
+      },
       describeCharacter: (point: number): void =>
         arena.integers.set(describeCharacter(point, normalize), this.#characters / 4 + 2 * point),
       ask: (question: number, start: number, length: number): number =>
@@ -51,6 +59,7 @@ export class WordStore {
     this.#entries = arena.struct(structs.Heap);
     this.#data = arena.struct(structs.Heap);
     this.#texts = new TextList(arena);
+    this.#ids = arena.allocate(4 * ROWS_AT_ONCE);
     this.#answer = arena.region(Uint16Array);
     this.#struct = arena.struct(structs.WordStore, {
       slots: arena.allocate(4 * FIRST_SLOTS),
@@ -121,16 +130,53 @@ export class WordStore {
     this.kernels.internTexts(this.pointer, units.pointer, ends.pointer, count, width, kind, target);
   }
 
+  /** The ids of the chosen rows of a table, which is given as [column][row]. */
+  internRows(columns: readonly (readonly string[])[], rows: ArrayLike<number>): Int32Array {
+    const ids = new Int32Array(rows.length);
+    for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+      const count = Math.min(ROWS_AT_ONCE, rows.length - first);
+      const texts: string[] = [];
+      for (let index = first; index < first + count; index++)
+        for (const column of columns) texts.push(column[rows[index]]);
+      this.intern(texts, this.#ids, columns.length);
+      ids.set(this.arena.integers.subarray(this.#ids / 4, this.#ids / 4 + count), first);
+    }
+    return ids;
+  }
+
+  /** Makes a function that gives the address of these texts' ids, as verbatim words, however often they are cleared. */
+  pin(texts: readonly string[]): () => number {
+    const ids = this.arena.allocate(4 * texts.length);
+    let generation = -1;
+    return () => {
+      if (generation !== this.generation) this.intern(texts, ids, 1, Kind.verbatim);
+      generation = this.generation;
+      return ids;
+    };
+  }
+
+  /** Writes the texts' fingerprints `step` bytes apart, and gives `target`. A step of 8 leaves only their hashes. */
+  fingerprint(texts: readonly string[], target: number, step: number): number {
+    const { units, ends } = this.#texts.load(texts);
+    this.kernels.fingerprintTexts(units.pointer, ends.pointer, texts.length, target, step);
+    return target;
+  }
+
+  /** The string of the kernels' Text at an address. */
+  textAt(address: number): string {
+    const { integers } = this.arena;
+    return readText(this.arena, integers[address >>> 2], integers[(address >>> 2) + 1]);
+  }
+
   /** A word as the model sees it. A row reads as its first column. */
   textOf(word: number): string {
     this.kernels.spellWord(this.pointer, word);
-    const at = (word + ENTRY.text[0]) >>> 2;
-    return readText(this.arena, this.arena.integers[at], this.arena.integers[at + 1]);
+    return this.textAt(word + structs.Entry.fields.text[0]);
   }
 
   /** Keeps the store within its limit. Whoever starts a batch calls this first. */
   trim(): void {
-    if (this.#entries.get("bytes") + this.#data.get("bytes") > MOST_BYTES) this.clear();
+    if (!this.#isSound || this.#entries.get("bytes") + this.#data.get("bytes") > MOST_BYTES) this.clear();
   }
 
   clear(): void {
@@ -138,5 +184,6 @@ export class WordStore {
     this.kernels.clearWords(this.pointer);
     for (const values of this.#memos) values.length = 0;
     this.generation++;
+    this.#isSound = true;
   }
 }

@@ -1,8 +1,7 @@
 /** How often each word had each tag: the lexicon of the baseline, n-gram and HMM taggers. */
-import { StringInterner } from "../corpus/interner.ts";
-import type { LanguagePack } from "../morphology/pack.ts";
 
-export type PseudoWords = LanguagePack["pseudoWords"];
+/** Classes of rare and unknown words by prefix, such as `_JING_` for "jing", tried in order. */
+export type PseudoWords = { name: string; prefix: string; except: string[] }[];
 
 /** There is a row for each word, then one for each pseudo-word, and last one for unknown words. */
 export interface WordTags {
@@ -21,17 +20,6 @@ export function pseudoWordOf(word: string, pseudoWords: PseudoWords): number {
   if (pseudoWords.length === 0) return -1;
   const lower = word.toLowerCase();
   return pseudoWords.findIndex(({ prefix, except }) => lower.startsWith(prefix) && !except.includes(lower));
-}
-
-/** Makes the function from a word to its row. */
-export function rowFinder({ words, pseudoWords }: WordTags): (word: string) => number {
-  const rows = new StringInterner(words);
-  return (word) => {
-    const row = rows.find(word);
-    if (row >= 0) return row;
-    const pseudoWord = pseudoWordOf(word, pseudoWords);
-    return words.length + (pseudoWord < 0 ? pseudoWords.length : pseudoWord);
-  };
 }
 
 export function rowTotal({ starts, counts }: WordTags, row: number): number {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { load } from "../../src/load.ts";
+import { engineOf } from "../../src/taggers/engine.ts";
 import { handBuilt, listPaths, logSumExp, randomLattice, range } from "../support/lattices.ts";
 
 const seeds = fc.integer({ min: 1, max: 2 ** 30 });
@@ -135,7 +136,10 @@ test("a batch gives each sentence what it gets alone, empty sentences included",
     const { tagger, tokens } = randomLattice(5, { labelCount: 11, length: 600, pairsVary });
     const sentences = [0, 3, 0, 600, 1, 255, 2, 256, 257, 0].map((length) => tokens.slice(600 - length));
     expect(tagger.tagAll(sentences)).toEqual(sentences.map((sentence) => tagger.tag(sentence)));
-    const ranked = tagger.decoder.bestPaths(tagger.prepare(tagger.intern(sentences)), 3);
+    const ranked = engineOf(tagger).decoder.bestPaths(
+      engineOf(tagger).loadTokens(sentences, 0, sentences.length),
+      3,
+    );
     expect(ranked.map((paths) => paths.map(({ logProbability }) => logProbability))).toEqual(
       sentences.map((sentence) => tagger.nBest(sentence, 3).map(({ logProbability }) => logProbability)),
     );

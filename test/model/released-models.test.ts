@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { load } from "../../src/load.ts";
 import { describeTagger } from "../../src/taggers/describe.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { spelledBy } from "../support/engine.ts";
 
 const FOLDER = "test/fixtures/models";
 const recorded = readdirSync(FOLDER).flatMap((version) =>
@@ -37,5 +38,5 @@ test.each(recorded)("$name, saved in format $version, is the same model once sav
 
 test("a format 1 model keeps the normalisation that it was trained with", async () => {
   const tagger = await load((await load(`${FOLDER}/1/crf.tagloom`)).save());
-  expect(tagger.normalize("“१\u200de\u0301§")).toBe("“१é§");
+  expect(spelledBy(tagger, "“१\u200de\u0301§")).toBe("“१é§");
 });

@@ -1,8 +1,10 @@
 /** What every tagger promises, checked for each family in the registry and each of its presets. */
+
 import { beforeAll, describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { InputError, ModelError } from "../../src/errors.ts";
 import { load } from "../../src/load.ts";
+import { engineOf } from "../../src/taggers/engine.ts";
 import { allSettings } from "../../src/taggers/settings.ts";
 import type { Tagger } from "../../src/taggers/tagger.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
@@ -178,12 +180,13 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("gives probabilities, if any, that agree with its tags and with each other", () => {
-    const { decoder, labels } = tagger;
-    const batch = tagger.prepare(toCorpus([WORDS.at(-1).map((word) => [word, null])]), [
+    const { labels } = tagger;
+    const { decoder } = engineOf(tagger);
+    const batch = engineOf(tagger).prepare(toCorpus([WORDS.at(-1).map((word) => [word, null])]), [
       null,
       ["ADJ", "NOUN"],
     ]);
-    const best = decoder.decode(batch);
+    const best = batch.copyOf(decoder.decode(batch));
     expect(["ADJ", "NOUN"]).toContain(labels[best[1]]);
     const marginals = decoder.marginals?.(batch);
     for (const token of marginals ? best.keys() : []) {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { loadLanguage } from "../../src/morphology/language.ts";
 import { Random } from "../../src/random.ts";
+import { engineOf } from "../../src/taggers/engine.ts";
 import { hmmTrainer } from "../../src/taggers/hmm/trainer.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
@@ -31,9 +32,10 @@ function enumerate({ decoder, contents }, batch) {
   const probability = transitionOf(contents.model.transitions);
   const boundary = contents.model.transitions.parents.lastIndexOf(-1);
   let paths = [{ labels: [], context: [boundary, boundary], score: 1 }];
-  for (const list of decoder.load(batch)) {
+  const lattice = decoder.load(batch);
+  for (let token = 0; token < batch.tokenCount; token++) {
     paths = paths.flatMap(({ labels, context, score }) =>
-      decoder.lattice.candidatesOf(list).map(({ state, label, emission }) => ({
+      lattice.candidatesAt(token).map(({ state, label, emission }) => ({
         labels: [...labels, label],
         context: [context[1], state],
         score: score * emission * probability(context, state),
@@ -59,7 +61,8 @@ describe.each([
   { tagger: "hmm", raw: RAW, allPasses: true, maxPasses: 2 },
 ])("$tagger, case %#", async (options) => {
   const tagger = await fitHere(NOISY, options);
-  const { decoder, labels, contents } = tagger;
+  const { labels, contents } = tagger;
+  const { decoder } = engineOf(tagger);
 
   test("every context's transitions sum to 1", () => {
     const probability = transitionOf(contents.model.transitions);
@@ -74,13 +77,13 @@ describe.each([
     const word = fc.constantFrom("the", "a", "light", "walk", "Cat", ".", "slowly", "zorbed", "Blip");
     const hint = fc.option(fc.subarray([...labels]), { freq: 2 });
     const check = (tokens) => {
-      const batch = tagger.prepare(
+      const batch = engineOf(tagger).prepare(
         untagged([tokens.map(([text]) => text)]),
         tokens.map(([, allowed]) => allowed),
       );
-      const paths = enumerate(tagger, batch);
+      const paths = enumerate(engineOf(tagger), batch);
       const scoreOf = (path) => paths.find((other) => other.labels.join() === path.join()).score;
-      expect(scoreOf(decoder.decode(batch)) / paths[0].score).toBeCloseTo(1, 5);
+      expect(scoreOf(batch.copyOf(decoder.decode(batch))) / paths[0].score).toBeCloseTo(1, 5);
       const marginals = new Float64Array(tokens.length * labels.length);
       for (const path of paths)
         for (const [token, label] of path.labels.entries())
@@ -131,7 +134,8 @@ describe("a worked example", async () => {
 
   test("the first-order model's tables and path probability", async () => {
     // Of the bigrams, # A (3), A B (3) and B # (4) beat the unigrams, and A A and # B (1 each) do not.
-    const { contents, decoder } = await fitHere(corpus, { tagger: "hmm:gujarati" });
+    const firstOrder = await fitHere(corpus, { tagger: "hmm:gujarati" });
+    const { contents } = firstOrder;
     const smoothed = (share) => (2 / 12) * (1 / 3) + (10 / 12) * share;
     const close = (...shares) => shares.map((share) => expect.closeTo(smoothed(share), 6));
     const [, transitions, emissions] = hmmTrainer.describe(contents.model, 2, undefined);
@@ -146,8 +150,8 @@ describe("a worked example", async () => {
     ]);
     const asA = smoothed(3 / 4) * (3 / 4) * smoothed(0);
     const asB = smoothed(1 / 4) * (1 / 4) * smoothed(1);
-    expect(decoder.marginals(untagged([["x"]]))[0]).toBeCloseTo(asA / (asA + asB), 6);
-    expect(decoder.logProbabilities(untagged([["y", "x"]]), Int32Array.of(0, 0))[0]).toBe(-Infinity);
+    expect(firstOrder.marginals(["x"])[0].A).toBeCloseTo(asA / (asA + asB), 6);
+    expect(firstOrder.logProbability(["y", "x"], ["A", "A"])).toBe(-Infinity);
   });
 });
 
@@ -244,10 +248,13 @@ test("a thousand tags in no order still decode, with finite probabilities for a 
     Array.from({ length: 20 }, (_, token) => [token % 4 ? draw("w", 5000) : "the", draw("T", 1000)]),
   );
   const tagger = await fitHere(corpus, { tagger: "hmm" });
-  const batch = tagger.prepare(
+  const batch = engineOf(tagger).prepare(
     untagged([Array.from({ length: 600 }, (_, token) => (token % 4 ? draw("w", 9000) : "the"))]),
   );
-  const [logProbability] = tagger.decoder.logProbabilities(batch, tagger.decoder.decode(batch));
+  const [logProbability] = engineOf(tagger).decoder.logProbabilities(
+    batch,
+    batch.copyOf(engineOf(tagger).decoder.decode(batch)),
+  );
   expect(logProbability).toBeLessThan(0);
   expect(logProbability).toBeGreaterThan(-600 * Math.log(64));
 });

@@ -6,10 +6,11 @@ import { load } from "../../src/load.ts";
 import { loadLanguage } from "../../src/morphology/language.ts";
 import { readCorpus } from "../../src/node/read-corpus.ts";
 import { countWordTags } from "../../src/taggers/count-word-tags.ts";
-import { openModel } from "../../src/taggers/decoders.ts";
+import { Engine, engineOf } from "../../src/taggers/engine.ts";
 import { jackknife } from "../../src/taggers/hybrid/jackknife.ts";
 import { temperatureOf } from "../../src/taggers/hybrid/margin-trainer.ts";
 import { PROFILE_COLUMNS, Profiler } from "../../src/words/profiler.ts";
+import { WordStore } from "../../src/words/store.ts";
 import { dataPath, hasData } from "../support/data.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
@@ -21,9 +22,12 @@ describe("profiles", () => {
   const corpus = toCorpus(
     parse("walk/V walk/V walk/N walking/G jumped/P house/N", "the/D ".repeat(11).trim()),
   );
-  const profiler = new Profiler(countWordTags(corpus).wordTags, corpus.labelNames);
+  const words = new WordStore();
+  const profiler = new Profiler(words, countWordTags(corpus).wordTags, corpus.labelNames);
   const profile = (word) =>
-    Object.fromEntries(profiler.profileOf(word).map((text, at) => [PROFILE_COLUMNS[at], text]));
+    Object.fromEntries(
+      profiler.profileOf(words.internRows([[word]], [0])[0]).map((text, at) => [PROFILE_COLUMNS[at], text]),
+    );
 
   test("give a known word's tags", () => {
     expect(profile("walk")).toMatchObject({ tags: "N|V", top: "V", second: "N", longer: "G -ing" });
@@ -45,7 +49,7 @@ test("no training sentence is described by advisers that have seen it", async ()
     wordTags: countWordTags(part).wordTags,
     held: (await fitHere(part, { tagger: "baseline" })).contents.model,
   });
-  const context = { report() {}, open: openModel };
+  const context = { report() {}, open: (model) => new Engine({ model, normalization: "none" }) };
   const [words, held] = await jackknife(corpus, await advisersFrom(corpus), advisersFrom, 3, context);
   const column = ({ types, tokens }, index) => Array.from(tokens, (type) => types.columns[index][type]);
   expect(column(words, 0)).toEqual(["a", "b", "a", "c", "a", "b"]);
@@ -56,7 +60,7 @@ test("no training sentence is described by advisers that have seen it", async ()
 test("the right tag comes to lead by about the margin", async () => {
   const lead = async (margin) => {
     const tagger = await fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), { margin, dropout: 0 });
-    const [x, y] = tagger.decoder.marginals(tagger.prepare(toCorpus(parse("a/X"))));
+    const [x, y] = engineOf(tagger).decoder.marginals(engineOf(tagger).prepare(toCorpus(parse("a/X"))));
     return Math.log(x / y) * temperatureOf(margin);
   };
   expect(await lead(10)).toBeGreaterThan(10);
@@ -66,7 +70,7 @@ test("the right tag comes to lead by about the margin", async () => {
 test.skipIf(!hasData)("is about as sure of its tags as it is right, on real text", async () => {
   const tagger = await fitHere(await readCorpus(dataPath("corpora/telugu/train.tsv")), {});
   const unseen = await readCorpus(dataPath("corpora/telugu/test.tsv"));
-  const marginals = tagger.decoder.marginals(tagger.prepare(unseen));
+  const marginals = engineOf(tagger).decoder.marginals(engineOf(tagger).prepare(unseen));
   let excess = 0;
   for (const [token, label] of tagger.decode(unseen).entries()) {
     const isRight = tagger.labels[label] === unseen.labelNames[unseen.labels[token]];

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { load } from "../../src/load.ts";
 import { parseLanguage } from "../../src/morphology/language.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { spelledBy } from "../support/engine.ts";
 import { fitHere } from "../support/fit-here.ts";
 
 const rows = (text) =>
@@ -55,7 +56,7 @@ describe("a mark is not unseen if it is named by", () => {
     const language = await packWith("morphology: { unknown: N, roots: [{ form: §, tag: Y }] }");
     const tagger = await fitHere(CORPUS, { tagger: "hmm", language });
     expect(tagger.tag(["cats", "§", "3"])[1]).toBe("Y");
-    expect(tagger.normalize("§¶")).toBe('§"');
+    expect(spelledBy(tagger, "§¶")).toBe('§"');
   });
 
   test("a pattern", async () => {
@@ -66,7 +67,7 @@ describe("a mark is not unseen if it is named by", () => {
   test("either corpus of a model that is carried on", async () => {
     const first = await fitHere(CORPUS, { tagger: "crf" });
     const tagger = await fitHere(rows("cats/N §/Y dogs/N"), { from: first.contents });
-    expect(tagger.normalize("$§€")).toBe("$§$");
+    expect(spelledBy(tagger, "$§€")).toBe("$§$");
   });
 });
 
@@ -90,5 +91,5 @@ test("a pack's older spelling of a chillu matches both spellings", async () => {
 
 test("carrying on from a format 1 model keeps its normalisation", async () => {
   const { contents } = await load("test/fixtures/models/1/crf.tagloom");
-  expect((await fitHere(CORPUS, { from: contents })).normalize("१’e\u0301")).toBe("१’é");
+  expect(spelledBy(await fitHere(CORPUS, { from: contents }), "१’e\u0301")).toBe("१’é");
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openVote } from "../../src/taggers/vote/decoder.ts";
+import { Engine } from "../../src/taggers/engine.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { toySentences, wordsOf } from "../support/toy-language.ts";
 
@@ -26,15 +26,15 @@ test("voters may number their labels differently, and one without the allowed la
     ].map((sentence) => fitHere([sentence], { tagger: "baseline" })),
   );
   const model = {
+    kind: "vote",
+    columnCount: 1,
     labels: ["A", "B"],
     voters: ["small", "small", "large"].map((name) => ({ small, large })[name].contents.model),
   };
-  const decoder = openVote(model, (voter) => (voter === small.contents.model ? small : large).decoder);
-  const batch = {
+  const sentences = {
     types: { columns: [["x"]] },
     tokens: Int32Array.of(0, 0),
     sentenceStarts: Int32Array.of(0, 2),
   };
-  const allowed = { starts: Int32Array.of(0, 0, 1), labels: Int32Array.of(1) };
-  expect([...decoder.decode({ ...batch, allowed })]).toEqual([0, 1]);
+  expect([...new Engine({ model, normalization: "none" }).decode(sentences, [null, "B"])]).toEqual([0, 1]);
 });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compose } from "../../src/text/compose.ts";
-import { JOINING, normalize, normalizerOf } from "../../src/text/normalize.ts";
+import { normalize, normalizerOf } from "../../src/text/normalize.ts";
+import { JOINING } from "../../src/words/characters.ts";
 
 const MARKS = { known: `.,"'()$+-`, standIns: `,."()$+-`, digraphs: [] };
 const NORMALIZATIONS = [

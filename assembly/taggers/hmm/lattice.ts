@@ -2,15 +2,15 @@
  * Second-order Viterbi and forward-backward over the few states that each token can take. Below, a, b and c
  * are the states of three tokens in a row. Both work on probabilities, rescaled at each token.
  *
- *   pool     lists of candidates, 8 bytes a slot: a count, then that many Candidates
- *   lists    [token] → slot of its list. The list in slot 0 is the boundary before and after a sentence.
+ * A list of candidates has 8 bytes for its count, and then that many Candidates.
  */
 import { child, Node, unigram } from "./transitions";
 
 @unmanaged
 export class HmmLattice {
   nodes: usize;
-  pool: usize;
+  /** The list of what stands before and after a sentence, and [token] → the address of its list. */
+  boundary: usize;
   lists: usize;
   /** Scratch: 32 bytes for each pair of neighbouring candidates in a sentence, boundaries included. */
   cells: usize;
@@ -18,7 +18,7 @@ export class HmmLattice {
 }
 
 @unmanaged
-class Candidate {
+export class Candidate {
   state: u16;
   label: u16;
   emission: f32;
@@ -39,11 +39,11 @@ const SURVIVOR: usize = 24;
 // @inline
 function listAt(lattice: HmmLattice, token: i32, start: i32, end: i32): usize {
   const isInside = <u32>(token - start) < <u32>(end - start);
-  return lattice.pool + (select<u32>(load<u32>(lattice.lists + (token << 2)), 0, isInside) << 3);
+  return select<usize>(load<usize>(lattice.lists + (token << 2)), lattice.boundary, isInside);
 }
 
 // @inline
-function candidateAt(list: usize, index: u32): Candidate {
+export function candidateAt(list: usize, index: u32): Candidate {
   return changetype<Candidate>(list + 8 + (index << 3));
 }
 
@@ -55,7 +55,7 @@ function candidateAt(list: usize, index: u32): Candidate {
  */
 function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize): void {
   const nodes = lattice.nodes;
-  const boundary = <u32>candidateAt(lattice.pool, 0).state;
+  const boundary = <u32>candidateAt(lattice.boundary, 0).state;
   let from = lattice.cells;
   let top = from + SURVIVOR;
   const origin = changetype<Survivor>(from);
@@ -124,6 +124,22 @@ function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize
   }
 }
 
+/** The most cells that any of `count` sentences needs. */
+export function countCells(lattice: HmmLattice, starts: usize, count: u32): f64 {
+  let most: u64 = 0;
+  for (const end = starts + (count << 2); starts < end; starts += 4) {
+    let cells: u64 = 1;
+    let previous: u32 = 1;
+    for (let token = load<i32>(starts); token < load<i32>(starts, 4); token++) {
+      const size = load<u32>(load<usize>(lattice.lists + (token << 2)));
+      cells += previous * size;
+      previous = size;
+    }
+    most = max(most, cells + previous);
+  }
+  return <f64>most;
+}
+
 /** Writes [token] → label for `count` sentences, whose first tokens are in `starts`. */
 export function viterbi(lattice: HmmLattice, starts: usize, count: u32, labels: usize): void {
   for (const end = starts + (count << 2); starts < end; starts += 4) {
@@ -168,7 +184,7 @@ export function forwardBackward(
   triples: usize,
 ): f64 {
   const nodes = lattice.nodes;
-  const boundary = <u32>candidateAt(lattice.pool, 0).state;
+  const boundary = <u32>candidateAt(lattice.boundary, 0).state;
   let before = lattice.cells;
   let cells = before + 32;
   cellAt(before, 0).forward = 1;

@@ -44,7 +44,7 @@ async function refresh(): Promise<void> {
   try {
     const tagger = await chosenTagger();
     if (name !== choice.value) return;
-    const confidence = Boolean(tagger.decoder.marginals);
+    const confidence = ["crf", "hybrid", "hmm"].includes(tagger.kind);
     const sentences = tagger.tagText(text.value.slice(0, MOST_CHARACTERS), { confidence });
     const rows = sentences.map((tokens) => {
       const row = element("p", "sentence");

@@ -1,4 +1,5 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
+
 import type { Sentences } from "../../corpus/corpus.ts";
 import { TypeInterner } from "../../corpus/interner.ts";
 import { InputError, UsageError } from "../../errors.ts";
@@ -8,7 +9,8 @@ import { BREAK, Scanner } from "../../formats/scanner.ts";
 import { splitAtGaps } from "../../formats/table.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Batch, RankedPath } from "../../taggers/model.ts";
+import { engineOf } from "../../taggers/engine.ts";
+import type { RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { sixPlaces } from "../../text/six-places.ts";
 
@@ -37,7 +39,7 @@ export class TestPrinter {
   #echoes: string[] = [];
 
   constructor(tagger: Tagger, options: TestOptions, decode: (bytes: Uint8Array) => string) {
-    const { marginals, logProbabilities, bestPaths } = tagger.decoder;
+    const { marginals, logProbabilities, bestPaths } = engineOf(tagger).decoder;
     if ((options.verbose > 0 && !(marginals && logProbabilities)) || (options.nbest > 0 && !bestPaths))
       throw new UsageError(`a ${tagger.kind} model cannot give what -v or -n asks for; use a CRF`);
     if (options.nbest > 0) checkTaggingCount(options.nbest);
@@ -81,11 +83,13 @@ export class TestPrinter {
   }
 
   /** Each sentence's first token, and the taggings to print. */
-  *#paths(batch: Batch): Generator<[first: number, paths: RankedPath[]]> {
-    const { decoder } = this.#tagger;
+  *#paths(rows: Sentences): Generator<[first: number, paths: RankedPath[]]> {
+    const engine = engineOf(this.#tagger);
+    const { decoder } = engine;
+    const batch = engine.prepare(rows);
     const { verbose, nbest } = this.#options;
-    const { sentenceStarts, tokens, allowed } = batch;
-    const labels = nbest > 0 ? undefined : decoder.decode(batch);
+    const { sentenceStarts } = rows;
+    const labels = nbest > 0 ? undefined : batch.copyOf(decoder.decode(batch));
     const logProbabilities = labels && verbose > 0 ? decoder.logProbabilities?.(batch, labels) : undefined;
     for (let sentence = 0; sentence + 1 < sentenceStarts.length; sentence++) {
       const [first, end] = [sentenceStarts[sentence], sentenceStarts[sentence + 1]];
@@ -95,12 +99,7 @@ export class TestPrinter {
         continue;
       }
       // One sentence at a time, so that memory does not grow with the input times `nbest`.
-      const single: Batch = {
-        types: batch.types,
-        tokens: tokens.subarray(first, end),
-        sentenceStarts: Int32Array.of(0, end - first),
-        allowed: allowed && { ...allowed, starts: allowed.starts.subarray(first, end + 1) },
-      };
+      const single = engine.prepare(rows, undefined, sentence, sentence + 1);
       yield [first, decoder.bestPaths?.(single, nbest)[0] ?? []];
     }
   }
@@ -109,14 +108,14 @@ export class TestPrinter {
   *print(bytes: Uint8Array): Generator<string> {
     const { verbose, nbest } = this.#options;
     const rows = this.#read(bytes);
-    const batch = this.#tagger.prepare(rows);
-    const marginals = verbose > 0 ? this.#tagger.decoder.marginals?.(batch) : undefined;
+    const engine = engineOf(this.#tagger);
+    const marginals = verbose > 0 ? engine.decoder.marginals?.(engine.prepare(rows)) : undefined;
     const names = this.#tagger.labels;
     const endings = names.map((name) => `${name}\n`);
     const openings = names.map((name) => `\t${name}/`);
     const echoes = this.#echoes;
     let text = "";
-    for (const [first, paths] of this.#paths(batch)) {
+    for (const [first, paths] of this.#paths(rows)) {
       for (const [rank, { labels, logProbability }] of paths.entries()) {
         if (verbose > 0 || nbest > 0)
           text += `# ${nbest > 0 ? `${rank} ` : ""}${sixPlaces(Math.exp(logProbability))}\n`;

@@ -1,10 +1,13 @@
 /** Output with probabilities: as columns under a comment line, or as more keys in JSON Lines. */
+
 import { typeCount } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
-import type { Batch, RankedPath } from "../../taggers/model.ts";
+import { engineOf } from "../../taggers/engine.ts";
+import type { Decoder, RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { sixPlaces } from "../../text/six-places.ts";
+import type { Batch } from "../../words/batch.ts";
 import type { Block } from "../block-reader.ts";
 import { sentenceRecord } from "../jsonl.ts";
 import { encodeText } from "../lines.ts";
@@ -18,7 +21,7 @@ export function wantsScores({ marginals, probability, nbest }: TaggingOptions): 
 /** Refuses, before anything is read, scores that the model or the output format cannot give. */
 export function checkScores(tagger: Tagger, options: TaggingOptions): void {
   if (!wantsScores(options)) return;
-  const { decoder } = tagger;
+  const { decoder } = engineOf(tagger);
   const { nbest, to } = options;
   if (nbest !== undefined) checkTaggingCount(nbest);
   const lacking =
@@ -34,9 +37,9 @@ export function checkScores(tagger: Tagger, options: TaggingOptions): void {
 }
 
 /** [sentence] → the paths to write. Their probability is NaN unless it was asked for. */
-function pathsOf({ decoder }: Tagger, batch: Batch, { nbest, probability }: TaggingOptions): RankedPath[][] {
+function pathsOf(decoder: Decoder, batch: Batch, { nbest, probability }: TaggingOptions): RankedPath[][] {
   if (nbest && decoder.bestPaths) return decoder.bestPaths(batch, nbest);
-  const labels = decoder.decode(batch);
+  const labels = batch.copyOf(decoder.decode(batch));
   const logarithms = probability ? decoder.logProbabilities?.(batch, labels) : undefined;
   const starts = batch.sentenceStarts;
   return Array.from(starts.subarray(1), (end, sentence) => [
@@ -115,11 +118,12 @@ function writeColumns({ block, tags, paths, isRanked, marginalAt }: Scored): str
 /** A block with its tags and scores, in the format `to`, or in its own JSON Lines if there is none. */
 export function writeScores(tagger: Tagger, block: Block, batch: Batch, options: TaggingOptions): Uint8Array {
   const tags = tagger.contents.model.labels;
-  const marginals = options.marginals ? tagger.decoder.marginals?.(batch) : undefined;
+  const { decoder } = engineOf(tagger);
+  const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
   const scored: Scored = {
     block,
     tags,
-    paths: pathsOf(tagger, batch, options),
+    paths: pathsOf(decoder, batch, options),
     isRanked: options.nbest !== undefined,
     marginalAt: marginals && ((token, label) => marginals[token * tags.length + label]),
   };

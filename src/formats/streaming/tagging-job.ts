@@ -2,6 +2,7 @@
 
 import type { JobContext } from "../../runtime/thread.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
+import { engineOf } from "../../taggers/engine.ts";
 import { Tagger } from "../../taggers/tagger.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
 import { copyInto } from "./buffers.ts";
@@ -31,7 +32,7 @@ export function tagInWorker(
     const tagger = new Tagger(request.contents);
     blockTagger = new BlockTagger(tagger, request.options);
     // Builds the decoder's tables now, so that no block waits for them.
-    void tagger.decoder;
+    engineOf(tagger);
     return undefined;
   }
   if (request.lines) layout = blockTagger.open(request.lines);

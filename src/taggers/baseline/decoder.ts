@@ -1,26 +1,24 @@
-import { TypeCache } from "../../words/type-cache.ts";
-import { commonestAllowed, rowFinder } from "../../words/word-tags.ts";
+import type { WordStore } from "../../words/store.ts";
+import { indexWords } from "../../words/word-index.ts";
+import { commonestAllowed } from "../../words/word-tags.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Decoder } from "../model.ts";
 import type { BaselineModel } from "./model.ts";
 
-export function openBaseline({ wordTags }: BaselineModel): Decoder {
-  const rowOf = rowFinder(wordTags);
-  const cache = new TypeCache();
+export function openBaseline({ wordTags, labels }: BaselineModel, words: WordStore): Decoder {
+  const index = indexWords(words, wordTags, labels.length);
+  const rowOf = words.memo((word) => index.rowOf(word));
+  const result = words.arena.region(Int32Array);
   return {
-    decode({ types, tokens, allowed }) {
-      const rows = cache.valuesFor(types);
-      const tags = new Int32Array(tokens.length);
+    decode({ tokens, allowed }) {
       for (let token = 0; token < tokens.length; token++) {
-        const type = tokens[token];
-        rows[type] ||= rowOf(types.columns[0][type]) + 1;
-        const row = rows[type] - 1;
+        const row = rowOf(tokens[token]);
         const choices = allowedAt(allowed, token);
-        tags[token] = choices
+        tokens[token] = choices
           ? commonestAllowed(wordTags, row, choices)
           : wordTags.labels[wordTags.starts[row]];
       }
-      return tags;
+      return result.holding(tokens);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { StringInterner } from "../../corpus/interner.ts";
-import { TypeCache } from "../../words/type-cache.ts";
+import type { WordStore } from "../../words/store.ts";
 import { allowedAt } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
 import type { BrillModel } from "./model.ts";
@@ -8,23 +8,19 @@ import { propertiesOf, RuleText, TAG } from "./text.ts";
 /** Each rule passes over the text, so it is taken in batches of about this many tokens, which stay in cache. */
 const BATCH_TOKENS = 4096;
 
-export function openBrill(model: BrillModel, open: OpenModel): Decoder {
-  const initial = open(model.initial);
+export function openBrill(model: BrillModel, words: WordStore, open: OpenModel): Decoder {
+  const initial = open(model.initial, words);
   const values = new StringInterner(model.values);
   const knownWords = new Set(model.knownWords);
-  const cache = new TypeCache();
-  let valueLists: number[][] = [];
-  const addValues = (word: string): number =>
-    valueLists.push(
-      propertiesOf(word, knownWords.size > 0 && !knownWords.has(word)).map((text) => values.find(text)),
-    );
+  const result = words.arena.region(Int32Array);
+  const valuesOf = words.memo((id) => {
+    const word = words.textOf(id);
+    return propertiesOf(word, knownWords.size > 0 && !knownWords.has(word)).map((text) => values.find(text));
+  });
   return {
     decode(batch) {
-      const { types, tokens, sentenceStarts, allowed } = batch;
-      const listOfType = cache.valuesFor(types, () => {
-        valueLists = [];
-      });
-      const tags = initial.decode(batch);
+      const { tokens, sentenceStarts, allowed } = batch;
+      const tags = batch.copyOf(initial.decode(batch));
       for (let first = 0, last = 1; last < sentenceStarts.length; last++) {
         const start = sentenceStarts[first];
         if (sentenceStarts[last] - start < BATCH_TOKENS && last < sentenceStarts.length - 1) continue;
@@ -33,11 +29,7 @@ export function openBrill(model: BrillModel, open: OpenModel): Decoder {
           starts,
           tags.subarray(start, sentenceStarts[last]),
           model.values.length,
-          (token) => {
-            const type = tokens[start + token];
-            listOfType[type] ||= addValues(types.columns[0][type]);
-            return valueLists[listOfType[type] - 1];
-          },
+          (token) => valuesOf(tokens[start + token]),
         );
         const current = text.columns[TAG];
         const choicesAt: (Int32Array | undefined)[] = [];
@@ -52,7 +44,7 @@ export function openBrill(model: BrillModel, open: OpenModel): Decoder {
           tags[start + token] = current[text.places[token]];
         first = last;
       }
-      return tags;
+      return result.holding(tags);
     },
   };
 }

@@ -1,8 +1,10 @@
 /** Numbers the attributes of a corpus whose tokens are given as attributes. */
+
 import { attributesOf } from "../../corpus/attributes.ts";
 import type { Sentences } from "../../corpus/corpus.ts";
-import { numberNames } from "../../features/name-finder.ts";
 import { wholeNames } from "../../features/names.ts";
+import { KeyNumbering } from "../../words/key-table.ts";
+import { WordStore } from "../../words/store.ts";
 import type { AttributeIndex } from "./fit-weights.ts";
 
 const TOKENS_AT_ONCE = 256;
@@ -16,7 +18,9 @@ function grown<Items extends Int32Array | Float32Array>(items: Items, length: nu
 
 export function indexAttributes(corpus: Sentences): AttributeIndex {
   const tokenCount = corpus.tokens.length;
-  const numbersOf = numberNames(2 * tokenCount);
+  const words = new WordStore();
+  const numbering = new KeyNumbering(words, 2 * tokenCount);
+  const [keys, found] = [words.arena.region(Float64Array), words.arena.region(Int32Array)];
   const names: string[] = [];
   const starts = new Int32Array(tokenCount + 1);
   let attributes = new Int32Array(0);
@@ -26,7 +30,9 @@ export function indexAttributes(corpus: Sentences): AttributeIndex {
   let next = 0;
   for (let first = 0; first < tokenCount; first += TOKENS_AT_ONCE) {
     const part = attributesOf(corpus, first, Math.min(tokenCount, first + TOKENS_AT_ONCE));
-    const numbers = numbersOf(part.names);
+    words.fingerprint(part.names, keys.reserve(part.names.length).pointer, 8);
+    numbering.lookUp(keys.pointer, part.names.length, found.reserve(part.names.length).pointer, 4, 0);
+    const numbers = found.view;
     attributes = grown(attributes, next + part.names.length);
     values = grown(values, next + part.names.length);
     places = grown(places, names.length + part.names.length);

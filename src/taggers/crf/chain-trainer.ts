@@ -1,8 +1,8 @@
 /** From templates and tagged tokens to weights: the part of CRF training that the hybrid tagger shares. */
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
-import { Grams, templatesOver } from "../../features/grams.ts";
 import { indexFeatures } from "../../features/indexer.ts";
+import { isSpanned } from "../../features/ngrams.ts";
 import type { Template } from "../../features/templates.ts";
 import type { Figures, Setting, TrainingContext } from "../trainer.ts";
 import { fitWeights, type Inheritance, type Labelling } from "./fit-weights.ts";
@@ -45,9 +45,7 @@ function smallColumnsOf(templates: readonly Template[], { streams }: FeatureInpu
   const most = Math.sqrt(streams[0].tokens.length) / 2;
   return streams
     .flatMap(({ types }) => types.columns)
-    .flatMap((texts, column) =>
-      templatesOver(templates, column).length > 1 && !hasMoreThan(most, texts) ? [column] : [],
-    );
+    .flatMap((texts, column) => (isSpanned(templates, column) && !hasMoreThan(most, texts) ? [column] : []));
 }
 
 function hasMoreThan(most: number, texts: readonly string[]): boolean {
@@ -65,11 +63,8 @@ export function trainChain(
 ): { chain: LinearChain; figures: Figures } {
   context.report({ stage: "features", fraction: 0 });
   const streamColumns = input.streams.map(({ types }) => types.columns.length);
-  const grams = new Grams(templates, streamColumns, smallColumnsOf(templates, input));
-  const index = indexFeatures(
-    new FeatureSet(grams.templates, grams.streamColumns, functions),
-    grams.extend(input),
-  );
+  const smallColumns = smallColumnsOf(templates, input);
+  const index = indexFeatures(new FeatureSet(templates, streamColumns, functions, smallColumns), input);
   const sources = [index.runs, index.pairRuns].flatMap((runs) =>
     runs.map(({ template: { line }, start, end }) => ({
       name: `${templates.find((template) => template.line === line)?.text} on template line ${line}`,
@@ -86,7 +81,7 @@ export function trainChain(
     inheritance,
   );
   return {
-    chain: { templates: templates.map(({ text }) => text), weights, smallColumns: grams.columns },
+    chain: { templates: templates.map(({ text }) => text), weights, smallColumns },
     figures,
   };
 }

@@ -1,13 +1,15 @@
 /** Why a CRF, or a hybrid tagger's CRF, gave each token its tag and not the runner-up. */
-import { attributesOf, type ItemSentences } from "../../corpus/attributes.ts";
+
 import { StringInterner } from "../../corpus/interner.ts";
 import { UsageError } from "../../errors.ts";
+import { type Expansion, expanderOf } from "../../features/expand.ts";
+import { FeatureSet } from "../../features/feature-set.ts";
 import { spellNames } from "../../features/names.ts";
-import type { Hint } from "../constraints.ts";
-import type { Batch } from "../model.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
+import { checkSentence, engineOf } from "../engine.ts";
 import type { SentenceOptions, Tagger, Token } from "../tagger.ts";
 import { ChainDecoder } from "./decoder.ts";
-import { type Expansion, expandSentence } from "./expand.ts";
 import type { CrfWeights } from "./scorer.ts";
 
 export interface Contribution {
@@ -62,39 +64,60 @@ class NamedWeights {
   }
 }
 
-const namedWeights = new WeakMap<CrfWeights, NamedWeights>();
+type Features = (Expansion & { value?: number })[][];
 
-function featuresOf(decoder: ChainDecoder, batch: Batch): (Expansion & { value?: number })[][] {
-  if (decoder.source)
-    return expandSentence(decoder.templates, decoder.functions, decoder.source.inputOf(batch), 0);
-  return Array.from(batch.tokens, (_, token) => {
-    const { names, values } = attributesOf(batch, token, token + 1);
+function attributeFeatures({ tokenCount, attributes }: Batch): Features {
+  return Array.from({ length: tokenCount }, (_, token) => {
+    const { names = [], values = [] } = attributes?.(token, token + 1) ?? {};
     const own = names.map((name, index) => ({ name, isPair: false, value: values[index] }));
     return token === 0 ? own : [...own, { name: "B", isPair: true }];
   });
 }
 
-/** As `explain`, for interned text of exactly one sentence. */
-export function explainSentence(
-  tagger: Tagger,
-  sentence: ItemSentences,
-  hints?: readonly Hint[],
-): Explanation[] {
-  const { decoder, labels } = tagger;
+/** A decoder's weights by name, and the names of the features that it sees in a batch of one sentence. */
+interface Explainer {
+  weights: NamedWeights;
+  featuresOf(batch: Batch): Features;
+}
+
+const explainers = new WeakMap<ChainDecoder, Explainer>();
+
+function explainerOf(
+  { chain, source, templates, functions }: ChainDecoder,
+  words: WordStore,
+  labelCount: number,
+): Explainer {
+  const weights = new NamedWeights(chain.weights, labelCount);
+  if (!source) return { weights, featuresOf: attributeFeatures };
+  const expand = expanderOf(
+    words,
+    new FeatureSet(templates, source.groupColumns, functions),
+    source.profiling,
+  );
+  return {
+    weights,
+    featuresOf: (batch) => expand(source.wordsOf(batch).map((group) => batch.copyOf(group))),
+  };
+}
+
+/** Tags a sentence, and gives for each token the features that spoke for its tag and for the runner-up. */
+export function explain(tagger: Tagger, tokens: readonly Token[], options?: SentenceOptions): Explanation[] {
+  const { labels } = tagger;
+  const engine = engineOf(tagger);
+  const { decoder } = engine;
   if (!(decoder instanceof ChainDecoder))
     throw new UsageError(
       `only crf and hybrid taggers can explain their tags, and this one is ${tagger.kind}`,
     );
-  const weights =
-    namedWeights.get(decoder.chain.weights) ?? new NamedWeights(decoder.chain.weights, labels.length);
-  namedWeights.set(decoder.chain.weights, weights);
-  const batch = tagger.prepare(sentence, hints);
+  const explainer = explainers.get(decoder) ?? explainerOf(decoder, engine.words, labels.length);
+  explainers.set(decoder, explainer);
+  const { weights, featuresOf } = explainer;
+  const batch = engine.loadTokens([checkSentence(tokens)], 0, 1, options?.hints);
   const [path, marginals, features] = [
-    decoder.decode(batch),
+    batch.copyOf(decoder.decode(batch)),
     decoder.marginals(batch),
-    featuresOf(decoder, batch),
+    featuresOf(batch),
   ];
-
   return Array.from(path, (label, token) => {
     const row = marginals.subarray(token * labels.length, (token + 1) * labels.length);
     const rival = row.reduce(
@@ -122,9 +145,4 @@ export function explainSentence(
         .sort((first, second) => Math.abs(lead(second)) - Math.abs(lead(first))),
     };
   });
-}
-
-/** Tags a sentence, and gives for each token the features that spoke for its tag and for the runner-up. */
-export function explain(tagger: Tagger, tokens: readonly Token[], options?: SentenceOptions): Explanation[] {
-  return explainSentence(tagger, tagger.intern([tokens]), options?.hints);
 }

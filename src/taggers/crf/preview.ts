@@ -1,15 +1,17 @@
 /** What a template file comes to on a corpus, without training. */
+
 import { hasAttributes } from "../../corpus/attributes.ts";
 import { type CorpusInput, toCorpus } from "../../corpus/builder.ts";
 import { sentenceCount } from "../../corpus/corpus.ts";
 import { normalizeCorpus } from "../../corpus/normalized.ts";
 import { UsageError } from "../../errors.ts";
+import { expanderOf } from "../../features/expand.ts";
 import { FeatureSet } from "../../features/feature-set.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import { prepareTemplates } from "../../features/prepare-templates.ts";
 import type { LanguagePack } from "../../morphology/pack.ts";
 import { attributeFrequencies, seenFeatures, transitionFrequencies } from "../../training/shape.ts";
-import { expandSentence } from "./expand.ts";
+import { WordStore } from "../../words/store.ts";
 
 export interface TemplatePreview {
   /** An attribute that several templates give is counted for only one of them. */
@@ -35,8 +37,8 @@ export function previewTemplates(
     throw new UsageError(`there is no sentence ${sentence}; the corpus has ${sentenceCount(corpus)}`);
   const { types, tokens, sentenceStarts, labelNames } = corpus;
   const { templates, functions } = prepareTemplates(template, corpus, language);
-  const streams = { sentenceStarts, streams: [corpus] };
-  const index = indexFeatures(new FeatureSet(templates, [types.columns.length], functions), streams);
+  const features = new FeatureSet(templates, [types.columns.length], functions);
+  const index = indexFeatures(features, { sentenceStarts, streams: [corpus] });
   const examples = { ...corpus, ...index, labelCount: labelNames.length, mostRepeats: 1 };
   const { rowSizes } = seenFeatures(examples);
   const frequencies = [attributeFrequencies(examples), transitionFrequencies(examples)];
@@ -53,10 +55,15 @@ export function previewTemplates(
     }
     return row;
   });
+  const words = new WordStore();
+  const chosen = tokens.subarray(sentenceStarts[sentence - 1], sentenceStarts[sentence]);
   return {
     templates: rows,
-    tokens: expandSentence(templates, functions, streams, sentence - 1).map((expansions, token) => ({
-      word: types.columns[0][tokens[sentenceStarts[sentence - 1] + token]],
+    tokens: expanderOf(
+      words,
+      features,
+    )([words.internRows(types.columns, chosen)]).map((expansions, token) => ({
+      word: types.columns[0][chosen[token]],
       attributes: expansions.map(({ name }) => name),
     })),
   };

@@ -1,13 +1,16 @@
-/** A trained CRF's weights in memory, and the scores that they give the tokens in an extractor. */
-
-import type { Extractor } from "../../features/extractor.ts";
-import { type AttributeNames, KeyTable } from "../../features/key-table.ts";
-import { cacheFloats, RowCache } from "../../features/row-cache.ts";
-import { structs } from "../../generated/tagging.ts";
+/** A trained CRF's weights in memory, and the scores that they give a batch. See assembly/taggers/crf/scorer.ts. */
+import type { Profiling } from "../../features/compile.ts";
+import { Extractor } from "../../features/extractor.ts";
+import type { FeatureSet } from "../../features/feature-set.ts";
+import { type AttributeNames, tabulateNames } from "../../features/names.ts";
+import { structs } from "../../generated/words.ts";
 import { type Forbidden, LatticeSpace } from "../../lattice/lattice.ts";
-import { WINDOW } from "../../lattice/lattice-runner.ts";
+import { type Scorer, WINDOW } from "../../lattice/lattice-runner.ts";
 import { allocateWeights, layOutWeights, type WeightShape } from "../../lattice/weight-layout.ts";
 import type { Region } from "../../runtime/arena.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { KeyTable } from "../../words/key-table.ts";
+import type { WordStore } from "../../words/store.ts";
 
 export interface CrfWeights extends WeightShape {
   names: AttributeNames;
@@ -15,78 +18,111 @@ export interface CrfWeights extends WeightShape {
   values: Float32Array;
 }
 
-export class CrfScorer {
-  readonly extractor: Extractor;
+/** Where a chain's columns come from: the batch itself, or the batch and what other taggers make of it. */
+export interface ColumnSource {
+  groupColumns: number[];
+  profiling?: Profiling;
+  /** [group] → [token] word. */
+  wordsOf(batch: Batch): Region<Int32Array>[];
+}
+
+/** Whether any `count` of the label weights have a sum that is exact in 16 bits, in units of 1/64. */
+function fitsNarrowRows({ values, labels }: CrfWeights, count: number): boolean {
+  const most = 32767 / count;
+  for (let weight = 0; weight < labels.length; weight++) {
+    const units = 64 * values[weight];
+    if ((units | 0) !== units || units > most || units < -most) return false;
+  }
+  return true;
+}
+
+export class CrfScorer implements Scorer {
   readonly space: LatticeSpace;
   /** Label attributes' names → references. */
   readonly table: KeyTable;
+  readonly #words: WordStore;
+  readonly #source: ColumnSource | undefined;
+  readonly #extractor: Extractor;
+  readonly #scorer: number;
+  readonly #pairs: number;
+  readonly #pairCount: number;
   /** Whether the transitions depend on the input. */
-  readonly pairsVary: boolean;
-  readonly #pairTable: KeyTable;
-  readonly #slots: number;
-  readonly #references: Region<Int32Array>;
-  readonly #starts: number;
+  readonly #pairsVary: boolean;
   readonly #edges: Region<Int32Array>;
-  readonly #cache: RowCache;
 
-  constructor(extractor: Extractor, weights: CrfWeights, labelCount: number, forbidden?: Forbidden) {
-    const { instance, plan } = extractor;
-    const { arena } = instance;
+  constructor(
+    words: WordStore,
+    features: FeatureSet,
+    source: ColumnSource | undefined,
+    { weights, forbidden }: { weights: CrfWeights; forbidden?: Forbidden },
+    labelCount: number,
+  ) {
+    const { arena } = words;
     const pairCount = weights.pairNames.runs.reduce((sum, { count }) => sum + count, 0);
     const layout = layOutWeights(weights, pairCount, labelCount);
-    const { stride, size, offsets, references, pairReferences } = layout;
-    const padded = allocateWeights(arena, layout, cacheFloats(extractor, stride, WINDOW));
+    const { stride, offsets, references, pairReferences } = layout;
+    const padded = allocateWeights(arena, layout, 0);
     const floats = padded.view;
     const { values } = weights;
     for (let weight = 0; weight < offsets.length; weight++) floats[offsets[weight]] = values[weight];
-
-    this.extractor = extractor;
+    this.#words = words;
+    this.#source = source;
     this.space = new LatticeSpace(arena, structs, labelCount, padded.pointer, forbidden);
-    this.table = new KeyTable(instance, weights.names, references);
-    this.#pairTable = new KeyTable(instance, weights.pairNames, pairReferences);
-    this.#slots = plan.groups.length + plan.spanning.length;
-    this.#references = arena.region(Int32Array, WINDOW * this.#slots);
-    this.#starts = arena.copy(new Int32Array(WINDOW + 1).map((_, token) => token * this.#slots)).pointer;
-    this.#cache = new RowCache(extractor, this.space.rows, stride, size, padded.length);
-    this.space.reserveReferences(
-      Math.max(this.#slots, ...plan.groups.map(({ templates }) => templates.length)),
-    );
+    this.space.reserveReferences(features.templates.length);
+    this.table = tabulateNames(words, weights.names, references);
 
+    const { rows, lattice } = this.space;
+    const isNarrow = fitsNarrowRows(weights, features.templates.length);
+    const sumBytes = isNarrow ? 4 * Math.ceil(labelCount / 2) : 4 * stride;
+    const summing = { rows: rows.pointer, rowBytes: 4 * stride, isNarrow, sumBytes };
+    this.#extractor = new Extractor(words, features, this.table, summing, source?.profiling);
+    const { slots, ...found } = this.#extractor.labelFeatures();
+    this.#scorer = arena.struct(structs.Scorer, {
+      ...found,
+      isNarrow: Number(isNarrow),
+      rows,
+      references: arena.allocate(4 * WINDOW * slots),
+      denseList: arena.allocate(8 * (WINDOW * slots + features.positions.length)),
+      sparseList: arena.allocate(8 * WINDOW * slots),
+    }).pointer;
+
+    this.#pairs = this.#extractor.pairFeatures(tabulateNames(words, weights.pairNames, pairReferences));
+    this.#pairCount = features.pairs.length;
+    this.#pairsVary = features.pairs.some(({ macros }) => macros.length > 0);
     this.#edges = arena.region(Int32Array);
-    this.pairsVary = plan.pairs.some(({ macros }) => macros.length > 0);
-    const { lattice } = this.space;
-    lattice.set({ edgeSlots: plan.pairs.length, edgeStep: this.pairsVary ? 4 * plan.pairs.length : 0 });
-    if (!this.pairsVary) {
-      this.#loadEdges(0, 1);
-      instance.kernels.loadFactors(lattice.pointer, 0);
-    }
+    lattice.set({ edgeSlots: this.#pairCount, edgeStep: this.#pairsVary ? 4 * this.#pairCount : 0 });
+    if (this.#pairsVary) return;
+    this.#findEdges(1);
+    words.kernels.loadFactors(lattice.pointer, 0);
   }
 
-  #loadEdges(first: number, count: number): void {
-    this.extractor.lookUpTokens(this.extractor.plan.pairs, this.#pairTable, first, count, this.#edges);
-    this.space.lattice.set({ edges: this.#edges });
+  #findEdges(count: number): void {
+    const step = 4 * this.#pairCount;
+    const edges = this.#edges.reserve(count * this.#pairCount).pointer;
+    for (let first = 0; first < count; first += WINDOW)
+      this.#words.kernels.findReferences(
+        this.#pairs,
+        first,
+        Math.min(WINDOW, count - first),
+        edges + first * step,
+        4,
+        step,
+      );
+    this.space.lattice.set({ edges });
   }
 
-  /** Drops the summed rows, as is needed when the types are renumbered. */
-  emptyCache(): void {
-    this.#cache.empty();
+  load(batch: Batch): void {
+    if (this.#source) this.#extractor.load(batch, this.#source.wordsOf(batch));
   }
 
-  /** Puts the scores and transitions of the extractor's tokens from `first` to `end` at the lattice's start. */
-  score(first: number, end: number): void {
-    const { extractor, space } = this;
-    const { kernels } = extractor.instance;
-    const { groups, spanning } = extractor.plan;
-    const slots = this.#slots;
-    const references = this.#references.pointer;
-    space.reserveScores(end - first);
-    if (this.pairsVary) this.#loadEdges(first, end - first);
-    for (let from = first; from < end; from += WINDOW) {
-      const count = Math.min(WINDOW, end - from);
-      this.#cache.lookUp(from, count, references, slots);
-      extractor.lookUpTokens(spanning, this.table, from, count, this.#references, groups.length, slots);
-      const scores = space.scores.pointer + 4 * (from - first) * space.stride;
-      kernels.scoreItems(space.rows.pointer, references, this.#starts, count, scores);
+  score(batch: Batch, firstSentence: number, endSentence: number): void {
+    const { space } = this;
+    const count = this.#extractor.select(batch, firstSentence, endSentence);
+    space.reserveScores(count);
+    if (this.#pairsVary) this.#findEdges(count);
+    for (let first = 0; first < count; first += WINDOW) {
+      const scores = space.scores.pointer + 4 * first * space.stride;
+      this.#words.kernels.scoreTokens(this.#scorer, first, Math.min(WINDOW, count - first), scores);
     }
   }
 }

@@ -6,11 +6,13 @@
  * this cannot lower it, nor therefore the likelihood of the text (generalised EM). Stopping short keeps a share
  * of the first model's smoothing, which a full step would wipe out.
  */
-import { sentenceCount } from "../../corpus/corpus.ts";
+
+import { type Sentences, sentenceCount } from "../../corpus/corpus.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
-import type { Batch } from "../model.ts";
-import { HmmDecoder } from "./decoder.ts";
-import { BOUNDARY, sharesOf, type Transitions } from "./lattice.ts";
+import type { Allowed } from "../../words/batch.ts";
+import { Engine } from "../engine.ts";
+import type { HmmDecoder } from "./decoder.ts";
+import { type HmmLattice, sharesOf, type Transitions } from "./lattice.ts";
 import type { AdaptedWords, HmmModel } from "./model.ts";
 
 export type AdaptedHmm = HmmModel & { adapted: AdaptedWords };
@@ -21,13 +23,21 @@ const LEAST_COUNT = 1e-4;
 /** Keeps probabilities within single precision however many passes are run. */
 const LEAST_PROBABILITY = 1e-15;
 
+/** A model's lattice, with these sentences in it. */
+function latticeOf(model: HmmModel, sentences: Sentences, allowed?: Allowed): HmmLattice {
+  const engine = new Engine({ model, normalization: "none" });
+  return (engine.decoder as HmmDecoder).load(Object.assign(engine.prepare(sentences), { allowed }));
+}
+
 /**
- * The same model with an emission table for the batch's words, which must be its types, all distinct. A guess
+ * The same model with an emission table for these words, which must be distinct. A guess
  * is a probability only up to a factor, so the table is scaled until no state's emissions sum to more than 1.
  */
-export function tabulateEmissions(model: HmmModel, everyWord: Batch): AdaptedHmm {
-  const decoder = new HmmDecoder(model);
-  const rows = Array.from(decoder.load(everyWord), (list) => decoder.lattice.candidatesOf(list));
+export function tabulateEmissions(model: HmmModel, words: string[], allowed: Allowed): AdaptedHmm {
+  const tokens = Int32Array.from(words.keys());
+  const sentenceStarts = new Int32Array(words.length + 1).map((_, word) => word);
+  const lattice = latticeOf(model, { types: { columns: [words] }, tokens, sentenceStarts }, allowed);
+  const rows = words.map((_, token) => lattice.candidatesAt(token));
   const starts = new Int32Array(rows.length + 1);
   for (const [row, { length }] of rows.entries()) starts[row + 1] = starts[row] + length;
   const entries = rows.flat();
@@ -35,7 +45,7 @@ export function tabulateEmissions(model: HmmModel, everyWord: Batch): AdaptedHmm
   for (const { state, emission } of entries) sums[state] += emission;
   const scale = Math.max(1, ...sums);
   const adapted: AdaptedWords = {
-    words: everyWord.types.columns[0],
+    words,
     starts,
     states: Uint16Array.from(entries, ({ state }) => state),
     labels: Uint16Array.from(entries, ({ label }) => label),
@@ -73,11 +83,10 @@ function stepEmissions(old: AdaptedWords, expected: Float64Array, stateCount: nu
 }
 
 /** One pass over text whose types are the model's adapted words. The likelihood is that of the model given. */
-export function reestimate(model: AdaptedHmm, raw: Batch): { next: AdaptedHmm; logLikelihood: number } {
+export function reestimate(model: AdaptedHmm, raw: Sentences): { next: AdaptedHmm; logLikelihood: number } {
   const { transitions, adapted, order } = model;
-  const decoder = new HmmDecoder(model);
-  decoder.load(raw);
-  const boundary = decoder.lattice.candidatesOf(BOUNDARY)[0].state;
+  const lattice = latticeOf(model, raw);
+  const { boundary } = lattice;
   // The boundary is one more entry, after the words'.
   const states = Uint16Array.from([...adapted.states, boundary]);
   const grams = PairTable.of(transitions.parents, transitions.states);
@@ -93,7 +102,7 @@ export function reestimate(model: AdaptedHmm, raw: Batch): { next: AdaptedHmm; l
     const [start, end] = raw.sentenceStarts.subarray(sentence, sentence + 2);
     const entryAt = (token: number, edge: number): number =>
       token < start || token >= end ? adapted.states.length + edge : adapted.starts[raw.tokens[token] + edge];
-    const { triples, logLikelihood } = decoder.lattice.triples(start, end);
+    const { triples, logLikelihood } = lattice.triples(start, end);
     total += logLikelihood;
     for (let token = end, next = 0; token >= start; token--) {
       const [firstStart, firstEnd] = [entryAt(token - 2, 0), entryAt(token - 2, 1)];

@@ -6,16 +6,10 @@ import type { HmmLattice } from "./lattice.ts";
  * The exact `count` likeliest paths of one sentence. Given the words, the tags are a Markov chain backwards with
  * P(a | b c) = P(a b c) / P(b c), so the best start before each pair of candidates scores every choice.
  */
-export function bestPathsOf(
-  lattice: HmmLattice,
-  lists: Int32Array,
-  start: number,
-  end: number,
-  count: number,
-): RankedPath[] {
+export function bestPathsOf(lattice: HmmLattice, start: number, end: number, count: number): RankedPath[] {
   const length = end - start;
   const { triples } = lattice.triples(start, end);
-  const candidates = Array.from(lists.subarray(start, end), (list) => lattice.candidatesOf(list));
+  const candidates = Array.from({ length }, (_, token) => lattice.candidatesAt(start + token));
   const widthAt = (token: number): number => candidates[token]?.length ?? 1;
   /** [token] → where its triples start, as [c][b][a] for the candidates of it and of the two before it. */
   const offsets = new Int32Array(length + 1);

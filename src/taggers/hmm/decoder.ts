@@ -1,104 +1,92 @@
-import { sentenceCount } from "../../corpus/corpus.ts";
-import { TypeCache } from "../../words/type-cache.ts";
-import { allowedAt } from "../constraints.ts";
-import type { Batch, Decoder, RankedPath } from "../model.ts";
+import type { Region } from "../../runtime/arena.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
+import type { Decoder, RankedPath } from "../model.ts";
 import { bestPathsOf } from "./best-paths.ts";
-import { Emissions } from "./emissions.ts";
-import { HmmLattice } from "./lattice.ts";
+import { loadEmissions } from "./emissions.ts";
+import { HmmLattice, packCandidates } from "./lattice.ts";
 import type { HmmModel } from "./model.ts";
 
+/** What `work` gives for each sentence's first token and end. */
+function bySentence<Result>(
+  { sentenceStarts }: Batch,
+  work: (start: number, end: number) => Result,
+): Result[] {
+  return Array.from(sentenceStarts.subarray(1), (end, sentence) => work(sentenceStarts[sentence], end));
+}
+
 export class HmmDecoder implements Decoder {
-  readonly lattice: HmmLattice;
+  readonly #lattice: HmmLattice;
+  readonly #words: WordStore;
   readonly #labelCount: number;
-  readonly #emissions: Emissions;
-  readonly #listOfType = new TypeCache();
-  /** Room for one sentence's lists. Copying all of it takes less time than making an array that fits. */
-  readonly #shortLists = new Int32Array(128);
-  readonly #firstSlot: number;
-  /** Lists below this slot belong to types. Those above it last for one batch. */
-  #keptSlots: number;
+  readonly #emissions: number;
+  readonly #allowedStarts: Region<Int32Array>;
+  readonly #allowedLabels: Region<Uint16Array>;
+  readonly #paths: Region<Int32Array>;
 
-  constructor(model: HmmModel) {
+  constructor(model: HmmModel, words: WordStore) {
+    this.#words = words;
     this.#labelCount = model.labels.length;
-    this.lattice = new HmmLattice(model.transitions, this.#labelCount);
-    this.#emissions = new Emissions(model, this.lattice);
-    this.#firstSlot = this.#keptSlots = this.lattice.top;
+    this.#lattice = new HmmLattice(words, model.transitions, this.#labelCount);
+    this.#emissions = loadEmissions(words, model);
+    this.#allowedStarts = words.arena.region(Int32Array);
+    this.#allowedLabels = words.arena.region(Uint16Array);
+    this.#paths = words.arena.region(Int32Array);
   }
 
-  /** Loads a batch into the lattice, and gives [token] → its list of candidates, in `lists`. */
-  load({ types, tokens, sentenceStarts, allowed }: Batch, lists = new Int32Array(tokens.length)): Int32Array {
-    const { lattice } = this;
-    const words = types.columns[0];
-    lattice.top = this.#keptSlots;
-    const listOfType = this.#listOfType.valuesFor(types, () => {
-      lattice.top = this.#firstSlot;
-    });
-    for (let token = 0; token < tokens.length; token++) {
-      const type = tokens[token];
-      listOfType[type] ||= this.#emissions.listOf(words[type]);
-      lists[token] = listOfType[type];
+  /** The lattice, with the batch's candidates in it. */
+  load(batch: Batch): HmmLattice {
+    const { words, tokenCount, allowed } = batch;
+    const { kernels } = this.#words;
+    const lists = this.#lattice.lists.reserve(tokenCount).pointer;
+    kernels.findCandidates(this.#emissions, words.pointer, tokenCount, lists);
+    if (allowed) {
+      const [starts, labels] = [
+        this.#allowedStarts.load(allowed.starts),
+        this.#allowedLabels.load(allowed.labels),
+      ];
+      kernels.restrictCandidates(this.#emissions, words.pointer, tokenCount, lists, starts, labels);
     }
-    this.#keptSlots = lattice.top;
-    for (let token = 0; allowed && token < tokens.length; token++) {
-      const choices = allowedAt(allowed, token);
-      if (choices) lists[token] = this.#emissions.restrict(lists[token], words[tokens[token]], choices);
-    }
-    lattice.load(lists, sentenceStarts);
-    return lists;
+    this.#lattice.load(batch);
+    return this.#lattice;
   }
 
-  decode(batch: Batch): Int32Array {
-    return this.decodeInPlace(batch).slice(0, batch.tokens.length);
-  }
-
-  decodeInPlace(batch: Batch): Int32Array {
-    const { length } = batch.tokens;
-    this.load(batch, length <= this.#shortLists.length ? this.#shortLists : undefined);
-    return this.lattice.decode(length, sentenceCount(batch));
+  decode(batch: Batch): Region<Int32Array> {
+    return this.load(batch).decode(batch);
   }
 
   marginals(batch: Batch): Float32Array {
-    this.load(batch);
-    const starts = batch.sentenceStarts;
-    const marginals = new Float32Array(batch.tokens.length * this.#labelCount);
-    for (let sentence = 0; sentence < sentenceCount(batch); sentence++) {
-      marginals.set(
-        this.lattice.marginals(starts[sentence], starts[sentence + 1]),
-        starts[sentence] * this.#labelCount,
-      );
-    }
+    const lattice = this.load(batch);
+    const marginals = new Float32Array(batch.tokenCount * this.#labelCount);
+    bySentence(batch, (start, end) => marginals.set(lattice.marginals(start, end), start * this.#labelCount));
     return marginals;
   }
 
   bestPaths(batch: Batch, count: number): RankedPath[][] {
-    const lists = this.load(batch);
-    const starts = batch.sentenceStarts;
-    return Array.from(starts.subarray(1), (end, sentence) =>
-      bestPathsOf(this.lattice, lists, starts[sentence], end, count),
-    );
+    const lattice = this.load(batch);
+    return bySentence(batch, (start, end) => bestPathsOf(lattice, start, end, count));
   }
 
   logProbabilities(batch: Batch, labels: Int32Array): Float64Array {
-    const { lattice } = this;
-    const starts = batch.sentenceStarts;
-    const logLikelihoods = (): Float64Array =>
-      Float64Array.from(starts.subarray(1), (end, sentence) => lattice.logLikelihood(starts[sentence], end));
-    const lists = this.load(batch);
+    const lattice = this.load(batch);
+    const logLikelihoods = (): number[] =>
+      bySentence(batch, (start, end) => lattice.logLikelihood(start, end));
     const totals = logLikelihoods();
-    const paths = lists.map((list, token) => {
-      const chosen = lattice.candidatesOf(list).find(({ label }) => label === labels[token]);
-      const only = lattice.addList();
-      lattice.addCandidate(only, chosen?.state ?? 0, labels[token], chosen?.emission ?? 0);
-      return only;
-    });
-    lattice.load(paths, starts);
+    const paths = Array.from(labels, (label, token) => [
+      lattice.candidatesAt(token).find((candidate) => candidate.label === label) ?? {
+        state: 0,
+        label,
+        emission: 0,
+      },
+    ]);
+    lattice.lists.load(packCandidates(paths, this.#paths));
     // A label that its word cannot take has an emission of 0, which the scaling turns into NaN.
-    return logLikelihoods().map((joint, sentence) =>
+    return Float64Array.from(logLikelihoods(), (joint, sentence) =>
       Number.isNaN(joint) ? -Infinity : joint - totals[sentence],
     );
   }
 }
 
-export function openHmm(model: HmmModel): Decoder {
-  return new HmmDecoder(model);
+export function openHmm(model: HmmModel, words: WordStore): Decoder {
+  return new HmmDecoder(model, words);
 }

@@ -1,6 +1,7 @@
-import { binary, type Exports, structs } from "../../generated/hmm.ts";
-import type { Region, Struct } from "../../runtime/arena.ts";
-import { type Instance, instantiate } from "../../runtime/loader.ts";
+import { type Exports, structs } from "../../generated/words.ts";
+import type { Arena, Region, Struct } from "../../runtime/arena.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
 
 /**
  * A trie of state n-grams, each array by n-gram. Unigrams come first, in order of state, and the last state is
@@ -28,29 +29,44 @@ export function sharesOf({ parents, counts, backoffs }: Transitions): Float32Arr
   return shares;
 }
 
-/** The list of the boundary, which stands before and after every sentence. */
-export const BOUNDARY = 0;
+export interface Candidate {
+  state: number;
+  label: number;
+  emission: number;
+}
 
-/** Viterbi and forward-backward over lists of candidate states. A list is known by its slot in a pool. */
+/** Lays out lists of candidates in a region, and gives their addresses. */
+export function packCandidates(lists: readonly Candidate[][], region: Region<Int32Array>): Int32Array {
+  const cells = region.reserve(lists.reduce((sum, { length }) => sum + 2 * (length + 1), 0)).view;
+  const floats = new Float32Array(cells.buffer, cells.byteOffset, cells.length);
+  let next = 0;
+  return Int32Array.from(lists, (list) => {
+    const address = region.pointer + 4 * next;
+    cells[next] = list.length;
+    next += 2;
+    for (const { state, label, emission } of list) {
+      cells[next++] = state | (label << 16);
+      floats[next++] = emission;
+    }
+    return address;
+  });
+}
+
+/** Viterbi and forward-backward over lists of candidate states. A list is known by its address. */
 export class HmmLattice {
-  /** The first free slot. Setting it back drops the lists made since. */
-  top = 0;
-  /** Shared with the guesser. */
-  readonly instance: Instance<Exports> = instantiate(binary);
+  /** [token] → its list, which is not empty. */
+  readonly lists: Region<Int32Array>;
+  /** The state before and after every sentence. */
+  readonly boundary: number;
+  readonly #kernels: Exports;
+  readonly #arena: Arena;
   readonly #labelCount: number;
   readonly #lattice: Struct<keyof typeof structs.HmmLattice.fields>;
-  /** [slot × 2] → a list's length, or a candidate's state and label, then the bits of its emission. */
-  readonly #pool: Region<Int32Array>;
-  readonly #lists: Region<Int32Array>;
-  readonly #starts: Region<Int32Array>;
   readonly #cells: Region<Float64Array>;
   readonly #labels: Region<Int32Array>;
   readonly #output: Region<Float32Array>;
-  readonly #float = new Float32Array(1);
-  readonly #bits = new Int32Array(this.#float.buffer);
 
-  constructor(transitions: Transitions, labelCount: number) {
-    const { kernels, arena } = this.instance;
+  constructor({ kernels, arena }: WordStore, transitions: Transitions, labelCount: number) {
     const { parents, states, backoffs } = transitions;
     const stateCount = parents.lastIndexOf(-1) + 1;
     const isParent = new Uint8Array(parents.length);
@@ -71,82 +87,59 @@ export class HmmLattice {
       nodes,
       arena.allocate(8 * mapCount * Math.ceil(stateCount / 32)),
     );
+    this.#kernels = kernels;
+    this.#arena = arena;
     this.#labelCount = labelCount;
-    this.#lattice = arena.struct(structs.HmmLattice, { nodes, labelCount });
-    this.#pool = arena.region(Int32Array, 1 << 16);
-    this.#lists = arena.region(Int32Array);
-    this.#starts = arena.region(Int32Array);
+    this.boundary = stateCount - 1;
+    const [boundary] = packCandidates(
+      [[{ state: this.boundary, label: 0, emission: 1 }]],
+      arena.region(Int32Array),
+    );
+    this.#lattice = arena.struct(structs.HmmLattice, { nodes, boundary, labelCount });
+    this.lists = arena.region(Int32Array);
     this.#cells = arena.region(Float64Array);
     this.#labels = arena.region(Int32Array);
     this.#output = arena.region(Float32Array);
-    this.addCandidate(this.addList(), stateCount - 1, 0, 1);
   }
 
-  /** Starts an empty list, to be filled before the next is started. */
-  addList(): number {
-    this.#pool.reserve(2 * (this.top + this.#labelCount + 1)).view[2 * this.top] = 0;
-    return this.top++;
+  #sizeAt(token: number): number {
+    return this.#arena.integers[this.lists.view[token] >>> 2];
   }
 
-  /** A list holds a label at most once. */
-  addCandidate(list: number, state: number, label: number, emission: number): void {
-    const pool = this.#pool.view;
-    this.#float[0] = emission;
-    pool[2 * list]++;
-    pool[2 * this.top] = state | (label << 16);
-    pool[2 * this.top++ + 1] = this.#bits[0];
-  }
-
-  sizeOf(list: number): number {
-    return this.#pool.view[2 * list];
-  }
-
-  candidatesOf(list: number): { state: number; label: number; emission: number }[] {
-    return Array.from({ length: this.sizeOf(list) }, (_, index) => {
-      const packed = this.#pool.view[2 * (list + 1 + index)];
-      this.#bits[0] = this.#pool.view[2 * (list + 1 + index) + 1];
-      return { state: packed & 0xffff, label: packed >> 16, emission: this.#float[0] };
+  candidatesAt(token: number): Candidate[] {
+    const { integers } = this.#arena;
+    const first = (this.lists.view[token] >>> 2) + 2;
+    const floats = new Float32Array(integers.buffer, 4 * first, 2 * this.#sizeAt(token));
+    return Array.from({ length: floats.length / 2 }, (_, index) => {
+      const packed = integers[first + 2 * index];
+      return { state: packed & 0xffff, label: packed >> 16, emission: floats[2 * index + 1] };
     });
   }
 
-  /** Takes the sentences that the methods below work on. `lists` is [token] → a list that is not empty. */
-  load(lists: Int32Array, sentenceStarts: Int32Array): void {
-    const pool = this.#pool.view;
-    let mostCells = 0;
-    for (let sentence = 1, token = 0; sentence < sentenceStarts.length; sentence++) {
-      let cells = 1;
-      let previous = 1;
-      for (const end = sentenceStarts[sentence]; token < end; token++) {
-        cells += previous * pool[2 * lists[token]];
-        previous = pool[2 * lists[token]];
-      }
-      mostCells = Math.max(mostCells, cells + previous);
-    }
-    this.#starts.load(sentenceStarts);
-    this.#lattice.set({
-      lists: this.#lists.load(lists),
-      cells: this.#cells.reserve(4 * mostCells),
-      pool: this.#pool,
-    });
+  /** Takes the sentences that the methods below work on, once `lists` is filled. */
+  load({ starts, sentenceCount }: Batch): void {
+    const { pointer } = this.#lattice.set({ lists: this.lists });
+    const cells = 4 * this.#kernels.countCells(pointer, starts.pointer, sentenceCount);
+    if (cells > this.#cells.length) this.#lattice.set({ cells: this.#cells.reserve(cells) });
   }
 
-  /** [token] → label on the likeliest path, at the start of an array that lasts until the next call. */
-  decode(tokenCount: number, sentenceCount: number): Int32Array {
+  /** [token] → label on the likeliest path. */
+  decode({ starts, sentenceCount, tokenCount }: Batch): Region<Int32Array> {
     const labels = this.#labels.reserve(tokenCount);
-    this.instance.kernels.viterbi(this.#lattice.pointer, this.#starts.pointer, sentenceCount, labels.pointer);
-    return labels.view;
+    this.#kernels.hmmViterbi(this.#lattice.pointer, starts.pointer, sentenceCount, labels.pointer);
+    return labels;
   }
 
   /** ln P(words) for the sentence from token `start` to `end`. */
   logLikelihood(start: number, end: number): number {
-    return this.instance.kernels.forwardBackward(this.#lattice.pointer, start, end, 0, 0);
+    return this.#kernels.hmmForwardBackward(this.#lattice.pointer, start, end, 0, 0);
   }
 
   /** The sentence's [token × label] → probability, valid until the next call. */
   marginals(start: number, end: number): Float32Array {
     const size = (end - start) * this.#labelCount;
     const marginals = this.#output.reserve(size).view.subarray(0, size).fill(0);
-    this.instance.kernels.forwardBackward(this.#lattice.pointer, start, end, this.#output.pointer, 0);
+    this.#kernels.hmmForwardBackward(this.#lattice.pointer, start, end, this.#output.pointer, 0);
     return marginals;
   }
 
@@ -155,19 +148,12 @@ export class HmmLattice {
    * closing boundary back to the first token, in order of c, then b, then a.
    */
   triples(start: number, end: number): { triples: Float32Array; logLikelihood: number } {
-    const sizeAt = (token: number): number =>
-      token < start || token >= end ? 1 : this.sizeOf(this.#lists.view[token]);
+    const sizeAt = (token: number): number => (token < start || token >= end ? 1 : this.#sizeAt(token));
     let size = 0;
     for (let token = start; token <= end; token++)
       size += sizeAt(token - 2) * sizeAt(token - 1) * sizeAt(token);
     const { pointer } = this.#output.reserve(size);
-    const logLikelihood = this.instance.kernels.forwardBackward(
-      this.#lattice.pointer,
-      start,
-      end,
-      0,
-      pointer,
-    );
+    const logLikelihood = this.#kernels.hmmForwardBackward(this.#lattice.pointer, start, end, 0, pointer);
     return { triples: this.#output.view.subarray(0, size), logLikelihood };
   }
 }

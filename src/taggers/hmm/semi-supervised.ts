@@ -1,13 +1,19 @@
 /** Training from untagged text, with a tagged seed or a dictionary to start from. */
+
 import { CorpusBuilder } from "../../corpus/builder.ts";
-import { type Corpus, selectSentences, sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
+import {
+  type Corpus,
+  type Sentences,
+  selectSentences,
+  sentenceCount,
+  UNLABELLED,
+} from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { InputError } from "../../errors.ts";
 import { allowedLabels, ascending } from "../constraints.ts";
-import type { Batch } from "../model.ts";
+import { Engine } from "../engine.ts";
 import type { Figures, Trained, TrainingContext } from "../trainer.ts";
 import { type AdaptedHmm, reestimate, tabulateEmissions } from "./baum-welch.ts";
-import { HmmDecoder } from "./decoder.ts";
 import { estimateHmm } from "./estimate.ts";
 import type { HmmModel, HmmOptions } from "./model.ts";
 
@@ -53,7 +59,7 @@ function firstModel(
   seed: Corpus,
   options: HmmOptions,
   context: TrainingContext,
-): { model: AdaptedHmm; figures?: Figures; raw: Batch } {
+): { model: AdaptedHmm; figures?: Figures; raw: Sentences } {
   const builder = new CorpusBuilder();
   for (const name of seed.labelNames) builder.labelNames.add(name);
   const dictionary = readDictionary(options.dictionary, builder.labelNames);
@@ -80,21 +86,16 @@ function firstModel(
   const { types, tokens, sentenceStarts } = options.raw ?? new CorpusBuilder().finish();
   const words = new StringInterner(dictionary.keys());
   const wordOfType = types.columns[0].map((word) => words.add(word));
-  const table = { columns: [words.strings] };
-  const everyWord: Batch = {
-    types: table,
-    tokens: Int32Array.from(words.strings.keys()),
-    sentenceStarts: Int32Array.of(0),
-  };
-  everyWord.allowed = allowedLabels(everyWord, model.labels, undefined, dictionary);
-  const raw: Batch = { types: table, tokens: tokens.map((type) => wordOfType[type]), sentenceStarts };
-  return { model: tabulateEmissions(model, everyWord), figures, raw };
+  const list = words.strings;
+  const allowed = allowedLabels(list.length, model.labels, undefined, (word) => dictionary.get(list[word]));
+  const raw = { types: { columns: [list] }, tokens: tokens.map((type) => wordOfType[type]), sentenceStarts };
+  return { model: tabulateEmissions(model, list, allowed), figures, raw };
 }
 
 function countCorrect(model: HmmModel, heldOut: Corpus): number {
   const isCorrect = (label: number, token: number): boolean =>
     model.labels[label] === heldOut.labelNames[heldOut.labels[token]];
-  return new HmmDecoder(model).decode(heldOut).filter(isCorrect).length;
+  return new Engine({ model, normalization: "none" }).decode(heldOut).filter(isCorrect).length;
 }
 
 /** Runs up to `maxPasses` passes, and keeps the last model or, given held-out text, the most accurate. */

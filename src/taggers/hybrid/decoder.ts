@@ -1,61 +1,33 @@
-import { type TypeTable, typeCount } from "../../corpus/corpus.ts";
-import { TypeTracker } from "../../corpus/interner.ts";
-import type { FeatureInput } from "../../features/feature-set.ts";
-import { functionsWith } from "../../features/word-knowledge.ts";
+import type { Region } from "../../runtime/arena.ts";
+import type { Batch } from "../../words/batch.ts";
 import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
-import { ChainDecoder, type ColumnSource } from "../crf/decoder.ts";
-import type { Batch, Decoder, OpenModel } from "../model.ts";
+import type { WordStore } from "../../words/store.ts";
+import { ChainDecoder } from "../crf/decoder.ts";
+import type { Decoder, Model, OpenModel } from "../model.ts";
 import type { HybridModel } from "./model.ts";
 
-/** Two streams: the input's types with their profiles, and the held tagger's tags. */
-class AdvisedColumns implements ColumnSource {
-  readonly streamColumns: number[];
-  readonly #columnCount: number;
-  readonly #profiler: Profiler | undefined;
-  readonly #held: { decoder: Decoder; types: TypeTable } | undefined;
-  readonly #tracker = new TypeTracker();
-  #profiled: TypeTable = { columns: [] };
-
-  constructor({ columnCount, wordTags, labels, held }: HybridModel, open: OpenModel) {
-    this.streamColumns = [columnCount + (wordTags ? PROFILE_COLUMNS.length : 0), 1];
-    this.#columnCount = columnCount;
-    this.#profiler = wordTags && new Profiler(wordTags, labels);
-    this.#held = held && { decoder: open(held), types: { columns: [held.labels] } };
-  }
-
-  #withProfiles(types: TypeTable, profiler: Profiler): TypeTable {
-    const first = this.#tracker.advance(types);
-    if (first === 0) {
-      this.#profiled = {
-        columns: [...types.columns.slice(0, this.#columnCount), ...PROFILE_COLUMNS.map(() => [])],
-      };
-    }
-    const { columns } = this.#profiled;
-    for (let type = first; type < typeCount(types); type++) {
-      const profile = profiler.profileOf(columns[0][type]);
-      for (let index = 0; index < profile.length; index++)
-        columns[this.#columnCount + index].push(profile[index]);
-    }
-    return this.#profiled;
-  }
-
-  inputOf(batch: Batch): FeatureInput {
-    const types = this.#profiler ? this.#withProfiles(batch.types, this.#profiler) : batch.types;
-    const streams = [{ types, tokens: batch.tokens }];
-    if (this.#held) {
-      const { decoder, types: tags } = this.#held;
-      const tokens = decoder.decodeInPlace?.(batch).subarray(0, batch.tokens.length) ?? decoder.decode(batch);
-      streams.push({ types: tags, tokens });
-    }
-    return { sentenceStarts: batch.sentenceStarts, streams };
-  }
+/** Makes the function from a batch to the tags that a base tagger gives it, as words. */
+function openBase(model: Model, words: WordStore, open: OpenModel): (batch: Batch) => Region<Int32Array> {
+  const decoder = open(model, words);
+  const names = words.pin(model.labels);
+  const tags = words.arena.region(Int32Array);
+  return (batch) => {
+    const labels = decoder.decode(batch).pointer;
+    words.kernels.lookUpItems(tags.reserve(batch.tokenCount).pointer, names(), labels, batch.tokenCount);
+    return tags;
+  };
 }
 
-export function openHybrid(model: HybridModel, open: OpenModel): Decoder {
-  return new ChainDecoder(
-    model,
-    model.labels.length,
-    new AdvisedColumns(model, open),
-    functionsWith(model.knowledge),
-  );
+/** Its CRF reads two groups of columns: the input's with their word's profile, and the base tagger's tag. */
+export function openHybrid(model: HybridModel, words: WordStore, open: OpenModel): Decoder {
+  const { columnCount, wordTags, labels, held } = model;
+  const tagsOf = held && openBase(held, words, open);
+  return new ChainDecoder(words, model, {
+    groupColumns: [columnCount + (wordTags ? PROFILE_COLUMNS.length : 0), ...(held ? [1] : [])],
+    profiling: wordTags && {
+      profiler: new Profiler(words, wordTags, labels).pointer,
+      firstProfiled: columnCount,
+    },
+    wordsOf: (batch) => (tagsOf ? [batch.words, tagsOf(batch)] : [batch.words]),
+  });
 }

@@ -2,10 +2,12 @@
  * The advisers' view of the training text. Each fold of it is described by advisers built on the other folds, so
  * that the CRF learns how far to trust them on text that they have not seen.
  */
-import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
+
+import { type Corpus, selectSentences, sentenceCount } from "../../corpus/corpus.ts";
 import { StringInterner, TypeInterner } from "../../corpus/interner.ts";
 import type { FeatureInput } from "../../features/feature-set.ts";
 import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
+import { WordStore } from "../../words/store.ts";
 import type { TrainingContext } from "../trainer.ts";
 import type { Advisers } from "./model.ts";
 
@@ -38,18 +40,20 @@ export async function jackknife(
           target[token] = ids[values[next++]];
       }
     };
+    const base = held && context.open(held);
     if (wordTags) {
-      const profiler = new Profiler(wordTags, labels);
+      const words = base?.words ?? new WordStore();
+      const profiler = new Profiler(words, wordTags, labels);
       const { columns } = part.types;
-      const ids = Array.from({ length: typeCount(part.types) }, (_, type) =>
-        profiled.addRow(columns.map((column) => column[type]).concat(profiler.profileOf(columns[0][type]))),
+      const ids = Array.from(words.internRows([columns[0]], [...columns[0].keys()]), (word, type) =>
+        profiled.addRow(columns.map((column) => column[type]).concat(profiler.profileOf(word))),
       );
       scatter(profiledTokens, part.tokens, ids);
     }
-    if (held)
+    if (base)
       scatter(
         tags,
-        context.open(held).decode(part),
+        base.decode(part),
         held.labels.map((name) => tagNames.add(name)),
       );
   }

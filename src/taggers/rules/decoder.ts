@@ -1,8 +1,10 @@
 /** Each word takes its likeliest tag out of context; then the first context rule that holds may choose another. */
-import { typeCount } from "../../corpus/corpus.ts";
-import { TypeTracker } from "../../corpus/interner.ts";
+
+import type { Region } from "../../runtime/arena.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
 import { allowedAt } from "../constraints.ts";
-import type { Batch, Decoder } from "../model.ts";
+import type { Decoder } from "../model.ts";
 import { Candidates } from "./candidates.ts";
 import type { RulesModel } from "./model.ts";
 
@@ -22,6 +24,13 @@ interface Rule {
   nextTag: number;
 }
 
+/** A word's candidates, its id in the rules, and the rules that concern it. */
+interface Facts {
+  labels: number[];
+  word: number;
+  rules: Rule[];
+}
+
 class RulesDecoder implements Decoder {
   readonly #candidates: Candidates;
   readonly #rules: Rule[];
@@ -29,13 +38,12 @@ class RulesDecoder implements Decoder {
   readonly #wordIds = new Map<string, number>();
   /** The rules that concern a word, by its id and candidates. Many words share a list. */
   readonly #ruleLists = new Map<string, Rule[]>();
-  readonly #tracker = new TypeTracker();
-  /** Each by type. */
-  readonly #labelsOf: number[][] = [];
-  readonly #rulesOf: Rule[][] = [];
-  readonly #wordOf: number[] = [];
+  readonly #factsOf: (word: number) => Facts;
+  readonly #result: Region<Int32Array>;
 
-  constructor(model: RulesModel) {
+  constructor(model: RulesModel, words: WordStore) {
+    this.#factsOf = words.memo((word) => this.#learn(words.textOf(word)));
+    this.#result = words.arena.region(Int32Array);
     this.#candidates = new Candidates(model);
     const label = (tag?: string): number =>
       tag === undefined ? ANY : (this.#candidates.labelIds.get(tag) as number);
@@ -61,7 +69,7 @@ class RulesDecoder implements Decoder {
       }));
   }
 
-  #learn(type: number, text: string): void {
+  #learn(text: string): Facts {
     const labels = this.#candidates.of(text);
     const word = this.#wordIds.get(text.toLowerCase()) ?? NONE;
     const key = labels.length > 1 ? `${word} ${labels}` : "";
@@ -75,20 +83,15 @@ class RulesDecoder implements Decoder {
           labels.includes(rule.choose),
       );
     this.#ruleLists.set(key, rules);
-    this.#labelsOf[type] = labels;
-    this.#rulesOf[type] = rules;
-    this.#wordOf[type] = word;
+    return { labels, word, rules };
   }
 
-  decode({ types, tokens, sentenceStarts, allowed }: Batch): Int32Array {
-    const first = this.#tracker.advance(types);
-    if (first === 0) this.#ruleLists.clear();
-    for (let type = first; type < typeCount(types); type++) this.#learn(type, types.columns[0][type]);
-    const labelsOf = this.#labelsOf;
-    const wordOf = this.#wordOf;
+  decode({ tokens, sentenceStarts, allowed }: Batch): Region<Int32Array> {
+    const facts = new Array<Facts>(tokens.length);
+    for (let token = 0; token < tokens.length; token++) facts[token] = this.#factsOf(tokens[token]);
     const initial = new Int32Array(tokens.length);
     for (let token = 0; token < tokens.length; token++) {
-      const labels = labelsOf[tokens[token]];
+      const { labels } = facts[token];
       const only = allowedAt(allowed, token);
       initial[token] = only ? (labels.find((label) => only.includes(label)) ?? only[0]) : labels[0];
     }
@@ -97,12 +100,12 @@ class RulesDecoder implements Decoder {
       const start = sentenceStarts[sentence - 1];
       const last = sentenceStarts[sentence] - 1;
       for (let token = start; token <= last; token++) {
-        const rules = this.#rulesOf[tokens[token]];
+        const { rules } = facts[token];
         if (rules.length === 0) continue;
         const previousTag = token > start ? initial[token - 1] : NONE;
         const nextTag = token < last ? initial[token + 1] : NONE;
-        const previousWord = token > start ? wordOf[tokens[token - 1]] : NONE;
-        const nextWord = token < last ? wordOf[tokens[token + 1]] : NONE;
+        const previousWord = token > start ? facts[token - 1].word : NONE;
+        const nextWord = token < last ? facts[token + 1].word : NONE;
         for (const rule of rules) {
           if (rule.previousTag !== ANY && rule.previousTag !== previousTag) continue;
           if (rule.nextTag !== ANY && rule.nextTag !== nextTag) continue;
@@ -114,10 +117,10 @@ class RulesDecoder implements Decoder {
         }
       }
     }
-    return result;
+    return this.#result.holding(result);
   }
 }
 
-export function openRules(model: RulesModel): Decoder {
-  return new RulesDecoder(model);
+export function openRules(model: RulesModel, words: WordStore): Decoder {
+  return new RulesDecoder(model, words);
 }

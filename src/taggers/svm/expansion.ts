@@ -1,9 +1,9 @@
 /** Builds the rows of the SVM's explicit feature space. See assembly/taggers/svm/expansion.ts. */
 
-import { KeyNumbering } from "../../features/key-table.ts";
 import { type Exports, structs } from "../../generated/svm-training.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Instance } from "../../runtime/loader.ts";
+import { KeyNumbering } from "../../words/key-table.ts";
 
 export interface SvmExamples {
   /** [slot] → [example] attribute. No attribute occurs in two slots. */

@@ -1,10 +1,13 @@
 /** A trained SVM's support vectors in memory, arranged for tagging. See assembly/taggers/svm/machine.ts. */
 
-import type { Extractor, PlannedTemplate } from "../../features/extractor.ts";
-import { type AttributeNames, KeyTable } from "../../features/key-table.ts";
-import { binary, structs } from "../../generated/svm.ts";
+import { Extractor } from "../../features/extractor.ts";
+import type { FeatureSet } from "../../features/feature-set.ts";
+import { type AttributeNames, tabulateNames } from "../../features/names.ts";
+import { structs } from "../../generated/words.ts";
+import { WINDOW } from "../../lattice/lattice-runner.ts";
 import type { Region, Struct } from "../../runtime/arena.ts";
-import { instantiate } from "../../runtime/loader.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
 
 /**
  * A vector's slots are the previous labels (nearest first), a constant, and one for each template. Attributes are
@@ -25,7 +28,6 @@ export interface SupportVectors {
   coefficients: Float32Array;
 }
 
-const WINDOW = 256;
 const ENTRY_WORDS = 5;
 /** An attribute with fewer support vectors than this is quicker to look up through them. */
 const LEAST_EXPANDED = 48;
@@ -39,26 +41,23 @@ export function constantAttribute(history: number, labelCount: number): number {
 }
 
 export class SvmMachine {
-  /** The templates' attribute names → the kernel's numbers. */
-  readonly table: KeyTable;
-  readonly #instance = instantiate(binary);
+  readonly #words: WordStore;
   readonly #extractor: Extractor;
-  readonly #templates: PlannedTemplate[];
+  readonly #features: number;
   readonly #machine: Struct<keyof typeof structs.Machine.fields>;
   readonly #history: number;
   /** Slots in a padded vector. */
   readonly #width: number;
-  /** A window's vectors, in the extractor's memory and in the machine's. */
-  readonly #extracted: Region<Int32Array>;
+  /** A window's vectors. */
   readonly #tokens: Region<Int32Array>;
   readonly #labels: Region<Int32Array>;
   readonly #allowedStarts: Region<Int32Array>;
   readonly #allowed: Region<Int32Array>;
 
-  constructor(extractor: Extractor, vectors: SupportVectors, labelCount: number) {
-    const { arena } = this.#instance;
+  constructor(words: WordStore, features: FeatureSet, vectors: SupportVectors, labelCount: number) {
+    const { arena, kernels } = words;
+    this.#words = words;
     const { degree, isPairwise, history, names, slots, labels } = vectors;
-    const { groups, spanning } = extractor.plan;
     const width = 4 * Math.ceil(slots.length / 4);
     const constant = constantAttribute(history, labelCount);
     const counts = new Int32Array(names.runs.reduce((sum, { count }) => sum + count, constant + 1));
@@ -131,19 +130,21 @@ export class SvmMachine {
         room = 2 * bound + Math.min(CHUNK_BYTES, used);
         next = arena.allocate(room);
       }
-      const size = this.#instance.kernels.expandAttribute(this.#machine.pointer, next) - next;
+      const size = kernels.expandAttribute(this.#machine.pointer, next) - next;
       [next, room, used] = [next + size, room - size, used + size];
     }
 
-    this.table = new KeyTable(extractor.instance, names, numbers.subarray(constant + 1));
-    this.#extractor = extractor;
-    this.#templates = [...groups.flatMap(({ templates }) => templates), ...spanning];
+    this.#extractor = new Extractor(
+      words,
+      features,
+      tabulateNames(words, names, numbers.subarray(constant + 1)),
+    );
+    this.#features = this.#extractor.labelFeatures().features;
     this.#history = history;
     this.#width = width;
-    this.#extracted = extractor.instance.arena.region(Int32Array, WINDOW * width);
-    for (let token = 0; token < WINDOW; token++)
-      this.#extracted.view[token * width + history] = numbers[constant];
     this.#tokens = arena.region(Int32Array, WINDOW * width);
+    for (let token = 0; token < WINDOW; token++)
+      this.#tokens.view[token * width + history] = numbers[constant];
     this.#labels = arena.region(Int32Array);
     this.#allowedStarts = arena.region(Int32Array);
     this.#allowed = arena.region(Int32Array);
@@ -155,7 +156,7 @@ export class SvmMachine {
     lines: Region<Int32Array>,
     lineLength: number,
   ): void {
-    const space = this.#instance.arena.region(Int32Array, 2 * (ENTRY_WORDS + 1) * targets.length);
+    const space = this.#words.arena.region(Int32Array, 2 * (ENTRY_WORDS + 1) * targets.length);
     const [words, cells] = [space.view, lines.view];
     const floats = new Float32Array(words.buffer, space.pointer, space.length);
     let next = 0;
@@ -181,35 +182,36 @@ export class SvmMachine {
     }
   }
 
-  /** [token] → label, for the batch that is in the extractor. */
-  classify(sentenceStarts: Int32Array, allowed?: { starts: Int32Array; labels: Int32Array }): Int32Array {
-    const total = sentenceStarts[sentenceStarts.length - 1];
+  decode(batch: Batch): Region<Int32Array> {
+    const { kernels } = this.#words;
+    const { tokenCount: total, allowed } = batch;
     const labels = this.#labels.reserve(total + 1);
     const opensSentence = labels.view.fill(0, 0, total);
-    for (const start of sentenceStarts) opensSentence[start] = 1;
+    for (const start of batch.sentenceStarts) opensSentence[start] = 1;
     const starts = allowed ? this.#allowedStarts.load(allowed.starts) : 0;
     const lists = allowed ? this.#allowed.load(allowed.labels) : 0;
-    const width = this.#width;
+    const vectors = this.#tokens.pointer;
+    this.#extractor.load(batch, [batch.words]);
+    this.#extractor.select(batch, 0, batch.sentenceCount);
     for (let first = 0; first < total; first += WINDOW) {
       const count = Math.min(WINDOW, total - first);
-      this.#extractor.lookUpTokens(
-        this.#templates,
-        this.table,
+      kernels.findReferences(
+        this.#features,
         first,
         count,
-        this.#extracted,
-        this.#history + 1,
-        width,
+        vectors + 4 * (this.#history + 1),
+        4,
+        4 * this.#width,
       );
-      this.#instance.kernels.classifyTokens(
+      kernels.classifyTokens(
         this.#machine.pointer,
-        this.#tokens.load(this.#extracted.view.subarray(0, count * width)),
+        vectors,
         labels.pointer + 4 * first,
         starts && starts + 4 * first,
         lists,
         count,
       );
     }
-    return labels.view.slice(0, total);
+    return labels;
   }
 }

@@ -1,5 +1,7 @@
+import type { Allowed } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
 import { allowedAt } from "../constraints.ts";
-import type { Allowed, Decoder, OpenModel } from "../model.ts";
+import type { Decoder, OpenModel } from "../model.ts";
 import type { VoteModel } from "./model.ts";
 
 /** The same restrictions for a voter, given [label] → its own id or -1. */
@@ -14,9 +16,10 @@ function renumber(allowed: Allowed, ownIds: number[]): Allowed {
   return { starts, labels: Int32Array.from(labels) };
 }
 
-export function openVote({ labels, voters }: VoteModel, open: OpenModel): Decoder {
+export function openVote({ labels, voters }: VoteModel, words: WordStore, open: OpenModel): Decoder {
+  const result = words.arena.region(Int32Array);
   const members = voters.map((voter) => ({
-    decoder: open(voter),
+    decoder: open(voter, words),
     sharedIds: voter.labels.map((name) => labels.indexOf(name)),
     ownIds: labels.map((name) => voter.labels.indexOf(name)),
   }));
@@ -24,11 +27,13 @@ export function openVote({ labels, voters }: VoteModel, open: OpenModel): Decode
     decode(batch) {
       const { allowed } = batch;
       const ballots = members.map(({ decoder, sharedIds, ownIds }) => {
-        const ballot = decoder.decode({ ...batch, allowed: allowed && renumber(allowed, ownIds) });
+        batch.allowed = allowed && renumber(allowed, ownIds);
+        const ballot = batch.copyOf(decoder.decode(batch));
         for (let token = 0; token < ballot.length; token++) ballot[token] = sharedIds[ballot[token]];
         return ballot;
       });
-      const winners = new Int32Array(batch.tokens.length);
+      batch.allowed = allowed;
+      const winners = new Int32Array(batch.tokenCount);
       for (let token = 0; token < winners.length; token++) {
         // A voter that has none of the allowed labels was free to say anything, and is not counted.
         const choices = allowedAt(allowed, token);
@@ -41,7 +46,7 @@ export function openVote({ labels, voters }: VoteModel, open: OpenModel): Decode
           winners[token] = ballot[token];
         }
       }
-      return winners;
+      return result.holding(winners);
     },
   };
 }

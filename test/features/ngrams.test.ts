@@ -3,14 +3,13 @@ import { expect, test } from "vitest";
 import { TypeInterner } from "../../src/corpus/interner.ts";
 import { FeatureSet } from "../../src/features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS } from "../../src/features/functions.ts";
-import { Grams } from "../../src/features/grams.ts";
 import { indexFeatures } from "../../src/features/indexer.ts";
 import { spellNames } from "../../src/features/names.ts";
 import { parseTemplates } from "../../src/features/templates.ts";
 
 const field = (words, at) => (at < 0 ? `_B${at}` : (words[at] ?? `_B+${at - words.length + 1}`));
 
-test("a stream of n-grams gives each token the attributes that expanding the templates does", () => {
+test("groups of n-grams give each token the attributes that expanding the templates does", () => {
   const offsets = fc
     .tuple(fc.integer({ min: -8, max: 8 }), fc.array(fc.nat(3), { minLength: 1, maxLength: 3 }))
     .map(([start, steps]) => steps.map((step) => Math.min(8, start + step)));
@@ -23,13 +22,14 @@ test("a stream of n-grams gives each token the attributes that expanding the tem
       const source = shapes.map(
         (shape, index) => `U${index}:${shape.map((offset) => `%x[${offset},0]`).join("/")}`,
       );
-      const grams = new Grams(parseTemplates(source.join("\n"), 1, BUILT_IN_FUNCTIONS), [1], [0]);
-      folded += grams.columns.length;
+      const templates = parseTemplates(source.join("\n"), 1, BUILT_IN_FUNCTIONS);
+      const features = new FeatureSet(templates, [1], BUILT_IN_FUNCTIONS, [0]);
+      folded += Math.sign(features.ngrams.length);
       const interner = new TypeInterner();
       const tokens = Int32Array.from(text.flat(), (word) => interner.addWord(word));
       const sentenceStarts = Int32Array.from([...text, []], (_, count) => text.slice(0, count).flat().length);
-      const input = grams.extend({ sentenceStarts, streams: [{ types: interner.table, tokens }] });
-      const { lists, names } = indexFeatures(new FeatureSet(grams.templates, grams.streamColumns), input);
+      const input = { sentenceStarts, streams: [{ types: interner.table, tokens }] };
+      const { lists, names } = indexFeatures(features, input);
       const spelled = spellNames(names(new Uint8Array(lists.attributeCount).fill(1)));
       const found = Array.from(tokens, (_, token) =>
         [...lists.listOfToken.subarray(token * lists.slots, (token + 1) * lists.slots)]

@@ -1,1 +1,0 @@
-export { classifyTokens, expandAttribute } from "../taggers/svm/machine";

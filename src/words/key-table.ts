@@ -1,0 +1,79 @@
+/** Tables from texts' hashes to numbers. See assembly/words/keys.ts. */
+import { type Exports, structs } from "../generated/words.ts";
+import type { Region, Struct } from "../runtime/arena.ts";
+import type { Instance } from "../runtime/loader.ts";
+import type { WordStore } from "./store.ts";
+import type { TextList } from "./text-list.ts";
+
+const BUCKET_BYTES = 64;
+const KEYS_PER_BUCKET = 2;
+
+/** A table with room for a number of keys. A key that it lacks has the value 0. */
+export class KeyTable {
+  readonly pointer: number;
+
+  constructor({ arena }: WordStore, size: number) {
+    const bucketCount = Math.ceil(size / KEYS_PER_BUCKET) + 1;
+    const buckets = arena.allocate(bucketCount * BUCKET_BYTES);
+    this.pointer = arena.struct(structs.KeyTable, { buckets, bucketCount }).pointer;
+  }
+
+  /** A table of texts, each with its value. */
+  static of(words: WordStore, { units, ends }: TextList, values: Int32Array): KeyTable {
+    const { arena, kernels } = words;
+    const table = new KeyTable(words, values.length);
+    const keys = arena.allocate(8 * values.length);
+    kernels.fingerprintTexts(units.pointer, ends.pointer, values.length, keys, 8);
+    kernels.storeKeys(table.pointer, keys, values.length, arena.copy(values).pointer);
+    return table;
+  }
+}
+
+type NumberingInstance = Omit<Instance<Pick<Exports, "numberKeys" | "storeKeys">>, "module">;
+
+/** Numbers the keys that it is asked for, from 1, in order of first appearance. */
+export class KeyNumbering {
+  size = 0;
+  /** [number - 1] → the item whose key it first was. */
+  readonly origins: Region<Int32Array>;
+  readonly #instance: NumberingInstance;
+  readonly #table: Struct<keyof typeof structs.KeyTable.fields>;
+  readonly #keys: Region<Float64Array>;
+  #capacity = 0;
+
+  constructor(instance: NumberingInstance, expected: number) {
+    this.#instance = instance;
+    this.#table = instance.arena.struct(structs.KeyTable);
+    this.#keys = instance.arena.region(Float64Array);
+    this.origins = instance.arena.region(Int32Array);
+    this.#grow(expected);
+  }
+
+  #grow(capacity: number): void {
+    const { arena, kernels } = this.#instance;
+    const bucketCount = Math.ceil(capacity / 3) + 1;
+    this.#capacity = capacity;
+    this.#keys.reserve(capacity);
+    this.origins.reserve(capacity);
+    this.#table.set({ buckets: arena.allocate(bucketCount * BUCKET_BYTES), bucketCount, size: 0 });
+    const numbers = arena.copy(new Int32Array(this.size).map((_, index) => index + 1));
+    kernels.storeKeys(this.#table.pointer, this.#keys.pointer, this.size, numbers.pointer);
+  }
+
+  /** Writes each key's number to every `step`th byte from `target`. `first` numbers the first key's item. */
+  lookUp(keys: number, count: number, target: number, step: number, first: number): void {
+    if (this.size + count > this.#capacity) this.#grow(2 * (this.size + count));
+    const table = this.#table.pointer;
+    this.#instance.kernels.numberKeys(
+      table,
+      keys,
+      count,
+      target,
+      step,
+      this.#keys.pointer,
+      this.origins.pointer,
+      first,
+    );
+    this.size = this.#table.get("size");
+  }
+}
