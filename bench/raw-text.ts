@@ -1,88 +1,59 @@
 /**
- * `tagText` beside wink-nlp on one thread, from raw English to a tag for every token.
- * Usage: npx tsx bench/raw-text.ts [MODEL]
+ * `tagText` beside wink-nlp, from an empty process to a tag for every token of English prose that does not repeat.
+ * Usage: npx tsx bench/raw-text.ts
  *
- * Both tools cache words, so a first pass uses a newly loaded model that has tagged only other text: the treebank's
- * training sentences, which also warm the JavaScript engine. Loading is not timed.
+ * Each run is a fresh process, which times importing the tool, opening its model and tagging, but not reading the text.
  */
-import { readFileSync } from "node:fs";
-import { load } from "tagloom";
-import model from "wink-eng-lite-web-model";
-import winkNLP from "wink-nlp";
-import { corpusPath, markdownTable, median, millions, times } from "./support/measure.ts";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { loadLanguage, tokenize } from "tagloom";
+import { corpusPath, markdownTable, median, runProgram, scratchFolder } from "./support/measure.ts";
 
-const RUNS = 5;
-const WARM_UP_SENTENCES = 500;
+const RUNS = Number(process.env.RUNS ?? 7);
+const TOKEN_COUNTS = [1000, 100_000, 1_000_000];
+const DOCUMENT_LENGTH = 5000;
 
-function read(file: string): string {
-  return readFileSync(corpusPath(file), "utf8");
-}
-
-function treebank(split: string): string[] {
-  return [...read(`english-conllu/en_ewt-ud-${split}.conllu`).matchAll(/^# text = (.*)$/gm)].map(
-    ([, text]) => text,
-  );
-}
-
-/** The Brown corpus's tokens, joined again as prose. */
-function brown(split: string): string[] {
-  return read(`brown/${split}.tsv`)
-    .replace(/\t.*/g, "")
-    .replace(/``\n|\n''/g, '"')
-    .split("\n\n")
-    .map((sentence) => sentence.replace(/\n(?=[.,;:?!)])|(?<=\()\n/g, "").replaceAll("\n", " "));
-}
-
-/** Tags a text, and gives its count of tokens. */
-type Tool = (text: string) => number;
-
-async function openTagloom(): Promise<Tool> {
-  const tagger = await load(process.argv[2] ?? "en");
-  return (text) => tagger.tagText(text).reduce((count, sentence) => count + sentence.length, 0);
-}
-
-function openWink(): Tool {
-  const nlp = winkNLP(model, ["sbd", "pos"]);
-  return (text) => nlp.readDoc(text).tokens().out(nlp.its.pos).length;
-}
-
-function tokensPerSecond(tool: Tool, texts: string[]): number {
-  const start = performance.now();
-  let tokens = 0;
-  for (const text of texts) tokens += tool(text);
-  return (1000 * tokens) / (performance.now() - start);
-}
-
-function inDocuments(sentences: string[], size: number): string[] {
-  return Array.from({ length: Math.ceil(sentences.length / size) }, (_, index) =>
-    sentences.slice(index * size, (index + 1) * size).join(" "),
-  );
-}
-
-const training = treebank("train");
-const web = [...treebank("dev"), ...treebank("test")];
-const CASES: [name: string, texts: string[]][] = [
-  ["Web treebank, dev and test, as one text", inDocuments(web, web.length)],
-  ["The same, a call for each sentence", web],
-  ["Brown, dev and test, in texts of 50 sentences", inDocuments([...brown("dev"), ...brown("test")], 50)],
+/** Each defines `tag`, which gives the number of tokens that it tagged in a text. */
+const TOOLS = [
+  `const tagger = await (await import("tagloom")).load("en");
+   const tag = (text) => tagger.tagText(text).reduce((count, tokens) => count + tokens.length, 0);`,
+  `const { default: winkNLP } = await import("wink-nlp");
+   const nlp = winkNLP((await import("wink-eng-lite-web-model")).default, ["sbd", "pos"]);
+   const tag = (text) => nlp.readDoc(text).tokens().out(nlp.its.pos).length;`,
 ];
 
-for (const tool of [await openTagloom(), openWink()]) tokensPerSecond(tool, inDocuments(training, 50));
-
-const rows: string[][] = [];
-for (const [name, texts] of CASES) {
-  /** [pass][tool][run] */
-  const speeds: number[][][] = [0, 1].map(() => [[], []]);
-  for (let run = 0; run < RUNS; run++) {
-    for (const [index, open] of [openTagloom, openWink].entries()) {
-      const tool = await open();
-      tool(training.slice(0, WARM_UP_SENTENCES).join(" "));
-      for (const pass of speeds) pass[index].push(tokensPerSecond(tool, texts));
-    }
-  }
-  for (const [pass, byTool] of speeds.entries()) {
-    const [ours, theirs] = byTool.map(median);
-    rows.push([name, ["first", "second"][pass], millions(ours), millions(theirs), times(ours / theirs)]);
-  }
+function milliseconds(tool: string, file: string): number {
+  const script = `const documents = JSON.parse((await import("node:fs")).readFileSync(${JSON.stringify(file)}));
+    const start = performance.now();
+    ${tool}
+    for (const text of documents) if (tag(text) === 0) throw new Error("nothing was tagged");
+    console.log(performance.now() - start);`;
+  return Number(runProgram(process.execPath, ["--input-type=module"], { input: script }).stdout);
 }
-console.log(markdownTable(["Text", "Pass", "tagloom, tokens/s", "wink-nlp, tokens/s", "Ratio"], rows));
+
+const prose = gunzipSync(readFileSync(corpusPath("english-raw/prose.txt.gz"))).toString();
+const english = await loadLanguage("en");
+
+/** The first `count` tokens, in documents that end at a line's end. */
+function firstDocuments(count: number): string[] {
+  const documents: string[] = [];
+  for (let start = 0, left = count; left > 0; ) {
+    const text = prose.slice(start, prose.indexOf("\n", start + DOCUMENT_LENGTH) + 1);
+    const tokens = tokenize(text, english).flat();
+    documents.push(text.slice(0, tokens[left]?.start));
+    left -= tokens.length;
+    start += text.length;
+  }
+  return documents;
+}
+
+const file = join(scratchFolder(), "documents.json");
+const rows = TOKEN_COUNTS.map((count) => {
+  writeFileSync(file, JSON.stringify(firstDocuments(count)));
+  const turns = Array.from({ length: RUNS }, () => TOOLS.map((tool) => milliseconds(tool, file)));
+  const [ours, theirs] = TOOLS.map((_, tool) => median(turns.map((turn) => turn[tool])));
+  const cells = [ours, theirs].map((time) => `${time.toFixed(0)} ms`);
+  return [count.toLocaleString("en"), ...cells, `${(theirs / ours).toFixed(2)}x`];
+});
+console.log(markdownTable(["Tokens", "tagloom", "wink-nlp", "Ratio"], rows));

@@ -18,6 +18,7 @@ export const SYMBOL = 1 << 6;
 export const DASH = 1 << 7;
 /** It is normalised together with the character before it. */
 export const JOINING = 1 << 8;
+// Bits 9 to 28 are the tokenizer's, in assembly/text/run.ts.
 /** The model's normalisation changes it, even alone. */
 export const RESPELLED = 1 << 29;
 /** One of its cases takes several units or depends on its neighbours, so the table's does not serve. */
@@ -28,6 +29,11 @@ export function propertiesOf(words: WordStore, point: u32): i32 {
   const entry = words.characters + (point << 3);
   if (load<i32>(entry) === 0) describeCharacter(point);
   return load<i32>(entry);
+}
+
+// @inline
+export function addProperties(words: WordStore, point: u32, bits: i32): void {
+  store<i32>(words.characters + (point << 3), propertiesOf(words, point) | bits);
 }
 
 /** The first unit of a described character in the other case. */

@@ -1,14 +1,30 @@
 import { guessConventions } from "../text/conventions.ts";
-import { type TextToken, Tokenizer } from "../text/tokenizer.ts";
+import { type TextToken, Tokenizer } from "../text/prose-tokenizer.ts";
+import { WordStore } from "../words/store.ts";
 import type { LanguagePack } from "./pack.ts";
 
 const NO_PACK = {};
-const tokenizers = new WeakMap<object, Tokenizer>();
+/** Packs share a store, as browsers allow few memories. Each takes a field in it for good, so after this many it is replaced. */
+const MOST_PACKS = 8;
+
+let shared: { words: WordStore; tokenizers: Map<object, Tokenizer> } | undefined;
+
+function tokenizerOf(language?: Pick<LanguagePack, "tokenizer">): Tokenizer {
+  const key = language?.tokenizer ?? NO_PACK;
+  const known = shared?.tokenizers.get(key);
+  if (known) return known;
+  if (!shared || shared.tokenizers.size === MOST_PACKS)
+    shared = { words: new WordStore(), tokenizers: new Map() };
+  const tokenizer = new Tokenizer(shared.words, language?.tokenizer ?? guessConventions());
+  shared.tokenizers.set(key, tokenizer);
+  return tokenizer;
+}
+
+function plainToken(text: string, start: number, end: number): TextToken {
+  return { text, start, end };
+}
 
 /** Splits raw text into sentences of tokens with offsets into it, by a language pack's conventions if given. */
 export function tokenize(text: string, language?: Pick<LanguagePack, "tokenizer">): TextToken[][] {
-  const key = language ?? NO_PACK;
-  const tokenizer = tokenizers.get(key) ?? new Tokenizer(language?.tokenizer ?? guessConventions());
-  tokenizers.set(key, tokenizer);
-  return tokenizer.tokenize(text);
+  return tokenizerOf(language).split(text, () => plainToken);
 }

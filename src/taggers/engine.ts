@@ -34,6 +34,15 @@ export function takesAttributes({ model }: Pick<ModelContents, "model">): boolea
   return "input" in model && model.input === "attributes";
 }
 
+export function checkInputKind(contents: ModelContents, isOfAttributes: boolean): void {
+  if (isOfAttributes === takesAttributes(contents)) return;
+  throw new InputError(
+    isOfAttributes
+      ? "this model takes words, not attributes; give it words"
+      : "this model takes tokens as attributes, not words; give it attributes, or a file in the crfsuite format",
+  );
+}
+
 export class Engine {
   readonly contents: ModelContents;
   readonly words: WordStore;
@@ -106,13 +115,7 @@ export class Engine {
   ): Batch {
     const batch = this.#batch;
     const isOfAttributes = takesAttributes(this.contents);
-    if (hasAttributes(corpus) !== isOfAttributes && corpus.tokens.length > 0) {
-      throw new InputError(
-        isOfAttributes
-          ? "this model takes tokens as attributes, not words; give it attributes, or a file in the crfsuite format"
-          : "this model takes words, not attributes; give it words",
-      );
-    }
+    if (corpus.tokens.length > 0) checkInputKind(this.contents, hasAttributes(corpus));
     const offset = corpus.sentenceStarts[first];
     batch.starts.load(corpus.sentenceStarts.slice(first, end + 1).map((start) => start - offset));
     batch.close(end - first).sentencesBefore = first;

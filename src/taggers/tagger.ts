@@ -10,7 +10,7 @@ import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
 import type { Decoder } from "./model.ts";
 import { writeModel } from "./stored.ts";
-import { type TaggedToken, TextTagger } from "./text-tagger.ts";
+import { type TaggedToken, tagText } from "./text-tagger.ts";
 
 /** A word; or a word and its other columns, or its attributes, for a model that was trained on those. */
 export type Token = string | readonly string[] | AttributeItem;
@@ -33,7 +33,6 @@ export class Tagger {
   readonly contents: ModelContents;
   /** The tags it can give. */
   readonly labels: readonly string[];
-  #textTagger: TextTagger | undefined;
   #blankMarginals: Record<string, number> | undefined;
 
   constructor(contents: ModelContents) {
@@ -88,20 +87,7 @@ export class Tagger {
   tagText(text: string, options: { confidence: true }): (TaggedToken & { confidence: number })[][];
   tagText(text: string, options?: { confidence?: boolean }): TaggedToken[][];
   tagText(text: string, options?: { confidence?: boolean }): TaggedToken[][] {
-    this.#textTagger ??= new TextTagger(this);
-    const sentences = this.#textTagger.tag(text);
-    if (!options?.confidence) return sentences;
-    const { labels } = this;
-    return sentences.map((tokens) => {
-      const rows = this.#decoderWith("marginals").marginals(this.#load(tokens.map(({ text }) => text)));
-      return tokens.map(({ text, tag, start, end }, at) => ({
-        text,
-        tag,
-        start,
-        end,
-        confidence: rows[at * labels.length + labels.indexOf(tag)],
-      }));
-    });
+    return tagText(this, text, options?.confidence ? this.#decoderWith("marginals") : undefined);
   }
 
   /** For each token, every tag's probability given the whole sentence. */

@@ -1,7 +1,10 @@
 import { InputError } from "../errors.ts";
 import { guessConventions } from "../text/conventions.ts";
+import { Tokenizer as ProseTokenizer, type TokenMaker } from "../text/prose-tokenizer.ts";
 import { type TextToken, Tokenizer } from "../text/tokenizer.ts";
 import type { ModelContents } from "./contents.ts";
+import { checkInputKind, type Engine, engineOf } from "./engine.ts";
+import type { Decoder } from "./model.ts";
 import type { Tagger } from "./tagger.ts";
 
 export interface TaggedToken extends TextToken {
@@ -18,30 +21,36 @@ export function tokenizerFor({ model, language, vocabulary }: ModelContents): To
   return new Tokenizer(language?.tokenizer ?? guessConventions(vocabulary?.words));
 }
 
-export class TextTagger {
-  readonly #tagger: Tagger;
-  readonly #tokenizer: Tokenizer;
+const tokenizers = new WeakMap<Engine, ProseTokenizer>();
 
-  constructor(tagger: Tagger) {
-    this.#tagger = tagger;
-    this.#tokenizer = tokenizerFor(tagger.contents);
+/** The tokenizer on an engine's store. It follows the model's language pack or, where that is silent, its vocabulary. */
+export function tokenizerOf(engine: Engine): ProseTokenizer {
+  const { model, language, vocabulary } = engine.contents;
+  checkInputKind(engine.contents, false);
+  if (model.columnCount > 1) {
+    throw new InputError(
+      `this model reads ${model.columnCount} columns for each token, and raw text has only words; give it tokens with their columns`,
+    );
   }
+  const tokenizer =
+    tokenizers.get(engine) ??
+    new ProseTokenizer(engine.words, language?.tokenizer ?? guessConventions(vocabulary?.words));
+  tokenizers.set(engine, tokenizer);
+  return tokenizer;
+}
 
-  tag(text: string): TaggedToken[][] {
-    const { types, tokens, sentenceStarts, starts } = this.#tokenizer.scan(text);
-    const ids = this.#tagger.decode({ types, tokens, sentenceStarts });
-    const { labels } = this.#tagger;
-    const words = types.columns[0];
-    const sentences = new Array<TaggedToken[]>(sentenceStarts.length - 1);
-    for (let sentence = 0, token = 0; sentence < sentences.length; sentence++) {
-      const tagged = new Array<TaggedToken>(sentenceStarts[sentence + 1] - token);
-      for (let index = 0; index < tagged.length; index++, token++) {
-        const word = words[tokens[token]];
-        const start = starts[token];
-        tagged[index] = { text: word, tag: labels[ids[token]], start, end: start + word.length };
-      }
-      sentences[sentence] = tagged;
-    }
-    return sentences;
-  }
+/** With `scorer`, each token also has the probability of its tag. */
+export function tagText(tagger: Tagger, text: string, scorer?: Required<Decoder>): TaggedToken[][] {
+  const engine = engineOf(tagger);
+  const { labels } = tagger;
+  return tokenizerOf(engine).split(text, (batch): TokenMaker<TaggedToken & { confidence?: number }> => {
+    engine.restrict(batch);
+    const rows = scorer?.marginals(batch);
+    const ids = engine.decoder.decode(batch).view;
+    if (!rows) return (text, start, end, token) => ({ text, tag: labels[ids[token]], start, end });
+    return (text, start, end, token) => {
+      const confidence = rows[token * labels.length + ids[token]];
+      return { text, tag: labels[ids[token]], start, end, confidence };
+    };
+  });
 }

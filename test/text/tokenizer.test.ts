@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadLanguage, tokenize } from "../../src/index.ts";
-import { Tokenizer } from "../../src/text/tokenizer.ts";
+import { Tokenizer } from "../../src/text/prose-tokenizer.ts";
+import { WordStore } from "../../src/words/store.ts";
 import { dataPath, hasData } from "../support/data.ts";
 import { readTreebankText, spanF1 } from "../support/treebank-text.ts";
 
@@ -50,10 +51,56 @@ test.each([
   expect(show(text, pack)).toBe(expected);
 });
 
+test.each([
+  ["See p. 12 of vol. 2 for details. I left.", 2, en],
+  ["Read (ch. 3), Figs. 4 and 5, Art. 7, Nr. 9, eq. १ and с. 12 now.", 1, undefined],
+  ["We did it. 20 came. So did I. 30 left. It was on TV. 5 saw it.", 6, en],
+  ["Choose plan b. Then go.", 2, en],
+  ["See p.\n\n12 came.", 2, en],
+  ["वह एक प्रा. लि. कंपनी में है। ठीक है।", 2, hi],
+  ["मंत्री पी. चिदंबरम और बी.सी. राय आए ॥ सुनो", 2, undefined],
+  ["তিনি প্রা. লি. কোম্পানিতে আছেন।", 1, undefined],
+  ["वह आया है. वह गया था. ठीक है.", 3, hi],
+  ["तो आला आहे. तू ये. का? ठीक है।", 4, undefined],
+  [`वह है. ${"और ".repeat(60)}है।`, 2, hi],
+])(
+  "a short word's stop ends a sentence unless what follows shows an abbreviation: %j",
+  (text, count, pack) => {
+    expect(tokenize(text, pack)).toHaveLength(count);
+  },
+);
+
+test.each([
+  ["donʼt Heʼs we‘ll I′m can＇t ʼs", "do nʼt He ʼs we ‘ll I ′m ca n＇t ʼs", en],
+  ["мʼята donʼt", "мʼята donʼt", hi],
+  ["Ｄｒ. Lee, Pro\u00adf. Rao", "Ｄｒ. Lee , Pro\u00adf. Rao", en],
+  ["non‑stop non–stop", "non‑stop non – stop", en],
+  ["e\u0301d. Un Éd. Un", "e\u0301d. Un Éd. Un", { tokenizer: { abbreviations: ["éd."] } }],
+  ["\u095e. अ फ\u093c. अ", "\u095e. अ फ\u093c. अ", { tokenizer: { abbreviations: ["\u095e."] } }],
+  ["എല്\u200d. ക", "എല്\u200d. ക", { tokenizer: { abbreviations: ["എൽ."] } }],
+  ["ΛΟΓΟΣ dame\u0301", "ΛΟΓ ΟΣ da me\u0301", { tokenizer: { clitics: ["ος", "mé"] } }],
+  ["Dámelo", "Dá me lo", { tokenizer: { contractions: ["dá me lo"] } }],
+])("listed words match in any spelling: %j", (text, expected, pack) => {
+  expect(show(text, pack)).toBe(expected);
+});
+
+test("every character that JavaScript calls white space, and no other, parts two words", () => {
+  const characters = Array.from({ length: 0xffff }, (_, unit) => String.fromCharCode(unit));
+  const text = characters.map((character) => `a${character}`).join("");
+  const kept = tokenize(text).flatMap((tokens) => tokens.map((token) => token.text));
+  expect(kept.join("")).toBe(text.replace(/\s/g, ""));
+});
+
+test("any number of packs keep their own rules", () => {
+  const packs = Array.from({ length: 150 }, (_, index) => ({ tokenizer: { units: [`u${index}`] } }));
+  for (const [index, pack] of packs.entries())
+    expect(show(`1u${index} 1u${index + 1}`, pack)).toBe(`1 u${index} 1u${index + 1}`);
+});
+
 const PARTS = [
   ..." \n\r\t\u00a0\u2029.,!?|।॥۔…\"'’”()-/@:#&_a1Iक१्\u200d\u200c😀🇮".match(/./gsu),
   ...["\ud800", "\udc00", "\0", " ", " ", ". ", "\r\n", "\n\n", "The", "word", "Dr.", "n't", "'s", "cannot"],
-  ...["http://", "a.com", "U.S.", ":)", "5kg", "İ", "No."],
+  ...["http://", "a.com", "U.S.", ":)", "5kg", "İ", "No.", "p. ", "लि. ", "है। "],
 ];
 const texts = fc.oneof(
   fc.array(fc.constantFrom(...PARTS), { maxLength: 80, size: "max" }).map((parts) => parts.join("")),
@@ -93,46 +140,65 @@ test("no token starts inside a character, or with a mark that could have stayed 
   );
 });
 
-function shifted(sentences, by) {
-  return sentences.map((tokens) =>
-    tokens.map(({ text, start, end }) => ({ text, start: start + by, end: end + by })),
-  );
+/** The sentences of some bytes, as a stream reads them. */
+function scanned(tokenizer, bytes) {
+  const starts = [...tokenizer.scan(bytes).sentenceStarts];
+  const wordAt = (token) => bytes.subarray(...tokenizer.placeOf(token)).toString();
+  return starts
+    .slice(1)
+    .map((end, at) => Array.from({ length: end - starts[at] }, (_, index) => wordAt(starts[at] + index)));
 }
 
-test("cutting where safeCut says changes nothing, whatever excerpt it saw", () => {
-  const tokenizer = new Tokenizer(en.tokenizer);
+test("cutting after the finished sentences changes nothing, whatever text comes next", () => {
+  const tokenizer = new Tokenizer(new WordStore(), en.tokenizer);
   let cuts = 0;
   fc.assert(
-    fc.property(texts, fc.nat(20), fc.nat(20), (text, from, trimmed) => {
-      const found = tokenizer.safeCut(text.slice(from, Math.max(0, text.length - trimmed)));
-      if (found === 0) return;
-      cuts++;
-      const cut = from + found;
-      const apart = [
-        ...tokenizer.tokenize(text.slice(0, cut)),
-        ...shifted(tokenizer.tokenize(text.slice(cut)), cut),
-      ];
-      expect(apart).toEqual(tokenizer.tokenize(text));
+    fc.property(texts, fc.constantFrom(" ", "\n"), texts, (first, space, second) => {
+      tokenizer.scan(Buffer.from(first + space));
+      const cut = tokenizer.finishedLength;
+      if (cut > 0) cuts++;
+      const whole = Buffer.from(first + space + second);
+      const apart = [whole.subarray(0, cut), whole.subarray(cut)].flatMap((part) => scanned(tokenizer, part));
+      expect(apart).toEqual(scanned(tokenizer, whole));
     }),
     RUNS,
   );
   expect(cuts).toBeGreaterThan(100);
 });
 
-test("a long text is cut as its paragraphs are, wherever the kernel's windows fall", () => {
-  const paragraph = "Dr. Lee can't\r\ngo. वह गया। ok\r\n\r\n";
+test("the lines that are written hold each token and its tag", () => {
+  const words = new WordStore();
+  const tokenizer = new Tokenizer(words, en.tokenizer);
+  const tags = ["/N", "/संज्ञा-व्यक्तिवाचक"];
+  fc.assert(
+    fc.property(texts, (text) => {
+      const sentences = scanned(tokenizer, Buffer.from(text));
+      const labels = words.arena.copy(Int32Array.from(sentences.flat(), (word) => word.length % 2));
+      const lines = sentences.map(
+        (tokens) => `${tokens.map((word) => word + tags[word.length % 2]).join(" ")}\n`,
+      );
+      expect(Buffer.from(tokenizer.writeLines(labels, tags)).toString()).toBe(lines.join(""));
+      expect(tokenizer.lineCount).toBe(text.split(/\r{0,2}\n|\r/).length - 1);
+    }),
+    RUNS,
+  );
+});
+
+test("a long text is cut as its paragraphs are, wherever the windows fall", () => {
+  const paragraph = "Dr. Lee can't\r\ngo. वह लि. गया। 😀\ud800 ok\r\n\r\n";
   for (let padding = 0; padding < paragraph.length; padding++) {
     const expected = Array(600).fill(show(paragraph, en)).join(" ¶ ");
     expect(show(" ".repeat(padding) + paragraph.repeat(600), en)).toBe(expected);
   }
 });
 
-test("the cache starts afresh without changing results", () => {
-  const tokenizer = new Tokenizer();
-  const before = tokenizer.tokenize("One, two. Three!");
-  const { types } = tokenizer.scan(Array.from({ length: 210_000 }, (_, index) => `w${index}`).join(" "));
-  expect(tokenizer.scan("x").types).not.toBe(types);
-  expect(tokenizer.tokenize("One, two. Three!")).toEqual(before);
+test("results are the same after the store is cleared", () => {
+  const words = new WordStore();
+  const tokenizer = new Tokenizer(words);
+  const before = scanned(tokenizer, Buffer.from("One, two. Three!"));
+  words.clear();
+  scanned(tokenizer, Buffer.from("(other) words"));
+  expect(scanned(tokenizer, Buffer.from("One, two. Three!"))).toEqual(before);
 });
 
 // A quadratic rule would need some 10^10 steps for each of these.
@@ -155,10 +221,13 @@ test.each([
   "\r",
   "a_",
   ":)",
-])("finishes on %j repeated without a space", (part) => {
+  "\u0301",
+  ". ",
+  "लि. ",
+])("finishes on %j repeated", (part) => {
   const text = part.repeat(150_000 / part.length + 1);
-  const { types, tokens } = new Tokenizer(en.tokenizer).scan(text);
-  expect(tokens.reduce((sum, type) => sum + types.columns[0][type].length, 0)).toBe(text.trim().length);
+  const tokens = tokenize(text, en).flat();
+  expect(tokens.reduce((sum, token) => sum + token.text.length, 0)).toBe(text.replace(/\s/g, "").length);
 });
 
 describe.skipIf(!hasData)("against the treebanks' own tokens", () => {

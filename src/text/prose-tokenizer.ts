@@ -1,0 +1,199 @@
+/** Raw text to the store's batch, with each token's place. The rules are in assembly/text. */
+import { InputError } from "../errors.ts";
+import { structs } from "../generated/words.ts";
+import type { Region, Struct } from "../runtime/arena.ts";
+import { Batch } from "../words/batch.ts";
+import { Kind, type WordStore } from "../words/store.ts";
+import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
+import { listsOf, PATTERNS } from "./questions.ts";
+import { tokenBitsOf } from "./token-classes.ts";
+
+export interface TextToken {
+  text: string;
+  /** In UTF-16 code units, so that `slice(start, end)` of the original gives `text`. */
+  start: number;
+  end: number;
+}
+
+/** `index` is the token's place in the batch. */
+export type TokenMaker<Token> = (text: string, start: number, end: number, index: number) => Token;
+
+/** A string is taken in windows of about this many units, which stay in the processor's cache. */
+const WINDOW = 2 ** 14;
+const WINDOW_END = /\s|$/g;
+/** The runs that are looked up together. */
+const RUNS_AT_ONCE = 256;
+/** The spaces that `findRuns` needs after the text, and twice the further runs that it may find. */
+const PADDING = 48;
+/** The ending at the start of a text, which opens a sentence whatever follows. */
+const BREAK = 5;
+
+export class Tokenizer {
+  readonly #words: WordStore;
+  readonly #batch: Batch;
+  readonly #scan: Struct<keyof typeof structs.Scan.fields>;
+  readonly #encoder = new TextEncoder();
+  /** The last scan's UTF-8, and [token] → its start and end addresses there. */
+  readonly #text: Region<Uint8Array>;
+  readonly #places: Region<Int32Array>;
+  /** [run] → start and end, and [run] → word. */
+  readonly #bounds: Region<Int32Array>;
+  readonly #ids: number;
+  readonly #tags: Region<Int32Array>;
+  readonly #output: Region<Uint8Array>;
+  #length = 0;
+  /** How many of the last scan's sentences are finished, whatever text comes next. */
+  #finishedCount = 0;
+
+  /** It adds a field to the store. */
+  constructor(words: WordStore, given: Partial<Conventions> = {}) {
+    const { arena } = words;
+    const stated = Object.entries(given).filter(([, list]) => list !== undefined);
+    const conventions: Conventions = { ...DEFAULT_CONVENTIONS, ...Object.fromEntries(stated) };
+    const run = arena.struct(structs.Run);
+    const { answers, filter, longestClitic } = listsOf(conventions, () => run.get("at"));
+    const [questions] = answers.map((answer) => words.addQuestion(answer));
+    let told = "";
+    for (const endOf of PATTERNS) {
+      words.addQuestion((text) => {
+        told = text || told;
+        return endOf(told, run.get("at"));
+      });
+    }
+    words.addQuestion(tokenBitsOf);
+    run.set({ words, questions, filter: arena.copy(filter), longestClitic });
+    this.#words = words;
+    this.#batch = words.shared(Batch);
+    this.#scan = arena.struct(structs.Scan, { run, field: words.addField() });
+    this.#text = arena.region(Uint8Array);
+    this.#places = arena.region(Int32Array);
+    this.#bounds = arena.region(Int32Array, 2 * RUNS_AT_ONCE + PADDING);
+    this.#ids = arena.allocate(4 * (RUNS_AT_ONCE + PADDING));
+    this.#tags = arena.region(Int32Array);
+    this.#output = arena.region(Uint8Array);
+  }
+
+  /** Sentences of tokens, none empty. `prepare` is given the batch of each window, and says how to make its tokens. */
+  split<Token>(text: string, prepare: (batch: Batch) => TokenMaker<Token>): Token[][] {
+    if (typeof text !== "string")
+      throw new InputError("raw text must be a string; use tag for a list of tokens");
+    const sentences: Token[][] = [];
+    for (let from = 0, size = WINDOW; from < text.length; ) {
+      WINDOW_END.lastIndex = Math.min(from + size, text.length);
+      WINDOW_END.test(text);
+      const to = WINDOW_END.lastIndex;
+      // A lone surrogate becomes U+FFFD, which is one unit too.
+      const { written } = this.#encoder.encodeInto(
+        text.slice(from, to),
+        this.#text.reserve(3 * (to - from) + PADDING).view,
+      );
+      const batch = this.#fill(written, false);
+      const { tokenCount, sentenceCount } = batch;
+      const count = to === text.length ? sentenceCount : this.#finishedCount;
+      size = count === 0 && tokenCount > 0 ? 2 * (to - from) : WINDOW;
+      this.#words.kernels.countUnits(this.#text.pointer, this.#places.pointer, tokenCount);
+      if (count > 0) this.#addSentences(sentences, text, from, prepare(batch.close(count)));
+      // The unfinished sentence is read again with the next window.
+      from = count === sentenceCount ? to : from + this.#places.view[2 * batch.starts.view[count]];
+    }
+    return sentences;
+  }
+
+  #addSentences<Token>(sentences: Token[][], text: string, from: number, make: TokenMaker<Token>): void {
+    const places = this.#places.view;
+    const starts = this.#batch.starts.view;
+    for (let sentence = 1, token = 0; sentence <= this.#batch.sentenceCount; sentence++) {
+      const tokens = new Array<Token>(starts[sentence] - token);
+      for (let index = 0; index < tokens.length; index++, token++) {
+        const start = from + places[2 * token];
+        const end = from + places[2 * token + 1];
+        tokens[index] = make(text.slice(start, end), start, end, token);
+      }
+      sentences.push(tokens);
+    }
+  }
+
+  /** Fills the batch from valid UTF-8, in which a line that ends in a stop ends its sentence. */
+  scan(bytes: Uint8Array): Batch {
+    this.#text.reserve(bytes.length + PADDING).view.set(bytes);
+    return this.#fill(bytes.length, true);
+  }
+
+  /** The line ends in the last scan. */
+  get lineCount(): number {
+    return this.#scan.get("lineCount");
+  }
+
+  /** The offset of the first sentence in the last scan that further text might change, or else the scan's length. */
+  get finishedLength(): number {
+    const count = this.#finishedCount;
+    return count === this.#batch.sentenceCount
+      ? this.#length
+      : this.placeOf(this.#batch.starts.view[count])[0];
+  }
+
+  /** Where a token of the last scan starts and ends. */
+  placeOf(token: number): [start: number, end: number] {
+    const places = this.#places.view;
+    return [(places[2 * token] - this.#text.pointer) | 0, (places[2 * token + 1] - this.#text.pointer) | 0];
+  }
+
+  /** A line for each sentence of the last scan, with `tags[label]` after each token. The bytes last until the store is next used. */
+  writeLines(labels: Region<Int32Array>, tags: readonly string[]): Uint8Array {
+    const { starts, sentenceCount, tokenCount } = this.#batch;
+    const spaced = tags.map((tag) => `${tag} `);
+    const longest = spaced.reduce((most, tag) => Math.max(most, tag.length), 0);
+    this.#words.intern(spaced, this.#tags.reserve(tags.length).pointer, 1, Kind.verbatim);
+    const { pointer } = this.#output.reserve(this.#length + 3 * longest * tokenCount);
+    const end = this.#words.kernels.writeTaggedLines(
+      this.#places.pointer,
+      starts.pointer,
+      sentenceCount,
+      labels.pointer,
+      this.#tags.pointer,
+      pointer,
+    );
+    return this.#output.view.subarray(0, (end - pointer) >>> 0);
+  }
+
+  #fill(length: number, isByLine: boolean): Batch {
+    const { kernels } = this.#words;
+    const { words, starts } = this.#batch;
+    const scan = this.#scan;
+    const places = this.#places;
+    const bounds = this.#bounds;
+    let at = this.#text.pointer;
+    const end = at + length;
+    this.#words.trim();
+    this.#text.view.fill(0x20, length, length + PADDING);
+    scan.set({
+      isByLine: Number(isByLine),
+      at,
+      tokenCount: 0,
+      sentenceCount: 0,
+      lineCount: 0,
+      ending: BREAK,
+    });
+    for (let count = RUNS_AT_ONCE, tokenCount = 0; count >= RUNS_AT_ONCE; ) {
+      count = kernels.findRuns(at, end, bounds.pointer, RUNS_AT_ONCE);
+      const next = count > 0 ? bounds.view[2 * count - 1] >>> 0 : at;
+      // At most, every byte is a token and a sentence.
+      words.reserve(tokenCount + next - at);
+      places.reserve(2 * (tokenCount + next - at));
+      starts.reserve(scan.get("sentenceCount") + next - at + 1);
+      tokenCount = kernels.addRuns(
+        scan.pointer,
+        bounds.pointer,
+        count,
+        this.#ids,
+        words.pointer,
+        places.pointer,
+        starts.pointer,
+      );
+      at = next;
+    }
+    this.#length = length;
+    this.#finishedCount = kernels.closeScan(scan.pointer, end, places.pointer, starts.pointer);
+    return this.#batch.close(scan.get("sentenceCount"));
+  }
+}
