@@ -8,24 +8,18 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { selectSentences, sentenceCount } from "../src/corpus/corpus.ts";
-import { normalizeCorpus } from "../src/corpus/normalized.ts";
+import { selectSentences } from "../src/corpus/corpus.ts";
 import { dealFolds } from "../src/evaluation/splits.ts";
 import { WORD_TEMPLATES } from "../src/features/default-templates.ts";
-import { BUILT_IN_FUNCTIONS } from "../src/features/functions.ts";
-import { parseTemplates } from "../src/features/templates.ts";
-import { type Corpus, evaluate, load, train } from "../src/index.ts";
+import { type Corpus, evaluate, load, type TrainOptions, train } from "../src/index.ts";
 import { readCorpus } from "../src/node/index.ts";
-import type { ModelContents } from "../src/taggers/contents.ts";
-import type { CrfModel } from "../src/taggers/crf/model.ts";
-import { trainWithMargin } from "../src/taggers/hybrid/margin-trainer.ts";
 import { writeModel } from "../src/taggers/stored.ts";
 
 interface Recipe {
   training: string;
   /** Without test files, accuracy is measured by cross-validation. */
   tests?: string[];
-  train(corpus: Corpus): Promise<ModelContents>;
+  options: TrainOptions;
   credit: string;
 }
 
@@ -36,49 +30,27 @@ UshapeAfter:%shape[0,0] %shape[1,0]
 Uending2+2:%lower.suffix[2,0,2]
 `;
 
-/**
- * `en` must open and tag as fast as can be, so it is a plain CRF with few weights. It is trained as the hybrid
- * tagger's is, which recovers most of that tagger's accuracy.
- */
-async function trainEnglish(corpus: Corpus): Promise<ModelContents> {
-  const { vocabulary, normalization, language } = (await train(corpus, { tagger: "baseline", lang: "en" }))
-    .contents;
-  const labels = corpus.labelNames;
-  const templates = parseTemplates(ENGLISH_TEMPLATES, 1, BUILT_IN_FUNCTIONS);
-  const input = { ...normalizeCorpus(corpus), labelCount: labels.length };
-  const options = { margin: 5, dropout: 0.2, maxPasses: 8, leastWeight: 0.22 };
-  const context = { seed: 1, report: () => {} };
-  const runs = new Array(8).fill(templates);
-  const { chain, figures } = trainWithMargin(
-    templates,
-    runs,
-    { ...input, streams: [input] },
-    options,
-    context,
-    BUILT_IN_FUNCTIONS,
-  );
-  const model: CrfModel = { kind: "crf", labels, columnCount: 1, ...chain };
-  const size = { sentences: sentenceCount(corpus), tokens: corpus.tokens.length };
-  return {
-    model,
-    normalization,
-    vocabulary,
-    language,
-    training: { tagger: "crf", ...options, ...size, ...figures },
-  };
-}
-
 const RECIPES: Record<string, Recipe> = {
   en: {
     training: "english-conllu/en_ewt-ud-train.conllu",
     tests: ["english-conllu/en_ewt-ud-dev.conllu", "english-conllu/en_ewt-ud-test.conllu"],
-    train: trainEnglish,
+    // It must open and tag as fast as can be, so it is a plain CRF with few weights.
+    options: {
+      lang: "en",
+      template: ENGLISH_TEMPLATES,
+      algorithm: "margin",
+      margin: 5,
+      dropout: 0.2,
+      maxPasses: 8,
+      runs: 8,
+      minWeight: 0.22,
+    },
     credit:
       "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others. CC BY-SA 4.0.",
   },
   hi: {
     training: "hindi-pud/hi_pud-ud-test.conllu",
-    train: async (corpus) => (await train(corpus, { lang: "hi" })).contents,
+    options: { lang: "hi" },
     credit: "Trained on UD Hindi-PUD, annotated by Uszkoreit, Macketanz, Burchardt and others. CC BY-SA 3.0.",
   },
 };
@@ -89,7 +61,7 @@ const read = (path: string): Promise<Corpus> =>
   readCorpus(join(process.env.TAGLOOM_DATA ?? "", "corpora", path));
 
 async function build(corpus: Corpus, recipe: Recipe): Promise<Uint8Array> {
-  return writeModel({ ...(await recipe.train(corpus)), credit: recipe.credit });
+  return writeModel({ ...(await train(corpus, recipe.options)).contents, credit: recipe.credit });
 }
 
 async function crossValidate(corpus: Corpus, recipe: Recipe): Promise<number> {

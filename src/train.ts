@@ -1,4 +1,5 @@
 import { type AnyCorpusInput, toAnyCorpus } from "./corpus/attribute-corpus.ts";
+import { threadsFor } from "./runtime/team.ts";
 import { usableThreads, withThreads } from "./runtime/with-threads.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
 import type { ModelContents } from "./taggers/contents.ts";
@@ -8,9 +9,6 @@ import type { TrainingRequest } from "./taggers/training-job.ts";
 
 export type TrainOptions = ModelOptions & RunOptions & { lexicon?: Lexicon };
 
-/** A thread is worth starting for each this many tokens. */
-const TOKENS_PER_THREAD = 5000;
-
 /** Trains a tagger in worker threads, leaving the caller's event loop free. */
 export async function train(input: AnyCorpusInput, options: TrainOptions = {}): Promise<Tagger> {
   const { lexicon, threads, onProgress, signal, ...rest } = options;
@@ -18,7 +16,7 @@ export async function train(input: AnyCorpusInput, options: TrainOptions = {}): 
   const request: TrainingRequest = {
     corpus,
     options: await toFitOptions(rest),
-    threads: Math.min(usableThreads(threads), 1 + Math.floor(corpus.tokens.length / TOKENS_PER_THREAD)),
+    threads: Math.min(usableThreads(threads), threadsFor(corpus.tokens.length)),
   };
   const tagger = new Tagger(
     await withThreads(1, signal, ([thread]) =>

@@ -3,10 +3,21 @@ import { ownerPort } from "#platform";
 import { assist } from "./runtime/team.ts";
 import { serve } from "./runtime/thread.ts";
 
+const trainers = (): Promise<typeof import("./taggers/training-job.ts")> =>
+  import("./taggers/training-job.ts");
+
 serve(ownerPort(), {
-  prepare: async () => () => {},
+  async prepare() {
+    await trainers();
+    return () => {};
+  },
   assist: async () => assist,
-  train: async () => (await import("./taggers/training-job.ts")).trainInWorker,
+  train: async () => (await trainers()).trainInWorker,
+  jackknife: async () => (await trainers()).describeFoldsInWorker,
+  async descend() {
+    const { descendRuns } = await import("./training/margin.ts");
+    return (request) => descendRuns(request);
+  },
   tag: async () => (await import("./formats/streaming/tagging-job.ts")).tagInWorker,
   trial: async () => (await import("./evaluation/trial-job.ts")).runTrial,
 });

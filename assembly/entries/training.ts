@@ -7,6 +7,6 @@ export {
   spreadWeights,
   sumRows,
 } from "../training/pass";
-export { predictSentence } from "../training/predict";
+export { predictSegment } from "../training/predict";
 export { joinLists } from "../training/problem";
 export { acceptStep, formDirection, takeStep } from "../training/quasi-newton";

@@ -1,14 +1,27 @@
 /**
- * Stochastic gradient descent on the padded rows, one sentence at a time and on one thread.
+ * Stochastic gradient descent on the padded rows, one segment at a time and on one thread.
  *
  * Most tokens are soon tagged with near certainty. One whose residual is smaller than `smallResidual` is applied
  * with a probability in proportion to its size and scaled up to match, which leaves the expected step the same.
+ *
+ * Three settings aim it at accuracy on new text, and no longer at the likelihood's minimum:
+ *
+ *   margin   the gold label's score is lowered by a constant, so training goes on until it leads by that much
+ *            (softmax-margin; Gimpel and Smith, 2010)
+ *   dropout  each attribute of a token is hidden with some probability, so that none is relied on alone
+ *   history  a row's step is rate / √(1 + the squared residuals it has met), as in AdaGrad
  */
 import { cellOf } from "../lattice/lattice";
-import { addScaled, multiplyAdd } from "../runtime/vector";
-import { joinLists, Problem, workspaceOf } from "./problem";
+import { byteOffsetOf } from "../lattice/rows";
+import { addScaled, addTo, multiplyAdd } from "../runtime/vector";
+import { loadSegment, Problem, Workspace, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
-import { flushTransitions, refreshFactors, scoreSentence, sentenceLoss, TransitionTarget } from "./sentence";
+import { flushTransitions, refreshFactors, scoreSegment, sentenceLoss, TransitionTarget } from "./sentence";
+
+/** What a squared residual of 1 adds to a row's history. */
+const AGEING: f32 = 0.2;
+const MULTIPLIER: u32 = 1664525;
+const INCREMENT: u32 = 1013904223;
 
 @unmanaged
 export class Descent {
@@ -17,31 +30,99 @@ export class Descent {
   mask: usize;
   /** f32 beside each reference, if there are values: the step that the attribute takes for a residual of 1. */
   stepFactors: usize;
+  /** f32, laid out like the weights, or 0 for one common rate. A row's first cell sums its squared residuals. */
+  history: usize;
+  /** f32 scratch, beside one segment's references. */
+  steps: usize;
   rate: f32;
   transitionRate: f32;
   smallResidual: f32;
+  margin: f32;
+  dropout: f32;
   random: u32;
 }
 
-/** Steps over `count` sentences listed in `order`, updating the transitions once at the end. Gives their loss. */
+// @inline
+function nextRandom(descent: Descent): u32 {
+  descent.random = descent.random * MULTIPLIER + INCREMENT;
+  return descent.random;
+}
+
+/** Empties references at random. Each lane leaps four draws at a time, and the last may run past the end. */
+function dropReferences(descent: Descent, references: usize, count: i32): void {
+  const thresholds = i32x4.splat(<u32>(descent.dropout * 4294967296.0));
+  const multipliers = i32x4.splat(MULTIPLIER * MULTIPLIER * MULTIPLIER * MULTIPLIER);
+  const increments = i32x4.splat(INCREMENT * (MULTIPLIER * MULTIPLIER + 1) * (MULTIPLIER + 1));
+  let draws = i32x4(nextRandom(descent), nextRandom(descent), nextRandom(descent), nextRandom(descent));
+  for (const end = references + (count << 2); references < end; references += 16) {
+    v128.store(references, v128.and(v128.load(references), i32x4.ge_u(draws, thresholds)));
+    draws = i32x4.add(i32x4.mul(draws, multipliers), increments);
+  }
+  descent.random = i32x4.extract_lane(draws, 0);
+}
+
+/** The probability that lies on wrong labels: the gold label's residual or, without one, half of all residuals. */
+// @inline
+function residualOf(residuals: usize, rowBytes: usize, label: i32): f32 {
+  if (label >= 0) return abs(load<f32>(residuals + (label << 2)));
+  let sum: f32 = 0;
+  for (let at: usize = 0; at < rowBytes; at += 4) sum += abs(load<f32>(residuals + at));
+  return sum / 2;
+}
+
+/** Ages the rows of the token whose bounds are at `starts`, and sets their steps. */
+function setSteps(descent: Descent, references: usize, starts: usize, factors: usize, age: f32): void {
+  for (let at = load<u32>(starts) << 2; at < load<u32>(starts, 4) << 2; at += 4) {
+    const reference = load<u32>(references + at);
+    if (reference === 0) continue;
+    const history = descent.history + byteOffsetOf(reference);
+    addTo(history, age);
+    store<f32>(
+      descent.steps + at,
+      (factors ? load<f32>(factors + at) : 1) / sqrt<f32>(1 + load<f32>(history)),
+    );
+  }
+}
+
+/** Moves the label weights against the residuals of a segment, which are in the lattice's marginals. */
+function stepLabels(descent: Descent, workspace: Workspace, first: i32, length: i32): void {
+  const rows = workspace.rows;
+  const references = workspace.references;
+  const factors = descent.stepFactors ? descent.stepFactors + workspace.valueOffset : 0;
+  const steps = descent.history ? descent.steps : factors;
+  for (let token = 0; token < length; token++) {
+    const starts = workspace.starts + (token << 2);
+    const row = cellOf(workspace.lattice, workspace.lattice.marginals, token, 0);
+    const residual = residualOf(row, rows.rowBytes, load<i32>(descent.problem.gold + ((first + token) << 2)));
+    const chance = min<f32>(1, residual / descent.smallResidual);
+    if (!(<f32>(nextRandom(descent) >> 8) < chance * 16777216) || chance < 0.0001) continue;
+    addScaled(row, row, -descent.rate / chance - 1, rows.rowBytes);
+    if (descent.history)
+      setSteps(descent, references, starts, factors, (AGEING * residual * residual) / chance);
+    if (steps) scatterValuedItems<f32>(rows, references, steps, starts, 1, row, rows.weights, descent.mask);
+    else scatterItems<f32>(rows, references, starts, 1, row, rows.weights, descent.mask);
+  }
+}
+
+/** Steps over `count` segments listed in `order`, updating the transitions once at the end. Gives their loss. */
 export function descend(descent: Descent, order: usize, count: i32): f64 {
   const problem = descent.problem;
   const workspace = workspaceOf(problem, 0);
-  const rows = workspace.rows;
+  const lattice = workspace.lattice;
   let loss: f64 = 0;
   refreshFactors(problem, workspace);
-  for (let index = 0; index < count; index++) {
-    const bounds = problem.sentenceStarts + (load<i32>(order + (index << 2)) << 2);
+  for (const end = order + (count << 2); order < end; order += 4) {
+    const bounds = problem.segmentStarts + (load<i32>(order) << 2);
     const first = load<i32>(bounds);
     const length = load<i32>(bounds, 4) - first;
-    let references = problem.lists.references;
-    let starts = problem.lists.starts + (first << 2);
-    if (problem.listOfToken) {
-      references = workspace.references;
-      starts = workspace.starts;
-      joinLists(problem, problem.lists, first, first + length, starts, references);
+    loadSegment(problem, workspace, first, length);
+    if (descent.dropout > 0)
+      dropReferences(descent, workspace.references, load<i32>(workspace.starts + (length << 2)));
+    scoreSegment(problem, workspace, first, length);
+    for (let token = 0; descent.margin > 0 && token < length; token++) {
+      const label = load<i32>(problem.gold + ((first + token) << 2));
+      if (label >= 0) addTo(cellOf(lattice, lattice.scores, token, label), -descent.margin);
     }
-    scoreSentence(problem, workspace, references, starts, first, length);
     loss += sentenceLoss(
       problem,
       workspace,
@@ -50,46 +131,22 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
       TransitionTarget.WEIGHTS,
       -descent.transitionRate,
     );
-
-    // A sentence's steps are all taken from one point, so a very long one must take shorter steps.
-    const rate = descent.rate * min<f32>(1, 200 / <f32>length);
-    for (let token = 0; token < length; token++, starts += 4) {
-      const row = cellOf(workspace.lattice, workspace.lattice.marginals, token, 0);
-      const label = load<i32>(problem.gold + ((first + token) << 2));
-      const chance: f32 =
-        label < 0 ? 1 : min<f32>(1, abs(load<f32>(row + (label << 2))) / descent.smallResidual);
-      descent.random = descent.random * 1664525 + 1013904223;
-      if (!(<f32>(descent.random >> 8) < chance * 16777216) || chance < 0.0001) continue;
-      addScaled(row, row, -rate / chance - 1, rows.rowBytes);
-      if (problem.values)
-        scatterValuedItems<f32>(
-          rows,
-          references,
-          descent.stepFactors,
-          starts,
-          1,
-          row,
-          rows.weights,
-          descent.mask,
-        );
-      else scatterItems<f32>(rows, references, starts, 1, row, rows.weights, descent.mask);
-    }
+    stepLabels(descent, workspace, first, length);
   }
-  if (!workspace.lattice.edgeStep)
-    flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);
+  if (!lattice.edgeStep) flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);
   problem.version++;
   return loss;
 }
 
 /**
- * The penalties' share of some steps, for the weights from byte `first` to `end`: each moves `threshold` towards 0
- * and is multiplied by `decay`. Then `share` of it is added to the running average. Both arrays keep the labels
- * of the sparse rows, which lie outside the mask.
+ * The penalties' share of some steps, for the weights up to byte `end`: each moves `threshold` towards
+ * its `centre`, or 0 without one, and what distance is left is multiplied by `decay`. Then `share` of it is added to
+ * the running average. Both arrays keep the labels of the sparse rows, which lie outside the mask.
  */
 export function shrinkWeights(
   descent: Descent,
+  centre: usize,
   average: usize,
-  first: usize,
   end: usize,
   threshold: f32,
   decay: f32,
@@ -101,11 +158,13 @@ export function shrinkWeights(
   const negated = f32x4.neg(thresholds);
   const decays = f32x4.splat(decay);
   const shares = f32x4.splat(share);
-  for (let at = first; at < end; at += 16) {
+  for (let at: usize = 0; at < end; at += 16) {
     const mask = v128.load(masks + at);
     const cells = v128.load(weights + at);
-    const values = v128.and(cells, mask);
-    const shrunk = f32x4.mul(f32x4.sub(values, f32x4.pmin(f32x4.pmax(values, negated), thresholds)), decays);
+    const centres = centre ? v128.and(v128.load(centre + at), mask) : f32x4.splat(0);
+    const changes = f32x4.sub(v128.and(cells, mask), centres);
+    const left = f32x4.sub(changes, f32x4.pmin(f32x4.pmax(changes, negated), thresholds));
+    const shrunk = multiplyAdd(centres, left, decays);
     v128.store(weights + at, v128.bitselect(shrunk, cells, mask));
     if (share === 0) continue;
     v128.store(

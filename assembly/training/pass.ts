@@ -12,7 +12,7 @@ import { scoreItems } from "../lattice/rows";
 import { horizontalSum } from "../runtime/vector";
 import { Problem, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
-import { flushTransitions, refreshFactors, scoreSentence, sentenceLoss, TransitionTarget } from "./sentence";
+import { flushTransitions, refreshFactors, scoreTokens, sentenceLoss, TransitionTarget } from "./sentence";
 
 export enum Goal {
   LOSS,
@@ -128,7 +128,7 @@ export function passSentences(pass: Pass, batch: i32, thread: i32): void {
     const length = load<i32>(problem.sentenceStarts + (sentence << 2), 4) - first;
     const starts = problem.tokens.starts + (first << 2);
     const bytes = <usize>length * workspace.rows.rowBytes;
-    scoreSentence(problem, workspace, references, starts, first, length);
+    scoreTokens(problem, workspace, references, problem.values, starts, first, length);
     loss += sentenceLoss(problem, workspace, first, length, target, pass.unit);
     if (pass.countsErrors) {
       const errors = countErrors(problem, workspace.lattice, first, length);

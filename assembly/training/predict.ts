@@ -1,11 +1,11 @@
-/** Viterbi on a training sentence with the weights as they stand, for the trainers that learn from mistakes. */
+/** Viterbi on a segment with the weights as they stand, for the optimisers that learn from mistakes. */
 import { cellOf, loadTransitions } from "../lattice/lattice";
 import { viterbi } from "../lattice/viterbi";
-import { joinLists, Problem, workspaceOf } from "./problem";
-import { scoreSentence } from "./sentence";
+import { loadSegment, Problem, workspaceOf } from "./problem";
+import { scoreSegment } from "./sentence";
 
 /** Writes the best path to `path`, i32 [length]: of all paths or, if `mustAgree`, of those with the gold labels. */
-export function predictSentence(
+export function predictSegment(
   problem: Problem,
   first: i32,
   length: i32,
@@ -14,13 +14,8 @@ export function predictSentence(
 ): void {
   const workspace = workspaceOf(problem, 0);
   const lattice = workspace.lattice;
-  if (problem.listOfToken) {
-    joinLists(problem, problem.lists, first, first + length, workspace.starts, workspace.references);
-    scoreSentence(problem, workspace, workspace.references, workspace.starts, first, length);
-  } else {
-    const starts = problem.lists.starts + (first << 2);
-    scoreSentence(problem, workspace, problem.lists.references, starts, first, length);
-  }
+  loadSegment(problem, workspace, first, length);
+  scoreSegment(problem, workspace, first, length);
   if (workspace.version !== problem.version && !lattice.edgeStep) {
     workspace.version = problem.version;
     loadTransitions(lattice, 0);

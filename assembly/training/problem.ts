@@ -12,9 +12,10 @@ export class Workspace {
   residuals: usize;
   /** i32, laid out like the weights: this thread's share of the gradient. */
   gradient: usize;
-  /** One sentence's references, for the online trainers. */
+  /** One segment's references, for the online optimisers, and the byte offset of their values, if any. */
   starts: usize;
   references: usize;
+  valueOffset: usize;
   /** The problem's `version` when the lattice's factors were loaded. */
   version: i32;
 }
@@ -28,12 +29,13 @@ export class Lists {
 
 @unmanaged
 export class Problem {
-  /** i32 [sentence + 1] → token. */
+  /** i32 [sentence + 1] and [segment + 1] → token. */
   sentenceStarts: usize;
+  segmentStarts: usize;
   /** i32 [token] → label, or -1. */
   gold: usize;
 
-  /** A token's attributes are those of `slots` lists, i32 [token][slots]. If this is 0, list i is token i's. */
+  /** A token's attributes are those of `slots` lists, i32 [token][slots]. */
   listOfToken: usize;
   slots: i32;
   lists: Lists;
@@ -101,4 +103,11 @@ export function joinLists(
     starts += 4;
     store<u32>(starts, (next - references) >> 2);
   }
+}
+
+/** Copies the references of the `length` tokens from `first` into the workspace. */
+export function loadSegment(problem: Problem, workspace: Workspace, first: i32, length: i32): void {
+  joinLists(problem, problem.lists, first, first + length, workspace.starts, workspace.references);
+  // Where there are values, list i is token i's.
+  if (problem.values) workspace.valueOffset = load<u32>(problem.lists.starts + (first << 2)) << 2;
 }

@@ -103,20 +103,26 @@ function chooseActiveLabels(problem: Problem, workspace: Workspace, first: i32, 
   }
 }
 
-/** Scores the `length` tokens from `first`, whose items begin at `starts`. */
-export function scoreSentence(
+/** Scores the `length` tokens from `first`, whose items begin at `starts`. `values` are beside the references. */
+export function scoreTokens(
   problem: Problem,
   workspace: Workspace,
   references: usize,
+  values: usize,
   starts: usize,
   first: i32,
   length: i32,
 ): void {
   const lattice = workspace.lattice;
   lattice.edges = problem.edges + <usize>first * lattice.edgeStep;
-  if (problem.values)
-    scoreValuedItems(workspace.rows, references, problem.values, starts, length, lattice.scores);
+  if (values) scoreValuedItems(workspace.rows, references, values, starts, length, lattice.scores);
   else scoreItems(workspace.rows, references, starts, length, lattice.scores);
+}
+
+/** Scores the segment that is in the workspace. */
+export function scoreSegment(problem: Problem, workspace: Workspace, first: i32, length: i32): void {
+  const values = problem.values + workspace.valueOffset;
+  scoreTokens(problem, workspace, workspace.references, values, workspace.starts, first, length);
 }
 
 function lossOfPartlyLabelled(

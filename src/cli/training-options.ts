@@ -1,8 +1,8 @@
 /** The options that choose and configure a tagger, made from the trainers' own settings. */
 import { type Command, Option } from "commander";
 import { readText } from "../node/read-text.ts";
+import { commonSchema } from "../taggers/fit.ts";
 import type { ModelOptions } from "../taggers/library-options.ts";
-import { allSettings } from "../taggers/settings.ts";
 import type { Setting } from "../taggers/trainer.ts";
 import { TRAINERS } from "../taggers/trainers.ts";
 import { type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
@@ -30,23 +30,60 @@ export function taggerHelp(): string {
   return `\nTaggers:\n${rows.join("\n")}`;
 }
 
+const FAMILY_SETTINGS = [...TRAINERS.values()].flatMap(({ schema }) => schema.settings);
+/** One for each name. */
+const SETTINGS = [...new Map(FAMILY_SETTINGS.map((setting) => [setting.name, setting])).values()];
+
+/** The keys of the items that give each text. */
+function groupBy<Item>(
+  items: Iterable<Item>,
+  entryOf: (item: Item) => [text: string, key: string],
+): [string, string[]][] {
+  const groups = new Map<string, string[]>();
+  for (const [text, key] of Array.from(items, entryOf)) groups.set(text, [...(groups.get(text) ?? []), key]);
+  return [...groups];
+}
+
+/** What an option does in one family. The default of the family's usual algorithm comes first. */
+function helpOf(settings: Setting[], usualAlgorithm?: string): string {
+  const [{ help, choices, needs }] = settings;
+  const own = settings.find(({ algorithm }) => !algorithm || algorithm === usualAlgorithm);
+  const others = groupBy(settings, ({ usual = "off", algorithm = "" }) => [usual, algorithm]).filter(
+    ([usual]) => usual !== (own && (own.usual ?? "off")),
+  );
+  const notes = [
+    ...(needs ? [`with ${needs[0]}`] : []),
+    ...(own?.usual ? [`default: ${own.usual}`] : []),
+    ...others.map(
+      ([usual, algorithms]) =>
+        `${own ? "with" : "only with"} --algorithm ${algorithms.join(" or ")}: ${usual}`,
+    ),
+  ];
+  return `${help}${choices ? `: ${choices.join(", ")}` : ""}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
+}
+
+/** A line for each family that takes the option, or for several where they agree. */
+function familiesHelp(option: string): string {
+  const lines = groupBy(TRAINERS, ([family, { schema }]) => {
+    const named = (wanted: string): Setting[] => schema.settings.filter(({ name }) => name === wanted);
+    return [named(option).length > 0 ? helpOf(named(option), named("algorithm")[0]?.usual) : "", family];
+  });
+  return lines.flatMap(([help, families]) => (help ? [`[${families.join(", ")}] ${help}`] : [])).join("\n");
+}
+
 export function addTrainingOptions(command: Command): Command {
   command
     .option("--lang <code-or-file>", "a language pack: bn, en, gu, hi, kha, trp, or a file")
     .option(
-      "--normalization <name>",
-      "standard, or none to compare words exactly as written (default: standard)",
-    )
-    .option("--seed <number>", "seed for shuffling (default: 1)", parseNumber);
-  for (const [name, { setting, taggers }] of allSettings()) {
-    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const choices = setting.choices ? `: ${setting.choices.join(", ")}` : "";
-    const option = new Option(
-      `--${flag}${PLACEHOLDERS[setting.type]}`,
-      `[${taggers.join(", ")}] ${setting.help}${choices}`,
+      "--seed <number>",
+      helpOf(commonSchema.settings.filter(({ name }) => name === "seed")),
+      parseNumber,
     );
-    if (setting.type === "number" || setting.type === "integer") option.argParser(parseNumber);
-    if (setting.type === "list") option.argParser(parseList);
+  for (const { name, type } of SETTINGS) {
+    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const option = new Option(`--${flag}${PLACEHOLDERS[type]}`, familiesHelp(name));
+    if (type === "number" || type === "integer") option.argParser(parseNumber);
+    if (type === "list") option.argParser(parseList);
     command.addOption(option.helpGroup("Options of particular taggers:"));
   }
   return command;
@@ -54,8 +91,8 @@ export function addTrainingOptions(command: Command): Command {
 
 /** The files of text that the flags name. A model to carry on from is not one, so it may be replaced. */
 export function trainingInputs(flags: TrainingFlags): unknown[] {
-  const named = [...allSettings()].filter(([, { setting }]) => ["text", "corpus"].includes(setting.type));
-  return [packFile(flags.lang), ...named.map(([name]) => flags[name])];
+  const named = SETTINGS.filter(({ type }) => type === "text" || type === "corpus");
+  return [packFile(flags.lang), ...named.map(({ name }) => flags[name])];
 }
 
 /** The flags' values as the library takes them, with the files they name read. */
@@ -65,13 +102,13 @@ export async function readTrainingOptions(flags: TrainingFlags): Promise<ModelOp
     lang: flags.lang,
     normalization: flags.normalization,
   };
-  for (const [name, { setting }] of allSettings()) {
+  for (const { name, type } of SETTINGS) {
     const value = flags[name] as string | undefined;
     if (value === undefined) continue;
-    if (setting.type === "text") options[name] = await readText(value);
-    else if (setting.type === "corpus")
+    if (type === "text") options[name] = await readText(value);
+    else if (type === "corpus")
       options[name] = await readCorpusArguments([value], { encoding: flags.encoding });
-    else if (setting.type === "model") options[name] = await loadModel(value);
+    else if (type === "model") options[name] = await loadModel(value);
     else options[name] = value;
   }
   return options;

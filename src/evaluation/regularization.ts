@@ -2,8 +2,8 @@
 import { type Corpus, selectSentences } from "../corpus/corpus.ts";
 import { InputError, UsageError } from "../errors.ts";
 import type { Team } from "../runtime/team.ts";
-import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
-import { chooseTagger } from "../taggers/settings.ts";
+import { commonSchema, type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
+import { resolveTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
 import { evaluate } from "./evaluate.ts";
@@ -34,7 +34,7 @@ export interface Tuning {
 
 /** The setting to tune, if the tagger has one. */
 export function tunedSettingOf(options: FitOptions): TunedSetting | undefined {
-  const { settings } = chooseTagger(taggerNameOf(options));
+  const { settings } = resolveTagger(taggerNameOf(options), options);
   const setting = TUNED_SETTINGS.find((name) => settings.has(name));
   if (setting && (options as Tuning["best"])[setting] !== undefined)
     throw new UsageError(`tuning chooses ${setting}; give ${setting} or tune it, not both`);
@@ -42,7 +42,9 @@ export function tunedSettingOf(options: FitOptions): TunedSetting | undefined {
 }
 
 export function refuseTuning(taggers: string): never {
-  throw new UsageError(`there is nothing to tune in ${taggers}; tuning is for crf, hybrid and svm`);
+  throw new UsageError(
+    `there is nothing to tune in ${taggers}; tuning chooses c2 or cost, for crf, hybrid and svm but not the perceptron`,
+  );
 }
 
 function holdOut(corpus: Corpus, seed: number): [training: Corpus, heldOut: Corpus] {
@@ -61,7 +63,9 @@ export async function chooseRegularization(
   onProgress?: (progress: Progress) => void,
 ): Promise<Tuning> {
   const setting = tunedSettingOf(options) ?? refuseTuning(taggerNameOf(options));
-  const [training, heldOut] = options.dev ? [corpus, options.dev] : holdOut(corpus, options.seed ?? 1);
+  const [training, heldOut] = options.dev
+    ? [corpus, options.dev]
+    : holdOut(corpus, commonSchema.parse(options).seed);
   checkScorable(heldOut, "dev corpus");
   const trials: Tuning["trials"] = [];
   let heldOutTokens = 0;

@@ -1,11 +1,9 @@
 /** The worker's side of `compare` and `tune`. */
-
-import { UsageError } from "../errors.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import { engineOf } from "../taggers/engine.ts";
 import { fit } from "../taggers/fit.ts";
-import { allSettings, chooseTagger } from "../taggers/settings.ts";
+import { givenEntries, refuseOption, resolveTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import { predictionsOf } from "./evaluate.ts";
 import { chooseRegularization, refuseTuning, type Tuning, tunedSettingOf } from "./regularization.ts";
@@ -16,24 +14,16 @@ type Request<Step> = Extract<TrialRequest, { step: Step }>;
 /** Gives each option to the taggers that take it, and refuses a bad name or value before any training. */
 function plan({ taggers, options, tune }: Request<"plan">): Contender[] {
   const { seed, language, dev, normalization, ...particular } = options;
-  const given = Object.entries(particular).filter(([, value]) => value !== undefined);
+  const given = givenEntries(particular);
   const unused = new Set(given.map(([name]) => name));
   const contenders = taggers.map((tagger) => {
-    const { settings } = chooseTagger(tagger);
+    const { settings } = resolveTagger(tagger, particular);
     const own = Object.fromEntries(given.filter(([name]) => settings.has(name)));
-    chooseTagger(tagger, own);
     for (const name of Object.keys(own)) unused.delete(name);
     const chosen = { ...own, tagger, seed, language, dev, normalization };
     return { options: chosen, tune: tune && tunedSettingOf(chosen) !== undefined };
   });
-  for (const name of unused) {
-    const takers = allSettings().get(name)?.taggers.join(", ");
-    throw new UsageError(
-      takers
-        ? `the option ${name} is for ${takers}, not ${taggers.join(", ")}`
-        : `there is no option ${name}`,
-    );
-  }
+  for (const name of unused) refuseOption(name, taggers);
   if (tune && !contenders.some((contender) => contender.tune)) refuseTuning(taggers.join(", "));
   return contenders;
 }

@@ -2,48 +2,11 @@ import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { PairTable } from "../corpus/pair-table.ts";
 import type { Table } from "../table.ts";
-import { normalize } from "../text/normalize.ts";
 import { type PseudoWords, pseudoWordOf, rowTotal, type WordTags } from "../words/word-tags.ts";
-import type { Setting, TrainingContext } from "./trainer.ts";
-
-export interface PseudoWordOptions {
-  rareCount?: number;
-  pseudoPrefixes?: readonly string[];
-}
-
-export const PSEUDO_WORD_SETTINGS: Record<keyof PseudoWordOptions, Setting> = {
-  rareCount: {
-    type: "integer",
-    help: "use pseudo-words: words seen at most this often become _UNK_, which then stands for unknown words",
-  },
-  pseudoPrefixes: {
-    type: "list",
-    help: "use pseudo-words: the words with each of these prefixes become one (default: the language's)",
-  },
-};
-
-/** The mappings of Tham's Khasi taggers. */
-export const KHASI_PSEUDO_WORDS: PseudoWordOptions = {
-  rareCount: 1,
-  pseudoPrefixes: ["jing", "nong", "maw", "pyn", "ïa"],
-};
 
 export interface WordMapping {
   rareCount: number;
   pseudoWords: PseudoWords;
-}
-
-/** The mapping to pseudo-words that the options ask for, if any. */
-export function wordMappingOf(
-  { rareCount, pseudoPrefixes }: PseudoWordOptions,
-  { language, spell = normalize }: TrainingContext,
-): WordMapping | undefined {
-  if (rareCount === undefined && pseudoPrefixes === undefined) return undefined;
-  const given = pseudoPrefixes?.map((text) => {
-    const prefix = spell(text).toLowerCase();
-    return { name: `_${prefix.toUpperCase()}_`, prefix, except: [prefix] };
-  });
-  return { rareCount: rareCount ?? 1, pseudoWords: given ?? language?.pseudoWords ?? [] };
 }
 
 type RankedLabels = Pick<WordTags, "starts" | "labels" | "counts">;
@@ -91,7 +54,10 @@ export function rankLabels(groups: Int32Array, tokenLabels: Int32Array, groupCou
 }
 
 /** The distinct words, and [token] → word. */
-function spellingsOf({ types: { columns }, tokens }: Corpus): { spellings: string[]; ids: Int32Array } {
+export function spellingsOf({ types: { columns }, tokens }: Corpus): {
+  spellings: string[];
+  ids: Int32Array;
+} {
   if (columns.length === 1) return { spellings: columns[0], ids: tokens };
   const interner = new StringInterner();
   return {

@@ -1,7 +1,44 @@
 import type { Table } from "../table.ts";
+import type { BaselineModel } from "./baseline/model.ts";
+import { describeBrill } from "./brill/describe.ts";
+import type { BrillModel } from "./brill/model.ts";
+import { describeWordTags } from "./count-word-tags.ts";
+import { describeChain } from "./crf/describe.ts";
+import type { CrfModel } from "./crf/model.ts";
+import { describeHmm } from "./hmm/describe.ts";
+import type { HybridModel } from "./hybrid/model.ts";
 import type { Model } from "./model.ts";
+import { describeNgram } from "./ngram/describe.ts";
+import { describeRules } from "./rules/describe.ts";
+import { describeSvm } from "./svm/describe.ts";
 import type { Tagger } from "./tagger.ts";
-import { TRAINERS } from "./trainers.ts";
+import type { VoteModel } from "./vote/model.ts";
+
+/** Each family's tables. They are apart from the trainers, so that describing a model loads none of those. */
+const DESCRIBERS: Record<string, (model: never, top: number) => Table[]> = {
+  baseline: ({ wordTags, labels }: BaselineModel, top) => [describeWordTags(wordTags, labels, top)],
+  ngram: describeNgram,
+  hmm: describeHmm,
+  crf: (model: CrfModel, top) => describeChain(model, model.labels, top),
+  hybrid: (model: HybridModel, top) => [
+    ...describeChain(model, model.labels, top),
+    ...(model.held ? describeModel(model.held, top) : []),
+  ],
+  svm: describeSvm,
+  brill: (model: BrillModel, top) => [describeBrill(model, top), ...describeModel(model.initial, top)],
+  rules: describeRules,
+  vote: ({ voters }: VoteModel, top) =>
+    voters.flatMap((voter, index) =>
+      describeModel(voter, top).map((table) => ({
+        ...table,
+        title: `Voter ${index + 1}, ${voter.kind}: ${table.title}`,
+      })),
+    ),
+};
+
+export function describeModel(model: Model, top: number): Table[] {
+  return DESCRIBERS[model.kind](model as never, top);
+}
 
 /** A model's settings and tags, then its family's own tables with at most `top` rows in a ranked one. */
 export function describeTagger({ contents }: Tagger, top = 20): Table[] {
@@ -16,7 +53,6 @@ export function describeTagger({ contents }: Tagger, top = 20): Table[] {
     "lexicon entries": lexicon?.length,
     credit,
   };
-  const describe = (held: Model): Table[] => TRAINERS.get(held.kind)?.describe(held, top, describe) ?? [];
   const descriptions = new Map(language?.tagset.map(({ tag, description }) => [tag, description]));
   return [
     {
@@ -31,6 +67,6 @@ export function describeTagger({ contents }: Tagger, top = 20): Table[] {
       columns: ["Tag", "Description"],
       rows: model.labels.map((tag) => [tag, descriptions.get(tag) ?? ""]),
     },
-    ...describe(model),
+    ...describeModel(model, top),
   ];
 }

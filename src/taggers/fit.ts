@@ -1,8 +1,9 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
+import * as v from "valibot";
 import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
 import { normalizeCorpus, standardFor, withMarksOf } from "../corpus/normalized.ts";
-import { checkCount, InputError, LimitError, UsageError } from "../errors.ts";
+import { InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { normalizePack, wordsOf } from "../morphology/normalize-pack.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
@@ -10,24 +11,30 @@ import type { Team } from "../runtime/team.ts";
 import { normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
-import { Engine } from "./engine.ts";
-import { checkSetting, chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
-import type { Progress, TrainingContext } from "./trainer.ts";
+import { contextOf } from "./context.ts";
+import { count, oneOf, schemaOf } from "./schema.ts";
+import { chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
+import type { GivenTo, Progress } from "./trainer.ts";
 import type { FamilyOptions } from "./trainers.ts";
 import { joinVocabularies, vocabularyOf } from "./vocabulary.ts";
 
+/** The options that every family takes. */
+export const commonSchema = schemaOf({
+  seed: v.optional(count("seed for shuffling"), 1),
+  normalization: v.optional(oneOf(["standard", "none"], "how words are spelled for the model")),
+});
+
 /** Plain data, so that it can be posted to a worker. */
-export type FitOptions = Omit<FamilyOptions, "from"> & {
-  /** A name, or `name:preset`. The default is the most accurate tagger, or `crf` for what only that takes. */
-  tagger?: string;
-  seed?: number;
-  language?: LanguagePack;
-  /** Held-out data, for the taggers that stop early or tune on it. */
-  dev?: Corpus;
-  normalization?: "standard" | "none";
-  /** A model to carry on from. Its language and normalisation are the defaults. */
-  from?: ModelContents;
-};
+export type FitOptions = Omit<FamilyOptions, "from"> &
+  GivenTo<typeof commonSchema> & {
+    /** A name, or `name:preset`. The default is the most accurate tagger, or `crf` for what only that takes. */
+    tagger?: string;
+    language?: LanguagePack;
+    /** Held-out data, for the taggers that stop early or tune on it. */
+    dev?: Corpus;
+    /** A model to carry on from. Its language and normalisation are the defaults. */
+    from?: ModelContents;
+  };
 
 export function taggerNameOf(options: { tagger?: string; template?: unknown; from?: unknown }): string {
   return options.tagger ?? ((options.template ?? options.from) === undefined ? DEFAULT_TAGGER : "crf");
@@ -70,58 +77,46 @@ export async function fit(
   corpus: Corpus,
   options: FitOptions,
   team: Team,
-  onProgress: (progress: Progress) => void = () => {},
+  onProgress?: (progress: Progress) => void,
 ): Promise<ModelContents> {
   const {
     tagger: _,
-    seed = 1,
+    seed: _seed,
+    normalization: _asked,
     from,
     language: pack = from?.language,
     dev,
-    normalization: asked,
     ...given
   } = options;
-  checkCount("seed", seed, 0);
-  checkSetting("normalization", asked ?? "standard", {
-    type: "string",
-    help: "",
-    choices: ["standard", "none"],
-  });
+  const { seed, normalization: spelling } = commonSchema.parse(options);
   const isOfAttributes = hasAttributes(corpus);
   const tagger = isOfAttributes ? (options.tagger ?? "crf") : taggerNameOf(options);
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
-  const wanted = isOfAttributes ? "none" : (asked ?? from?.normalization ?? "standard");
+  const wanted = isOfAttributes ? "none" : (spelling ?? from?.normalization ?? "standard");
   const basis = wanted === "standard" ? standardFor(corpus) : wanted;
   // Training sees every mark as it is. Only then is it known which of them need stand-ins.
-  const normalize = normalizerOf(typeof basis === "string" ? basis : { ...basis, standIns: "" });
+  const inTraining = typeof basis === "string" ? basis : { ...basis, standIns: "" };
+  const normalize = normalizerOf(inTraining);
   const language = pack && normalizePack(pack, normalize);
   const named = language ? [wordsOf(language)] : [];
-  const { trainer, settings, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
+  const { trainer, settings, asked, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
   const spell = (text: Corpus): Corpus => normalizeCorpus(text, normalize);
   const training: NonNullable<ModelContents["training"]> = { tagger, seed };
-  for (const [name, value] of Object.entries(chosen)) {
+  for (const [name, value] of Object.entries(asked)) {
     const type = settings.get(name)?.type;
     if (type === "corpus") {
       chosen[name] = spell(value as Corpus);
       named.push(...(value as Corpus).types.columns);
-    } else if (type !== "model" && type !== "text")
+    } else if (type && type !== "model" && type !== "text")
       training[name] = type === "list" ? String(value) : (value as string);
   }
-  const context: TrainingContext = {
-    seed,
-    language,
-    spell: normalize,
-    dev: dev && spell(dev),
+  const context = contextOf(
+    { seed, normalization: inTraining, language, dev: dev && spell(dev) },
     team,
-    report: onProgress,
-    open: (model) => new Engine({ model, normalization: "none" }),
-    async train(part, innerTagger, innerOptions) {
-      const inner = chooseTagger(innerTagger, innerOptions);
-      return inner.trainer.train(part, inner.options, context);
-    },
-  };
-  checkCorpus(corpus, trainer.needsNoCorpus?.(chosen, context) ?? false);
+    onProgress,
+  );
+  checkCorpus(corpus, trainer.needsNoCorpus?.(chosen) ?? false);
   const normalized = spell(corpus);
   const { model, figures } = await trainer.train(normalized, chosen, context);
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);

@@ -1,55 +1,22 @@
+/** From a tagger's name and a user's options to what its trainer is given. */
 import { UsageError } from "../errors.ts";
-import type { Model } from "./model.ts";
-import type { Setting, Trainer } from "./trainer.ts";
-import { TRAINERS } from "./trainers.ts";
+import type { Setting } from "./trainer.ts";
+import { type AnyTrainer, TRAINERS } from "./trainers.ts";
 
 export const DEFAULT_TAGGER = "hybrid";
 
 export interface TaggerChoice {
-  trainer: Trainer<Model, object>;
+  trainer: AnyTrainer;
+  /** The options that have an effect, given the others. */
   settings: ReadonlyMap<string, Setting>;
   /** The preset's options, overridden by the user's. */
+  asked: Record<string, unknown>;
+  /** Those, checked and with the defaults filled in. */
   options: Record<string, unknown>;
 }
 
-function expectation(value: unknown, { type, choices }: Setting): string | undefined {
-  if (choices)
-    return [value].flat().every((item) => choices.includes(String(item)))
-      ? undefined
-      : `one of ${choices.join(", ")}`;
-  const isNumber = typeof value === "number" && Number.isFinite(value) && value >= 0;
-  if (type === "number") return isNumber ? undefined : "a number, 0 or more";
-  if (type === "integer")
-    return isNumber && Number.isInteger(value) ? undefined : "a whole number, 0 or more";
-  if (type === "boolean") return typeof value === "boolean" ? undefined : "true or false";
-  if (type === "list")
-    return Array.isArray(value) && value.every((item) => typeof item === "string")
-      ? undefined
-      : "a list of names";
-  if (type === "string" || type === "text") return typeof value === "string" ? undefined : "a string";
-  return typeof value === "object" && value !== null ? undefined : `a ${type}`;
-}
-
-/** Refuses a value that does not suit its setting. */
-export function checkSetting(name: string, value: unknown, setting: Setting): void {
-  const expected = expectation(value, setting);
-  if (expected) throw new UsageError(`the option ${name} must be ${expected}, not ${String(value)}`);
-}
-
-/** The settings of every family, by name, each with the families that take it. */
-export function allSettings(): Map<string, { setting: Setting; taggers: string[] }> {
-  const all = new Map<string, { setting: Setting; taggers: string[] }>();
-  for (const [tagger, { settings }] of TRAINERS) {
-    for (const [name, setting] of Object.entries<Setting>(settings)) {
-      all.set(name, { setting, taggers: [], ...all.get(name) });
-      all.get(name)?.taggers.push(tagger);
-    }
-  }
-  return all;
-}
-
-/** Resolves `name` or `name:preset`, and checks that the options are that tagger's own. */
-export function chooseTagger(tagger: string, given: object = {}): TaggerChoice {
+/** Resolves `name` or `name:preset`, passing over the options that it has no use for. */
+export function resolveTagger(tagger: string, given: object = {}): TaggerChoice {
   const [name, preset] = String(tagger).split(/:(.*)/s);
   const trainer = TRAINERS.get(name);
   if (!trainer)
@@ -60,19 +27,43 @@ export function chooseTagger(tagger: string, given: object = {}): TaggerChoice {
       `${name} has no preset "${preset}"; it has ${Object.keys(presets).join(", ") || "none"}`,
     );
   }
-  const settings = new Map(Object.entries<Setting>(trainer.settings));
-  const options: Record<string, unknown> = { ...presets[preset] };
-  for (const [option, value] of Object.entries(given)) {
-    if (value === undefined) continue;
-    const setting = settings.get(option);
-    if (!setting) {
-      const takers = allSettings().get(option)?.taggers.join(", ");
-      throw new UsageError(
-        takers ? `the option ${option} is for ${takers}, not ${name}` : `there is no option ${option}`,
-      );
-    }
-    checkSetting(option, value, setting);
-    options[option] = value;
+  const asked = { ...presets[preset], ...Object.fromEntries(givenEntries(given)) };
+  const options = trainer.schema.parse({ ...trainer.implied?.(asked), ...asked });
+  const used = trainer.schema.settings.filter(
+    ({ algorithm, needs }) =>
+      (!algorithm || algorithm === options.algorithm) && (!needs || needs[1](options)),
+  );
+  return { trainer, settings: new Map(used.map((setting) => [setting.name, setting])), asked, options };
+}
+
+export function givenEntries(options: object): [string, unknown][] {
+  return Object.entries(options).filter(([, value]) => value !== undefined);
+}
+
+/** Says what an option that none of `taggers` would use is for. */
+export function refuseOption(option: string, taggers: readonly string[]): never {
+  const settingsIn = ({ schema }: AnyTrainer): Setting[] =>
+    schema.settings.filter(({ name }) => name === option);
+  const own = taggers.flatMap((tagger) => settingsIn(resolveTagger(tagger).trainer));
+  if (own.length > 0) {
+    const needed =
+      own[0].needs?.[0] ??
+      `the algorithm ${[...new Set(own.map(({ algorithm }) => algorithm))].join(" or ")}`;
+    throw new UsageError(
+      `${taggers.join(", ")} would ignore the option ${option}; leave it out, or use it with ${needed}`,
+    );
   }
-  return { trainer, settings, options };
+  const takers = [...TRAINERS].flatMap(([name, trainer]) => (settingsIn(trainer).length > 0 ? [name] : []));
+  if (takers.length === 0) throw new UsageError(`there is no option ${option}`);
+  throw new UsageError(`the option ${option} is for ${takers.join(", ")}, not ${taggers.join(", ")}`);
+}
+
+/** As resolveTagger, but an option that would be ignored is refused. */
+export function chooseTagger(tagger: string, given: object = {}): TaggerChoice {
+  const choice = resolveTagger(tagger, given);
+  for (const [option, value] of givenEntries(given)) {
+    const isOff = value === false && option in choice.options;
+    if (!choice.settings.has(option) && !isOff) refuseOption(option, [tagger]);
+  }
+  return choice;
 }

@@ -1,8 +1,11 @@
+/** The workers' side of training. */
 import type { Corpus } from "../corpus/corpus.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "./contents.ts";
+import { contextOf } from "./context.ts";
 import { type FitOptions, fit } from "./fit.ts";
+import { describeFolds, type Fold, type FoldsRequest } from "./hybrid/jackknife.ts";
 
 export interface TrainingRequest {
   corpus: Corpus;
@@ -10,7 +13,7 @@ export interface TrainingRequest {
   threads: number;
 }
 
-/** The worker's side of `train`. Its helpers end with it. */
+/** Its helpers end with it. */
 export async function trainInWorker(
   { corpus, options, threads }: TrainingRequest,
   { emit }: JobContext,
@@ -18,4 +21,8 @@ export async function trainInWorker(
   const team = new Team(threads);
   await team.start();
   return fit(corpus, options, team, emit);
+}
+
+export function describeFoldsInWorker(request: FoldsRequest): Promise<Fold[]> {
+  return describeFolds(request, contextOf(request.setup, new Team(1)));
 }

@@ -14,22 +14,9 @@ export class CentredPasses extends CrfPasses {
     this.#sum = this.createVector();
   }
 
-  /** The weights that a point stands for. They last until the next pass. */
-  weightsAt(point: Vector): Vector {
+  override weightsAt(point: Vector): Vector {
     const [centre, changes, sum] = [this.#centre, point.view, this.#sum.view];
     for (let weight = 0; weight < centre.length; weight++) sum[weight] = centre[weight] + changes[weight];
     return this.#sum;
-  }
-
-  override loss(point: Vector, isExact: boolean): number {
-    return super.loss(this.weightsAt(point), isExact);
-  }
-
-  override gradient(point: Vector, result: Vector, isExact: boolean): number {
-    return super.gradient(this.weightsAt(point), result, isExact);
-  }
-
-  override curvature(point: Vector, result: Vector, isExact: boolean): number {
-    return super.curvature(this.weightsAt(point), result, isExact);
   }
 }

@@ -1,10 +1,9 @@
-/** What the perceptron and MIRA share: tagging a training sentence, and stepping towards its gold labels. */
+/** What the perceptron and MIRA share: tagging a segment, and stepping towards its gold labels. */
 import type { Region } from "../runtime/arena.ts";
-import { writeWeights } from "./compact-weights.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
 export class CrfMistakes {
-  /** Δ, the gold less the predicted path's feature counts in the last sentence: weight → count. */
+  /** Δ, the gold less the predicted path's feature counts in the last segment: weight → count. */
   readonly difference = new Map<number, number>();
   readonly #problem: CrfProblem;
   readonly #predicted: Region<Int32Array>;
@@ -14,10 +13,8 @@ export class CrfMistakes {
   /** Beside each of the lists' attributes, what it counts for. */
   readonly #amounts: Float32Array | undefined;
 
-  constructor(problem: CrfProblem, amounts: Float32Array | undefined, start?: Float32Array) {
+  constructor(problem: CrfProblem, amounts: Float32Array | undefined) {
     const { rowSizes } = problem.shape;
-    problem.addWorkspaces(1);
-    if (start) writeWeights(problem, start);
     this.#problem = problem;
     this.#amounts = amounts;
     this.#predicted = problem.instance.arena.region(Int32Array);
@@ -30,7 +27,7 @@ export class CrfMistakes {
   #predict(first: number, length: number, path: Region<Int32Array>): void {
     const { instance, struct } = this.#problem;
     const mustAgree = path === this.#completed;
-    instance.kernels.predictSentence(struct.pointer, first, length, mustAgree, path.reserve(length).pointer);
+    instance.kernels.predictSegment(struct.pointer, first, length, mustAgree, path.reserve(length).pointer);
   }
 
   #count(weight: number, amount: number): void {
@@ -65,15 +62,15 @@ export class CrfMistakes {
   }
 
   /**
-   * Tags a sentence, sets `difference`, and gives the number of wrong tags. Unlabelled tokens are taken to have
+   * Tags a segment, sets `difference`, and gives the number of wrong tags. Unlabelled tokens are taken to have
    * their tags on the best path that agrees with the labelled ones.
    */
-  examine(sentence: number): number {
-    const { sentenceStarts, labels } = this.#problem.examples;
-    const first = sentenceStarts[sentence];
-    const length = sentenceStarts[sentence + 1] - first;
+  examine(segment: number): number {
+    const { segmentStarts, examples } = this.#problem;
+    const first = segmentStarts[segment];
+    const length = segmentStarts[segment + 1] - first;
     this.#predict(first, length, this.#predicted);
-    let gold = labels.subarray(first, first + length);
+    let gold = examples.labels.subarray(first, first + length);
     let wrong = 0;
     for (let token = 0, path = this.#predicted.view; token < length; token++)
       if (gold[token] >= 0 && gold[token] !== path[token]) wrong++;

@@ -72,10 +72,9 @@ export class CrfPasses {
     return this.arena.region(Float32Array, this.weightBatches * this.weightsPerBatch);
   }
 
-  /** Copies a vector to the padded weights. */
-  spread(point: Vector): void {
-    this.crew.run("spreadWeights", this.#pass.set({ point }).pointer, this.weightBatches);
-    this.problem.touch();
+  /** The weights that a point stands for. They last until the next pass. */
+  weightsAt(point: Vector): Vector {
+    return point;
   }
 
   /** Copies the padded weights to a vector. */
@@ -87,7 +86,8 @@ export class CrfPasses {
     const { crew, problem } = this;
     const pass = this.#pass.pointer;
     const rowBatches = Math.ceil(problem.summedRowCount / ROWS_PER_BATCH);
-    this.spread(point);
+    crew.run("spreadWeights", this.#pass.set({ point: this.weightsAt(point) }).pointer, this.weightBatches);
+    problem.touch();
     crew.run("sumRows", pass, rowBatches);
     problem.setExact(isExact);
     for (;;) {

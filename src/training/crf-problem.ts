@@ -1,6 +1,6 @@
-/** A CRF's training data and weights in shared memory. See assembly/training/problem.ts. */
+/** A CRF's training data and weights in the kernels' memory. See assembly/training/problem.ts. */
 
-import type { AttributeLists, Examples } from "../features/examples.ts";
+import { type AttributeLists, type Examples, listFrequencies } from "../features/examples.ts";
 import { binary, type Exports, structs } from "../generated/training.ts";
 import { LatticeSpace } from "../lattice/lattice.ts";
 import {
@@ -11,6 +11,8 @@ import {
 } from "../lattice/weight-layout.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
 import { createArena, type Instance, instantiate } from "../runtime/loader.ts";
+import { segmentsOf } from "./online.ts";
+import type { Plan } from "./optimiser.ts";
 import { chooseSummedRows, type ReferenceLists } from "./summed-rows.ts";
 
 /** All threads' spaces together may take this much; past it, fewer threads work. */
@@ -23,13 +25,29 @@ function largestStep(starts: Int32Array): number {
   return largest;
 }
 
-function meanAttributesOf(
-  { listOfToken, slots, starts, attributes }: AttributeLists,
-  tokenCount: number,
-): number {
-  if (!listOfToken) return attributes.length / tokenCount;
-  // Shared lists come from templates, which give every token as many attributes.
-  return listOfToken.subarray(0, slots).reduce((sum, list) => sum + starts[list + 1] - starts[list], 0);
+/** The lists as references, without the attributes that have no weights unless there are values to keep beside. */
+function referenceLists(
+  { starts, attributes, values }: AttributeLists,
+  { references }: WeightLayout,
+): ReferenceLists {
+  const kept = { starts: new Int32Array(starts.length), references: new Int32Array(attributes.length) };
+  const least = values ? 1 : 0;
+  let next = 0;
+  for (let list = 1, index = 0; list < starts.length; list++) {
+    for (const end = starts[list]; index < end; index++) {
+      const reference = references[attributes[index]];
+      kept.references[next] = reference;
+      next += reference === 0 ? least : 1;
+    }
+    kept.starts[list] = next;
+  }
+  return { starts: kept.starts, references: kept.references.subarray(0, next) };
+}
+
+export interface ProblemOptions {
+  /** How many threads may make passes over the whole corpus. Without it, there is room only for online work. */
+  passThreads?: number;
+  longestSegment?: number;
 }
 
 export class CrfProblem {
@@ -37,39 +55,46 @@ export class CrfProblem {
   readonly struct: Struct<keyof typeof structs.Problem.fields>;
   readonly examples: Examples;
   readonly shape: WeightShape;
+  readonly start: Float32Array | undefined;
   readonly layout: WeightLayout;
-  /** The padded weights, then the summed rows' rows. */
+  readonly segmentStarts: Int32Array;
+  readonly segmentCount: number;
+  /** The padded weights, then the summed rows. */
   readonly weights: Region<Float32Array>;
-  readonly summedRowCount: number;
+  readonly summedRowCount: number = 0;
+  /** How many attributes with weights a token has. */
   readonly meanAttributes: number;
+  readonly mostSegmentReferences: number;
   /** [attribute] → its largest value in size, if there are values. */
   readonly largestValues: Float32Array | undefined;
-  /** How many threads fit in memory. */
-  readonly mostThreads: number;
-  readonly longestSentence: number;
-  /** A bound on the attributes of one token. */
-  readonly #mostAttributes: number;
+  /** How many threads have a workspace. */
+  readonly threads: number;
 
-  constructor(examples: Examples, shape: WeightShape, threads = 1) {
-    this.instance = instantiate(binary, createArena(threads));
+  constructor({ examples, shape, start }: Plan, { passThreads = 0, longestSegment }: ProblemOptions = {}) {
+    this.instance = instantiate(binary, createArena(passThreads));
     const { arena } = this.instance;
     const { lists, pairs, labels, labelCount, sentenceStarts } = examples;
     const layout = layOutWeights(shape, pairs.attributeCount, labelCount);
-    const { stride } = layout;
+    const { stride, offsets } = layout;
     this.examples = examples;
     this.shape = shape;
+    this.start = start;
     this.layout = layout;
-    this.longestSentence = largestStep(sentenceStarts);
-    this.#mostAttributes = lists.slots * largestStep(lists.starts);
-    this.meanAttributes = meanAttributesOf(lists, labels.length);
+    this.segmentStarts = segmentsOf(sentenceStarts, longestSegment);
+    this.segmentCount = this.segmentStarts.length - 1;
 
-    const references = new Int32Array(lists.attributes.length);
-    for (let index = 0; index < references.length; index++)
-      references[index] = layout.references[lists.attributes[index]];
-    const whole = this.#copyLists({ starts: lists.starts, references });
+    const referenced = referenceLists(lists, layout);
+    const frequencies = listFrequencies(lists);
+    let total = 0;
+    for (let list = 0; list < frequencies.length; list++)
+      total += frequencies[list] * (referenced.starts[list + 1] - referenced.starts[list]);
+    this.meanAttributes = total / labels.length;
+    const whole = this.#copyLists(referenced);
     this.struct = arena.struct(structs.Problem, {
       sentenceStarts: arena.copy(sentenceStarts),
+      segmentStarts: arena.copy(this.segmentStarts),
       gold: arena.copy(labels),
+      listOfToken: arena.copy(lists.listOfToken ?? labels.map((_, token) => token)),
       slots: lists.slots,
       lists: whole,
       tokens: whole,
@@ -78,11 +103,21 @@ export class CrfProblem {
       activeBits: this.#activateGold(),
       version: 1,
     });
-    this.summedRowCount = lists.listOfToken ? this.#sumLists(lists.listOfToken, references) : 0;
+    if (passThreads > 0 && lists.listOfToken) this.summedRowCount = this.#sumLists(referenced, frequencies);
     this.largestValues = lists.values && this.#copyValues(lists.values);
     this.weights = allocateWeights(arena, layout, this.summedRowCount * stride);
-    const threadFloats = this.weights.length + 9 * this.longestSentence * stride + 10 * stride * stride;
-    this.mostThreads = Math.floor(THREAD_BYTES / (4 * threadFloats));
+    for (let weight = 0, cells = this.weights.view; start && weight < start.length; weight++)
+      cells[offsets[weight]] = start[weight];
+
+    const longest = largestStep(passThreads > 0 ? sentenceStarts : this.segmentStarts);
+    const threadFloats = this.weights.length + 9 * longest * stride + 10 * stride * stride;
+    const mostReferences = lists.slots * largestStep(referenced.starts);
+    this.mostSegmentReferences = largestStep(this.segmentStarts) * mostReferences;
+    this.threads = Math.max(1, Math.min(passThreads, Math.floor(THREAD_BYTES / (4 * threadFloats))));
+    const workspaces = Int32Array.from({ length: this.threads }, () =>
+      this.#createWorkspace(longest, mostReferences, passThreads > 0),
+    );
+    this.struct.set({ workspaces: arena.copy(workspaces), threadCount: this.threads });
   }
 
   #copyLists({ starts, references }: ReferenceLists): number {
@@ -104,14 +139,13 @@ export class CrfProblem {
     return block.pointer;
   }
 
-  #sumLists(listOfToken: Int32Array, references: Int32Array): number {
+  #sumLists(lists: ReferenceLists, frequencies: Int32Array): number {
     const { arena, kernels } = this.instance;
-    const { lists, labels } = this.examples;
-    const { summedRows, shortened, total } = chooseSummedRows(lists, references, this.layout);
+    const { labels } = this.examples;
+    const { summedRows, shortened, total } = chooseSummedRows(lists, frequencies, this.layout);
     const summedRowCount = summedRows.starts.length - 1;
     const tokens = { starts: arena.allocate(4 * (labels.length + 1)), references: arena.allocate(4 * total) };
     this.struct.set({
-      listOfToken: arena.copy(listOfToken),
       summedRows: this.#copyLists(summedRows),
       summedRowCount,
       tokens: arena.struct(structs.Lists, tokens),
@@ -143,44 +177,48 @@ export class CrfProblem {
     return largest;
   }
 
-  /** Gives each of `count` threads its space. Call it once, before any work. */
-  addWorkspaces(count: number): void {
+  #createWorkspace(longest: number, mostReferences: number, hasGradient: boolean): number {
     const { arena } = this.instance;
     const { pairs, labelCount } = this.examples;
     const { stride } = this.layout;
-    const longest = this.longestSentence;
     const matrix = (): number => arena.allocate(4 * stride * stride);
-    const workspaces = Int32Array.from({ length: count }, (_, thread) => {
-      const space = new LatticeSpace(arena, structs, labelCount, this.weights.pointer);
-      space.reserveScores(longest);
-      space.reserveMarginals(longest);
-      space.reserveReferences(this.#mostAttributes);
-      space.lattice.set({
-        edges: this.struct.get("edges"),
-        edgeSlots: pairs.slots,
-        edgeStep: pairs.varies ? 4 * pairs.slots : 0,
-      });
-      const counts = { residuals: matrix(), fromActive: matrix(), intoActive: matrix(), scratch: matrix() };
-      const isOnline = thread === 0 && this.examples.lists.listOfToken;
-      return arena.struct(structs.Workspace, {
-        rows: space.rows,
-        lattice: space.lattice,
-        counts: arena.struct(structs.TransitionCounts, counts),
-        residuals: arena.allocate(4 * longest * stride),
-        gradient: arena.allocate(4 * this.weights.length),
-        starts: isOnline ? arena.allocate(4 * (longest + 1)) : 0,
-        references: isOnline ? arena.allocate(4 * longest * this.#mostAttributes) : 0,
-      }).pointer;
+    const space = new LatticeSpace(arena, structs, labelCount, this.weights.pointer);
+    space.reserveScores(longest);
+    space.reserveMarginals(longest);
+    space.reserveReferences(mostReferences);
+    space.lattice.set({
+      edges: this.struct.get("edges"),
+      edgeSlots: pairs.slots,
+      edgeStep: pairs.varies ? 4 * pairs.slots : 0,
     });
-    this.struct.set({ workspaces: arena.copy(workspaces), threadCount: count });
+    const counts = { residuals: matrix(), fromActive: matrix(), intoActive: matrix(), scratch: matrix() };
+    return arena.struct(structs.Workspace, {
+      rows: space.rows,
+      lattice: space.lattice,
+      counts: arena.struct(structs.TransitionCounts, counts),
+      residuals: arena.allocate(4 * longest * stride),
+      gradient: hasGradient ? arena.allocate(4 * this.weights.length) : 0,
+      starts: arena.allocate(4 * (longest + 1)),
+      references: arena.allocate(4 * this.mostSegmentReferences),
+    }).pointer;
   }
 
-  /** A block laid out like the weights, with all ones where a weight exists. */
-  createMask(): Region<Int32Array> {
-    const { offsets, size } = this.layout;
-    const mask = this.instance.arena.region(Int32Array, size);
-    for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
-    return mask;
+  /** A copy of the weights, in the order of WeightShape. */
+  readWeights(): Float32Array {
+    const [padded, { offsets }] = [this.weights.view, this.layout];
+    const values = new Float32Array(offsets.length);
+    for (let weight = 0; weight < offsets.length; weight++) values[weight] = padded[offsets[weight]];
+    return values;
+  }
+
+  /**
+   * Beside each value, if there are any, the step that its attribute takes. One whose values pass `moderate` takes
+   * smaller steps, so that it cannot swamp the others.
+   */
+  stepFactors(moderate: number): Float32Array | undefined {
+    const { attributes, values } = this.examples.lists;
+    const largest = this.largestValues as Float32Array;
+    return values?.map((value, index) => value / Math.max(1, largest[attributes[index]] / moderate) ** 2);
   }
 
   /** Tells the threads that the weights have changed. */

@@ -36,6 +36,8 @@ export function everyFeature(kept: Uint8Array, labelCount: number): WeightShape 
 }
 
 const LABELS_AT_ONCE = 32;
+/** A common attribute is one seen with at least this share of the labels, and with two or more. */
+const FULL_ROW_SHARE = 1 / 8;
 
 /** [attribute] → a bit for each of the labels from `firstLabel` on that it is seen with. */
 function labelBits(
@@ -92,6 +94,38 @@ export function seenFeatures(examples: Examples, kept?: Uint8Array): WeightShape
         labels[rowStarts[seen[index]]++] = run * LABELS_AT_ONCE + 31 - Math.clz32(rest & -rest);
       }
     }
+  }
+  return { rowSizes, labels };
+}
+
+/** Lets a common attribute count against the labels it was never seen with. Such a row is stored in full anyway. */
+export function withFullRows(seen: WeightShape, labelCount: number): WeightShape {
+  const least = Math.max(2, FULL_ROW_SHARE * labelCount);
+  return resized(seen, (size) => (size >= least ? labelCount : size));
+}
+
+/** Only the rows of the attributes that are marked. */
+export function selectRows(shape: WeightShape, isUsed: Uint8Array): WeightShape {
+  return resized(shape, (size, attribute) => size * isUsed[attribute]);
+}
+
+/** A row whose size changes becomes empty or full. */
+function resized(shape: WeightShape, sizeOf: (size: number, attribute: number) => number): WeightShape {
+  const rowSizes = new Uint16Array(shape.rowSizes.length);
+  let total = 0;
+  for (let attribute = 0; attribute < rowSizes.length; attribute++) {
+    rowSizes[attribute] = sizeOf(shape.rowSizes[attribute], attribute);
+    total += rowSizes[attribute];
+  }
+  const labels = new Uint16Array(total);
+  for (
+    let attribute = 0, from = 0, to = 0;
+    attribute < rowSizes.length;
+    from += shape.rowSizes[attribute++]
+  ) {
+    const size = rowSizes[attribute];
+    for (let index = 0; index < size; index++)
+      labels[to++] = size === shape.rowSizes[attribute] ? shape.labels[from + index] : index;
   }
   return { rowSizes, labels };
 }

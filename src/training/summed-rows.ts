@@ -1,5 +1,4 @@
 /** Picks the attribute lists that are worth summing once a pass instead of at every token. */
-import { type AttributeLists, listFrequencies } from "../features/examples.ts";
 import { DENSE, MOST_FLOATS, type WeightLayout } from "../lattice/weight-layout.ts";
 
 /** Items' references: `starts` is [item + 1]. */
@@ -11,7 +10,7 @@ export interface ReferenceLists {
 export interface SummedRows {
   /** The members of each summed row. */
   summedRows: ReferenceLists;
-  /** The lists again, with a summed row's one reference in place of its members, and without empty references. */
+  /** The lists again, with a summed row's one reference in place of its members. */
   shortened: ReferenceLists;
   /** How many references all tokens then have. */
   total: number;
@@ -23,12 +22,10 @@ const SPARSE_WEIGHT_COST = 2;
 const SUMMED_ROW_COST = 16;
 
 export function chooseSummedRows(
-  lists: AttributeLists,
-  references: Int32Array,
+  { starts, references }: ReferenceLists,
+  frequencies: Int32Array,
   { stride, size }: WeightLayout,
 ): SummedRows {
-  const { starts } = lists;
-  const frequencies = listFrequencies(lists);
   const rowCost = stride / 4;
   const memberStarts = [0];
   const members = new Int32Array(references.length);
@@ -42,7 +39,6 @@ export function chooseSummedRows(
     let cost = 0;
     for (let index = starts[list]; index < starts[list + 1]; index++) {
       const rowSize = references[index] & DENSE;
-      if (rowSize === 0) continue;
       output[next++] = references[index];
       cost += rowSize === DENSE ? rowCost : SPARSE_ROW_COST + SPARSE_WEIGHT_COST * rowSize;
     }

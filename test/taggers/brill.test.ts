@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { RuleLearner } from "../../src/taggers/brill/learner.ts";
 import { TEMPLATE_SETS, templatesOf } from "../../src/taggers/brill/templates.ts";
 import { RuleText } from "../../src/taggers/brill/text.ts";
-import { brillTrainer } from "../../src/taggers/brill/trainer.ts";
+import { describeModel } from "../../src/taggers/describe.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
@@ -136,7 +136,7 @@ test("affix rules apply to unknown words only, and print readably", async () => 
   ]);
   const tagger = await fitHere(corpus, { tagger: "brill", ruleTemplates: ["affixes"] });
   expect(tagger.tagAll([["softly"], ["fly"], ["soft"]])).toEqual([["ADV"], ["NOUN"], ["NOUN"]]);
-  expect(brillTrainer.describe(tagger.contents.model, 5, () => [])[0].rows).toEqual([
+  expect(describeModel(tagger.contents.model, 5)[0].rows).toEqual([
     ["NOUN", "ADV", 'the word is unknown with the suffix "y"', 10, 0],
   ]);
 });

@@ -4,8 +4,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { InputError, ModelError } from "../../src/errors.ts";
 import { load } from "../../src/load.ts";
+import { describeModel } from "../../src/taggers/describe.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
-import { allSettings } from "../../src/taggers/settings.ts";
 import type { Tagger } from "../../src/taggers/tagger.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { train } from "../../src/train.ts";
@@ -28,14 +28,10 @@ function accuracy(tagger, sentences) {
 }
 
 test("families that share a setting's name share its type and choices", () => {
-  const all = allSettings();
-  for (const { settings } of TRAINERS.values()) {
-    for (const [name, { type, choices }] of Object.entries(settings))
-      expect({ name, type, choices }).toEqual({
-        name,
-        type: all.get(name).setting.type,
-        choices: all.get(name).setting.choices,
-      });
+  const all = [...TRAINERS.values()].flatMap(({ schema }) => schema.settings);
+  for (const { name, type, choices } of all) {
+    const first = all.find((setting) => setting.name === name);
+    expect({ name, type, choices }).toEqual({ name, type: first.type, choices: first.choices });
   }
 });
 
@@ -202,8 +198,7 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("describes its model in well-formed tables", () => {
-    const describeModel = (model) => TRAINERS.get(model.kind).describe(model, 5, describeModel);
-    const tables = describeModel(tagger.contents.model);
+    const tables = describeModel(tagger.contents.model, 5);
     expect(tables.length).toBeGreaterThan(0);
     for (const { columns, rows } of tables) {
       for (const row of rows)

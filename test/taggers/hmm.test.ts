@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { loadLanguage } from "../../src/morphology/language.ts";
 import { Random } from "../../src/random.ts";
+import { describeModel } from "../../src/taggers/describe.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
-import { hmmTrainer } from "../../src/taggers/hmm/trainer.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
@@ -138,7 +138,7 @@ describe("a worked example", async () => {
     const { contents } = firstOrder;
     const smoothed = (share) => (2 / 12) * (1 / 3) + (10 / 12) * share;
     const close = (...shares) => shares.map((share) => expect.closeTo(smoothed(share), 6));
-    const [, transitions, emissions] = hmmTrainer.describe(contents.model, 2, undefined);
+    const [, transitions, emissions] = describeModel(contents.model, 2);
     expect(transitions.rows).toEqual([
       ["(start)", ...close(3 / 4, 1 / 4, 0)],
       ["A", ...close(1 / 4, 3 / 4, 0)],

@@ -5,10 +5,12 @@ import { spellNames } from "../../src/features/names.ts";
 import { load } from "../../src/load.ts";
 import { loadLanguage } from "../../src/morphology/language.ts";
 import { readCorpus } from "../../src/node/read-corpus.ts";
+import { Team } from "../../src/runtime/team.ts";
+import { contextOf } from "../../src/taggers/context.ts";
 import { countWordTags } from "../../src/taggers/count-word-tags.ts";
-import { Engine, engineOf } from "../../src/taggers/engine.ts";
+import { engineOf } from "../../src/taggers/engine.ts";
 import { jackknife } from "../../src/taggers/hybrid/jackknife.ts";
-import { temperatureOf } from "../../src/taggers/hybrid/margin-trainer.ts";
+import { temperatureOf } from "../../src/training/margin.ts";
 import { PROFILE_COLUMNS, Profiler } from "../../src/words/profiler.ts";
 import { WordStore } from "../../src/words/store.ts";
 import { dataPath, hasData } from "../support/data.ts";
@@ -42,19 +44,14 @@ describe("profiles", () => {
   });
 });
 
-test("no training sentence is described by advisers that have seen it", async () => {
-  const corpus = toCorpus(parse("a/X b/Y", "a/X c/Z", "a/X b/W"));
-  const advisersFrom = async (part) => ({
-    labels: part.labelNames,
-    wordTags: countWordTags(part).wordTags,
-    held: (await fitHere(part, { tagger: "baseline" })).contents.model,
-  });
-  const context = { report() {}, open: (model) => new Engine({ model, normalization: "none" }) };
-  const [words, held] = await jackknife(corpus, await advisersFrom(corpus), advisersFrom, 3, context);
+test("no training sentence is described by a tagger or profiles that have seen it, or a copy of it", async () => {
+  const corpus = toCorpus(parse("a/X b/Y", "a/X c/Z", "a/X c/Z", "b/W a/X"));
+  const context = contextOf({ seed: 1, normalization: "none" }, new Team(1));
+  const [words, base] = await jackknife(corpus, { base: "baseline", hasProfiles: true }, 4, context);
   const column = ({ types, tokens }, index) => Array.from(tokens, (type) => types.columns[index][type]);
-  expect(column(words, 0)).toEqual(["a", "b", "a", "c", "a", "b"]);
-  expect(column(words, 1)).toEqual(["X", "W", "X", "", "X", "Y"]);
-  expect(column(held, 0).toSpliced(3, 1)).toEqual(["X", "W", "X", "X", "Y"]);
+  expect(column(words, 0)).toEqual(["a", "b", "a", "c", "a", "c", "b", "a"]);
+  expect(column(words, 1)).toEqual(["X", "W", "X", "", "X", "", "Y", "X"]);
+  expect(column(base, 0)).toEqual(["X", "W", "X", "X", "X", "X", "Y", "X"]);
 });
 
 test("the right tag comes to lead by about the margin", async () => {

@@ -49,7 +49,7 @@ test("carrying on keeps all that the model knew, on the command line as in the l
   const { contents, labels } = await load(model);
   expect(contents).toMatchObject({
     normalization: "none",
-    language: first.contents.language,
+    language: (await load(first.save())).contents.language,
     credit: "A treebank",
   });
   expect(contents.vocabulary.words).toEqual(

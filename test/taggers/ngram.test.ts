@@ -10,7 +10,7 @@ test.each(recorded.cases)("the chain $options gives NLTK's tags", async ({ optio
   const patterns = options.links.includes("patterns") ? "[pq]\tA\r\n\r\n.*n$ B" : undefined;
   const tagger = await fitHere(training, {
     tagger: "ngram",
-    affixLength: 2,
+    affixLength: options.links.some((link) => link.endsWith("fix")) ? 2 : undefined,
     defaultTag: "X",
     patterns,
     ...options,

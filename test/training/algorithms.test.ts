@@ -38,7 +38,9 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
     expect(evaluate(tagger, unseen).accuracy).toBeGreaterThan(0.89);
     expect((await train(sentences, options)).save()).toEqual(tagger.save());
     const steps = events.filter(({ objective }) => objective !== undefined);
-    expect(steps.at(-1).objective).toBeLessThan(steps[0].objective);
+    // MIRA's objective is the size of its weights.
+    const falling = algorithm === "mira" ? "tokenErrors" : "objective";
+    expect(steps.at(-1)[falling]).toBeLessThan(steps[0][falling]);
     expect(steps.at(-1).passes).toBeGreaterThan(steps[0].passes);
   });
 
@@ -157,7 +159,8 @@ describe("beside a plain version that lists every path", () => {
     for (const sentence of range(4).flatMap(() => range(items.length))) {
       const { difference, wrong } = examine(sentence);
       if (wrong === 0) continue;
-      const wanted = (wrong - dot(difference)) / sum([...difference.values()].map((count) => count ** 2));
+      const wanted =
+        Math.max(0, wrong + dot(difference)) / sum([...difference.values()].map((count) => count ** 2));
       const size = Math.min(wanted, 1.5 - spent[sentence]);
       spent[sentence] += size;
       add(weights, difference, size);

@@ -88,7 +88,7 @@ function randomProblem(seed, { labelCount, longest, size = 1, values, partial, p
     labels: Uint16Array.from(rows.flat()),
   };
   return {
-    problem: new CrfProblem(examples, shape),
+    problem: new CrfProblem({ examples, shape }, { passThreads: 1 }),
     weights,
     /** How much a weight's values magnify it. */
     scaleOf: (weight) => (values && weight < rowStarts[1] ? values : 1),
@@ -97,8 +97,7 @@ function randomProblem(seed, { labelCount, longest, size = 1, values, partial, p
 }
 
 function withPasses({ problem, weights }, work) {
-  new Team(1).lend(problem.instance, (crew) => {
-    problem.addWorkspaces(1);
+  new Team(1).lend(problem.instance, 1, (crew) => {
     const passes = new CrfPasses(problem, crew);
     const [point, gradient] = [passes.createVector(), passes.createVector()];
     point.view.set(weights);
@@ -201,7 +200,8 @@ test("CRFsuite's weights for two items give its loss and probability, and no gra
     labelCount: 2,
     mostRepeats: 1,
   };
-  const problem = new CrfProblem(examples, { rowSizes: Uint16Array.of(1, 1), labels: Uint16Array.of(0, 1) });
+  const shape = { rowSizes: Uint16Array.of(1, 1), labels: Uint16Array.of(0, 1) };
+  const problem = new CrfProblem({ examples, shape }, { passThreads: 1 });
   // By default it has only the transition that it saw, so the other three are held at 0. Its c2 is 1.
   const weights = [0.202241, 0.202241, 0, 0.313554, 0, 0];
   withPasses({ problem, weights }, (passes, point, gradient) => {

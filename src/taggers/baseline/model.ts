@@ -1,10 +1,7 @@
 import type { WordTags } from "../../words/word-tags.ts";
-import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
 
 export interface BaselineModel extends Model {
   kind: "baseline";
   wordTags: WordTags;
 }
-
-export type BaselineOptions = PseudoWordOptions;

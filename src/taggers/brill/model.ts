@@ -29,12 +29,3 @@ export interface BrillModel extends Model {
   /** The training words, if any rule is for unknown words. */
   knownWords: string[];
 }
-
-export interface BrillOptions {
-  initial?: string;
-  ruleTemplates?: readonly string[];
-  maxRules?: number;
-  minScore?: number;
-  minAccuracy?: number;
-  initialFolds?: number;
-}

@@ -1,14 +1,29 @@
+import * as v from "valibot";
 import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
-import { UsageError } from "../../errors.ts";
-import type { Table } from "../../table.ts";
 import { countLabelled } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
-import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { between, count, name, number, schemaOf, someOf } from "../schema.ts";
+import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { RuleLearner } from "./learner.ts";
-import type { BrillModel, BrillOptions, Rule } from "./model.ts";
+import type { BrillModel, Rule } from "./model.ts";
 import { TEMPLATE_SETS, templatesOf } from "./templates.ts";
-import { PROPERTIES, propertiesOf, RuleText, TAG, WORD } from "./text.ts";
+import { propertiesOf, RuleText, TAG, WORD } from "./text.ts";
+
+const schema = schemaOf({
+  initial: v.optional(name("the tagger or preset whose tags the rules correct"), "baseline"),
+  ruleTemplates: v.optional(someOf(Object.keys(TEMPLATE_SETS), "the sets of rule templates"), [
+    "fntbl37",
+    "affixes",
+  ]),
+  maxRules: v.optional(count("the most rules to learn"), 1000),
+  minScore: v.optional(count("the least that a rule must fix, less what it breaks"), 2),
+  minAccuracy: v.optional(between(0, 1, number("the least that fixed / (fixed + broken) may be")), 0),
+  initialFolds: v.optional(
+    count("tag each of this many parts of the training text with a model of the others"),
+    5,
+  ),
+});
 
 function labelledWords({ types, tokens, labels }: Corpus): Set<string> {
   const frequencies = countLabelled(tokens, labels, typeCount(types));
@@ -52,13 +67,11 @@ async function tagByFolds(
 
 async function train(
   corpus: Corpus,
-  options: BrillOptions,
+  options: OptionsOf<typeof schema>,
   context: TrainingContext,
 ): Promise<Trained<BrillModel>> {
-  const { initial: name = "baseline", ruleTemplates = ["fntbl37", "affixes"], initialFolds = 5 } = options;
-  const { maxRules = 1000, minScore = 2, minAccuracy = 0 } = options;
-  if (minAccuracy > 1) throw new UsageError(`the option minAccuracy must be from 0 to 1, not ${minAccuracy}`);
-  const templates = templatesOf([ruleTemplates].flat());
+  const { initial: name, ruleTemplates, initialFolds, maxRules, minScore, minAccuracy } = options;
+  const templates = templatesOf(ruleTemplates);
   const initial = (await context.train(corpus, name)).model;
   const folds = Math.max(1, Math.min(initialFolds, sentenceCount(corpus)));
   const { tags, isUnknown } = await tagByFolds(corpus, initial, name, folds, context);
@@ -110,49 +123,12 @@ async function train(
   };
 }
 
-function describeRules({ labels, templates, rules, values }: BrillModel, top: number): Table {
-  const rows = rules.slice(0, top).map((rule) => {
-    const conditions = templates[rule.template].map(({ property, offsets }, index) => {
-      const value = rule.values[index];
-      const where = offsets.map((offset) => (offset > 0 ? `+${offset}` : offset)).join(" or ");
-      if (property === TAG) return `the tag at ${where} is ${labels[value]}`;
-      const quoted = JSON.stringify(values[value]);
-      if (property === WORD) return `the word ${where === "0" ? "" : `at ${where} `}is ${quoted}`;
-      return `the word is unknown with the ${PROPERTIES[property].replace(/\d/, "")} ${quoted}`;
-    });
-    return [labels[rule.from], labels[rule.to], conditions.join(" and "), rule.fixed, rule.broken];
-  });
-  return {
-    title: `Rules, in order (${rows.length} of ${rules.length})`,
-    columns: ["change", "to", "if", "fixed", "broken"],
-    rows,
-  };
-}
-
-export const brillTrainer: Trainer<BrillModel, BrillOptions> = {
+export const brillTrainer: Trainer<BrillModel, typeof schema> = {
   summary: "learned rules that correct another tagger",
-  settings: {
-    initial: {
-      type: "string",
-      help: "the tagger or preset whose tags the rules correct (default: baseline)",
-    },
-    ruleTemplates: {
-      type: "list",
-      choices: Object.keys(TEMPLATE_SETS),
-      help: "the sets of rule templates (default: fntbl37,affixes)",
-    },
-    maxRules: { type: "integer", help: "the most rules to learn (default: 1000)" },
-    minScore: { type: "integer", help: "the least that a rule must fix, less what it breaks (default: 2)" },
-    minAccuracy: { type: "number", help: "the least that fixed / (fixed + broken) may be (default: 0)" },
-    initialFolds: {
-      type: "integer",
-      help: "tag each of this many parts of the training text with a model of the others (default: 5)",
-    },
-  },
+  schema,
   presets: {
     nltk: { ruleTemplates: ["fntbl37"], maxRules: 200, initialFolds: 1 },
     tnt: { initial: "hmm:tnt", minScore: 3 },
   },
   train,
-  describe: (model, top, inner) => [describeRules(model, top), ...inner(model.initial)],
 };

@@ -1,38 +1,20 @@
-/** From templates and tagged tokens to weights: the part of CRF training that the hybrid tagger shares. */
+/** From templates and tagged tokens to weights, for the CRF and the hybrid tagger alike. */
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
-import { BUILT_IN_FUNCTIONS } from "../../features/functions.ts";
-import { indexFeatures } from "../../features/indexer.ts";
+import type { FieldFunctions } from "../../features/functions.ts";
+import { type FeatureIndex, indexFeatures } from "../../features/indexer.ts";
 import { isSpanned } from "../../features/ngrams.ts";
 import type { Template } from "../../features/templates.ts";
-import type { Figures, Setting, TrainingContext } from "../trainer.ts";
+import type { Figures, TrainingContext } from "../trainer.ts";
 import { fitWeights, type Inheritance, type Labelling } from "./fit-weights.ts";
-import type { FittingOptions, LinearChain } from "./model.ts";
+import type { LinearChain } from "./model.ts";
+import type { FittingOptions } from "./options.ts";
 
-export const FITTING_SETTINGS: Record<keyof FittingOptions, Setting> = {
-  algorithm: {
-    type: "string",
-    help: "how the weights are fitted (default: lbfgs)",
-    choices: ["lbfgs", "sgd", "perceptron", "mira"],
-  },
-  c1: { type: "number", help: "the L1 penalty, which makes the model smaller (default: 0)" },
-  c2: { type: "number", help: "the L2 penalty (default: 0.1, or 1 with from)" },
-  tolerance: { type: "number", help: "stop within this share of the objective's minimum (default: 0.001)" },
-  maxPasses: {
-    type: "integer",
-    help: "stop after this many passes over the corpus (default: 1000, or 10 for sgd and perceptron)",
-  },
-  minCount: { type: "integer", help: "drop attributes seen fewer times than this (default: 1)" },
-  allPairs: { type: "boolean", help: "give each attribute a weight for every label, seen with it or not" },
-  countErrors: { type: "boolean", help: "count the errors on the corpus in each pass, for progress reports" },
-  cost: {
-    type: "number",
-    help: "C in an SVM or in MIRA: a larger one fits the corpus more closely (default: 1 for MIRA)",
-  },
-  shrinkingSize: {
-    type: "integer",
-    help: "MIRA skips a sentence once it is right this many times in a row (default: 20)",
-  },
-};
+export interface ChainFeatures {
+  templates: readonly Template[];
+  functions: FieldFunctions;
+  /** Some of the templates each, which are worth training apart. */
+  subsets?: readonly (readonly Template[])[];
+}
 
 /** Two templates can give one attribute only if the text before one's first macro starts with the other's. */
 function mostRepeatsOf(templates: readonly Template[]): number {
@@ -53,14 +35,21 @@ function hasMoreThan(most: number, texts: readonly string[]): boolean {
   return texts.some((text) => values.add(text).size > most);
 }
 
-export function trainChain(
-  templates: readonly Template[],
+/** [attribute] → whether one of the templates was the first to give it. */
+function attributesOf(templates: readonly Template[], { lists, runs }: FeatureIndex): Uint8Array {
+  const mask = new Uint8Array(lists.attributeCount);
+  for (const { template, start, end } of runs)
+    if (templates.some(({ line }) => line === template.line)) mask.fill(1, start, end);
+  return mask;
+}
+
+export async function trainChain(
+  { templates, functions, subsets }: ChainFeatures,
   input: FeatureInput & Labelling,
   options: FittingOptions,
   context: TrainingContext,
-  functions = BUILT_IN_FUNCTIONS,
   inheritance?: Inheritance,
-): { chain: LinearChain; figures: Figures } {
+): Promise<{ chain: LinearChain; figures: Figures }> {
   context.report({ stage: "features", fraction: 0 });
   const streamColumns = input.streams.map(({ types }) => types.columns.length);
   const smallColumns = smallColumnsOf(templates, input);
@@ -73,8 +62,13 @@ export function trainChain(
       end,
     })),
   );
-  const { weights, figures } = fitWeights(
-    { ...index, sources, mostRepeats: mostRepeatsOf(templates) },
+  const { weights, figures } = await fitWeights(
+    {
+      ...index,
+      sources,
+      mostRepeats: mostRepeatsOf(templates),
+      subsets: subsets?.map((subset) => attributesOf(subset, index)),
+    },
     input,
     options,
     context,

@@ -1,7 +1,7 @@
 /** Training that carries on from a model: it keeps all that model's weights, and starts from their values. */
 import { StringInterner } from "../../corpus/interner.ts";
 import { spellNames, wholeNames } from "../../features/names.ts";
-import type { Inheritance, Plan } from "./fit-weights.ts";
+import type { Inheritance, NamedPlan } from "./fit-weights.ts";
 
 /** [attribute] → the one of `oldNames` with its name, or -1. Those that `names` lacks are added to it. */
 function matchNames(names: StringInterner, oldNames: string[]): Int32Array {
@@ -12,7 +12,7 @@ function matchNames(names: StringInterner, oldNames: string[]): Int32Array {
 }
 
 /** The union of a corpus's weights and an earlier model's. The earlier model's own attributes come last. */
-export function extendWith(plan: Plan, { weights: old, labelIds }: Inheritance): Plan {
+export function extendWith(plan: NamedPlan, { weights: old, labelIds }: Inheritance): NamedPlan {
   const { lists, pairs, labelCount } = plan.examples;
   const names = new StringInterner(spellNames(plan.namesOf(new Uint8Array(lists.attributeCount).fill(1))));
   const pairNames = new StringInterner(spellNames(plan.pairNames));

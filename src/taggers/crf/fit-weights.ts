@@ -1,29 +1,33 @@
-/** From numbered attributes and tagged tokens to a model's weights, by any of the training algorithms. */
+/** From numbered attributes and tagged tokens to a model's weights: first a shape, then an optimiser. */
 
 import type { Examples } from "../../features/examples.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
 import type { WeightShape } from "../../lattice/weight-layout.ts";
-import { CrfProblem } from "../../training/crf-problem.ts";
+import { trainWithMargin } from "../../training/margin.ts";
+import { minimise } from "../../training/minimise.ts";
+import { trainMira } from "../../training/mira.ts";
+import type { Fitted, Plan, RunContext } from "../../training/optimiser.ts";
+import { trainPerceptron } from "../../training/perceptron.ts";
+import { trainBySgd } from "../../training/sgd.ts";
 import {
   attributeFrequencies,
   everyFeature,
   seenFeatures,
   transitionFrequencies,
+  withFullRows,
 } from "../../training/shape.ts";
-import type { Figures, TrainingContext } from "../trainer.ts";
+import type { Figures } from "../trainer.ts";
 import { checkSize } from "./check-size.ts";
 import { extendWith } from "./continuing.ts";
-import { minimise } from "./minimise.ts";
-import { trainMira } from "./mira.ts";
-import type { Algorithm, FittingOptions, Optimiser } from "./model.ts";
-import { trainPerceptron } from "./perceptron.ts";
+import type { FittingOptions } from "./options.ts";
 import type { CrfWeights } from "./scorer.ts";
-import { trainBySgd } from "./sgd.ts";
 
 /** A corpus's attributes. With templates, `sources` says which template gave which. */
 export interface AttributeIndex extends Pick<FeatureIndex, "lists" | "pairs" | "names"> {
   mostRepeats: number;
   sources?: { name: string; arePairs: boolean; start: number; end: number }[];
+  /** Masks of the attributes that are worth training apart, where the algorithm can. */
+  subsets?: Uint8Array[];
 }
 
 export interface Labelling {
@@ -37,28 +41,6 @@ export interface Inheritance {
   weights: CrfWeights;
   labelIds: number[];
 }
-
-const DEFAULTS = {
-  c1: 0,
-  c2: 0.1,
-  tolerance: 0.001,
-  minCount: 1,
-  allPairs: false,
-  countErrors: false,
-  cost: 1,
-  shrinkingSize: 20,
-};
-
-/** Inherited weights have a corpus behind them already, so a few new sentences should not move them far. */
-const C2_OF_CHANGES = 1;
-
-/** Each with its default number of passes, and the settings that are reported with its result. */
-const ALGORITHMS: Record<Algorithm, [Optimiser, number, (keyof typeof DEFAULTS)[]]> = {
-  lbfgs: [minimise, 1000, ["c1", "c2"]],
-  sgd: [trainBySgd, 10, ["c1", "c2"]],
-  perceptron: [trainPerceptron, 10, []],
-  mira: [trainMira, 1000, ["cost"]],
-};
 
 /** Leaves out the weights that are 0, as an L1 penalty makes most of them. */
 function dropZeros(shape: WeightShape, values: Float32Array): WeightShape & { values: Float32Array } {
@@ -81,16 +63,14 @@ function dropZeros(shape: WeightShape, values: Float32Array): WeightShape & { va
   };
 }
 
-/** Which weights a model has, the values that they start from if not 0, and how to name them. */
-export interface Plan {
-  examples: Examples;
-  shape: WeightShape;
-  start?: Float32Array;
+/** Which weights a model has, and how to name them. */
+export interface NamedPlan extends Plan {
   namesOf(kept: ArrayLike<number>): CrfWeights["names"];
   pairNames: CrfWeights["pairNames"];
 }
 
-function planWeights(index: AttributeIndex, labelling: Labelling, minCount: number, allPairs: boolean): Plan {
+function planWeights(index: AttributeIndex, labelling: Labelling, options: FittingOptions): NamedPlan {
+  const { minCount, allPairs, algorithm } = options;
   const { lists, pairs, mostRepeats } = index;
   const { sentenceStarts, labels, labelCount } = labelling;
   const examples: Examples = { lists, pairs, mostRepeats, sentenceStarts, labels, labelCount };
@@ -98,7 +78,8 @@ function planWeights(index: AttributeIndex, labelling: Labelling, minCount: numb
     new Uint8Array(frequencies.map((count) => Number(count >= Math.max(1, minCount))));
   const kept = allPairs || minCount > 1 ? frequent(attributeFrequencies(examples)) : undefined;
   const keptTransitions = frequent(transitionFrequencies(examples));
-  const seen = allPairs ? undefined : seenFeatures(examples, kept);
+  let seen = allPairs ? undefined : seenFeatures(examples, kept);
+  if (seen && algorithm === "margin") seen = withFullRows(seen, labelCount);
   checkSize(index, (attribute, isPair) =>
     isPair
       ? keptTransitions[attribute] * labelCount ** 2
@@ -119,27 +100,43 @@ function planWeights(index: AttributeIndex, labelling: Labelling, minCount: numb
   };
 }
 
-export function fitWeights(
+function optimise(
+  plan: Plan,
+  options: FittingOptions,
+  context: RunContext,
+  subsets?: Uint8Array[],
+): Fitted | Promise<Fitted> {
+  switch (options.algorithm) {
+    case "lbfgs":
+      return minimise(plan, options, context);
+    case "margin":
+      return trainWithMargin(plan, options, context, subsets);
+    case "sgd":
+      return trainBySgd(plan, options, context);
+    case "perceptron":
+      return trainPerceptron(plan, options, context);
+    case "mira":
+      return trainMira(plan, options, context);
+  }
+}
+
+export async function fitWeights(
   index: AttributeIndex,
   labelling: Labelling,
   options: FittingOptions,
-  context: TrainingContext,
+  context: RunContext,
   inheritance?: Inheritance,
-): { weights: CrfWeights; figures: Figures } {
-  const [optimise, maxPasses, reported] = ALGORITHMS[options.algorithm ?? "lbfgs"];
-  const settings = { ...DEFAULTS, ...(inheritance && { c2: C2_OF_CHANGES }), maxPasses, ...options };
-  const own = planWeights(index, labelling, settings.minCount, settings.allPairs);
-  const { examples, shape, start, namesOf, pairNames } = inheritance ? extendWith(own, inheritance) : own;
-  const weights = shape.labels.length + examples.pairs.attributeCount * labelling.labelCount ** 2;
+): Promise<{ weights: CrfWeights; figures: Figures }> {
+  const own = planWeights(index, labelling, options);
+  const { namesOf, pairNames, ...plan } = inheritance ? extendWith(own, inheritance) : own;
+  const weights = plan.shape.labels.length + plan.examples.pairs.attributeCount * labelling.labelCount ** 2;
   context.report({ stage: "features", fraction: 0, weights });
-  const problem = new CrfProblem(examples, shape, context.team.size);
-  const { values, ...reached } = optimise(problem, settings, context, start);
-  const figures = {
-    ...Object.fromEntries(reported.map((name) => [name, Number(settings[name])])),
-    weights,
-    ...reached,
-  };
-  const sparse = dropZeros(shape, values);
+  const { values, ...reached } = await optimise(plan, options, context, index.subsets);
+  const regularisation = Object.entries(options).filter(([name]) => ["c1", "c2", "cost"].includes(name));
+  const sparse = dropZeros(plan.shape, values);
   const rowSizes = sparse.rowSizes.filter((size) => size > 0);
-  return { weights: { ...sparse, rowSizes, names: namesOf(sparse.rowSizes), pairNames }, figures };
+  return {
+    weights: { ...sparse, rowSizes, names: namesOf(sparse.rowSizes), pairNames },
+    figures: { ...(Object.fromEntries(regularisation) as Figures), weights, ...reached },
+  };
 }

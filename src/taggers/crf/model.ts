@@ -1,9 +1,6 @@
 import type { WordKnowledge } from "../../features/word-knowledge.ts";
 import type { Forbidden } from "../../lattice/lattice.ts";
-import type { CrfProblem } from "../../training/crf-problem.ts";
 import type { Model } from "../model.ts";
-import type { TrainingContext } from "../trainer.ts";
-import type { Minimum } from "./minimise.ts";
 import type { CrfWeights } from "./scorer.ts";
 
 /** Templates and the weights of the attributes they give. */
@@ -26,35 +23,3 @@ export interface CrfModel extends Model, LinearChain {
   /** What its templates' functions learned from the corpus. */
   knowledge?: WordKnowledge;
 }
-
-export type Algorithm = "lbfgs" | "sgd" | "perceptron" | "mira";
-
-/** How the weights are fitted, whatever the features. */
-export interface FittingOptions {
-  algorithm?: Algorithm;
-  c1?: number;
-  c2?: number;
-  tolerance?: number;
-  maxPasses?: number;
-  minCount?: number;
-  allPairs?: boolean;
-  countErrors?: boolean;
-  /** MIRA's C and H. */
-  cost?: number;
-  shrinkingSize?: number;
-}
-
-export interface CrfOptions extends FittingOptions {
-  /** The text of a template file. */
-  template?: string;
-  /** A CRF to carry on from. */
-  from?: Model;
-}
-
-/** A training algorithm. Given `start`, it sets out from those weights, and any penalty is on the change. */
-export type Optimiser = (
-  problem: CrfProblem,
-  settings: Required<Omit<FittingOptions, "algorithm">>,
-  context: TrainingContext,
-  start?: Float32Array,
-) => Minimum;

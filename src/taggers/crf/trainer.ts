@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { hasAttributes } from "../../corpus/attributes.ts";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
@@ -6,13 +7,36 @@ import { PAPER_PRESETS } from "../../features/paper-templates.ts";
 import { type PreparedTemplates, prepareTemplates } from "../../features/prepare-templates.ts";
 import { columnsRead, parseTemplate } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
-import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { model, schemaWithAlgorithms, text } from "../schema.ts";
+import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { indexAttributes } from "./attribute-index.ts";
-import { FITTING_SETTINGS, trainChain } from "./chain-trainer.ts";
-import { describeChain } from "./describe.ts";
+import { trainChain } from "./chain-trainer.ts";
 import { fitWeights } from "./fit-weights.ts";
 import { illegalTransitions } from "./legal-transitions.ts";
-import type { CrfModel, CrfOptions } from "./model.ts";
+import type { CrfModel } from "./model.ts";
+import { ALGORITHMS, SHAPE_OPTIONS } from "./options.ts";
+
+/** Inherited weights have a corpus behind them already, so a few new sentences should not move them far. */
+const C2_OF_CHANGES = 1;
+
+const schema = schemaWithAlgorithms(
+  {
+    template: v.optional(text("feature templates in CRF++'s language, in place of the default ones")),
+    from: v.optional(
+      model(
+        `carry on from this CRF, keeping its templates, tags and weights, with a c2 of ${C2_OF_CHANGES} unless given; -o may name the same file`,
+        {
+          needs: ["an algorithm other than margin", ({ algorithm }) => algorithm !== "margin"],
+        },
+      ),
+    ),
+    ...SHAPE_OPTIONS,
+  },
+  ALGORITHMS,
+  "lbfgs",
+);
+
+type CrfOptions = OptionsOf<typeof schema>;
 
 /** The model in `from`, once it is known to suit the corpus. */
 function earlierModel({ from, template }: CrfOptions, corpus: Corpus): CrfModel | undefined {
@@ -43,7 +67,11 @@ function templatesOf({ templates, knowledge = {} }: CrfModel): PreparedTemplates
   };
 }
 
-function train(corpus: Corpus, options: CrfOptions, context: TrainingContext): Trained<CrfModel> {
+async function train(
+  corpus: Corpus,
+  options: CrfOptions,
+  context: TrainingContext,
+): Promise<Trained<CrfModel>> {
   const { template, from: _, ...fitting } = options;
   const earlier = earlierModel(options, corpus);
   const labels = new StringInterner(corpus.labelNames);
@@ -63,7 +91,7 @@ function train(corpus: Corpus, options: CrfOptions, context: TrainingContext): T
         "templates are for words, and this corpus has attributes; give no template or preset",
       );
     context.report({ stage: "features", fraction: 0 });
-    const { weights, figures } = fitWeights(
+    const { weights, figures } = await fitWeights(
       indexAttributes(corpus),
       labelling,
       fitting,
@@ -72,25 +100,18 @@ function train(corpus: Corpus, options: CrfOptions, context: TrainingContext): T
     );
     return { model: { ...common, input: "attributes", columnCount: 1, templates: [], weights }, figures };
   }
-  const { templates, functions, knowledge } = earlier
+  const { knowledge, ...features } = earlier
     ? templatesOf(earlier)
     : prepareTemplates(template, corpus, context.language);
   const input = { ...labelling, streams: [corpus] };
-  const { chain, figures } = trainChain(templates, input, fitting, context, functions, inheritance);
-  return { model: { ...common, columnCount: columnsRead(templates), knowledge, ...chain }, figures };
+  const { chain, figures } = await trainChain(features, input, fitting, context, inheritance);
+  return { model: { ...common, columnCount: columnsRead(features.templates), knowledge, ...chain }, figures };
 }
 
-export const crfTrainer: Trainer<CrfModel, CrfOptions> = {
+export const crfTrainer: Trainer<CrfModel, typeof schema> = {
   summary: "a conditional random field over feature templates or attributes",
-  settings: {
-    template: { type: "text", help: "feature templates in CRF++'s language, in place of the default ones" },
-    from: {
-      type: "model",
-      help: "carry on from this CRF, keeping its templates, tags and weights; -o may name the same file",
-    },
-    ...FITTING_SETTINGS,
-  },
+  schema,
   presets: PAPER_PRESETS,
+  implied: ({ from }) => (from ? { c2: C2_OF_CHANGES } : {}),
   train,
-  describe: (model, top) => describeChain(model, model.labels, top),
 };

@@ -1,9 +1,11 @@
 /** Estimates an HMM from tagged text, by counting. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { rowTotal, type WordTags } from "../../words/word-tags.ts";
-import { countWordTags, wordMappingOf } from "../count-word-tags.ts";
+import { countWordTags } from "../count-word-tags.ts";
+import { wordMappingOf } from "../pseudo-words.ts";
 import type { Trained, TrainingContext } from "../trainer.ts";
-import type { HmmModel, HmmOptions } from "./model.ts";
+import type { HmmModel } from "./model.ts";
+import type { HmmOptions } from "./options.ts";
 import { type StateLayout, States } from "./states.ts";
 import { countTransitions, smoothByDeletedInterpolation, smoothByWittenBell } from "./transitions.ts";
 
@@ -53,7 +55,7 @@ export function estimateHmm(
   options: HmmOptions,
   context: TrainingContext,
 ): Trained<HmmModel> {
-  const { order = 2, smoothing = "witten-bell", wordStates = 500 } = options;
+  const { order, smoothing, wordStates } = options;
   const mapping = wordMappingOf(options, context);
   const { wordTags, rows } = countWordTags(corpus, mapping);
   const layout: StateLayout = {
@@ -65,7 +67,7 @@ export function estimateHmm(
   const states = new States(layout);
   const sequence = statesOfTokens(layout, states, rows, corpus.labels);
   const transitions = countTransitions(sequence, corpus.sentenceStarts, states.boundary, order);
-  const guess = mapping ? "row" : (options.guess ?? "affixes");
+  const guess = mapping ? "row" : options.guess;
   const model: HmmModel = {
     kind: "hmm",
     columnCount: 1,

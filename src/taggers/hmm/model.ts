@@ -1,7 +1,5 @@
-import type { Corpus } from "../../corpus/corpus.ts";
 import type { Morphology } from "../../morphology/pack.ts";
 import type { WordTags } from "../../words/word-tags.ts";
-import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
 import type { Transitions } from "./lattice.ts";
 
@@ -32,16 +30,4 @@ export interface HmmModel extends Model {
   adapted?: AdaptedWords;
   /** The language's dictionaries. An unknown word that they can analyse takes only the tags of its analyses. */
   morphology?: Morphology;
-}
-
-export interface HmmOptions extends PseudoWordOptions {
-  order?: number;
-  smoothing?: "witten-bell" | "deleted-interpolation";
-  guess?: "affixes" | "suffixes";
-  ignoreCapitals?: boolean;
-  wordStates?: number;
-  raw?: Corpus;
-  dictionary?: Corpus;
-  maxPasses?: number;
-  allPasses?: boolean;
 }

@@ -15,7 +15,8 @@ import { Engine } from "../engine.ts";
 import type { Figures, Trained, TrainingContext } from "../trainer.ts";
 import { type AdaptedHmm, reestimate, tabulateEmissions } from "./baum-welch.ts";
 import { estimateHmm } from "./estimate.ts";
-import type { HmmModel, HmmOptions } from "./model.ts";
+import type { HmmModel } from "./model.ts";
+import type { HmmOptions } from "./options.ts";
 
 /** Without a dev set, one sentence of the seed in this many is held out. */
 const HELD_OUT_EVERY = 5;
@@ -123,7 +124,7 @@ export function trainFromRawText(
   options: HmmOptions,
   context: TrainingContext,
 ): Trained<HmmModel> {
-  const maxPasses = options.raw?.tokens.length ? (options.maxPasses ?? 10) : 0;
+  const maxPasses = options.raw?.tokens.length ? options.maxPasses : 0;
   if (options.allPasses || seed.labelNames.length === 0 || context.dev || maxPasses === 0)
     return adapt(seed, options, context, maxPasses, options.allPasses ? undefined : context.dev);
   const sentences = [...Array(sentenceCount(seed)).keys()];

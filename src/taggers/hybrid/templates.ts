@@ -4,7 +4,7 @@ import { MORPHOLOGY_TEMPLATES } from "../../features/paper-templates.ts";
 import { parseTemplates, type Template } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
 import { PROFILE_COLUMNS } from "../../words/profiler.ts";
-import type { Advisers } from "./model.ts";
+import type { Evidence } from "./model.ts";
 
 const PROFILE_TEMPLATES = `
 Utags-1:%x[-1,{tags}]
@@ -21,7 +21,7 @@ ${PROFILE_COLUMNS.slice(PROFILE_COLUMNS.indexOf("second"))
   .join("\n")}
 `;
 
-const HELD_TEMPLATES = `
+const BASE_TEMPLATES = `
 Uheld-1:%x[-1,{held}]
 Uheld+0:%x[0,{held}]
 Uheld+1:%x[1,{held}]
@@ -45,12 +45,12 @@ Uheld-1:%x[-1,{held}]
 B
 `;
 
-/** The templates, and the sets of them that are worth training apart. */
+/** The templates, and the subsets of them that are worth training apart. */
 export function hybridTemplates(
   isKhasi: boolean,
   columnCount: number,
-  { wordTags, held, knowledge }: Advisers,
-): { templates: Template[]; sets: Template[][] } {
+  { wordTags, held, knowledge }: Evidence,
+): { templates: Template[]; subsets: Template[][] } {
   const added: string[] = [...(wordTags ? PROFILE_COLUMNS : []), "held"];
   const parse = (text: string): Template[] =>
     parseTemplates(
@@ -61,10 +61,10 @@ export function hybridTemplates(
   const plain = isKhasi
     ? KHASI_TEMPLATES
     : defaultTemplates(columnCount) + (knowledge ? MORPHOLOGY_TEMPLATES : "");
-  const advised = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? HELD_TEMPLATES : "");
-  const templates = parse(plain + advised);
+  const learned = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? BASE_TEMPLATES : "");
+  const templates = parse(plain + learned);
   const plainCount = parse(plain).length;
   // The profiles stand in for the fine spelling. Trained beside them, it only dilutes the context.
-  const sets = [templates.slice(0, plainCount), templates.filter(({ text }) => !FINE_SPELLING.test(text))];
-  return { templates, sets };
+  const subsets = [templates.slice(0, plainCount), templates.filter(({ text }) => !FINE_SPELLING.test(text))];
+  return { templates, subsets };
 }

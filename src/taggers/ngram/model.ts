@@ -1,5 +1,4 @@
 import type { WordTags } from "../../words/word-tags.ts";
-import type { PseudoWordOptions } from "../count-word-tags.ts";
 import type { Model } from "../model.ts";
 
 /** The links that are learned, in the order in which they are asked. Patterns and the default tag follow. */
@@ -25,13 +24,4 @@ export interface NgramModel extends Model {
   links: Link[];
   patterns: { pattern: string; label: number }[];
   defaultLabel: number;
-}
-
-export interface NgramOptions extends PseudoWordOptions {
-  links?: readonly (LinkName | "patterns")[];
-  cutoff?: number;
-  affixLength?: number;
-  patterns?: string;
-  defaultTag?: string;
-  backward?: boolean;
 }

@@ -1,23 +1,46 @@
 /** A back-off chain of look-up tables, with NLTK's ties and pruning. */
+import * as v from "valibot";
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
-import { InputError, UsageError } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import { normalizePattern } from "../../morphology/normalize-pattern.ts";
 import { compilePattern, type Pattern } from "../../morphology/pack.ts";
-import type { Table } from "../../table.ts";
-import {
-  countWordTags,
-  describeWordTags,
-  KHASI_PSEUDO_WORDS,
-  lookUp,
-  PSEUDO_WORD_SETTINGS,
-  rankLabels,
-  wordMappingOf,
-} from "../count-word-tags.ts";
-import type { Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { countWordTags, lookUp, rankLabels } from "../count-word-tags.ts";
+import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../pseudo-words.ts";
+import { count, flag, name, schemaOf, someOf, text } from "../schema.ts";
+import type { OptionsOf, Setting, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
-import { LEARNED_LINKS, type Link, type LinkName, type NgramModel, type NgramOptions } from "./model.ts";
+import { LEARNED_LINKS, type Link, type LinkName, type NgramModel } from "./model.ts";
+
+function withLink(...wanted: string[]): Pick<Setting, "needs"> {
+  const isMet = ({ links }: { links?: unknown }): boolean =>
+    wanted.some((link) => (links as string[]).includes(link));
+  return { needs: [`${wanted.join(" or ")} among the links`, isMet] };
+}
+
+const schema = schemaOf({
+  links: v.optional(someOf([...LEARNED_LINKS, "patterns"], "the links of the chain"), [
+    "trigram",
+    "bigram",
+    "unigram",
+    "suffix",
+    "patterns",
+  ]),
+  cutoff: v.optional(
+    count("keep a context only if its tag was seen more often than this", withLink(...LEARNED_LINKS)),
+    0,
+  ),
+  affixLength: v.optional(count("code points in an affix", withLink("suffix", "prefix")), 3),
+  patterns: v.optional(
+    text("a regular expression and a tag on each line", { usual: "the language's", ...withLink("patterns") }),
+  ),
+  defaultTag: v.optional(name("the tag when no link answers", { usual: "the commonest" })),
+  backward: v.optional(flag("tag from the end of the sentence", withLink("trigram", "bigram")), false),
+  ...PSEUDO_WORD_OPTIONS,
+});
+
+type NgramOptions = OptionsOf<typeof schema>;
 
 const KHASI_PATTERNS = "[Jj]ing|[Nn]ong|[Mm]aw N_NN\n[Pp]yn|[Ïï]a. V_VM";
 
@@ -67,7 +90,7 @@ function learnLink(
   { types, tokens, labels, sentenceStarts }: Corpus,
   rows: Int32Array,
   answers: Int32Array,
-  { cutoff = 0, affixLength = 3, backward }: NgramOptions,
+  { cutoff, affixLength, backward }: NgramOptions,
 ): Link {
   const affixes = new StringInterner();
   const affixOfType = (isAffixLink(name) ? types.columns[0] : []).map((word) => {
@@ -114,10 +137,7 @@ function learnLink(
 }
 
 function train(corpus: Corpus, options: NgramOptions, context: TrainingContext): Trained<NgramModel> {
-  const { links: names = ["trigram", "bigram", "unigram", "suffix", "patterns"], defaultTag } = options;
-  const { affixLength = 3, backward = false } = options;
-  if (options.patterns && options.patterns !== KHASI_PATTERNS && !names.includes("patterns"))
-    throw new UsageError("this chain would not use the patterns; add patterns to the option links");
+  const { links: names, defaultTag, affixLength, backward } = options;
   const words = corpus.types.columns[0];
   const { wordTags, rows } = countWordTags(corpus, wordMappingOf(options, context));
   const labels = new StringInterner(corpus.labelNames);
@@ -152,36 +172,9 @@ function train(corpus: Corpus, options: NgramOptions, context: TrainingContext):
   };
 }
 
-function describe({ labels, links, patterns, defaultLabel, wordTags }: NgramModel, top: number): Table[] {
-  const rows = [
-    ...links.map(({ name, keys }) => [name, `${keys.length} contexts`]),
-    ...patterns.map(({ pattern, label }) => [`pattern ${pattern}`, labels[label]]),
-    ["default", labels[defaultLabel]],
-  ];
-  return [
-    { title: "Back-off chain", columns: ["link", "holds"], rows },
-    describeWordTags(wordTags, labels, top),
-  ];
-}
-
-export const ngramTrainer: Trainer<NgramModel, NgramOptions> = {
+export const ngramTrainer: Trainer<NgramModel, typeof schema> = {
   summary: "a back-off chain: trigram, bigram, unigram, affix, patterns, default tag",
-  settings: {
-    links: {
-      type: "list",
-      choices: [...LEARNED_LINKS, "patterns"],
-      help: "the links of the chain (default: all but prefix)",
-    },
-    cutoff: {
-      type: "integer",
-      help: "keep a context only if its tag was seen more often than this (default: 0)",
-    },
-    affixLength: { type: "integer", help: "code points in a suffix or prefix (default: 3)" },
-    patterns: { type: "text", help: "a regular expression and a tag on each line (default: the language's)" },
-    defaultTag: { type: "string", help: "the tag when no link answers (default: the commonest)" },
-    backward: { type: "boolean", help: "tag from the end of the sentence" },
-    ...PSEUDO_WORD_SETTINGS,
-  },
+  schema,
   presets: {
     unigram: { links: ["unigram"] },
     bigram: { links: ["bigram", "unigram"] },
@@ -193,5 +186,4 @@ export const ngramTrainer: Trainer<NgramModel, NgramOptions> = {
     },
   },
   train,
-  describe,
 };

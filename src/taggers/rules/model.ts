@@ -6,5 +6,3 @@ export interface RulesModel extends Model {
   morphology: Morphology;
   patterns: Pattern[];
 }
-
-export type RulesOptions = object;

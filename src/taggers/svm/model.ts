@@ -9,14 +9,3 @@ export interface SvmModel extends Model {
   knowledge: WordKnowledge;
   vectors: SupportVectors;
 }
-
-export interface SvmOptions {
-  /** The text of a template file. */
-  template?: string;
-  kernel?: "linear" | "polynomial";
-  strategy?: "one-against-rest" | "pairwise";
-  cost?: number;
-  /** How many previous tags are features. */
-  history?: number;
-  tolerance?: number;
-}

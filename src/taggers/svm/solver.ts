@@ -93,33 +93,29 @@ export function solveDuals(
   const problemCount = sides.length / 2;
   const alphas = arena.region(Float32Array, labelCount * exampleCount);
   startTwins(alphas.view, examples, isPairwise, cost);
-  team.lend(
-    instance,
-    (crew) => {
-      const expanded = expandExamples(instance, examples, degree);
-      const solvers = Int32Array.from({ length: crew.size }, () => {
-        const weights = arena.region(Float32Array, expanded.columnWeights.length);
-        return arena.struct(structs.Solver, { weights, active: arena.region(Int32Array, exampleCount) })
-          .pointer;
-      });
-      const problems = arena.struct(structs.Problems, {
-        ...expanded,
-        cost,
-        tolerance,
-        seed,
-        exampleCount,
-        alphas,
-        labelStarts: arena.copy(examples.labelStarts),
-        sides: arena.copy(sides),
-        solvers: arena.copy(solvers),
-      });
-      const step = Math.max(Math.ceil(problemCount / PROGRESS_STEPS), LEAST_PER_THREAD * crew.size);
-      for (let first = 0; first < problemCount; first += step) {
-        onProgress(first / problemCount);
-        crew.run("solveProblem", problems.set({ first }).pointer, Math.min(step, problemCount - first));
-      }
-    },
-    alphas.length < LEAST_SHARED_WORK ? 1 : problemCount,
-  );
+  team.lend(instance, alphas.length < LEAST_SHARED_WORK ? 1 : problemCount, (crew) => {
+    const expanded = expandExamples(instance, examples, degree);
+    const solvers = Int32Array.from({ length: crew.size }, () => {
+      const weights = arena.region(Float32Array, expanded.columnWeights.length);
+      return arena.struct(structs.Solver, { weights, active: arena.region(Int32Array, exampleCount) })
+        .pointer;
+    });
+    const problems = arena.struct(structs.Problems, {
+      ...expanded,
+      cost,
+      tolerance,
+      seed,
+      exampleCount,
+      alphas,
+      labelStarts: arena.copy(examples.labelStarts),
+      sides: arena.copy(sides),
+      solvers: arena.copy(solvers),
+    });
+    const step = Math.max(Math.ceil(problemCount / PROGRESS_STEPS), LEAST_PER_THREAD * crew.size);
+    for (let first = 0; first < problemCount; first += step) {
+      onProgress(first / problemCount);
+      crew.run("solveProblem", problems.set({ first }).pointer, Math.min(step, problemCount - first));
+    }
+  });
   return alphas.view;
 }

@@ -1,22 +1,41 @@
 /** The SVM tagger of Patra et al., "Part of Speech (POS) Tagger for Kokborok", section 5.2.2. */
+
+import * as v from "valibot";
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
-import { InputError, LimitError, UsageError } from "../../errors.ts";
+import { InputError, LimitError } from "../../errors.ts";
 import { KERNEL_WORD_TEMPLATES } from "../../features/default-templates.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import { KOKBOROK_PRESETS } from "../../features/paper-templates.ts";
 import { prepareTemplates } from "../../features/prepare-templates.ts";
 import { columnsRead, REACH } from "../../features/templates.ts";
 import { LIMITS } from "../../limits.ts";
+import { between, count, number, oneOf, schemaOf, text } from "../schema.ts";
 import type { Trainer } from "../trainer.ts";
-import { describeSvm } from "./describe.ts";
 import { examplesOf, supportVectorsOf } from "./examples.ts";
 import { featureCount } from "./expansion.ts";
 import { separateFeatures } from "./features.ts";
-import type { SvmModel, SvmOptions } from "./model.ts";
+import type { SvmModel } from "./model.ts";
 import { solveDuals } from "./solver.ts";
 
 /** The default cost is this over K(x, x), so that it suits either kernel and any number of templates. */
 const RELATIVE_COST = 4;
+
+const schema = schemaOf({
+  template: v.optional(text("feature templates in CRF++'s language, in place of the default ones")),
+  kernel: v.optional(oneOf(["linear", "polynomial"], "the kernel, of degree 1 or 2"), "polynomial"),
+  strategy: v.optional(
+    oneOf(["one-against-rest", "pairwise"], "a machine for each tag, or for each pair of tags"),
+    "one-against-rest",
+  ),
+  cost: v.optional(
+    v.pipe(
+      number("the penalty C on margin errors", { usual: `${RELATIVE_COST} / K(x, x)` }),
+      v.gtValue(0, "more than 0"),
+    ),
+  ),
+  history: v.optional(between(0, REACH, count("how many previous tags are features")), 2),
+  tolerance: v.optional(number("stop when no margin is further than this from optimal"), 0.1),
+});
 
 function checkSize({ labels, labelNames }: Corpus, features: number): void {
   const tokens = labels.reduce((count, label) => count + Number(label !== UNLABELLED), 0);
@@ -36,27 +55,9 @@ function checkSize({ labels, labelNames }: Corpus, features: number): void {
   );
 }
 
-export const svmTrainer: Trainer<SvmModel, SvmOptions> = {
+export const svmTrainer: Trainer<SvmModel, typeof schema> = {
   summary: "support vector machines that tag from left to right",
-  settings: {
-    template: { type: "text", help: "feature templates in CRF++'s language, in place of the default ones" },
-    kernel: {
-      type: "string",
-      choices: ["linear", "polynomial"],
-      help: "the kernel; the polynomial has degree 2 (default: polynomial)",
-    },
-    strategy: {
-      type: "string",
-      choices: ["one-against-rest", "pairwise"],
-      help: "a machine for each tag, or for each pair of tags (default: one-against-rest)",
-    },
-    cost: { type: "number", help: "the penalty C on margin errors (default: scaled to the kernel)" },
-    history: { type: "integer", help: "how many previous tags are features (default: 2)" },
-    tolerance: {
-      type: "number",
-      help: "stop when no margin is further than this from optimal (default: 0.1)",
-    },
-  },
+  schema,
   presets: Object.fromEntries(
     Object.entries(KOKBOROK_PRESETS).map(([name, preset]) => [
       name,
@@ -64,9 +65,7 @@ export const svmTrainer: Trainer<SvmModel, SvmOptions> = {
     ]),
   ),
   train(corpus, options, context) {
-    const { history = 2, tolerance = 0.1 } = options;
-    if (history > REACH) throw new UsageError(`the option history must be ${REACH} or less, not ${history}`);
-    if (options.cost === 0) throw new UsageError("the option cost must be more than 0");
+    const { history, tolerance } = options;
     const shape = {
       degree: options.kernel === "linear" ? 1 : 2,
       isPairwise: options.strategy === "pairwise",
@@ -112,5 +111,4 @@ export const svmTrainer: Trainer<SvmModel, SvmOptions> = {
       figures: { cost, supportVectors: vectors.labels.length },
     };
   },
-  describe: describeSvm,
 };

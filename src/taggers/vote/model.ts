@@ -5,7 +5,3 @@ export interface VoteModel extends Model {
   /** A tie goes to the earliest. */
   voters: Model[];
 }
-
-export interface VoteOptions {
-  voters?: readonly string[];
-}

@@ -1,26 +1,24 @@
-import { UsageError } from "../../errors.ts";
+import * as v from "valibot";
 import type { Model } from "../model.ts";
+import { names, schemaOf } from "../schema.ts";
 import type { Trainer } from "../trainer.ts";
-import type { VoteModel, VoteOptions } from "./model.ts";
+import type { VoteModel } from "./model.ts";
 
-export const voteTrainer: Trainer<VoteModel, VoteOptions> = {
+const schema = schemaOf({
+  voters: v.optional(
+    v.pipe(names("the taggers that vote; a tie goes to the earliest"), v.minLength(1, "at least one tagger")),
+    ["crf", "svm", "hmm"],
+  ),
+});
+
+export const voteTrainer: Trainer<VoteModel, typeof schema> = {
   summary: "a majority vote of other taggers",
-  settings: {
-    voters: {
-      type: "list",
-      help: "the taggers that vote; a tie goes to the earliest (default: crf,svm,hmm)",
-    },
-  },
-  async train(corpus, { voters: names = ["crf", "svm", "hmm"] }, context) {
-    if (names.length === 0) throw new UsageError("the option voters must name at least one tagger");
+  schema,
+  async train(corpus, options, context) {
     const voters: Model[] = [];
-    for (const name of names) voters.push((await context.train(corpus, name)).model);
+    for (const name of options.voters) voters.push((await context.train(corpus, name)).model);
     const labels = [...new Set(voters.flatMap((voter) => voter.labels))];
     const columnCount = Math.max(...voters.map((voter) => voter.columnCount));
     return { model: { kind: "vote", labels, columnCount, voters } };
   },
-  describe: ({ voters }, _, inner) =>
-    voters.flatMap((voter, index) =>
-      inner(voter).map((table) => ({ ...table, title: `Voter ${index + 1}, ${voter.kind}: ${table.title}` })),
-    ),
 };

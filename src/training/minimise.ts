@@ -9,26 +9,18 @@
  * An exact pass measures the first term, and recent progress estimates the second. Training ends when their sum
  * is within the tolerance, and prunes less if the first term is in the way. The objective reported is always f.
  */
-import { Random } from "../../random.ts";
-import { CentredPasses } from "../../training/centred-passes.ts";
-import { CrfDescent } from "../../training/crf-descent.ts";
-import { CrfPasses } from "../../training/crf-passes.ts";
-import type { CrfProblem } from "../../training/crf-problem.ts";
-import { Lbfgs, type Loss } from "../../training/lbfgs.ts";
-import type { Progress, TrainingContext } from "../trainer.ts";
+import { CentredPasses } from "./centred-passes.ts";
+import { CrfPasses } from "./crf-passes.ts";
+import { CrfProblem } from "./crf-problem.ts";
+import { Lbfgs, type Loss } from "./lbfgs.ts";
+import { runEpochs } from "./online.ts";
+import type { Fitted, Penalties, Plan, Progress, RunContext } from "./optimiser.ts";
+import { sgdEpoch } from "./sgd.ts";
 
-export interface Objective {
-  c1: number;
-  c2: number;
+export interface LbfgsSettings extends Penalties {
   tolerance: number;
   maxPasses: number;
   countErrors?: boolean;
-}
-
-export interface Minimum {
-  values: Float32Array;
-  objective: number;
-  passes: number;
 }
 
 /** The share of a run that the warm start takes, roughly. */
@@ -38,37 +30,20 @@ const FINEST_PRUNING = 1e-5;
 const FEW_LABELS = 24;
 const WARM_START_PRUNING = 0.002;
 
-/**
- * All weights share one rate, so that they stay in the span of the data. Outside it only the penalty has any
- * curvature, and L-BFGS would take long to undo what a rate for each weight had put there. A weak penalty lets
- * the weights grow larger, which takes longer steps and more of them.
- */
-function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: Objective, context: TrainingContext): number {
+/** Gives the number of passes. A weak penalty lets the weights grow larger, which takes more of them. */
+function warmStart(problem: CrfProblem, { c1, c2, maxPasses }: LbfgsSettings, context: RunContext): number {
+  const { seed } = context;
   const epochs = Math.min(c2 < 0.3 ? 7 : 5, Math.max(1, Math.floor(maxPasses / 2)));
-  // Every attribute of a token takes the step, so its score moves by the rate times their number.
-  const scoreRate = Math.min(4.2, Math.max(1.5, 2.4 * c2 ** -0.2));
-  const descent = new CrfDescent(problem, context.seed);
-  const random = new Random(context.seed);
   const pruning = problem.examples.labelCount <= FEW_LABELS ? 0 : WARM_START_PRUNING;
-  problem.setPruning(pruning, pruning);
-  problem.setExact(pruning === 0);
-  for (let epoch = 0; epoch < epochs; epoch++) {
-    context.report({ stage: "warm start", fraction: (WARM_START_SHARE * epoch) / epochs, passes: epoch });
-    const rate = scoreRate / Math.max(10, problem.meanAttributes) / (1 + 0.3 * epoch);
-    const order = random.permutation(problem.examples.sentenceStarts.length - 1);
-    descent.runEpoch(order, {
-      rate,
-      transitionRate: rate,
-      c1,
-      c2,
-      smallResidual: 0.05,
-      isAveraged: epoch === epochs - 1,
-    });
-  }
-  return epochs;
+  const tuning = { pruning, smallResidual: 0.05, scoreRate: 2.4, mostScoreRate: 4.2 };
+  // The losses met on the way are not the objective, so they are not reported.
+  const report = ({ stage, fraction, passes }: Progress): void =>
+    context.report({ stage, fraction: WARM_START_SHARE * fraction, passes });
+  const schedule = { stage: "warm start", segmentCount: problem.segmentCount, epochs };
+  return runEpochs(schedule, { seed, report }, sgdEpoch(problem, { ...tuning, c1, c2, epochs, seed })).passes;
 }
 
-/** Sets D to the inverse of each weight's curvature. For a pair of labels, the root of its count stands in. */
+/** Sets D to the inverse of each weight's curvature. For a transition, the root of its count stands in. */
 function precondition(passes: CrfPasses, search: Lbfgs, c2: number): void {
   const { shape, examples } = passes.problem;
   const { labels, labelCount, pairs, sentenceStarts } = examples;
@@ -116,8 +91,8 @@ function errorsOf({ errors, problem, weightCount }: CrfPasses, search: Lbfgs): P
 function descendToMinimum(
   passes: CrfPasses,
   search: Lbfgs,
-  { tolerance, maxPasses, c2, countErrors }: Objective,
-  context: TrainingContext,
+  { tolerance, maxPasses, c2, countErrors }: LbfgsSettings,
+  context: RunContext,
 ): number {
   const { labelCount } = passes.problem.examples;
   // The paths left out pair two unlikely labels, and a large tagset has more of those.
@@ -153,40 +128,24 @@ function descendToMinimum(
   }
 }
 
-function adapt(passes: CentredPasses, objective: Objective, context: TrainingContext): Minimum {
-  const search = new Lbfgs(passes, objective.c1, objective.c2);
-  // With no warm start, it takes an exact pass to choose the first active labels.
-  passes.problem.setPruning(WARM_START_PRUNING, WARM_START_PRUNING);
-  passes.loss(search.point, true);
-  const reached = descendToMinimum(passes, search, objective, context);
-  const values = passes.weightsAt(search.point).view.slice(0, passes.weightCount);
-  return { values, objective: reached, passes: passes.count };
-}
-
-/** Given `start`, it sets out from those weights, and the penalties are on the change. */
-export function minimise(
-  problem: CrfProblem,
-  objective: Objective,
-  context: TrainingContext,
-  start?: Float32Array,
-): Minimum {
-  return context.team.lend(
-    problem.instance,
-    (crew) => {
-      problem.addWorkspaces(crew.size);
-      if (start)
-        return adapt(new CentredPasses(start, problem, crew, objective.countErrors), objective, context);
-      const passes = new CrfPasses(problem, crew, objective.countErrors);
-      passes.count = warmStart(problem, objective, context);
-      const search = new Lbfgs(passes, objective.c1, objective.c2);
+export function minimise(plan: Plan, settings: LbfgsSettings, context: RunContext): Fitted {
+  const problem = new CrfProblem(plan, { passThreads: context.team.size });
+  return context.team.lend(problem.instance, problem.threads, (crew) => {
+    const { c1, c2, countErrors } = settings;
+    const passes = plan.start
+      ? new CentredPasses(plan.start, problem, crew, countErrors)
+      : new CrfPasses(problem, crew, countErrors);
+    const search = new Lbfgs(passes, c1, c2);
+    if (plan.start) {
+      // With no warm start, it takes an exact pass to choose the first active labels.
+      problem.setPruning(WARM_START_PRUNING, WARM_START_PRUNING);
+      passes.loss(search.point, true);
+    } else {
+      passes.count = warmStart(problem, settings, context);
       passes.gather(search.point);
-      const reached = descendToMinimum(passes, search, objective, context);
-      return {
-        values: search.point.view.slice(0, passes.weightCount),
-        objective: reached,
-        passes: passes.count,
-      };
-    },
-    problem.mostThreads,
-  );
+    }
+    const objective = descendToMinimum(passes, search, settings, context);
+    const values = passes.weightsAt(search.point).view.slice(0, passes.weightCount);
+    return { values, objective, passes: passes.count };
+  });
 }

@@ -1,1 +1,0 @@
-export { descendWithMargin } from "../training/margin-descent";
