@@ -61,8 +61,7 @@ export class Run {
   isTold: i32;
   /** The last "@", or letter after a full stop. Only an address with a scheme can start after it. */
   lastLink: i32;
-  hasJoiner: i32;
-  /** [unit] i32, from -1 to 3 past the end: its character's class, and the sum of the signatures before it. */
+  /** [unit] i32, from -1 to 3 past the end: its class, between the count of ZWJs and the sum of signatures before it. */
   classes: usize;
   /** Where the rules write the i32 offset at which the next token ends. */
   ends: usize;
@@ -73,7 +72,7 @@ export class Run {
     rewind(words.scratch);
     const text = decodeText(words, start, end);
     this.text = text;
-    this.isTold = this.lastLink = this.hasJoiner = 0;
+    this.isTold = this.lastLink = 0;
     this.classes = claim(words.scratch, (lengthOf(text) + 4) << 3) + 4;
     this.ends = this.classes + ((lengthOf(text) + 4) << 2);
     let properties = 0;
@@ -82,10 +81,9 @@ export class Run {
       if (at === next) {
         const point = at < lengthOf(text) ? pointAt(text, at) : 0x20;
         properties = this.describe(point, at);
-        sum += properties & SIGNATURE_BITS;
+        sum = (sum + (properties & SIGNATURE_BITS) + <i32>(point === ZWJ)) & ~CLASS_BITS;
         next += unitsIn(point);
         if (point === 0x40 || (this.unitAt(at - 1) === FULL_STOP && properties & LETTER)) this.lastLink = at;
-        if (point === ZWJ) this.hasJoiner = 1;
       }
       store<i32>(this.classes + (at << 2), (properties & CLASS_BITS) | before);
     }
@@ -142,7 +140,8 @@ export class Run {
   lookUp(list: Question, start: i32, end: i32): i32 {
     const signature =
       ((this.classAt(end) >> SIGNATURE_SHIFT) - (this.classAt(start) >> SIGNATURE_SHIFT)) & (SIGNATURES - 1);
-    if (!this.hasJoiner && !(load<u8>(this.filter + signature) & (1 << list))) return 0;
+    const hasJoiner = (this.classAt(start) ^ this.classAt(end)) & (LOWER - 1);
+    if (!hasJoiner && !(load<u8>(this.filter + signature) & (1 << list))) return 0;
     return <i32>ask(this.questions + list, startOf(this.text) + (start << 1), end - start);
   }
 

@@ -90,7 +90,7 @@ export class Tokenizer {
       const batch = this.#fill(written, false);
       const { tokenCount, sentenceCount } = batch;
       const count = to === text.length ? sentenceCount : this.#finishedCount;
-      size = count === 0 && tokenCount > 0 ? 2 * (to - from) : WINDOW;
+      size = count === 0 && tokenCount > 0 ? 4 * (to - from) : WINDOW;
       this.#words.kernels.countUnits(this.#text.pointer, this.#places.pointer, tokenCount);
       if (count > 0) this.#addSentences(sentences, text, from, prepare(batch.close(count)));
       // The unfinished sentence is read again with the next window.
