@@ -2,36 +2,48 @@
  * Bytes in, bytes out: cuts input into items (lines or words), turns them into tokens, and writes the input
  * again with tags spliced in. The input is followed by a line feed, so no search needs a bound.
  *
- *   items     [item] × 8 bytes: span id, address of its end
- *   meanings  [span] × 16 bytes: type (or SKIP or BREAK), label, and the cut's start and end, counted back
- *             from the span's end. The cut is the part that a new tag replaces; it may be empty.
- *   cuts      [token] × 8 bytes: the addresses of its cut's start and end
+ *   bounds   [item] × 8 bytes: the addresses of its start and end
+ *   items    [item] → its entry in the word store: a Record or, in input of bare words, the word itself
+ *   cuts     [token] × 8 bytes: the start and end of the part that a new tag replaces, which may be empty
  */
-import { hashSpan, internHashed, SpanTable, warmSpans } from "../words/spans";
+import { Entry, keyEnd } from "../words/store";
 
+/** In place of a token: the item is passed over, or it ends the sentence. */
+const SKIP: i32 = -1;
 const BREAK: i32 = -2;
 const TAB: u8 = 9;
 const LINE_FEED: u8 = 10;
 const RETURN: u8 = 13;
 const SPACE: u8 = 32;
 
+/** What a format made of a distinct item. It is no word, so it has the use of the fields of its entry. */
 @unmanaged
-export class Scan {
-  table: SpanTable;
+export class Record extends Entry {
+  /** The number of the syntax that it was read with. */
+  syntax: i32;
+  token: i32;
+  label: i32;
+  opensSentence: i32;
+  /** The cut's start and end, counted back from the item's end. */
+  cutStart: u32;
+  cutEnd: u32;
+}
+
+@unmanaged
+export class ItemScan {
   /** The next input byte to scan or to copy, and the end of the input. */
   at: usize;
   end: usize;
   lineStart: usize;
   lineCount: i32;
-  /** Whether a line's first tab ends an identifier, and whether `<...>` is one item, spaces and all. */
+  /** Whether a line's first tab ends an identifier, whether `<...>` is one item, and whether items are bare words. */
   identifiers: i32;
   markup: i32;
+  isBare: i32;
+  bounds: usize;
   items: usize;
   itemCount: i32;
-  /** Scratch for the items of one call. */
-  hashes: usize;
-  warmed: u32;
-  meanings: usize;
+  longestItem: u32;
   tokens: usize;
   labels: usize;
   cuts: usize;
@@ -86,42 +98,28 @@ function pastLineEnd(at: usize, end: usize): usize {
   return load<u16>(at, 1) === 0x0a0d && at + 2 < end ? at + 3 : at + 1;
 }
 
-/** Notes the `index`th item of this call. Until `internItems`, it holds its start in place of its span id. */
+/** Files that were joined end to end have byte-order marks within them. */
 // @inline
-function noteItem(items: usize, hashes: usize, index: i32, start: usize, end: usize): void {
-  store<usize>(items + (index << 3), start);
-  store<usize>(items + (index << 3), end, 4);
-  store<u32>(hashes + (index << 2), hashSpan(start, <u32>(end - start)));
+function pastMarks(at: usize): usize {
+  while (load<u32>(at) << 8 === 0xbfbbef00) at += 3;
+  return at;
 }
 
-/** Gives the noted items their span ids, and counts them in. */
-function internItems(scan: Scan, items: usize, count: i32): void {
-  const table = scan.table;
-  const hashes = scan.hashes;
-  scan.warmed = warmSpans(table, hashes, count);
-  for (let index = 0; index < count; index++) {
-    const start = load<u32>(items + (index << 3));
-    const length = load<u32>(items + (index << 3), 4) - start;
-    store<i32>(items + (index << 3), internHashed(table, start, length, load<u32>(hashes + (index << 2))));
-  }
-  scan.itemCount += count;
+// @inline
+function addItem(scan: ItemScan, start: usize, end: usize): void {
+  store<u64>(scan.bounds + (scan.itemCount++ << 3), <u64>start | ((<u64>end) << 32));
+  scan.longestItem = max<u32>(scan.longestItem, end - start);
 }
 
 /** Makes an item of each line, until it has made `most` or the input ends. */
-export function scanLines(scan: Scan, most: i32): void {
-  const end = scan.end;
-  const hashes = scan.hashes;
-  const items = scan.items + (scan.itemCount << 3);
+export function scanLines(scan: ItemScan, most: i32): void {
   let at = scan.at;
-  let count = 0;
-  for (; count < most && at < end; count++) {
+  for (; most > 0 && at < scan.end; most--, scan.lineCount++) {
     const lineEnd = findLineEnd(at);
-    noteItem(items, hashes, count, at, lineEnd);
-    at = pastLineEnd(lineEnd, end);
+    addItem(scan, pastMarks(at), lineEnd);
+    at = pastLineEnd(lineEnd, scan.end);
   }
   scan.at = at;
-  scan.lineCount += count;
-  internItems(scan, items, count);
 }
 
 /** Just past the line's first tab, or `start` if it has none. */
@@ -143,19 +141,16 @@ function findMarkupEnd(start: usize): usize {
 }
 
 /** Makes an item of each word and an empty one of each line end. An identifier keeps its tab. */
-export function scanWords(scan: Scan, most: i32): void {
+export function scanWords(scan: ItemScan, most: i32): void {
   const end = scan.end;
-  const hashes = scan.hashes;
-  const items = scan.items + (scan.itemCount << 3);
   let at = scan.at;
-  let count = 0;
-  for (; count < most && at < end; count++) {
+  for (; most > 0 && at < end; most--) {
     let wordEnd = scan.identifiers && at === scan.lineStart ? findIdentifierEnd(at) : at;
     if (wordEnd === at) {
-      while (load<u8>(at) === SPACE || load<u8>(at) === TAB) at++;
+      for (at = pastMarks(at); load<u8>(at) === SPACE || load<u8>(at) === TAB; ) at = pastMarks(at + 1);
       wordEnd = scan.markup && load<u8>(at) === 60 ? findMarkupEnd(at) : findWordEnd(at);
     }
-    noteItem(items, hashes, count, at, wordEnd);
+    addItem(scan, at, wordEnd);
     if (wordEnd === at) {
       at = pastLineEnd(at, end);
       scan.lineStart = at;
@@ -163,37 +158,50 @@ export function scanWords(scan: Scan, most: i32): void {
     } else at = wordEnd + <usize>(load<u8>(wordEnd) === SPACE);
   }
   scan.at = at;
-  internItems(scan, items, count);
+}
+
+/**
+ * Marks as this syntax's the records that it has not read yet, lists their items in `fresh`, and gives how many there
+ * are. Their bytes go to the output, each followed by a line feed.
+ */
+export function copyNewRecords(scan: ItemScan, syntax: i32, fresh: usize): i32 {
+  let count = 0;
+  for (let item = 0; item < scan.itemCount; item++) {
+    const record = load<Record>(scan.items + (item << 2));
+    if (record.syntax === syntax) continue;
+    record.syntax = syntax;
+    store<i32>(fresh + (count++ << 2), item);
+    scan.output = copyLoosely(scan.output, record.key, keyEnd(record)) + 1;
+    store<u8>(scan.output - 1, LINE_FEED);
+  }
+  return count;
 }
 
 /** Appends the tokens and the sentence ends among these items. No sentence is left empty. */
-export function gatherTokens(scan: Scan, first: i32, last: i32): void {
-  const items = scan.items;
-  const meanings = scan.meanings;
-  const tokens = scan.tokens;
-  const labels = scan.labels;
-  const cuts = scan.cuts;
+export function gatherTokens(scan: ItemScan, first: i32, last: i32): void {
   let token = scan.tokenCount;
   for (let item = first; item < last; item++) {
-    const meaning = meanings + (load<u32>(items + (item << 3)) << 4);
-    const type = load<i32>(meaning);
-    if (type >= 0) {
-      const end = load<u32>(items + (item << 3), 4);
-      store<i32>(tokens + (token << 2), type);
-      store<i32>(labels + (token << 2), load<i32>(meaning, 4));
-      store<u32>(cuts + (token << 3), end - load<u32>(meaning, 8));
-      store<u32>(cuts + (token << 3), end - load<u32>(meaning, 12), 4);
-      token++;
-    } else if (type === BREAK && token > load<i32>(scan.sentenceStarts + (scan.sentenceCount << 2))) {
+    const end = load<u32>(scan.bounds + (item << 3), 4);
+    const record = load<Record>(scan.items + (item << 2));
+    let found = load<u32>(scan.bounds + (item << 3)) === end ? BREAK : changetype<i32>(record);
+    if (!scan.isBare) found = record.token;
+    if (found === SKIP) continue;
+    const isBreak = found === BREAK || (!scan.isBare && record.opensSentence);
+    if (isBreak && token > load<i32>(scan.sentenceStarts + (scan.sentenceCount << 2)))
       store<i32>(scan.sentenceStarts + (++scan.sentenceCount << 2), token);
-    }
+    if (found === BREAK) continue;
+    store<i32>(scan.tokens + (token << 2), found);
+    store<u32>(scan.cuts + (token << 3), scan.isBare ? end : end - record.cutStart);
+    store<u32>(scan.cuts + (token << 3), scan.isBare ? end : end - record.cutEnd, 4);
+    if (!scan.isBare) store<i32>(scan.labels + (token << 2), record.label);
+    token++;
   }
   scan.tokenCount = token;
 }
 
 /** Copies in whole blocks of 64 bytes, which beats an exact copy for short spans. Gives the copy's end. */
 // @inline
-function copyLoosely(target: usize, from: usize, to: usize): usize {
+export function copyLoosely(target: usize, from: usize, to: usize): usize {
   const length = to - from;
   let done: usize = 0;
   do {
@@ -207,7 +215,7 @@ function copyLoosely(target: usize, from: usize, to: usize): usize {
 }
 
 /** Writes the input from `at` through these tokens, with each one's cut replaced by its tag. */
-export function spliceTags(scan: Scan, first: i32, last: i32): void {
+export function spliceTags(scan: ItemScan, first: i32, last: i32): void {
   const cuts = scan.cuts;
   const tags = scan.tags;
   const tagStarts = scan.tagStarts;

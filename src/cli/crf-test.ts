@@ -5,9 +5,9 @@ import manifest from "../../package.json" with { type: "json" };
 import { type TestOptions, TestPrinter } from "../compat/crfpp/test-output.ts";
 import type { Codec } from "../compat/model-bytes.ts";
 import { InputError, UsageError } from "../errors.ts";
-import { boundaryAfter, encodeText, placed, strictDecoder } from "../formats/lines.ts";
+import type { Syntax } from "../formats/format.ts";
+import { encodeText, placed, strictDecoder } from "../formats/lines.ts";
 import { Backlog, BLOCK_BYTES } from "../formats/streaming/backlog.ts";
-import { trimGaps } from "../formats/table.ts";
 import { LIMITS } from "../limits.ts";
 import { LARGEST_WEIGHT } from "../model/form.ts";
 import { displayName, readError, STANDARD_INPUT } from "../node/input-files.ts";
@@ -47,8 +47,7 @@ function scaleScores({ model }: ModelContents, factor: number): void {
 }
 
 /** Whole sentences, as soon as they have come, so that a program can talk to us through pipes. */
-async function* readBlocks(path: string): AsyncGenerator<Uint8Array> {
-  const lastBoundary = boundaryAfter((line) => trimGaps(line) === "");
+async function* readBlocks(path: string, { lastBoundary }: Syntax): AsyncGenerator<Uint8Array> {
   const stream =
     path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: BLOCK_BYTES });
   const backlog = new Backlog(stream, undefined);
@@ -75,7 +74,7 @@ async function* printFiles(paths: string[], printer: TestPrinter, codec: Codec):
   for (const path of paths) {
     let linesBefore = 0;
     try {
-      for await (const block of readBlocks(path)) {
+      for await (const block of readBlocks(path, printer.syntax)) {
         for (const text of printer.print(block)) yield codec.encode(text);
         linesBefore += printer.lineCount;
       }

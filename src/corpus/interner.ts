@@ -1,4 +1,4 @@
-import { type TypeTable, typeCount } from "./corpus.ts";
+import type { TypeTable } from "./corpus.ts";
 
 /** Numbers distinct strings from 0, in order of first appearance. */
 export class StringInterner {
@@ -63,19 +63,5 @@ export class TypeInterner {
     for (let column = 0; column < columns.length; column++) columns[column].push(fields[column]);
     index.set(key, type);
     return type;
-  }
-}
-
-/** Lets a cache of per-type results keep up with a table that grows between batches, or is replaced. */
-export class TypeTracker {
-  #table: TypeTable | undefined;
-  #count = 0;
-
-  /** The first type of `table` not covered by an earlier call. It is 0 for a new table: forget the old one's. */
-  advance(table: TypeTable): number {
-    const first = table === this.#table ? this.#count : 0;
-    this.#table = table;
-    this.#count = typeCount(table);
-    return first;
   }
 }

@@ -1,14 +1,26 @@
+import { isUtf8 } from "#platform";
 import { type Corpus, typeCount, UNLABELLED } from "../corpus/corpus.ts";
-import { StringInterner, TypeInterner, TypeTracker } from "../corpus/interner.ts";
+import { StringInterner, TypeInterner } from "../corpus/interner.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { ParsedSyntax, Row, ScannedSyntax, SentenceScores, Syntax, TextSyntax } from "./format.ts";
-import { countLineEnds, decodeText, encodeText, encodingError, lineAt, strictDecoder } from "./lines.ts";
+import type { Region } from "../runtime/arena.ts";
+import type { Batch } from "../words/batch.ts";
+import type { WordStore } from "../words/store.ts";
+import type {
+  ParsedSyntax,
+  RecordRow,
+  Row,
+  ScannedSyntax,
+  SentenceScores,
+  Syntax,
+  TextSyntax,
+} from "./format.ts";
+import { countLineEnds, decodeText, encodeText, encodingError, lineAt } from "./lines.ts";
 import { BREAK, Scanner, SKIP } from "./scanner.ts";
 import { writeTaggedLines } from "./text.ts";
 
-/** Some whole sentences of a file. It lasts until its reader is next used. */
-export interface Block extends Corpus {
+/** Some whole sentences of a file. They last until the reader's store is next given a block. */
+interface Sentences {
   lineCount: number;
   /** The line of a token, from 1 within the block. It is slow, and meant for messages. */
   lineOf(token: number): number;
@@ -18,11 +30,12 @@ export interface Block extends Corpus {
   rewrite(tags: Int32Array, names: readonly string[], scores?: SentenceScores): Uint8Array;
 }
 
-/** Past either bound the reader forgets the spans it has seen. */
-const MOST_SPANS = 80_000;
-const MOST_SPAN_BYTES = 8_000_000;
-/** A decoder keeps about a kilobyte for each type, on each thread. */
-const MOST_TYPES = 64_000;
+/** Those sentences as strings in a reader's table, or else as words in its store's batch. */
+export type Block = Sentences & Corpus;
+export type WordBlock = Sentences & { batch: Batch };
+
+/** About what a type's strings and its place in the table take, besides their characters. */
+const TYPE_BYTES = 200;
 
 /** The UTF-8 length of `text` from `start` on. */
 function bytesFrom(text: string, start: number): number {
@@ -34,154 +47,126 @@ function bytesFrom(text: string, start: number): number {
   return bytes;
 }
 
-/** Added to the label of a record that opens a sentence, for its way through the scanner. */
-const OPENER = 2 ** 30;
-
-function splitAtOpeners({
-  tokens,
-  labels,
-  sentenceStarts,
-}: ReturnType<Scanner["gather"]>): ReturnType<Scanner["gather"]> {
-  const starts: number[] = [];
-  for (let token = 0, sentence = 0; token < labels.length; token++) {
-    const isOpener = labels[token] >= OPENER + UNLABELLED;
-    if (isOpener) labels[token] -= OPENER;
-    if (token === sentenceStarts[sentence]) starts.push(sentenceStarts[sentence++]);
-    else if (isOpener) starts.push(token);
-  }
-  starts.push(labels.length);
-  return { tokens, labels, sentenceStarts: Int32Array.from(starts) };
-}
-
-/** Reads blocks of files into one type table. Lines in its errors count from the start of the block. */
+/** Reads blocks of files. Lines in its errors count from the start of the block. */
 export class BlockReader {
+  readonly #words: WordStore;
+  readonly #scanner: Scanner;
+  readonly #columnCount: number;
+  /** For a reader whose table is emptied with the store: the store's generation. */
+  #generation: number | undefined;
   #types: TypeInterner;
   #labelNames = new StringInterner();
-  readonly #isBounded: boolean;
-  readonly #scanner = new Scanner();
-  /** The syntax that the scanner's spans were read with, and the tags that it can write. */
-  #syntax: Syntax | undefined;
-  #spelled: readonly string[] | undefined;
-  #bytesRead = 0;
-  #hasOpeners = false;
+  /** What the store's records were last read with, and its number. */
+  #last?: { syntax: Syntax; asWords: boolean; number: number };
 
-  /** [a tokenizer's type] → ours, or -1 until it is first met. */
-  readonly #textTypes: number[] = [];
-  #textTracker = new TypeTracker();
-
-  /** A bounded reader starts a new table now and then, so that endless input fits in memory. */
-  constructor(columnCount: number, { isBounded = false } = {}) {
+  /** A bounded reader's table counts towards the store's limit, so that endless input fits in memory. */
+  constructor(words: WordStore, columnCount: number, { isBounded = false } = {}) {
+    this.#words = words;
+    this.#scanner = words.shared(Scanner);
+    this.#columnCount = columnCount;
+    this.#generation = isBounded ? words.generation : undefined;
     this.#types = new TypeInterner(columnCount);
-    this.#isBounded = isBounded;
   }
 
+  /** Reads a block into the table, which all blocks share unless the reader is bounded. */
   read(bytes: Uint8Array, syntax: Syntax): Block {
-    const scanner = this.#scanner;
-    if (syntax !== this.#syntax || scanner.spanCount > MOST_SPANS || scanner.spanBytes > MOST_SPAN_BYTES)
-      scanner.forget();
-    if (syntax !== this.#syntax) this.#spelled = undefined;
-    this.#syntax = syntax;
-    const wasEmpty = typeCount(this.#types.table) === 0;
-    let block = this.#readAny(bytes, syntax);
-    const isFull = typeCount(block.types) > MOST_TYPES || this.#bytesRead > 2 * MOST_SPAN_BYTES;
-    // Reading the block again is rare, and means that a decoder never sees a table past the bound.
-    if (this.#isBounded && isFull && !wasEmpty) {
-      this.#renew();
-      block = this.#readAny(bytes, syntax);
-    }
-    const starts = block.sentenceStarts;
-    for (let sentence = 1; sentence < starts.length; sentence++) {
-      if (starts[sentence] - starts[sentence - 1] > LIMITS.sentenceTokens)
-        throw longSentenceError(block.lineOf(starts[sentence - 1]));
-    }
+    this.#trim();
+    const known = typeCount(this.#types.table);
+    let block: Block;
+    if ("mode" in syntax) {
+      const { batch, labels, ...sentences } = this.#readScanned(bytes, syntax, false);
+      const { tokens, sentenceStarts } = batch;
+      const [types, labelNames] = [this.#types.table, this.#labelNames.strings];
+      block = { ...sentences, types, tokens, sentenceStarts, labels: batch.copyOf(labels), labelNames };
+    } else block = "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readParsed(bytes, syntax);
+    for (const column of this.#generation === undefined ? [] : this.#types.table.columns)
+      for (let type = known; type < column.length; type++)
+        this.#words.charge(TYPE_BYTES + 2 * column[type].length);
+    checkLengths(block.sentenceStarts, block.lineOf);
     return block;
   }
 
-  #renew(): void {
-    this.#types = new TypeInterner(this.#types.table.columns.length);
-    this.#labelNames = new StringInterner();
-    this.#textTracker = new TypeTracker();
-    this.#bytesRead = 0;
-    this.#scanner.forget();
+  /** Reads a block straight into the store's batch, without its tags; or nothing, if its layout needs a parser. */
+  readWords(bytes: Uint8Array, syntax: Syntax): WordBlock | undefined {
+    if (!("mode" in syntax)) return undefined;
+    this.#trim();
+    const block = this.#readScanned(bytes, syntax, true);
+    checkLengths(block.batch.sentenceStarts, block.lineOf);
+    return block;
   }
 
-  #readAny(bytes: Uint8Array, syntax: Syntax): Block {
-    if ("mode" in syntax) return this.#readScanned(bytes, syntax);
-    return "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readParsed(bytes, syntax);
+  #trim(): void {
+    this.#words.trim();
+    if ((this.#generation ?? this.#words.generation) === this.#words.generation) return;
+    this.#generation = this.#words.generation;
+    this.#types = new TypeInterner(this.#columnCount);
+    this.#labelNames = new StringInterner();
   }
 
   #labelOf({ tag }: Row): number {
     return tag === undefined ? UNLABELLED : this.#labelNames.add(tag);
   }
 
-  #readScanned(bytes: Uint8Array, syntax: ScannedSyntax): Block {
+  #readScanned(
+    bytes: Uint8Array,
+    syntax: ScannedSyntax,
+    asWords: boolean,
+  ): WordBlock & { labels: Region<Int32Array> } {
     const scanner = this.#scanner;
-    const known = scanner.spanCount;
-    const fresh = scanner.scan(bytes, syntax.mode);
-    this.#bytesRead += fresh.length;
-    let text: string;
-    try {
-      text = strictDecoder().decode(fresh);
-    } catch {
-      throw encodingError(bytes);
-    }
-    let span = known;
-    try {
-      for (let start = 0; start < text.length; span++) {
-        const end = text.indexOf("\n", start);
-        // Files that were joined end to end have byte-order marks within them.
-        while (text.charCodeAt(start) === 0xfeff && (start + 1 < end || syntax.mode.unit === "line")) start++;
-        this.#define(span, text.slice(start, end), syntax);
-        start = end + 1;
-      }
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      throw new InputError(error.reason, { line: lineAt(bytes, scanner.offsetOfSpan(span)) });
-    }
+    const isBare = asWords && syntax.mode.isBare === true;
+    if (!syntax.decode && !isUtf8(bytes)) throw encodingError(bytes);
+    const { lineCount, longestItem } = scanner.scan(bytes, syntax.mode);
+    if (longestItem > LIMITS.lineBytes)
+      throw longLineError(lineAt(bytes, scanner.offsetOfLongItem(LIMITS.lineBytes)));
+    scanner.intern(isBare);
+    if (!isBare) this.#readRecords(bytes, syntax, asWords);
     return {
-      ...(this.#hasOpeners ? splitAtOpeners(scanner.gather()) : scanner.gather()),
-      types: this.#types.table,
-      labelNames: this.#labelNames.strings,
-      lineCount: scanner.lineCount,
+      ...scanner.gather(),
+      lineCount,
       lineOf: (token) => lineAt(bytes, scanner.offsetOfToken(token)),
-      rewrite: (tags, names) => {
-        if (names !== this.#spelled) scanner.spellTags(names.map((name) => encodeText(syntax.joiner + name)));
-        this.#spelled = names;
-        return scanner.splice(tags);
-      },
+      rewrite: (tags, names) => scanner.splice(tags, names, syntax.joiner),
     };
   }
 
-  #define(span: number, text: string, syntax: ScannedSyntax): void {
-    if (text.length > LIMITS.lineBytes) throw longLineError();
-    const row = text === "\ufeff" ? "skip" : syntax.readRecord(text);
-    if (typeof row === "string") this.#scanner.define(span, row === "skip" ? SKIP : BREAK);
-    else {
-      // The scanner has already found a bare word to be new, and a stream can bear the odd repeated type.
-      const isBareWord = this.#isBounded && row.fields[0] === text;
-      const type = isBareWord ? this.#types.table.columns[0].push(text) - 1 : this.#types.addRow(row.fields);
-      const label = this.#labelOf(row) + (row.opensSentence ? OPENER : 0);
-      if (row.opensSentence) this.#hasOpeners = true;
-      this.#scanner.define(span, type, label, bytesFrom(text, row.cutStart), bytesFrom(text, row.cutEnd));
+  /** Has the syntax read each distinct record of the block that it has not read before. */
+  #readRecords(block: Uint8Array, syntax: ScannedSyntax, asWords: boolean): void {
+    const scanner = this.#scanner;
+    const last = this.#last;
+    const number = last?.syntax === syntax && last.asWords === asWords ? last.number : scanner.newSyntax();
+    // A fault leaves records that are marked as read and are not, so their number must not be used again.
+    this.#last = undefined;
+    const { items, bytes } = scanner.newRecords(number);
+    const texts = (syntax.decode ?? decodeText)(bytes).split("\n");
+    const rows: (RecordRow | undefined)[] = [];
+    const fields: string[] = [];
+    for (let index = 0; index < items.length; index++) {
+      const row = readRecord(syntax, texts[index], () => lineAt(block, scanner.offsetOfItem(items[index])));
+      if (typeof row === "string") scanner.define(items[index], row === "skip" ? SKIP : BREAK);
+      else
+        for (let column = 0; asWords && column < this.#columnCount; column++) fields.push(row.fields[column]);
+      rows.push(typeof row === "string" ? undefined : row);
     }
+    const words = this.#words.idsOf(fields, this.#columnCount);
+    for (let index = 0, next = 0; index < items.length; index++) {
+      const row = rows[index];
+      if (!row) continue;
+      const token = asWords ? words[next++] : this.#types.addRow(row.fields);
+      const label = asWords ? UNLABELLED : this.#labelOf(row);
+      const [cutStart, cutEnd] = [bytesFrom(texts[index], row.cutStart), bytesFrom(texts[index], row.cutEnd)];
+      scanner.define(items[index], token, label, row.opensSentence, cutStart, cutEnd);
+    }
+    this.#last = { syntax, asWords, number };
   }
 
   #readText(bytes: Uint8Array, syntax: TextSyntax): Block {
     const text = decodeText(bytes);
     const { types, tokens, sentenceStarts, starts } = syntax.tokenize(text);
     const [spellings] = types.columns;
-    const textTypes = this.#textTypes;
-    textTypes.length = this.#textTracker.advance(types);
-    while (textTypes.length < spellings.length) textTypes.push(-1);
-    for (let token = 0; token < tokens.length; token++) {
-      const type = tokens[token];
-      if (textTypes[type] < 0) {
-        textTypes[type] = this.#types.addWord(spellings[type]);
-        this.#bytesRead += spellings[type].length;
-      }
-      tokens[token] = textTypes[type];
-    }
-    const read = { types: this.#types.table, tokens, sentenceStarts };
+    const read = {
+      types: this.#types.table,
+      tokens: tokens.map((type) => this.#types.addWord(spellings[type])),
+      sentenceStarts,
+    };
     return {
       ...read,
       labels: new Int32Array(tokens.length).fill(UNLABELLED),
@@ -190,7 +175,7 @@ export class BlockReader {
       lineOf: (token) => countLineEnds(text.slice(0, starts[token])) + 1,
       gapAfter: (token) =>
         token + 1 < tokens.length
-          ? text.slice(starts[token] + read.types.columns[0][tokens[token]].length, starts[token + 1])
+          ? text.slice(starts[token] + spellings[tokens[token]].length, starts[token + 1])
           : " ",
       rewrite: (tags, names) => encodeText(writeTaggedLines(read, tags, names, syntax.joiner)),
     };
@@ -198,7 +183,6 @@ export class BlockReader {
 
   #readParsed(bytes: Uint8Array, syntax: ParsedSyntax): Block {
     const text = decodeText(bytes);
-    const known = typeCount(this.#types.table);
     const tokens: number[] = [];
     const labels: number[] = [];
     const lines: number[] = [];
@@ -215,8 +199,6 @@ export class BlockReader {
       endSentence,
     });
     endSentence();
-    for (const column of this.#types.table.columns)
-      for (let type = known; type < column.length; type++) this.#bytesRead += column[type].length;
     return {
       types: this.#types.table,
       tokens: new Int32Array(tokens),
@@ -236,7 +218,26 @@ export class BlockReader {
   }
 }
 
-export function longSentenceError(line: number): InputError {
+function readRecord(
+  syntax: ScannedSyntax,
+  text: string,
+  lineOf: () => number,
+): ReturnType<ScannedSyntax["readRecord"]> {
+  try {
+    return syntax.readRecord(text);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.reason, { line: lineOf() }) : error;
+  }
+}
+
+function checkLengths(starts: Int32Array, lineOf: (token: number) => number): void {
+  for (let sentence = 1; sentence < starts.length; sentence++) {
+    if (starts[sentence] - starts[sentence - 1] > LIMITS.sentenceTokens)
+      throw longSentenceError(lineOf(starts[sentence - 1]));
+  }
+}
+
+function longSentenceError(line: number): InputError {
   return new InputError(
     `the sentence that starts here has more than ${LIMITS.sentenceTokens} tokens; mark where sentences end, or check --format`,
     { line },

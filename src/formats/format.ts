@@ -89,6 +89,8 @@ export interface ScannedSyntax extends CommonSyntax {
   mode: ScanMode;
   /** What is written before a new tag. */
   joiner: string;
+  /** How its bytes stand for text, if not as UTF-8. */
+  decode?(bytes: Uint8Array): string;
   /** A fault is thrown as an InputError without a place. */
   readRecord(text: string): RecordRow | "skip" | "break";
 }

@@ -146,7 +146,7 @@ export const inline: Format = {
 
 export const tokens: Format = {
   open: (_sample, { separator = "/" }): ScannedSyntax => ({
-    mode: { unit: "word" },
+    mode: { unit: "word", isBare: true },
     columnCount: 1,
     joiner: separator,
     lastBoundary: lastLineEnd,

@@ -1,5 +1,6 @@
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
+import { WordStore } from "../words/store.ts";
 import { type Block, BlockReader } from "./block-reader.ts";
 import type { FormatName, FormatOptions, Syntax } from "./format.ts";
 import { openSyntax } from "./index.ts";
@@ -84,7 +85,7 @@ export class CorpusParser {
         `its tokens have ${columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
       );
     }
-    if (!this.#reader || !this.#last) this.#reader = new BlockReader(columnCount);
+    if (!this.#reader || !this.#last) this.#reader = new BlockReader(new WordStore(), columnCount);
     return this.#reader;
   }
 
@@ -116,8 +117,8 @@ export class CorpusParser {
 
   #append(block: Block): void {
     const offset = this.#tokenCount;
-    this.#tokens.push(block.tokens.slice());
-    this.#labels.push(block.labels.slice());
+    this.#tokens.push(block.tokens);
+    this.#labels.push(block.labels);
     this.#sentenceStarts.push(block.sentenceStarts.subarray(1).map((start) => start + offset));
     this.#tokenCount += block.tokens.length;
     this.#last = block;

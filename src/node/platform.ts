@@ -8,6 +8,8 @@ import { fetchModel } from "../model/fetch.ts";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
 import { pathOf, readUnzipped } from "./input-files.ts";
 
+export { isUtf8 } from "node:buffer";
+
 export const coreCount: () => number = availableParallelism;
 
 /** Whether workers can share one memory. */

@@ -29,12 +29,13 @@ export class WordStore {
   readonly #data: Heap;
   readonly #characters: number;
   readonly #texts: TextList;
-  readonly #ids: number;
+  readonly #ids: Region<Int32Array>;
   readonly #answer: Region<Uint16Array>;
   readonly #questions: ((text: string) => number)[] = [];
   readonly #memos: unknown[][] = [];
   readonly #parts = new Map<unknown, unknown>();
   #isSound = true;
+  #charged = 0;
   #entryBytes: number = structs.Entry.size;
 
   /** `normalize` gives a word as the model sees it. It must be local, as src/text/normalize.ts explains. */
@@ -59,7 +60,7 @@ export class WordStore {
     this.#entries = arena.struct(structs.Heap);
     this.#data = arena.struct(structs.Heap);
     this.#texts = new TextList(arena);
-    this.#ids = arena.allocate(4 * ROWS_AT_ONCE);
+    this.#ids = arena.region(Int32Array);
     this.#answer = arena.region(Uint16Array);
     this.#struct = arena.struct(structs.WordStore, {
       slots: arena.allocate(4 * FIRST_SLOTS),
@@ -130,6 +131,12 @@ export class WordStore {
     this.kernels.internTexts(this.pointer, units.pointer, ends.pointer, count, width, kind, target);
   }
 
+  /** The same, giving the ids. */
+  idsOf(texts: readonly string[], width = 1): Int32Array {
+    this.intern(texts, this.#ids.reserve(texts.length / width).pointer, width);
+    return this.#ids.view.slice(0, texts.length / width);
+  }
+
   /** The ids of the chosen rows of a table, which is given as [column][row]. */
   internRows(columns: readonly (readonly string[])[], rows: ArrayLike<number>): Int32Array {
     const ids = new Int32Array(rows.length);
@@ -138,8 +145,7 @@ export class WordStore {
       const texts: string[] = [];
       for (let index = first; index < first + count; index++)
         for (const column of columns) texts.push(column[rows[index]]);
-      this.intern(texts, this.#ids, columns.length);
-      ids.set(this.arena.integers.subarray(this.#ids / 4, this.#ids / 4 + count), first);
+      ids.set(this.idsOf(texts, columns.length), first);
     }
     return ids;
   }
@@ -174,16 +180,22 @@ export class WordStore {
     return this.textAt(word + structs.Entry.fields.text[0]);
   }
 
+  /** Counts towards the store's limit some memory elsewhere, which is freed when the store is cleared. */
+  charge(bytes: number): void {
+    this.#charged += bytes;
+  }
+
   /** Keeps the store within its limit. Whoever starts a batch calls this first. */
   trim(): void {
-    if (!this.#isSound || this.#entries.get("bytes") + this.#data.get("bytes") > MOST_BYTES) this.clear();
+    if (!this.#isSound || this.#entries.get("bytes") + this.#data.get("bytes") + this.#charged > MOST_BYTES)
+      this.clear();
   }
 
   clear(): void {
-    if (this.#struct.get("count") === 0) return;
-    this.kernels.clearWords(this.pointer);
+    if (this.#struct.get("count") > 0) this.kernels.clearWords(this.pointer);
     for (const values of this.#memos) values.length = 0;
     this.generation++;
     this.#isSound = true;
+    this.#charged = 0;
   }
 }

@@ -1,14 +1,12 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
 
 import type { Sentences } from "../../corpus/corpus.ts";
-import { TypeInterner } from "../../corpus/interner.ts";
 import { InputError, UsageError } from "../../errors.ts";
-import { longSentenceError } from "../../formats/block-reader.ts";
-import { lineAt } from "../../formats/lines.ts";
-import { BREAK, Scanner } from "../../formats/scanner.ts";
-import { splitAtGaps } from "../../formats/table.ts";
+import { BlockReader } from "../../formats/block-reader.ts";
+import type { ScannedSyntax } from "../../formats/format.ts";
+import { boundaryAfter } from "../../formats/lines.ts";
+import { splitAtGaps, trimGaps } from "../../formats/table.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
-import { LIMITS } from "../../limits.ts";
 import { engineOf } from "../../taggers/engine.ts";
 import type { RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
@@ -21,22 +19,40 @@ export interface TestOptions {
   nbest: number;
 }
 
-/** Past either bound the rows seen so far are forgotten, so that endless input fits in memory. */
-const MOST_ROWS = 100_000;
-const MOST_ROW_BYTES = 16_000_000;
 /** Output is handed over in parts of about this many characters. */
 const PART_LENGTH = 2 ** 16;
-/** A byte-order mark, whether it was decoded or is still three bytes. */
-const MARKS = /^(?:\ufeff|\xef\xbb\xbf)/gm;
+
+/** CRF++'s rows. In place of its tag, each has the text that output repeats: its columns, each followed by a tab. */
+function syntaxOf(columnCount: number, decode: ScannedSyntax["decode"]): ScannedSyntax {
+  return {
+    columnCount,
+    mode: { unit: "line" },
+    joiner: "",
+    decode,
+    lastBoundary: boundaryAfter((line) => trimGaps(line) === ""),
+    readRecord(line) {
+      const fields = splitAtGaps(line);
+      if (line.includes("\0"))
+        throw new InputError(
+          "this is binary data or UTF-16; save the text in the encoding that the model was trained on",
+        );
+      if (fields.length === 0) return "break";
+      if (fields.length < columnCount)
+        throw new InputError(
+          `the model reads ${columnCount} columns, but this row has ${fields.length}; give it the columns of the training data`,
+        );
+      return { fields, tag: `${fields.join("\t")}\t`, cutStart: line.length, cutEnd: line.length };
+    },
+  };
+}
 
 export class TestPrinter {
+  readonly syntax: ScannedSyntax;
+  /** The lines in the last input. */
+  lineCount = 0;
   readonly #tagger: Tagger;
   readonly #options: TestOptions;
-  readonly #decode: (bytes: Uint8Array) => string;
-  readonly #scanner = new Scanner();
-  #types: TypeInterner;
-  /** [distinct line] → its columns, each followed by a tab. */
-  #echoes: string[] = [];
+  readonly #reader: BlockReader;
 
   constructor(tagger: Tagger, options: TestOptions, decode: (bytes: Uint8Array) => string) {
     const { marginals, logProbabilities, bestPaths } = engineOf(tagger).decoder;
@@ -45,41 +61,9 @@ export class TestPrinter {
     if (options.nbest > 0) checkTaggingCount(options.nbest);
     this.#tagger = tagger;
     this.#options = options;
-    this.#decode = decode;
-    this.#types = new TypeInterner(tagger.contents.model.columnCount);
-  }
-
-  /** The lines in the last input. */
-  get lineCount(): number {
-    return this.#scanner.lineCount;
-  }
-
-  /** The input's tokens, whose `labels` are indexes into the echoes. Each distinct line is split only once. */
-  #read(bytes: Uint8Array): Sentences & { labels: Int32Array } {
-    const scanner = this.#scanner;
-    const { columnCount } = this.#tagger.contents.model;
-    if (scanner.spanCount > MOST_ROWS || scanner.spanBytes > MOST_ROW_BYTES) {
-      scanner.forget();
-      this.#types = new TypeInterner(columnCount);
-      this.#echoes = [];
-    }
-    const lines = this.#decode(scanner.scan(bytes, { unit: "line" })).replace(MARKS, "");
-    for (const line of lines.split("\n").slice(0, -1)) {
-      const fields = splitAtGaps(line);
-      const span = this.#echoes.push(`${fields.join("\t")}\t`) - 1;
-      const fault = line.includes("\0")
-        ? "this is binary data or UTF-16; save the text in the encoding that the model was trained on"
-        : fields.length > 0 &&
-          fields.length < columnCount &&
-          `the model reads ${columnCount} columns, but this row has ${fields.length}; give it the columns of the training data`;
-      if (fault) throw new InputError(fault, { line: lineAt(bytes, scanner.offsetOfSpan(span)) });
-      scanner.define(span, fields.length === 0 ? BREAK : this.#types.addRow(fields), span);
-    }
-    const rows = scanner.gather();
-    const starts = rows.sentenceStarts;
-    const long = starts.findIndex((start, index) => starts[index + 1] - start > LIMITS.sentenceTokens);
-    if (long >= 0) throw longSentenceError(lineAt(bytes, scanner.offsetOfToken(starts[long])));
-    return { ...rows, types: this.#types.table };
+    const { columnCount } = tagger.contents.model;
+    this.syntax = syntaxOf(columnCount, decode);
+    this.#reader = new BlockReader(engineOf(tagger).words, columnCount, { isBounded: true });
   }
 
   /** Each sentence's first token, and the taggings to print. */
@@ -107,13 +91,14 @@ export class TestPrinter {
   /** The output for whole sentences, in parts. Lines in its errors count from the start of `bytes`. */
   *print(bytes: Uint8Array): Generator<string> {
     const { verbose, nbest } = this.#options;
-    const rows = this.#read(bytes);
+    const rows = this.#reader.read(bytes, this.syntax);
+    this.lineCount = rows.lineCount;
     const engine = engineOf(this.#tagger);
     const marginals = verbose > 0 ? engine.decoder.marginals?.(engine.prepare(rows)) : undefined;
     const names = this.#tagger.labels;
     const endings = names.map((name) => `${name}\n`);
     const openings = names.map((name) => `\t${name}/`);
-    const echoes = this.#echoes;
+    const echoes = rows.labelNames;
     let text = "";
     for (const [first, paths] of this.#paths(rows)) {
       for (const [rank, { labels, logProbability }] of paths.entries()) {

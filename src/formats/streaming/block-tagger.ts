@@ -1,4 +1,4 @@
-import { engineOf } from "../../taggers/engine.ts";
+import { engineOf, takesAttributes } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { tokenizerFor } from "../../taggers/text-tagger.ts";
 import type { Tokenizer } from "../../text/tokenizer.ts";
@@ -27,7 +27,9 @@ export class BlockTagger {
     this.#tagger = tagger;
     this.#options = options;
     this.#writer = new SentenceWriter({ ...options, target: tagger.contents.target });
-    this.#reader = new BlockReader(tagger.contents.model.columnCount, { isBounded: true });
+    this.#reader = new BlockReader(engineOf(tagger).words, tagger.contents.model.columnCount, {
+      isBounded: true,
+    });
   }
 
   open(lines: string[]): Layout {
@@ -40,19 +42,30 @@ export class BlockTagger {
   }
 
   /** The result's bytes last until the next call. */
-  tag(bytes: Uint8Array, { syntax, to }: Layout): TaggedBlock {
+  tag(bytes: Uint8Array, { format, syntax, to }: Layout): TaggedBlock {
+    const tagger = this.#tagger;
+    const options = this.#options;
+    const engine = engineOf(tagger);
+    const needsStrings =
+      to ||
+      options.hints ||
+      wantsScores(options) ||
+      format === "crfsuite" ||
+      takesAttributes(tagger.contents);
+    const words = needsStrings ? undefined : this.#reader.readWords(bytes, syntax);
+    if (words) {
+      const { batch, lineCount, rewrite } = words;
+      const labels = batch.copyOf(engine.decoder.decode(engine.restrict(batch)));
+      return { lineCount, tokenCount: batch.tokenCount, bytes: rewrite(labels, tagger.labels) };
+    }
     const block = this.#reader.read(bytes, syntax);
     const counts = { lineCount: block.lineCount, tokenCount: block.tokens.length };
-    const tagger = this.#tagger;
-    const engine = engineOf(tagger);
-    const batch = engine.prepare(block, this.#options.hints ? hintsOf(block, tagger.labels) : undefined);
-    if (wantsScores(this.#options))
-      return { ...counts, bytes: writeScores(tagger, block, batch, { ...this.#options, to }) };
+    const batch = engine.prepare(block, options.hints ? hintsOf(block, tagger.labels) : undefined);
+    if (wantsScores(options))
+      return { ...counts, bytes: writeScores(tagger, block, batch, { ...options, to }) };
     const labels = batch.copyOf(engine.decoder.decode(batch));
     if (!to) return { ...counts, bytes: block.rewrite(labels, tagger.labels) };
-    return {
-      ...counts,
-      bytes: this.#writer.write({ ...block, labels, labelNames: tagger.contents.model.labels }, to),
-    };
+    const tagged = { ...block, labels, labelNames: tagger.contents.model.labels };
+    return { ...counts, bytes: this.#writer.write(tagged, to) };
   }
 }

@@ -1,2 +1,0 @@
-export { gatherTokens, scanLines, scanWords, spliceTags } from "../formats/scanner";
-export { rehashSpans } from "../words/spans";
