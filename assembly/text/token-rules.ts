@@ -8,7 +8,8 @@ function endToken(run: Run, end: i32): void {
 
 /** The end of a typed face at `at`, or 0. */
 export function emoticonEnd(run: Run, at: i32): i32 {
-  return run.has(at, ":;=(^<-") && run.has(at + 1, "-()DPp/:^_3") ? run.matchEnd(Question.EMOTICON, at) : 0;
+  const mayBeFace = run.has(at, ":;=(^<") ? run.has(at + 1, "-()DPp/:^_3") : run.has(at + 1, "_");
+  return mayBeFace ? run.matchEnd(Question.EMOTICON, at) : 0;
 }
 
 /** The end of digits with the separators of decimals, thousands, times and fractions. */
