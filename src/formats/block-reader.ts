@@ -15,9 +15,8 @@ import type {
   Syntax,
   TextSyntax,
 } from "./format.ts";
-import { countLineEnds, decodeText, encodeText, encodingError, lineAt } from "./lines.ts";
+import { countLineEnds, decodeText, encodeText, encodingError, glance, lineAt } from "./lines.ts";
 import { BREAK, Scanner, SKIP } from "./scanner.ts";
-import { writeTaggedLines } from "./text.ts";
 
 /** Some whole sentences of a file. They last until the reader's store is next given a block. */
 interface Sentences {
@@ -78,7 +77,7 @@ export class BlockReader {
       const { tokens, sentenceStarts } = batch;
       const [types, labelNames] = [this.#types.table, this.#labelNames.strings];
       block = { ...sentences, types, tokens, sentenceStarts, labels: batch.copyOf(labels), labelNames };
-    } else block = "tokenize" in syntax ? this.#readText(bytes, syntax) : this.#readParsed(bytes, syntax);
+    } else block = "tokenizer" in syntax ? this.#spellText(bytes, syntax) : this.#readParsed(bytes, syntax);
     for (const column of this.#generation === undefined ? [] : this.#types.table.columns)
       for (let type = known; type < column.length; type++)
         this.#words.charge(TYPE_BYTES + 2 * column[type].length);
@@ -88,9 +87,9 @@ export class BlockReader {
 
   /** Reads a block straight into the store's batch, without its tags; or nothing, if its layout needs a parser. */
   readWords(bytes: Uint8Array, syntax: Syntax): WordBlock | undefined {
-    if (!("mode" in syntax)) return undefined;
+    if ("readRows" in syntax) return undefined;
     this.#trim();
-    const block = this.#readScanned(bytes, syntax, true);
+    const block = "mode" in syntax ? this.#readScanned(bytes, syntax, true) : readText(bytes, syntax);
     checkLengths(block.batch.sentenceStarts, block.lineOf);
     return block;
   }
@@ -158,26 +157,22 @@ export class BlockReader {
     this.#last = { syntax, asWords, number };
   }
 
-  #readText(bytes: Uint8Array, syntax: TextSyntax): Block {
-    const text = decodeText(bytes);
-    const { types, tokens, sentenceStarts, starts } = syntax.tokenize(text);
-    const [spellings] = types.columns;
-    const read = {
-      types: this.#types.table,
-      tokens: tokens.map((type) => this.#types.addWord(spellings[type])),
-      sentenceStarts,
-    };
+  /** Raw text with its words as strings, of which one is made for each distinct word. */
+  #spellText(bytes: Uint8Array, syntax: TextSyntax): Block {
+    const { batch, ...sentences } = readText(bytes, syntax);
+    const types = new Map<number, number>();
+    const tokens = batch.tokens.map((word, token) => {
+      if (!types.has(word))
+        types.set(word, this.#types.addWord(glance(bytes.subarray(...syntax.tokenizer.placeOf(token)))));
+      return types.get(word) as number;
+    });
     return {
-      ...read,
+      ...sentences,
+      types: this.#types.table,
+      tokens,
+      sentenceStarts: batch.sentenceStarts,
       labels: new Int32Array(tokens.length).fill(UNLABELLED),
       labelNames: this.#labelNames.strings,
-      lineCount: countLineEnds(text),
-      lineOf: (token) => countLineEnds(text.slice(0, starts[token])) + 1,
-      gapAfter: (token) =>
-        token + 1 < tokens.length
-          ? text.slice(starts[token] + spellings[tokens[token]].length, starts[token + 1])
-          : " ",
-      rewrite: (tags, names) => encodeText(writeTaggedLines(read, tags, names, syntax.joiner)),
     };
   }
 
@@ -216,6 +211,25 @@ export class BlockReader {
         ),
     };
   }
+}
+
+function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): WordBlock {
+  if (!isUtf8(bytes)) throw encodingError(bytes);
+  const batch = tokenizer.scan(bytes);
+  const { tokenCount } = batch;
+  return {
+    batch,
+    lineCount: tokenizer.lineCount,
+    lineOf: (token) => lineAt(bytes, tokenizer.placeOf(token)[0]),
+    gapAfter(token) {
+      if (token + 1 === tokenCount) return " ";
+      const [start, end] = [tokenizer.placeOf(token)[1], tokenizer.placeOf(token + 1)[0]];
+      // Most gaps are too short to be worth a call to the decoder.
+      if (end - start < 2) return start === end ? "" : String.fromCharCode(bytes[start]);
+      return glance(bytes.subarray(start, end));
+    },
+    rewrite: (tags, names) => tokenizer.writeLines(tags, names, joiner),
+  };
 }
 
 function readRecord(

@@ -1,6 +1,5 @@
 /** What every file format provides. A format is a file in formats/ and a line in formats/index.ts. */
 
-import type { Sentences } from "../corpus/corpus.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
 import type { ScanMode } from "./scanner.ts";
 
@@ -113,8 +112,7 @@ export interface ParsedSyntax extends CommonSyntax {
 export interface TextSyntax extends CommonSyntax {
   /** What stands between a word and its tag in output. */
   joiner: string;
-  /** The arrays last until the syntax is next used. */
-  tokenize(text: string): Sentences & { /** [token] → its offset in the text. */ starts: Int32Array };
+  tokenizer: Tokenizer;
 }
 
 /** The layout of one file. */

@@ -1,8 +1,6 @@
 import { InputError } from "../errors.ts";
 import { guessConventions } from "../text/conventions.ts";
-import { Tokenizer as ProseTokenizer, type TokenMaker } from "../text/prose-tokenizer.ts";
-import { type TextToken, Tokenizer } from "../text/tokenizer.ts";
-import type { ModelContents } from "./contents.ts";
+import { type TextToken, Tokenizer, type TokenMaker } from "../text/tokenizer.ts";
 import { checkInputKind, type Engine, engineOf } from "./engine.ts";
 import type { Decoder } from "./model.ts";
 import type { Tagger } from "./tagger.ts";
@@ -11,20 +9,10 @@ export interface TaggedToken extends TextToken {
   tag: string;
 }
 
-/** A tokenizer that follows a model's language pack or, where that is silent, its vocabulary. */
-export function tokenizerFor({ model, language, vocabulary }: ModelContents): Tokenizer {
-  if (model.columnCount > 1) {
-    throw new InputError(
-      `this model reads ${model.columnCount} columns for each token, and raw text has only words; give it tokens with their columns`,
-    );
-  }
-  return new Tokenizer(language?.tokenizer ?? guessConventions(vocabulary?.words));
-}
-
-const tokenizers = new WeakMap<Engine, ProseTokenizer>();
+const tokenizers = new WeakMap<Engine, Tokenizer>();
 
 /** The tokenizer on an engine's store. It follows the model's language pack or, where that is silent, its vocabulary. */
-export function tokenizerOf(engine: Engine): ProseTokenizer {
+export function tokenizerOf(engine: Engine): Tokenizer {
   const { model, language, vocabulary } = engine.contents;
   checkInputKind(engine.contents, false);
   if (model.columnCount > 1) {
@@ -34,7 +22,7 @@ export function tokenizerOf(engine: Engine): ProseTokenizer {
   }
   const tokenizer =
     tokenizers.get(engine) ??
-    new ProseTokenizer(engine.words, language?.tokenizer ?? guessConventions(vocabulary?.words));
+    new Tokenizer(engine.words, language?.tokenizer ?? guessConventions(vocabulary?.words));
   tokenizers.set(engine, tokenizer);
   return tokenizer;
 }

@@ -1,20 +1,12 @@
-/**
- * Raw text to sentences and tokens. A kernel cuts the text at white space and numbers the distinct chunks, so the
- * rules run, and strings are made, only once for each of those.
- */
+/** Raw text to the store's batch, with each token's place. The rules are in assembly/text. */
 import { InputError } from "../errors.ts";
-import { ChunkFinder, ID, LINE_BREAKS, RECORD, START } from "./chunk-finder.ts";
+import { structs } from "../generated/words.ts";
+import type { Region, Struct } from "../runtime/arena.ts";
+import { Batch } from "../words/batch.ts";
+import { Kind, type WordStore } from "../words/store.ts";
 import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
-import {
-  BREAK,
-  breaksInside,
-  endingOf,
-  endingOfChunk,
-  LINE_BREAK_ENDING,
-  openingOf,
-  TRAILING,
-} from "./sentence-rules.ts";
-import { Splitter } from "./splitter.ts";
+import { listsOf, PATTERNS } from "./questions.ts";
+import { tokenBitsOf } from "./token-classes.ts";
 
 export interface TextToken {
   text: string;
@@ -23,221 +15,187 @@ export interface TextToken {
   end: number;
 }
 
-/** Text as interned `Sentences`, none empty. The arrays are views that the tokenizer's next call overwrites. */
-export interface ScannedText {
-  /** One column: tokens as the text spells them, among unused rows. The table is kept between calls, and grows. */
-  types: { columns: string[][] };
-  tokens: Int32Array;
-  sentenceStarts: Int32Array;
-  /** [token] → its offset in the text. Its length is that of its type. */
-  starts: Int32Array;
-}
+/** `index` is the token's place in the batch. */
+export type TokenMaker<Token> = (text: string, start: number, end: number, index: number) => Token;
 
-/** Past either bound the cache starts afresh with the next text. */
-const MOST_SPANS = 200_000;
-const MOST_UNITS = 4_000_000;
-/** The text goes to the kernel in windows of about this many units, which stay in the processor's cache. */
-const WINDOW = 8192;
-/** White space other than CR, after which a window may end. */
-const WINDOW_END = /[^\S\r]|\r(?!\n)|$/g;
-
-/** The numbers kept for each distinct chunk. Most are one token, and need no look at `pieces`. */
-const CHUNK = 4;
-const FIRST_TYPE = 0;
-/** The range of `pieces` that holds the tokens after the first. */
-const PIECES_FROM = 1;
-const PIECES_TO = 2;
-/** The opening strength, plus 8 times the ending strength, plus LEARNED; 0 until the chunk is split. */
-const STRENGTHS = 3;
-const LEARNED = 64;
-/** The numbers kept for each piece: its type, and twice its offset in the chunk plus 1 if it starts a sentence. */
-const PIECE = 2;
-
-function withRoom(array: Int32Array, length: number): Int32Array {
-  if (length <= array.length) return array;
-  const grown = new Int32Array(Math.max(length, 2 * array.length));
-  grown.set(array);
-  return grown;
-}
+/** A string is taken in windows of about this many units, which stay in the processor's cache. */
+const WINDOW = 2 ** 14;
+const WINDOW_END = /\s|$/g;
+/** The runs that are looked up together. */
+const RUNS_AT_ONCE = 256;
+/** The spaces that `findRuns` needs after the text, and twice the further runs that it may find. */
+const PADDING = 48;
+/** The ending at the start of a text, which opens a sentence whatever follows. */
+const BREAK = 5;
 
 export class Tokenizer {
-  readonly #splitter: Splitter;
-  readonly #starters: Set<string>;
-  #finder!: ChunkFinder;
-  #types!: ScannedText["types"];
-  #chunks!: Int32Array;
-  #pieces!: Int32Array;
-  #piecesUsed = 0;
-  #tokens!: Int32Array;
-  #starts!: Int32Array;
-  #sentenceStarts!: Int32Array;
-  #tokenCount = 0;
-  #sentenceCount = 0;
-  /** How strongly the text so far ends a sentence. */
-  #ending = 0;
+  readonly #words: WordStore;
+  readonly #batch: Batch;
+  readonly #scan: Struct<keyof typeof structs.Scan.fields>;
+  readonly #encoder = new TextEncoder();
+  /** The last scan's UTF-8, and [token] → its start and end addresses there. */
+  readonly #text: Region<Uint8Array>;
+  readonly #places: Region<Int32Array>;
+  /** [run] → start and end, and [run] → word. */
+  readonly #bounds: Region<Int32Array>;
+  readonly #ids: number;
+  readonly #tags: Region<Int32Array>;
+  readonly #labels: Region<Int32Array>;
+  readonly #output: Region<Uint8Array>;
+  #length = 0;
+  /** How many of the last scan's sentences are finished, whatever text comes next. */
+  #finishedCount = 0;
 
-  constructor(given: Partial<Conventions> = {}) {
+  /** It adds a field to the store. */
+  constructor(words: WordStore, given: Partial<Conventions> = {}) {
+    const { arena } = words;
     const stated = Object.entries(given).filter(([, list]) => list !== undefined);
     const conventions: Conventions = { ...DEFAULT_CONVENTIONS, ...Object.fromEntries(stated) };
-    this.#splitter = new Splitter(conventions);
-    this.#starters = new Set(conventions.sentenceStarters);
-    this.#reset();
+    const run = arena.struct(structs.Run);
+    const { answers, filter, longestClitic } = listsOf(conventions, () => run.get("at"));
+    const [questions] = answers.map((answer) => words.addQuestion(answer));
+    let told = "";
+    for (const endOf of PATTERNS) {
+      words.addQuestion((text) => {
+        told = text || told;
+        return endOf(told, run.get("at"));
+      });
+    }
+    words.addQuestion(tokenBitsOf);
+    run.set({ words, questions, filter: arena.copy(filter), longestClitic });
+    this.#words = words;
+    this.#batch = words.shared(Batch);
+    this.#scan = arena.struct(structs.Scan, { run, field: words.addField() });
+    this.#text = arena.region(Uint8Array);
+    this.#places = arena.region(Int32Array);
+    this.#bounds = arena.region(Int32Array, 2 * RUNS_AT_ONCE + PADDING);
+    this.#ids = arena.allocate(4 * (RUNS_AT_ONCE + PADDING));
+    this.#tags = arena.region(Int32Array);
+    this.#labels = arena.region(Int32Array);
+    this.#output = arena.region(Uint8Array);
   }
 
-  #reset(): void {
-    this.#finder = new ChunkFinder();
-    this.#types = { columns: [this.#finder.spans] };
-    this.#chunks = this.#pieces = this.#tokens = this.#starts = this.#sentenceStarts = new Int32Array(0);
-    this.#piecesUsed = 0;
-  }
-
-  /** Sentences of tokens with their offsets. */
-  tokenize(text: string): TextToken[][] {
-    const { types, tokens, sentenceStarts, starts } = this.scan(text);
-    const [words] = types.columns;
-    return Array.from({ length: sentenceStarts.length - 1 }, (_, sentence) => {
-      const result: TextToken[] = [];
-      for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++) {
-        const word = words[tokens[token]];
-        result.push({ text: word, start: starts[token], end: starts[token] + word.length });
-      }
-      return result;
-    });
-  }
-
-  /** The same without an object for each token, ready for `Tagger.decode`. */
-  scan(text: string): ScannedText {
+  /** Sentences of tokens, none empty. `prepare` is given the batch of each window, and says how to make its tokens. */
+  split<Token>(text: string, prepare: (batch: Batch) => TokenMaker<Token>): Token[][] {
     if (typeof text !== "string")
       throw new InputError("raw text must be a string; use tag for a list of tokens");
-    if (this.#finder.spans.length > MOST_SPANS || this.#finder.storedUnits > MOST_UNITS) this.#reset();
-    this.#tokenCount = this.#sentenceCount = this.#ending = 0;
-    // The start of the text counts as a blank line.
-    let lineBreaks = 2;
-    let from = 0;
-    do {
-      let to = text.length;
-      if (to - from > WINDOW) {
-        WINDOW_END.lastIndex = from + WINDOW;
-        WINDOW_END.test(text);
-        to = WINDOW_END.lastIndex;
-      }
-      // Only its last chunk takes a window past its size.
-      const mostChunks = (Math.min(to - from, WINDOW) >> 1) + 1;
-      const count = this.#finder.find(text, from, to, mostChunks, lineBreaks);
-      const most = this.#tokenCount + to - from;
-      this.#tokens = withRoom(this.#tokens, most);
-      this.#starts = withRoom(this.#starts, most);
-      this.#sentenceStarts = withRoom(this.#sentenceStarts, this.#sentenceCount + to - from + 1);
-      this.#learnChunks(count);
-      this.#expand(from, count);
-      lineBreaks = this.#finder.records[count * RECORD + LINE_BREAKS];
-      from = to;
-    } while (from < text.length);
-    this.#sentenceStarts[this.#sentenceCount] = this.#tokenCount;
-    return {
-      types: this.#types,
-      tokens: this.#tokens.subarray(0, this.#tokenCount),
-      sentenceStarts: this.#sentenceStarts.subarray(0, this.#sentenceCount + 1),
-      starts: this.#starts.subarray(0, this.#tokenCount),
-    };
+    const sentences: Token[][] = [];
+    for (let from = 0, size = WINDOW; from < text.length; ) {
+      WINDOW_END.lastIndex = Math.min(from + size, text.length);
+      WINDOW_END.test(text);
+      const to = WINDOW_END.lastIndex;
+      // A lone surrogate becomes U+FFFD, which is one unit too.
+      const { written } = this.#encoder.encodeInto(
+        text.slice(from, to),
+        this.#text.reserve(3 * (to - from) + PADDING).view,
+      );
+      const batch = this.#fill(written, false);
+      const { tokenCount, sentenceCount } = batch;
+      const count = to === text.length ? sentenceCount : this.#finishedCount;
+      size = count === 0 && tokenCount > 0 ? 4 * (to - from) : WINDOW;
+      this.#words.kernels.countUnits(this.#text.pointer, this.#places.pointer, tokenCount);
+      if (count > 0) this.#addSentences(sentences, text, from, prepare(batch.close(count)));
+      // The unfinished sentence is read again with the next window.
+      from = count === sentenceCount ? to : from + this.#places.view[2 * batch.starts.view[count]];
+    }
+    return sentences;
   }
 
-  /**
-   * The last offset at which a stream may be cut so that its two sides, taken apart, give the same sentences and
-   * tokens as the whole; or 0 if there is none. `excerpt` may start and end anywhere in the stream, so a caller
-   * need only ask about its newest part. It calls `scan`.
-   */
-  safeCut(excerpt: string): number {
-    for (let size = 512; ; size *= 8) {
-      const from = Math.max(0, excerpt.length - size);
-      // The first and last chunks may be parts of longer ones, so neither is evidence.
-      const skipped = excerpt.slice(from).search(/\s/);
-      let to = excerpt.length;
-      while (to > from && !/\s/.test(excerpt[to - 1])) to--;
-      const whole = skipped < 0 ? "" : excerpt.slice(from + skipped, to);
-      const { sentenceStarts, starts } = this.scan(whole);
-      for (let sentence = sentenceStarts.length - 2; sentence > 0; sentence--) {
-        const start = starts[sentenceStarts[sentence]];
-        if (/\s/.test(whole[start - 1])) return from + skipped + start;
+  #addSentences<Token>(sentences: Token[][], text: string, from: number, make: TokenMaker<Token>): void {
+    const places = this.#places.view;
+    const starts = this.#batch.starts.view;
+    for (let sentence = 1, token = 0; sentence <= this.#batch.sentenceCount; sentence++) {
+      const tokens = new Array<Token>(starts[sentence] - token);
+      for (let index = 0; index < tokens.length; index++, token++) {
+        const start = from + places[2 * token];
+        const end = from + places[2 * token + 1];
+        tokens[index] = make(text.slice(start, end), start, end, token);
       }
-      if (from === 0) return 0;
+      sentences.push(tokens);
     }
   }
 
-  #learnChunks(count: number): void {
-    const finder = this.#finder;
-    const chunks = withRoom(this.#chunks, CHUNK * finder.spans.length);
-    this.#chunks = chunks;
-    for (let record = 0, { records } = finder; record < count * RECORD; record += RECORD) {
-      if (chunks[records[record + ID] * CHUNK + STRENGTHS] !== 0) continue;
-      this.#learn(records[record + ID], records[record + START]);
-      if (records.length === 0) records = finder.records;
-    }
+  /** Fills the batch from valid UTF-8, in which a line that ends in a stop ends its sentence. */
+  scan(bytes: Uint8Array): Batch {
+    this.#text.reserve(bytes.length + PADDING).view.set(bytes);
+    return this.#fill(bytes.length, true);
   }
 
-  #learn(id: number, offset: number): void {
-    const finder = this.#finder;
-    const chunk = finder.spans[id];
-    const ends = this.#splitter.split(chunk);
-    const at = CHUNK * id;
-    const firstType = ends.length === 1 ? id : finder.idOfPart(chunk, offset, 0, ends[0]);
-    const first = finder.spans[firstType];
-    if (ends.length > 1) this.#pieces = withRoom(this.#pieces, this.#piecesUsed + PIECE * ends.length);
-    this.#chunks[at + FIRST_TYPE] = firstType;
-    this.#chunks[at + PIECES_FROM] = this.#piecesUsed;
-    let ending = endingOf(first, 0);
-    for (let piece = 1; piece < ends.length; piece++) {
-      const start = ends[piece - 1];
-      const type = finder.idOfPart(chunk, offset, start, ends[piece]);
-      const token = finder.spans[type];
-      const isBreak =
-        ending > 0 && breaksInside(chunk, start, ending, openingOf(chunk, start, token, this.#starters));
-      this.#pieces[this.#piecesUsed++] = type;
-      this.#pieces[this.#piecesUsed++] = 2 * start + Number(isBreak);
-      ending = endingOf(token, isBreak ? 0 : ending);
-    }
-    this.#chunks[at + PIECES_TO] = this.#piecesUsed;
-    this.#chunks[at + STRENGTHS] =
-      openingOf(chunk, 0, first, this.#starters) + 8 * endingOfChunk(chunk, ending) + LEARNED;
+  /** The line ends in the last scan. */
+  get lineCount(): number {
+    return this.#scan.get("lineCount");
   }
 
-  /** Appends the tokens and sentences of the chunks that the kernel has just found. */
-  #expand(offset: number, count: number): void {
-    const { records } = this.#finder;
-    const chunks = this.#chunks;
-    const pieces = this.#pieces;
-    const tokens = this.#tokens;
-    const starts = this.#starts;
-    const sentenceStarts = this.#sentenceStarts;
-    let token = this.#tokenCount;
-    let sentence = this.#sentenceCount;
-    let ending = this.#ending;
-    for (let record = 0; record < count * RECORD; record += RECORD) {
-      const chunk = records[record + ID] * CHUNK;
-      const start = offset + records[record + START];
-      const lineBreaks = records[record + LINE_BREAKS];
-      const strengths = chunks[chunk + STRENGTHS] - LEARNED;
-      const opening = strengths & 7;
-      const piecesFrom = chunks[chunk + PIECES_FROM];
-      const piecesTo = chunks[chunk + PIECES_TO];
-      if (lineBreaks > 0) ending = lineBreaks > 1 ? BREAK : Math.max(ending, LINE_BREAK_ENDING);
-      if (ending + opening >= BREAK) {
-        sentenceStarts[sentence++] = token;
-        ending = 0;
-      }
-      // A closing mark that stands alone passes on the stop before it.
-      const isAlone = opening === TRAILING && piecesFrom === piecesTo;
-      ending = isAlone ? Math.max(Math.min(ending, 3), strengths >> 3) : strengths >> 3;
-      tokens[token] = chunks[chunk + FIRST_TYPE];
-      starts[token++] = start;
-      for (let piece = piecesFrom; piece < piecesTo; piece += PIECE) {
-        if (pieces[piece + 1] & 1) sentenceStarts[sentence++] = token;
-        tokens[token] = pieces[piece];
-        starts[token++] = start + (pieces[piece + 1] >> 1);
-      }
+  /** The offset of the first sentence in the last scan that further text might change, or else the scan's length. */
+  get finishedLength(): number {
+    const count = this.#finishedCount;
+    return count === this.#batch.sentenceCount
+      ? this.#length
+      : this.placeOf(this.#batch.starts.view[count])[0];
+  }
+
+  /** Where a token of the last scan starts and ends. */
+  placeOf(token: number): [start: number, end: number] {
+    const places = this.#places.view;
+    return [(places[2 * token] - this.#text.pointer) | 0, (places[2 * token + 1] - this.#text.pointer) | 0];
+  }
+
+  /** A line for each sentence of the last scan, with each token's tag joined to it. The bytes last until the store is next used. */
+  writeLines(labels: Int32Array, tags: readonly string[], joiner: string): Uint8Array {
+    const { starts, sentenceCount, tokenCount } = this.#batch;
+    const spaced = tags.map((tag) => `${joiner}${tag} `);
+    const longest = spaced.reduce((most, tag) => Math.max(most, tag.length), 0);
+    this.#words.intern(spaced, this.#tags.reserve(tags.length).pointer, 1, Kind.verbatim);
+    const { pointer } = this.#output.reserve(this.#length + 3 * longest * tokenCount);
+    const end = this.#words.kernels.writeTaggedLines(
+      this.#places.pointer,
+      starts.pointer,
+      sentenceCount,
+      this.#labels.load(labels),
+      this.#tags.pointer,
+      pointer,
+    );
+    return this.#output.view.subarray(0, (end - pointer) >>> 0);
+  }
+
+  #fill(length: number, isByLine: boolean): Batch {
+    const { kernels } = this.#words;
+    const { words, starts } = this.#batch;
+    const scan = this.#scan;
+    const places = this.#places;
+    const bounds = this.#bounds;
+    let at = this.#text.pointer;
+    const end = at + length;
+    this.#words.trim();
+    this.#text.view.fill(0x20, length, length + PADDING);
+    scan.set({
+      isByLine: Number(isByLine),
+      at,
+      tokenCount: 0,
+      sentenceCount: 0,
+      lineCount: 0,
+      ending: BREAK,
+    });
+    for (let count = RUNS_AT_ONCE, tokenCount = 0; count >= RUNS_AT_ONCE; ) {
+      count = kernels.findRuns(at, end, bounds.pointer, RUNS_AT_ONCE);
+      const next = count > 0 ? bounds.view[2 * count - 1] >>> 0 : at;
+      // At most, every byte is a token and a sentence.
+      words.reserve(tokenCount + next - at);
+      places.reserve(2 * (tokenCount + next - at));
+      starts.reserve(scan.get("sentenceCount") + next - at + 1);
+      tokenCount = kernels.addRuns(
+        scan.pointer,
+        bounds.pointer,
+        count,
+        this.#ids,
+        words.pointer,
+        places.pointer,
+        starts.pointer,
+      );
+      at = next;
     }
-    this.#tokenCount = token;
-    this.#sentenceCount = sentence;
-    this.#ending = ending;
+    this.#length = length;
+    this.#finishedCount = kernels.closeScan(scan.pointer, end, places.pointer, starts.pointer);
+    return this.#batch.close(scan.get("sentenceCount"));
   }
 }

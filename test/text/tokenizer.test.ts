@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadLanguage, tokenize } from "../../src/index.ts";
-import { Tokenizer } from "../../src/text/prose-tokenizer.ts";
+import { Tokenizer } from "../../src/text/tokenizer.ts";
 import { WordStore } from "../../src/words/store.ts";
 import { dataPath, hasData } from "../support/data.ts";
 import { readTreebankText, spanF1 } from "../support/treebank-text.ts";
@@ -167,17 +167,16 @@ test("cutting after the finished sentences changes nothing, whatever text comes 
 });
 
 test("the lines that are written hold each token and its tag", () => {
-  const words = new WordStore();
-  const tokenizer = new Tokenizer(words, en.tokenizer);
-  const tags = ["/N", "/संज्ञा-व्यक्तिवाचक"];
+  const tokenizer = new Tokenizer(new WordStore(), en.tokenizer);
+  const tags = ["N", "संज्ञा-व्यक्तिवाचक"];
   fc.assert(
     fc.property(texts, (text) => {
       const sentences = scanned(tokenizer, Buffer.from(text));
-      const labels = words.arena.copy(Int32Array.from(sentences.flat(), (word) => word.length % 2));
+      const labels = Int32Array.from(sentences.flat(), (word) => word.length % 2);
       const lines = sentences.map(
-        (tokens) => `${tokens.map((word) => word + tags[word.length % 2]).join(" ")}\n`,
+        (tokens) => `${tokens.map((word) => `${word}/${tags[word.length % 2]}`).join(" ")}\n`,
       );
-      expect(Buffer.from(tokenizer.writeLines(labels, tags)).toString()).toBe(lines.join(""));
+      expect(Buffer.from(tokenizer.writeLines(labels, tags, "/")).toString()).toBe(lines.join(""));
       expect(tokenizer.lineCount).toBe(text.split(/\r{0,2}\n|\r/).length - 1);
     }),
     RUNS,

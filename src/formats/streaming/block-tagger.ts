@@ -1,7 +1,6 @@
 import { engineOf, takesAttributes } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
-import { tokenizerFor } from "../../taggers/text-tagger.ts";
-import type { Tokenizer } from "../../text/tokenizer.ts";
+import { tokenizerOf } from "../../taggers/text-tagger.ts";
 import { BlockReader } from "../block-reader.ts";
 import { SentenceWriter } from "../write.ts";
 import { hintsOf } from "./hints.ts";
@@ -21,7 +20,6 @@ export class BlockTagger {
   readonly #options: TaggingOptions;
   readonly #reader: BlockReader;
   readonly #writer: SentenceWriter;
-  #tokenizer: Tokenizer | undefined;
 
   constructor(tagger: Tagger, options: TaggingOptions) {
     this.#tagger = tagger;
@@ -33,12 +31,8 @@ export class BlockTagger {
   }
 
   open(lines: string[]): Layout {
-    const { contents } = this.#tagger;
-    const tokenizer = (): Tokenizer => {
-      this.#tokenizer ??= tokenizerFor(contents);
-      return this.#tokenizer;
-    };
-    return openLayout(lines, contents, this.#options, tokenizer);
+    const tagger = this.#tagger;
+    return openLayout(lines, tagger.contents, this.#options, () => tokenizerOf(engineOf(tagger)));
   }
 
   /** The result's bytes last until the next call. */

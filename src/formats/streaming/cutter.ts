@@ -99,7 +99,7 @@ function rewritePreamble(bytes: Uint8Array, { format, syntax, to }: Layout, isFi
 
 function checkLimits(bytes: Uint8Array, syntax: Syntax): void {
   if (bytes.length <= LIMITS.lineBytes) return;
-  if (lastLineStart(bytes, bytes.length) === 0 && !("tokenize" in syntax)) throw longLineError(1);
+  if (lastLineStart(bytes, bytes.length) === 0 && !("tokenizer" in syntax)) throw longLineError(1);
   throw new InputError(
     `the sentence that starts here is longer than ${LIMITS.lineBytes / 2 ** 20} MB; mark where sentences end, or check --format`,
     { line: 1 },
