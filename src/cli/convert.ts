@@ -6,19 +6,25 @@ import { CorpusParser } from "../formats/parse.ts";
 import { formatCorpus } from "../formats/write.ts";
 import { displayName, listFiles, readBytes, STANDARD_INPUT } from "../node/input-files.ts";
 import { addCorpusOptions, type CorpusFlags, corpusOptionsOf, printNotice } from "./corpus-input.ts";
-import { outputOption, writeOutput } from "./output.ts";
+import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 
 type Flags = CorpusFlags & { to: FormatName; output?: string; wordsOnly?: boolean; toSeparator?: string };
 
 /** Formats that hold annotation of which a corpus keeps nothing, such as lemmas, trees and chunks. */
 const RICH_FORMATS: FormatName[] = ["conllu", "ssf"];
 
-async function run(paths: string[], flags: Flags): Promise<void> {
+async function run(given: string[], flags: Flags): Promise<void> {
+  const paths = given.length > 0 ? given : [STANDARD_INPUT];
+  checkOutputs([flags.output], paths);
   const { to, encoding } = flags;
-  const parser = new CorpusParser(corpusOptionsOf(flags));
+  const parser = new CorpusParser({
+    ...corpusOptionsOf(flags),
+
+    keepsSpacing: to === "conllu",
+  });
   const originals: Uint8Array[] = [];
-  let isCopy = RICH_FORMATS.includes(to) && flags.column === undefined && !flags.wordsOnly;
-  for (const path of listFiles(paths.length > 0 ? paths : STANDARD_INPUT)) {
+  let isCopy = RICH_FORMATS.includes(to);
+  for (const path of listFiles(paths)) {
     const bytes = await readBytes(path);
     if ((parser.add(bytes, displayName(path)) ?? to) !== to) isCopy = false;
     if (isCopy) originals.push(bytes);

@@ -17,7 +17,10 @@ export function addFormatOptions(command: Command): Command {
         FORMAT_NAMES,
       ),
     )
-    .option("--column <column>", "the column of tags, by name or from 1 (default: the last, or UPOS)")
+    .option(
+      "--column <column>",
+      "the column of tags, by name or from 1 (default: the model's own, the last, or UPOS)",
+    )
     .option("--separator <text>", "what stands between word and tag in inline text")
     .addOption(
       new Option("--split <which>", "which separator starts the tag in word_N_NN").choices(["first", "last"]),
@@ -47,6 +50,7 @@ export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
     strict,
     plainColumns,
     keepNumbers,
+    onRead: printNotice,
     onNotice: printNotice,
   };
 }

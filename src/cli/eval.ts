@@ -86,7 +86,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   let result: Evaluation;
   if (predictions === undefined) {
     const tagger = await loadModel(flags.model);
-    gold = await readCorpusArguments(paths, flags);
+    const { target, model } = tagger.contents;
+    gold = await readCorpusArguments(paths, flags, { target, columnCount: model.columnCount });
     result = evaluate(tagger, gold, { ...options, training });
     noteForeignTags(result, tagger.labels);
   } else {

@@ -7,7 +7,7 @@ import { STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { type FileOptions, tagFiles } from "../node/tag-files.ts";
 import type { Tagger } from "../taggers/tagger.ts";
-import { addFormatOptions } from "./corpus-input.ts";
+import { addFormatOptions, printNotice } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, parseCount, threadsOption } from "./options.ts";
 import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 import { type ProgressBar, startProgressBar } from "./progress.ts";
@@ -61,6 +61,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
   let tokens = 0;
   let reportedAt = performance.now();
   options.reuseBuffers = true;
+  options.onNotice = printNotice;
   options.onProgress = ({ tokens: done, fraction = 0 }): void => {
     if (tokens < LONG_RUN_TOKENS && done >= LONG_RUN_TOKENS) void collectSooner();
     tokens = done;
@@ -71,16 +72,14 @@ async function run(files: string[], flags: Flags): Promise<void> {
       void bar.then(({ update }) => update(fraction, describeRate(done)));
     } else if (progress) console.error(describeRate(done));
   };
-  const isTypedText =
-    isTyped &&
-    (options.format ?? "text") === "text" &&
-    !options.hints &&
-    tagger.contents.model.columnCount === 1;
+  // Recognition waits for more than anyone types, so what is typed has the format that the options call for.
+  if (isTyped)
+    options.format ??= tagger.contents.model.columnCount > 1 ? "columns" : options.hints ? "inline" : "text";
   try {
     await writeOutput(
       output,
-      isTypedText
-        ? tagStream(tagger, typedParagraphs(), { ...options, format: "text" })
+      isTyped && options.format === "text"
+        ? tagStream(tagger, typedParagraphs(), options)
         : tagFiles(tagger, paths, options),
     );
   } finally {

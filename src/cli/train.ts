@@ -64,7 +64,7 @@ async function trainAndSave(
   const corpus = paths.length > 0 ? await readCorpusFor(pack, paths, flags) : toCorpus([]);
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
-    options.dev = await readCorpusArguments([flags.dev], flags);
+    options.dev = await readCorpusArguments([flags.dev], flags, { target: corpus.target });
     (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
   }
   let tuning: Tuning | undefined;

@@ -2,7 +2,9 @@
 
 import { toCorpus } from "../corpus/builder.ts";
 import { type Sentences, sentenceCount } from "../corpus/corpus.ts";
+import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { UsageError } from "../errors.ts";
+import { conlluLines } from "../formats/conllu.ts";
 import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { meanOf } from "./comparison.ts";
@@ -80,22 +82,77 @@ export function leastCertain(tagger: Tagger, sentences: readonly (readonly strin
   return reviewed.sort((first, second) => first.confidence - second.confidence);
 }
 
+/** A sentence as CoNLL-U, with the names of its columns and the index of the one to fill. */
+export interface ReviewSource {
+  lines: string[];
+  names: readonly string[];
+  target: number;
+}
+
+/** What an earlier review added, and this one replaces. */
+const EARLIER_MARK = /(^|\|)CHECK=\d\.\d\d(\|Or=[^|]*)?$/;
+const EARLIER_NOTE = /^# (confidence = \d\.\d{3}$|token \d+ = CHECK=)/;
+
+const oneLine = (text: string): string => text.replace(/[\t\n\r]/g, " ");
+
+/** A sentence that came with no more than its words, and perhaps their spacing. */
+export function sourceOf(
+  words: string[],
+  id: number | string,
+  target: number,
+  gaps: string[] = [],
+): ReviewSource {
+  const rows = words.map((word, token) => ({ fields: [oneLine(word)], tag: undefined, gap: gaps[token] }));
+  return { lines: conlluLines(rows, id), names: CONLLU_COLUMNS, target };
+}
+
+function writeSentence(
+  { confidence, tokens }: ReviewedSentence,
+  source: ReviewSource,
+  threshold: number,
+): string {
+  const [id, misc] = ["ID", "MISC"].map((name) => source.names.indexOf(name));
+  const notes = [`# confidence = ${confidence.toFixed(3)}`];
+  let next = 0;
+  const rows = source.lines
+    .map((line) => {
+      const cells = line.split("\t");
+      if (line[0] === "#" && (id === 0 || cells.length === 1)) return line;
+      if (/[-.]/.test(cells[id] ?? "")) return line;
+      const token = tokens[next++];
+      cells[source.target] = oneLine(token.tag);
+      const alternative =
+        token.alternative === null ? "" : `|Or=${oneLine(token.alternative).replaceAll("|", ";")}`;
+      const marks =
+        token.confidence < threshold ? [`CHECK=${token.confidence.toFixed(2)}${alternative}`] : [];
+      if (misc < 0 || misc === source.target) notes.push(...marks.map((mark) => `# token ${next} = ${mark}`));
+      else {
+        const kept = cells[misc].replace(EARLIER_MARK, "");
+        cells[misc] = [...(kept === "_" || kept === "" ? [] : [kept]), ...marks].join("|") || "_";
+      }
+      return cells.join("\t");
+    })
+    .filter((line) => !EARLIER_NOTE.test(line));
+  rows.splice(rows.findIndex((line) => /^# ?sent_id/.test(line)) + 1, 0, ...notes);
+  return `${rows.join("\n")}\n\n`;
+}
+
 /**
- * Sentences to correct, as CoNLL-U with the tags in the fourth column. A token less sure than `threshold` is
- * marked in the last column, which training ignores, so the corrected file needs no cleaning.
+ * Sentences to correct, as CoNLL-U. A token less sure than `threshold` is marked in the last column, which
+ * training ignores, so the corrected file needs no cleaning. `sources` has the input's sentences, in order.
  */
-export function formatReview(sentences: readonly ReviewedSentence[], threshold = 0.9): string {
-  const oneLine = (text: string): string => text.replace(/[\t\n\r]/g, " ");
-  const blocks = sentences.map(({ number, confidence, tokens }) => {
-    const rows = tokens.map((token, index) => {
-      const alternative = token.alternative === null ? "" : `|Or=${token.alternative.replaceAll("|", ";")}`;
-      const mark = token.confidence < threshold ? `CHECK=${token.confidence.toFixed(2)}${alternative}` : "_";
-      return [`${index + 1}`, token.text, "_", token.tag, "_", "_", "_", "_", "_", mark]
-        .map(oneLine)
-        .join("\t");
-    });
-    const text = oneLine(tokens.map((token) => token.text).join(" "));
-    return `# sent_id = ${number}\n# confidence = ${confidence.toFixed(3)}\n# text = ${text}\n${rows.join("\n")}\n\n`;
-  });
-  return blocks.join("");
+export function formatReview(
+  sentences: readonly ReviewedSentence[],
+  threshold = 0.9,
+  sources?: readonly ReviewSource[],
+): string {
+  const bare = ({ tokens, number }: ReviewedSentence): ReviewSource =>
+    sourceOf(
+      tokens.map(({ text }) => text),
+      number,
+      CONLLU_COLUMNS.indexOf("UPOS"),
+    );
+  return sentences
+    .map((sentence) => writeSentence(sentence, sources?.[sentence.number - 1] ?? bare(sentence), threshold))
+    .join("");
 }

@@ -1,6 +1,7 @@
 /** Every score of one set of predictions, whoever made them. */
 import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
+import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
 import { areChunkTags, type EntityScores, scoreEntities } from "./entities.ts";
@@ -96,7 +97,7 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
   const { maxErrors = Number.POSITIVE_INFINITY } = options;
   const { familiarity } = predictions;
   const interner = new StringInterner(gold.labelNames);
-  const sharedIds = predictions.labelNames.map((tag) => interner.add(tag));
+  const sharedIds = predictions.labelNames.map((tag) => interner.add(normalizeTag(tag) ?? tag));
   const names = interner.strings;
   /** gold × names.length + predicted → count. */
   const cells = new Map<number, number>();

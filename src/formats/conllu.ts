@@ -1,75 +1,148 @@
-/** CoNLL-U. Only rows with a whole number for their ID are tokens, and only the target column is ever changed. */
+/**
+ * CoNLL-U, and CoNLL-U Plus, whose first line names its columns. Only rows with a whole number for their ID are
+ * tokens, and only the target column is ever changed.
+ */
+import { CONLLU_COLUMNS, isMissing, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
-import type { Format, FormatOptions, RecordRow, Row, ScannedSyntax } from "./format.ts";
+import { most } from "./evidence.ts";
+import type { Format, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
 import { findColumn, splitAtGaps } from "./table.ts";
 
-const NAMES = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
-const FORM = 1;
 const ID = /^\d+([-.]\d+)?$/;
-
-function targetOf({ column = "UPOS" }: FormatOptions): number {
-  const target = findColumn(column, NAMES, NAMES.length);
-  if (target <= FORM) throw new UsageError(`${NAMES[target]} cannot hold tags; give --column UPOS or XPOS`);
-  return target;
-}
+const DECLARATION = /^# *global\.columns *=/;
 
 export function isConlluRow(line: string): boolean {
   const fields = line.includes("\t") ? line.trimEnd().split("\t") : splitAtGaps(line);
-  return fields.length === NAMES.length && ID.test(fields[0]) && /^(\d+|_)$/.test(fields[6]);
+  return fields.length === CONLLU_COLUMNS.length && ID.test(fields[0]) && /^(\d+|_)$/.test(fields[6]);
 }
 
-/** Matches a row, giving all before the target column, the ID's range or decimal, FORM, and the target. */
-function rowPattern(target: number): RegExp {
-  const columns = (count: number): string => "\\t[^\\t]*".repeat(count);
-  const before = ` *\\d+([-.]\\d+)? *\\t([^\\t]*)${columns(target - FORM - 1)}\\t`;
-  return new RegExp(`^(${before})([^\\t]*)${columns(NAMES.length - target - 1)}(?:\\t\\s*)?$`);
+export function isConllu(lines: string[]): boolean {
+  const rows = lines.filter((line) => line[0] !== "#");
+  if (lines.some((line) => DECLARATION.test(line))) return true;
+  if (rows.length === 0) return /^# (sent_id|newdoc|text =)/.test(lines[0] ?? "");
+  // Any table may have ten columns with numbers in two of them, but not with `_` for what it lacks.
+  return most(rows, isConlluRow) && (rows.some((row) => /\s_/.test(row)) || rows.length < lines.length);
 }
 
-function rowError(text: string): InputError {
-  const fields = text.split("\t");
-  while (fields.length > NAMES.length && isBlank(fields[fields.length - 1])) fields.pop();
-  return new InputError(
-    fields.length === NAMES.length
-      ? `"${fields[0]}" is not a CoNLL-U ID; use a number such as 7, 3-4 or 5.1`
-      : `a CoNLL-U row has 10 columns with tabs between them, but this has ${fields.length}; mend the row, or give --format columns`,
-  );
+/** The names of the columns, given the lines that a file opens with. */
+export function conlluColumns(lines: readonly string[]): readonly string[] {
+  const declaration = lines.find((line) => DECLARATION.test(line));
+  return declaration ? splitAtGaps(declaration.replace(DECLARATION, "")).map(targetNamed) : CONLLU_COLUMNS;
 }
 
-function readRow(text: string, pattern: RegExp): RecordRow | "skip" | "break" {
-  if (text[0] === "#") return "skip";
-  const row = pattern.exec(text);
-  if (!row) {
-    if (isBlank(text)) return "break";
-    throw rowError(text);
+/** The index of the tags' column. A model that was trained on none of CoNLL-U's, nor of these, has UPOS. */
+export function targetColumn(names: readonly string[], { column, target, model }: SyntaxOptions): number {
+  const own =
+    names.find((name) => isSameName(name, target)) ?? CONLLU_COLUMNS.find((name) => name === target);
+  const usual = names.includes("UPOS") || model ? "UPOS" : names.length;
+  const index = findColumn(column ?? own ?? usual, names, names.length);
+  if (["ID", "FORM"].includes(names[index]))
+    throw new UsageError(`${names[index]} cannot hold tags; give --column UPOS or XPOS`);
+  return index;
+}
+
+function open(names: readonly string[], options: SyntaxOptions): ScannedSyntax {
+  const [id, form] = [names.indexOf("ID"), names.indexOf("FORM")];
+  if (form < 0) throw new InputError("global.columns has no FORM; name the words' column so", { line: 1 });
+  const target = targetColumn(names, options);
+  /** [column + 1] → where it starts in the row at hand. */
+  const starts = new Int32Array(names.length + 1);
+
+  function readRecord(text: string): RecordRow | "skip" | "break" {
+    if (text[0] === "#" && (id === 0 || !text.includes("\t"))) {
+      if (!DECLARATION.test(text) || String(conlluColumns([text])) === String(names)) return "skip";
+      throw new InputError(
+        "these are not the columns that the file began with; put the two parts in two files",
+      );
+    }
+    let count = 0;
+    while (count < names.length && starts[count] <= text.length)
+      starts[count + 1] = text.indexOf("\t", starts[count++]) + 1 || text.length + 1;
+    const cell = (column: number): string => text.slice(starts[column], starts[column + 1] - 1);
+    const number = id < 0 ? "0" : cell(id).trim();
+    if (
+      count < names.length ||
+      !isBlank(text.slice(starts[count])) ||
+      !ID.test(number) ||
+      cell(form) === ""
+    ) {
+      if (isBlank(text)) return "break";
+      throw rowError(text, names, number);
+    }
+    if (!Number.isInteger(Number(number)) || number.includes(".")) return "skip";
+    const word = cell(form);
+    const tag = normalizeTag(cell(target));
+    // Among hints, `_` leaves any column free.
+    const isLacking = tag === "_" && (options.hints || isMissing(tag, names[target], word));
+    return {
+      fields: [word],
+      tag: isLacking ? undefined : tag,
+      cutStart: starts[target],
+      cutEnd: starts[target + 1] - 1,
+      opensSentence: number === "1",
+    };
   }
-  if (row[2]) return "skip";
-  const tag = row[4].trim();
+
   return {
-    fields: [row[3]],
-    tag: tag === "_" || tag === "" ? undefined : tag,
-    cutStart: row[1].length,
-    cutEnd: row[1].length + row[4].length,
+    mode: { unit: "line" },
+    columnCount: 1,
+    target: names[target],
+    description: `words in FORM, tags in ${names[target]}`,
+    joiner: "",
+    lastBoundary: boundaryAfter(isBlank),
+    readRecord,
   };
 }
 
+function rowError(text: string, { length }: readonly string[], id: string): InputError {
+  const fields = text.split("\t");
+  while (fields.length > length && isBlank(fields[fields.length - 1])) fields.pop();
+  if (fields.length !== length) {
+    return new InputError(
+      `a CoNLL-U row has ${length} columns with tabs between them, but this has ${fields.length}; mend the row, or give --format columns`,
+    );
+  }
+  if (ID.test(id)) return new InputError("this row has no word; give it one, or remove the row");
+  return new InputError(`"${id}" is not a CoNLL-U ID; use a number such as 7, 3-4 or 5.1`);
+}
+
+/** The lines of each sentence, parted as the reader parts them. The last line must be blank. */
+export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax): string[][] {
+  const sentences: string[][] = [];
+  let pending: string[] = [];
+  let isOpen = false;
+  for (const line of lines) {
+    const row = readRecord(line);
+    if (row === "break") {
+      if (isOpen) sentences[sentences.length - 1].push(...pending.splice(0));
+      isOpen = false;
+    } else if (!DECLARATION.test(line)) pending.push(line);
+    if (typeof row === "string") continue;
+    if (!isOpen || row.opensSentence) sentences.push(pending);
+    else sentences[sentences.length - 1].push(...pending);
+    [pending, isOpen] = [[], true];
+  }
+  return sentences;
+}
+
+/** A sentence's comments and rows. The spacing of raw text is kept, but for line ends and tabs. */
+export function conlluLines(rows: Row[], id: number | string, target?: string): string[] {
+  const column = targetColumn(CONLLU_COLUMNS, { target });
+  const [before, after] = [column - 2, 8 - column].map((count) => "_\t".repeat(Math.max(0, count)));
+  let text = "";
+  const lines = rows.map(({ fields: [word], tag = "_", gap = " " }, index) => {
+    text += word + (index + 1 < rows.length ? gap : "");
+    const misc = column === 9 ? "" : `\t${after}${gap === "" ? "SpaceAfter=No" : "_"}`;
+    return `${index + 1}\t${word}\t${before}${tag}${misc}`;
+  });
+  const oneLine = text.replace(/\s+/g, (space) => (/^[ \u00a0]+$/.test(space) ? space : " "));
+  return [`# sent_id = ${id}`, `# text = ${oneLine}`, ...lines];
+}
+
 export const conllu: Format = {
-  open(_sample, options): ScannedSyntax {
-    const pattern = rowPattern(targetOf(options));
-    return {
-      mode: { unit: "line" },
-      columnCount: 1,
-      joiner: "",
-      lastBoundary: boundaryAfter(isBlank),
-      readRecord: (text) => readRow(text, pattern),
-    };
-  },
+  open: ({ lines }, options) => open(conlluColumns(lines), options),
   holds: { tags: true, columns: false, spaces: true },
   isNumbered: true,
-  writeSentence(rows, number): string {
-    const writeRow = ({ fields, tag }: Row, index: number): string =>
-      `${index + 1}\t${fields[0]}\t_\t${tag ?? "_"}\t_\t_\t_\t_\t_\t_\n`;
-    const text = rows.map(({ fields }) => fields[0]).join(" ");
-    return `# sent_id = ${number}\n# text = ${text}\n${rows.map(writeRow).join("")}\n`;
-  },
+  writeSentence: (rows, number, { target }) => `${conlluLines(rows, number, target).join("\n")}\n\n`,
 };

@@ -1,10 +1,11 @@
 /** CRFsuite's data files: a token a line, its tag first, then its attributes as `name` or `name:value`. */
 
 import { type Attributes, addAttribute, MARKER, packAttributes } from "../corpus/attributes.ts";
+import { normalizeTag } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { looksLikeTag, most, share } from "./evidence.ts";
 import type { Format, RecordRow, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
-import { looksLikeTag, share } from "./table.ts";
 
 const unescaped = (text: string): string => (text.includes("\\") ? text.replace(/\\([:\\])/g, "$1") : text);
 
@@ -57,7 +58,7 @@ function readRecord(line: string, { model }: SyntaxOptions): RecordRow | "skip" 
   if (tab < 0 && tag.includes(" "))
     throw new InputError("this line has no tab; in CRFsuite's format only tabs separate the fields");
   const fields = [packFields(tab < 0 ? "" : line.slice(tab + 1).replace(/\r$/, ""))];
-  return { fields, tag: unescaped(tag) || undefined, cutStart: 0, cutEnd };
+  return { fields, tag: normalizeTag(unescaped(tag)), cutStart: 0, cutEnd };
 }
 
 /** Whether the lines open with a tag and go on with fields like `w[0]=the` or `length:3`. */
@@ -66,14 +67,13 @@ export function isCrfsuiteData(lines: string[], { model }: SyntaxOptions): boole
   if (rows.length === 0) return false;
   if (model) return "input" in model && model.input === "attributes";
   const fields = rows.flatMap((row) => row.slice(1));
-  // A word and a tag such as Case=Nom are columns.
-  if (fields.length === rows.length) return false;
-  const firsts = rows.map(([first]) => first);
-  const lasts = rows.map((row) => row[row.length - 1]);
-  const areTags = share(firsts, looksLikeTag) > 0.8 || new Set(firsts).size <= rows.length / 4;
-  const isLastColumnTags =
-    new Set(rows.map((row) => row.length)).size === 1 && share(lasts, looksLikeTag) > 0.8;
-  return areTags && !isLastColumnTags && share(fields, (field) => /.[=:]./.test(field)) > 0.5;
+  // A word and a tag such as Case=Nom are columns, and so are even rows that end in a tag.
+  const areColumns =
+    rows.every((row) => row.length === rows[0].length) &&
+    (rows[0].length === 2 || most(rows, (row) => looksLikeTag(row[row.length - 1])));
+  const tags = rows.map(([first]) => first);
+  const areTags = most(tags, looksLikeTag) || new Set(tags).size <= rows.length / 4;
+  return areTags && !areColumns && share(fields, (field) => /.[=:]./.test(field)) > 0.5;
 }
 
 export const crfsuite: Format = {

@@ -1,32 +1,15 @@
 /** A token a row, as spreadsheets save it. A column of sentence ids, or else blank rows, marks the sentences. */
 import { parseCsv, stringifyCsv } from "#csv";
+import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
+import { most } from "./evidence.ts";
 import type { Format, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
-import {
-  assignRoles,
-  commonest,
-  findColumn,
-  fitsHeader,
-  isHeader,
-  isSentenceName,
-  isTagName,
-  isWordName,
-  MOST_PREAMBLE_LINES,
-  raggedRowError,
-  share,
-  trimGaps,
-} from "./table.ts";
+import { assignRoles, findTable, raggedRowError, trimGaps } from "./table.ts";
 
 const QUOTE = 34;
 /** What a spreadsheet would run as a formula, after any apostrophes. Bare signs and numbers are harmless. */
 const FORMULA = /^'*(?![-+=@]+$|[-+][\d.,]+$)[-+=@\t\r]/;
-
-interface Dialect {
-  delimiter: string;
-  /** The index of the header line, or -1. */
-  header: number;
-}
 
 const protect = (field: string): string => (FORMULA.test(field) ? `'${field}` : field);
 const unprotect = (field: string): string =>
@@ -35,49 +18,6 @@ const unprotect = (field: string): string =>
 /** Spaces around a field are padding, unless they are all that it holds. */
 const withoutPadding = (field: string): string =>
   (field.includes(" ") && field.replace(/^ +|(?<! ) +$/g, "")) || field;
-
-/** A rough split, good enough to tell the dialect without loading the parser. */
-function glanceAtFields(line: string, delimiter: string): string[] {
-  const names = line.replace(/"(\w[\w #]*)"/g, "$1");
-  return names.replace(/"[^"]*"/g, "_").split(delimiter);
-}
-
-/** The delimiter and header of a table, if the lines look like one. */
-export function findDialect(lines: string[], options: SyntaxOptions): Dialect | undefined {
-  for (const delimiter of [",", ";", "\t"]) {
-    // Tabs without sentence ids are the `columns` format, in which a quotation mark is a word.
-    const isOurs = (names: string[]): boolean =>
-      isHeader(names, options) &&
-      (delimiter !== "\t" || options.format === "csv" || names.some(isSentenceName));
-    const header = lines
-      .slice(0, MOST_PREAMBLE_LINES)
-      .findIndex((line) => isOurs(glanceAtFields(line, delimiter)));
-    if (header < 0) continue;
-    const [names, ...below] = lines.slice(header, header + 50).map((line) => glanceAtFields(line, delimiter));
-    if (fitsHeader(below, names, options)) return { delimiter, header };
-  }
-  const filled = lines.filter((line) => !isBlank(line));
-  if (share(filled, (line) => /^"[^\t ]*"(\t"[^\t ]*")+$/.test(line)) > 0.8)
-    return { delimiter: "\t", header: -1 };
-  for (const delimiter of [",", ";"]) {
-    if (share(filled, (line) => line.includes(delimiter) && !line.includes("\t")) < 0.8) continue;
-    const rows = filled.map((line) => glanceAtFields(line, delimiter));
-    const width = commonest(rows.map((row) => row.length));
-    const isRow = (row: string[]): boolean =>
-      row.length === width && !row.some((field) => field.trim().includes(" "));
-    if (share(rows, isRow) >= 0.8) return { delimiter, header: -1 };
-  }
-  return undefined;
-}
-
-/** Whether a first column without a name holds sentence numbers, on every row or only on each first one. */
-function holdsSentenceIds(rows: string[][]): boolean {
-  return (
-    rows[0]?.length > 2 &&
-    rows.every(([first]) => /^\d*$/.test(first)) &&
-    new Set(rows.map(([first]) => first)).size < rows.length
-  );
-}
 
 function isInsideQuotes(bytes: Uint8Array): boolean {
   let isInside = false;
@@ -94,10 +34,12 @@ const linesIn = (record: string[]): number =>
 const isEmpty = (record: string[]): boolean => record.every((field) => trimGaps(field) === "");
 
 function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
-  const { delimiter, header } = findDialect(lines, options) ?? { delimiter: ",", header: -1 };
+  const table = findTable(lines, [",", ";", "\t"], options);
+  const { delimiter, header, width, word, sentence, firstNumber } = table;
+  const { inputs, tag, target, description } = assignRoles(table, options);
   const isQuoted = delimiter !== "\t" || lines.some((line) => /(^|\t)"[^\t]+"(\t|$)/.test(line));
   const isPadded =
-    delimiter !== "\t" && share(lines.slice(header + 1), (line) => line.includes(`${delimiter} `)) > 0.5;
+    delimiter !== "\t" && most(lines.slice(header + 1), (line) => line.includes(`${delimiter} `));
   const settings = {
     delimiter,
     quote: isQuoted ? '"' : null,
@@ -138,29 +80,6 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   const parseLine = (line: string): string[] => tryParse(line)[0] ?? [];
 
   const names = header < 0 ? [] : parseLine(lines[header]);
-  const rows = lines
-    .slice(header + 1, header + 200)
-    .map(parseLine)
-    .filter((record) => !isEmpty(record));
-  const width =
-    names.findLastIndex((name) => !isBlank(name)) + 1 || (commonest(rows.map((row) => row.length)) ?? 1);
-  const sentence = header < 0 ? Number(holdsSentenceIds(rows)) - 1 : names.findIndex(isSentenceName);
-  const word = header < 0 ? sentence + 1 : names.findIndex(isWordName);
-  const usable = Array.from({ length: width }, (_, column) => column).filter(
-    (column) => column >= word && column !== sentence,
-  );
-  const lastColumn = usable.length > 1 ? usable[usable.length - 1] : -1;
-  const defaultTag = names.some(isTagName) ? names.findLastIndex(isTagName) : lastColumn;
-  const asked = options.column === undefined ? defaultTag : findColumn(options.column, names, width);
-  const { inputs, tag } = assignRoles(usable, asked, options, header + 2);
-  if (rows.length > 1 && share(rows, (row) => row[word]?.trim().includes(" ")) > 0.8) {
-    throw new InputError(
-      "the rows hold whole sentences; give each token a row, with a column of sentence ids",
-      {
-        line: header + 2,
-      },
-    );
-  }
   const idOf = (record: string[]): string => (record[sentence] ?? "").trim().normalize("NFKC");
   const startsSentence = (record: string[], before: string[]): boolean =>
     sentence >= 0 &&
@@ -181,6 +100,9 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
 
   return {
     columnCount: inputs.length,
+    target,
+    description,
+    idOf: (line) => idOf(line.includes('"') ? parseLine(line) : line.split(delimiter)) || undefined,
     preambleLines: header + 1,
     taggedHeader: (line) => line + addField("predicted"),
     lastBoundary(bytes, from): number {
@@ -208,9 +130,9 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
           throw raggedRowError(record.length, width, line);
         if (record[word] === "")
           throw new InputError("this row has no word; give it one, or remove the row", { line });
-        if (startsSentence(record, before)) sink.endSentence();
+        if (startsSentence(record, before) || record[0].trim() === firstNumber) sink.endSentence();
         const read = (column: number): string => unprotect(withoutPadding(record[column]));
-        sink.add({ fields: inputs.map(read), tag: isBlank(record[tag] ?? "") ? undefined : read(tag) }, line);
+        sink.add({ fields: inputs.map(read), tag: record[tag] ? normalizeTag(read(tag)) : undefined }, line);
         ends.push([next - 2, lacksOnlyTag ? delimiter : ""]);
         before = record;
       }

@@ -32,6 +32,8 @@ export interface FormatOptions {
   plainColumns?: boolean;
   /** Keeps a first column that only numbers the tokens, because a template counts on it. */
   keepNumbers?: boolean;
+  /** How many input columns a model reads, which shows whether such numbers are among them. */
+  columnCount?: number;
 }
 
 export interface SyntaxOptions extends FormatOptions {
@@ -72,6 +74,10 @@ interface CommonSyntax {
   columnCount: number;
   /** The name of the tags' column, if it has one. */
   target?: string;
+  /** Where the words and tags were found, for a notice. */
+  description?: string;
+  /** The id of the sentence that a line starts or belongs to, in formats other than CoNLL-U that have one. */
+  idOf?(line: string): string | undefined;
   /** The lines of a title and header, which hold no tokens. */
   preambleLines?: number;
   /** The header line as tagged output has it. */

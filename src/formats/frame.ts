@@ -1,13 +1,13 @@
 /** What people put around their data in any format: a Markdown fence, a title, or comments above JSON. */
+import { looksLikeTag, most } from "./evidence.ts";
 import type { FormatName, ParsedSyntax, ScannedSyntax, Syntax, SyntaxOptions } from "./format.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
-import { looksLikeTag, MOST_PREAMBLE_LINES, share, splitAtGaps, trimGaps } from "./table.ts";
+import { EMPTY_ROW, MOST_PREAMBLE_LINES, splitAtGaps, trimGaps } from "./table.ts";
 
 const FENCE = "```";
 const OPENING_FENCE = /^```[\w-]* *$/;
 const CLOSING_FENCE = /(?<![^\r\n])``` *[\r\n]*$/;
-const EMPTY_ROW = /^[\s,;]*$/;
 const MOST_TITLE_LINES = 3;
 
 export interface Frame {
@@ -20,13 +20,9 @@ export interface Frame {
   title: string[];
 }
 
-/** The lines of a title that starts at `start`: a few phrases in one cell each, and then an empty row. */
-function titleAt(lines: string[], start: number): string[] {
-  const opening = lines.slice(start, start + MOST_TITLE_LINES + 1);
-  const end = opening.findIndex((line) => EMPTY_ROW.test(line));
-  const title = opening.slice(0, Math.max(0, end)).map(trimGaps);
-  return title.every((line) => line.trim().includes(" ") && !/^[#<]|\t/.test(line)) ? title : [];
-}
+/** A line of a title has several words, in one cell. */
+export const mayBeTitle = (line: string): boolean =>
+  line.trim().includes(" ") && !/^[#<]|\t/.test(trimGaps(line));
 
 /** The frame that a sample may have. `fitsFrame` decides, once the format within it is known. */
 export function findFrame(lines: string[]): Frame | undefined {
@@ -37,42 +33,41 @@ export function findFrame(lines: string[]): Frame | undefined {
   const start = first + Number(isFenced);
   const data = opening.findIndex((line, index) => index >= start && !/^\s*(#|\/\/|$)/.test(line));
   const hasComments = data > start && isJsonLine(lines[data]);
-  const title = hasComments || isFenced ? [] : titleAt(lines, start);
+  const length = lines.slice(start, start + MOST_TITLE_LINES + 1).findIndex((line) => EMPTY_ROW.test(line));
+  const paragraph = lines.slice(start, start + Math.max(0, length));
+  const title = !hasComments && !isFenced && paragraph.every(mayBeTitle) ? paragraph : [];
   const lineCount = hasComments ? data : start + title.length;
   if (lineCount === first) return undefined;
-  const isFrame = (line: string, index: number): boolean =>
-    index < lineCount || (isFenced && trimGaps(line) === FENCE);
-  const inner = lines.map((line, index) => (isFrame(line, index) ? "" : line));
+  const inner = lines.map((line, index) =>
+    index < lineCount || (isFenced && trimGaps(line) === FENCE) ? "" : line,
+  );
   return inner.every(isBlank) ? undefined : { lineCount, isFenced, lines: inner, title };
 }
 
 /** Whether the frame is surely no part of data in this format. */
 export function fitsFrame({ title, lines }: Frame, format: FormatName, options: SyntaxOptions): boolean {
   if (format === "text" || format === "tokens" || format === "crfsuite") return false;
-  if (title.length === 0) return true;
-  const rows = lines.filter((line) => !isBlank(line));
   if (format === "jsonl") return !title.some(isJsonLine);
   // Whoever names the format may mean an opening sentence without tags.
-  if (options.format || options.hints) return false;
-  if (format === "csv") return title.every((line) => !/[,;][^,; ]/.test(line));
-  if (format === "inline") {
-    const standsApart = rows.length > 1 && !/\n\s*\n/.test(lines.join("\n").trim());
-    return !options.model && standsApart && title.every((line) => !/[/\\_]/.test(line));
-  }
-  if (format !== "columns") return title.every((line) => !/^\s*\d/.test(line));
-  const lastOf = (line: string): string => splitAtGaps(line).at(-1) ?? "";
-  const tags = rows.map(lastOf);
-  const mayBeTag = (text: string): boolean => looksLikeTag(text) || !/[\p{L}\d]/u.test(text);
-  if (title.some((line) => tags.includes(lastOf(line)) || looksLikeTag(lastOf(line)))) return false;
-  if (share(rows, (row) => trimGaps(row).includes("\t")) > 0.9) return true;
-  return !options.model && tags.every(mayBeTag) && !title.some((line) => mayBeTag(lastOf(line)));
+  if (options.format || options.hints) return title.length === 0;
+  if (format === "csv") return !title.some((line) => /[,;][^,; ]/.test(line));
+  if (format === "inline") return !title.some((line) => options.model || /[/\\_]/.test(line));
+  if (format !== "columns") return !title.some((line) => /^\s*\d/.test(line));
+  const rows = lines.map(splitAtGaps).filter((row) => row.length > 1);
+  const tags = rows.map((row) => row[row.length - 1]);
+  // A line as wide as a row is one, unless its last word is plainly not spelled as the tags are.
+  const mayBeRow = (words: string[], last = words[words.length - 1]): boolean =>
+    tags.includes(last) ||
+    looksLikeTag(last) ||
+    (most(rows, (row) => row.length === words.length) && !most(tags, looksLikeTag));
+  return !title.some((line) => rows.length === 0 || mayBeRow(splitAtGaps(line)));
 }
 
-function spansBeforeFence({ readRecord }: ScannedSyntax): Pick<ScannedSyntax, "readRecord"> {
+function recordsBeforeFence({ readRecord }: ScannedSyntax): Pick<ScannedSyntax, "readRecord"> {
   return { readRecord: (text) => (trimGaps(text) === FENCE ? "skip" : readRecord(text)) };
 }
 
-function recordsBeforeFence({ readRows }: ParsedSyntax): Pick<ParsedSyntax, "readRows"> {
+function rowsBeforeFence({ readRows }: ParsedSyntax): Pick<ParsedSyntax, "readRows"> {
   return {
     readRows(text, sink) {
       const end = CLOSING_FENCE.exec(text)?.index ?? text.length;
@@ -87,7 +82,7 @@ export function withinFrame(syntax: Syntax, { lineCount, isFenced }: Frame): Syn
   return {
     ...syntax,
     ...(!syntax.preambleLines && { preambleLines: lineCount, taggedHeader: undefined }),
-    ...(isFenced && "readRecord" in syntax && spansBeforeFence(syntax)),
-    ...(isFenced && "readRows" in syntax && recordsBeforeFence(syntax)),
+    ...(isFenced && "readRecord" in syntax && recordsBeforeFence(syntax)),
+    ...(isFenced && "readRows" in syntax && rowsBeforeFence(syntax)),
   };
 }

@@ -37,10 +37,13 @@ export function formatNamed(name: FormatName): Format {
 }
 
 function openFormat(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
+  if (options.plainColumns) {
+    const format = options.format ?? "columns";
+    return { format, syntax: formatNamed(format).open(sample, options) };
+  }
   const formatOf = (lines: string[]): FormatName => options.format ?? recognizeFormat(lines, options);
-  const frame = options.plainColumns ? undefined : findFrame(sample.lines);
-  if (!options.plainColumns && (options.format ?? "jsonl") === "jsonl")
-    refuseJsonDocument(frame?.lines ?? sample.lines);
+  const frame = findFrame(sample.lines);
+  if ((options.format ?? "jsonl") === "jsonl") refuseJsonDocument(frame?.lines ?? sample.lines);
   const inner = frame && formatOf(frame.lines);
   if (inner && fitsFrame(frame, inner, options)) {
     const syntax = formatNamed(inner).open({ ...sample, lines: frame.lines }, options);
@@ -48,6 +51,13 @@ function openFormat(sample: Sample, options: SyntaxOptions): { format: FormatNam
   }
   const format = formatOf(sample.lines);
   return { format, syntax: formatNamed(format).open(sample, options) };
+}
+
+/** How a file is read, for a notice. */
+export function describeSyntax({ format, syntax }: { format: FormatName; syntax: Syntax }): string {
+  const { description, preambleLines: count } = syntax;
+  const skipped = count ? `, passing over ${count === 1 ? "line 1" : `lines 1 to ${count}`}` : "";
+  return `read as ${format}${description ? `, with ${description}` : ""}${skipped}`;
 }
 
 /** Settles a file's format and layout. The same sample and options always give the same syntax. */

@@ -1,8 +1,11 @@
 /** A sentence a line, with spaces between its tokens: `word/TAG` in `inline`, and bare words in `tokens`. */
+
+import { normalizeTag } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { looksLikeTag, ownTagTest, share } from "./evidence.ts";
 import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank, lastLineEnd } from "./lines.ts";
-import { looksLikeTag, MOST_PREAMBLE_LINES, share, splitAtGaps } from "./table.ts";
+import { MOST_PREAMBLE_LINES, splitAtGaps } from "./table.ts";
 import { settleUnderscores } from "./underscores.ts";
 
 /** In order of preference, for tokens such as `word\N_NN` that hold more than one. */
@@ -97,10 +100,9 @@ function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
   if (options.split === "first") findTag = (word) => word.indexOf(separator, 1);
   else if (separator === "_" && !options.split)
     findTag = settleUnderscores(sample.whole?.().match(/\S+/g) ?? words);
-  const labels = new Set(options.model?.labels);
+  const isOwn = ownTagTest(options);
   // Among hints most words are bare, so `and/or` is a word.
-  const isHint = (tag: string): boolean =>
-    looksLikeTag(tag) || tag.split("|").some((part) => labels.has(part)) || tag === "|";
+  const isHint = (tag: string): boolean => looksLikeTag(tag) || isOwn(tag) || tag === "|";
 
   function readRecord(text: string): RecordRow | "skip" | "break" {
     if (text === "") return markup ? "skip" : "break";
@@ -112,7 +114,7 @@ function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
     const cutStart = isBare ? text.length : at;
     return {
       fields: [text.slice(0, cutStart)],
-      tag: (!isBare && tag) || undefined,
+      tag: isBare ? undefined : normalizeTag(tag),
       cutStart,
       cutEnd: text.length,
     };
@@ -121,6 +123,8 @@ function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
   return {
     mode: { unit: "word", identifiers, markup },
     columnCount: 1,
+    description: `tags after "${separator}"${identifiers ? ", ids before a tab" : ""}`,
+    idOf: (line) => (identifiers ? /^([^\t]+)\t/.exec(line)?.[1] : undefined),
     preambleLines,
     joiner: separator,
     lastBoundary: markup
@@ -148,6 +152,7 @@ export const tokens: Format = {
   open: (_sample, { separator = "/" }): ScannedSyntax => ({
     mode: { unit: "word", isBare: true },
     columnCount: 1,
+    description: "a sentence on each line and spaces between tokens",
     joiner: separator,
     lastBoundary: lastLineEnd,
     readRecord: (text) =>

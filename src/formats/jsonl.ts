@@ -28,12 +28,15 @@ function findList(members: Members, names: (string | undefined)[]): string | und
   return undefined;
 }
 
-/** A model writes to the key that it was trained on. If that was only a column of tags in a table, to `tags`. */
+/** A model writes to the key that it was trained on. If that was only a table's column of tags, to `tags`. */
+function ownKey(target = "tags"): string {
+  return CONLLU_COLUMNS.includes(target) || /^(tag|label|pos)$/i.test(target) ? "tags" : target;
+}
+
 function findTagKey(members: Members, { column, model, target }: SyntaxOptions): string {
   if (column !== undefined) return findList(members, [String(column)]) ?? String(column);
   if (!model) return findList(members, [target, ...TAG_KEYS]) ?? "tags";
-  const isKey = target && !CONLLU_COLUMNS.includes(target) && !/^(tag|label|pos)$/i.test(target);
-  return findList(members, isKey ? [target] : [target, "tags"]) ?? (isKey ? target : "tags");
+  return findList(members, [target, ownKey(target)]) ?? ownKey(target);
 }
 
 function readSentence(text: string, line: number, options: SyntaxOptions): Sentence {
@@ -146,7 +149,9 @@ export const jsonl: Format = {
     const columnCount = options.model?.columnCount ?? first?.rows[0]?.fields.length ?? 1;
     return {
       columnCount,
-      target: first && targetNamed(first.tagKey),
+      target: first ? targetNamed(first.tagKey) : ownKey(options.target),
+      description: first && `tags in "${first.tagKey}"`,
+      idOf: (line) => line.slice(...locate(line, "id")).replace(/^"|"$/g, "") || undefined,
       lastBoundary: lastLineEnd,
       readRows(text, sink) {
         const lines = splitLines(text);

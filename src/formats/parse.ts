@@ -1,9 +1,9 @@
-import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
-import { InputError } from "../errors.ts";
+import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { InputError, locate } from "../errors.ts";
 import { WordStore } from "../words/store.ts";
 import { type Block, BlockReader } from "./block-reader.ts";
-import type { FormatName, FormatOptions, Syntax } from "./format.ts";
-import { openSyntax } from "./index.ts";
+import type { FormatName, FormatOptions, Syntax, SyntaxOptions } from "./format.ts";
+import { describeSyntax, openSyntax } from "./index.ts";
 import { bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
 
 export interface CorpusOptions extends FormatOptions {
@@ -11,7 +11,9 @@ export interface CorpusOptions extends FormatOptions {
   encoding?: string;
   /** Refuses a token without a tag, which is otherwise kept as unlabelled. */
   strict?: boolean;
-  /** Hears of tokens without tags. Each message names its file and line. */
+  /** Hears how each file is read, unless that is as an earlier one was. */
+  onRead?(message: string): void;
+  /** Hears of likely faults, such as tokens without tags. Each message names its place. */
   onNotice?(message: string): void;
   /** Says what is wrong with a tag, if anything. That is a notice at its first line, or an error if `strict`. */
   checkTag?(tag: string): string | undefined;
@@ -20,6 +22,20 @@ export interface CorpusOptions extends FormatOptions {
 /** Blocks of this size stay in the processor's cache, and spare the pages that a copy of a file would touch. */
 const BLOCK_BYTES = 2 ** 18;
 const MOST_NOTICES = 10;
+
+/** No language has sentences of this many tokens on average. */
+const ENDLESS_SENTENCE = 300;
+
+/** Passes on each notice once, with the first file that it is about, so that a folder does not bury the rest. */
+export function withoutRepeats(
+  listener?: (message: string) => void,
+): (message: string, file?: string) => void {
+  const said = new Set<string>();
+  return (message, file) => {
+    if (!said.has(message)) listener?.(locate(message, { file }));
+    said.add(message);
+  };
+}
 
 function concatenate(parts: Int32Array[]): Int32Array {
   const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
@@ -31,9 +47,18 @@ function concatenate(parts: Int32Array[]): Int32Array {
   return whole;
 }
 
+/** A corpus or a block, with its spacing if it is raw text. */
+export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
+
+type ParserOptions = CorpusOptions & SyntaxOptions & { keepsSpacing?: boolean };
+
 /** Reads any number of files, each in its own format, into one corpus. */
 export class CorpusParser {
-  readonly #options: CorpusOptions;
+  readonly #options: ParserOptions;
+  readonly #describe: ReturnType<typeof withoutRepeats>;
+  /** [token] → what follows it in raw text, if the options ask for that. */
+  readonly #gaps: string[] = [];
+  #target: string | undefined;
   #reader: BlockReader | undefined;
   #last: Block | undefined;
   readonly #files: string[] = [];
@@ -44,7 +69,8 @@ export class CorpusParser {
   #unlabelled = 0;
   #tagsChecked = 0;
 
-  constructor(options: CorpusOptions = {}) {
+  constructor(options: ParserOptions = {}) {
+    this.#describe = withoutRepeats(options.onRead);
     this.#options = options;
   }
 
@@ -60,7 +86,12 @@ export class CorpusParser {
       const bytes = typeof source === "string" ? encodeText(source) : source;
       const sample = { ...takeSample(bytes), whole: (): string => glance(bytes) };
       if (sample.lines.join("").trim() === "" && sample.whole().trim() === "") return undefined;
-      const { format, syntax } = openSyntax(sample, this.#options);
+      const { format, syntax } = openSyntax(sample, {
+        ...this.#options,
+        target: this.#options.target ?? this.#target,
+      });
+      this.#target ??= syntax.target;
+      this.#describe(describeSyntax({ format, syntax }), file);
       const reader = this.#readerFor(syntax);
       linesBefore = syntax.preambleLines ?? 0;
       for (let start = bodyStart(bytes, syntax); start < bytes.length; ) {
@@ -68,6 +99,7 @@ export class CorpusParser {
         const block = reader.read(bytes.subarray(start, end), syntax);
         this.#reportUnlabelled(block, format, file, linesBefore);
         this.#checkTags(block, file, linesBefore);
+        this.#checkSentenceEnds(block, file, linesBefore);
         this.#append(block);
         linesBefore += block.lineCount;
         start = end;
@@ -115,16 +147,27 @@ export class CorpusParser {
     }
   }
 
+  /** A word list has no sentences either, but its words do not recur. */
+  #checkSentenceEnds(block: Block, file: string | undefined, linesBefore: number): void {
+    const { tokens, labelNames } = block;
+    const isEndless = tokens.length > ENDLESS_SENTENCE * sentenceCount(block) && labelNames.length > 0;
+    if (!isEndless || new Set(tokens).size > 0.75 * tokens.length) return;
+    const fault = `sentence ends seem to be missing, as ${tokens.length} tokens from here on have ${sentenceCount(block) - 1} among them; put a blank line after each sentence`;
+    this.#options.onNotice?.(locate(fault, { file, line: block.lineOf(0) + linesBefore }));
+  }
+
   #append(block: Block): void {
     const offset = this.#tokenCount;
     this.#tokens.push(block.tokens);
     this.#labels.push(block.labels);
+    for (let token = 0; this.#options.keepsSpacing && token < block.tokens.length; token++)
+      this.#gaps.push(block.gapAfter?.(token) ?? " ");
     this.#sentenceStarts.push(block.sentenceStarts.subarray(1).map((start) => start + offset));
     this.#tokenCount += block.tokens.length;
     this.#last = block;
   }
 
-  finish(): Corpus {
+  finish(): SpacedCorpus {
     if (!this.#last || this.#tokenCount === 0) {
       throw new InputError("the corpus is empty; give a file with at least one sentence", {
         file: this.#files.length === 1 ? this.#files[0] : undefined,
@@ -138,6 +181,8 @@ export class CorpusParser {
       sentenceStarts: concatenate(this.#sentenceStarts),
       labels: concatenate(this.#labels),
       labelNames: this.#last.labelNames,
+      target: this.#target,
+      ...(this.#options.keepsSpacing && { gapAfter: (token) => this.#gaps[token] }),
     };
   }
 }

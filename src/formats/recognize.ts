@@ -1,132 +1,141 @@
-/** Tells a file's format from its opening lines. */
+/**
+ * Tells a file's format from its opening lines. A structured format needs evidence: a syntax of its own, a header,
+ * or tags beside single tokens. Anything else is prose, which is the reading that loses nothing.
+ */
 import { InputError } from "../errors.ts";
-import { areTagsFirst, findHeader, tokenLines } from "./columns.ts";
-import { isConlluRow } from "./conllu.ts";
+import { isConllu } from "./conllu.ts";
 import { isCrfsuiteData } from "./crfsuite.ts";
-import { findDialect } from "./csv.ts";
+import {
+  endsInTag,
+  isOneWord,
+  isPhrase,
+  looksLikeTag,
+  most,
+  nearlyAll,
+  ownTagTest,
+  share,
+} from "./evidence.ts";
 import type { FormatName, SyntaxOptions } from "./format.ts";
 import { findShape, rankSeparators } from "./inline.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
 import { isSsf } from "./ssf.ts";
-import { commonest, looksLikeTag, share, splitAtGaps, trimGaps } from "./table.ts";
+import { findTable, type Table } from "./table.ts";
 
-/** Whether these could be a file's tags: they are the model's, are spelled like tags, or are few and repeated. */
-function couldBeTags(values: string[], { model }: SyntaxOptions): boolean {
-  const labels = new Set(model?.labels);
-  if (share(values, (value) => labels.has(value) && /[\p{L}\d]/u.test(value)) >= 0.5) return true;
-  if (values.length > 1 && share(values, (value) => value.length > 1 && looksLikeTag(value)) > 0.6)
-    return true;
-  const words = values.filter((value) => /\p{L}/u.test(value));
-  return words.length >= 20 && new Set(words).size <= words.length / 3;
+/** Fewer lines or values than this may be alike, or all different, by chance. */
+const FEW = 20;
+/** Among the commonest tags of the common tagsets, and in no list of codes or initials. */
+const COMMON_TAG = /^(NNS|N?_?NNP?|NOUN|PROPN|VERB|ADJ|DT|PRP|VB[DZP]|[BI]-[A-Z]{2,})$/i;
+const CONTACT_OR_DATE = /\w@\w|^[+(]?\d[\d ()./-]{5,}\d$/;
+
+const isMark = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
+/** Marks cling to words in prose, and stand alone among tokens. */
+const hasClingingMark = (text: string): boolean => /[\p{L}\p{M}]([,;!?।]( |$)|\.$)/u.test(text);
+const hasStops = (words: string[]): boolean =>
+  words.some((word) => /^[\p{Sentence_Terminal},|৷]$/u.test(word)) && !nearlyAll(words, isMark);
+
+/** Whether values could be a tagset in any spelling. Names may be few or recur a little; anything else must recur. */
+function couldBeTags(column: string[]): boolean {
+  const values = column.filter((value) => !isMark(value));
+  const areNames = most(values, (value) => /^(\d|\d?\p{L}\S*)$/u.test(value));
+  if (most(values, looksLikeTag) || (areNames && values.length < FEW)) return true;
+  return new Set(values).size <= (areNames ? 0.9 : 0.5) * values.length;
 }
 
-function isInline(lines: string[], options: SyntaxOptions): boolean {
-  const { sentences } = findShape(lines, options);
-  const words = sentences.flat();
+/** Whether words are `word/TAG`. New tags replace these, so in text to be tagged they must be the model's own. */
+function areTagged(words: string[], options: SyntaxOptions): boolean {
   const [[separator, coverage]] = rankSeparators(words, options);
-  const tagged = words.filter((word) => word.lastIndexOf(separator) > 0);
-  const tags = tagged.map((word) => word.slice(word.lastIndexOf(separator) + separator.length));
-  // In columns such as `word N_NN B_NP` the first is a bare word, and no line is much longer than another.
-  const isEven = new Set(sentences.map((sentence) => sentence.length)).size <= 2;
-  const opensTagged = share(sentences, ([first]) => first.lastIndexOf(separator) > 0) > 0.2;
-  const hasHints = options.hints && tags.some((tag) => options.model?.labels.includes(tag.split("|")[0]));
-  if (hasHints && !lines.some((line) => line.includes("\t"))) return true;
-  if (!opensTagged && isEven && (sentences.length > 1 || lines.some((line) => line.includes("\t"))))
-    return false;
-  if (options.model) {
-    // Retagging `US/UK EU/UN` would lose half of its words.
-    const areAcronyms = tagged.every((word) => /^[A-Z]+.[A-Z]+$/.test(word));
-    if (areAcronyms && !tags.some((tag) => options.model?.labels.includes(tag))) return false;
-    const isUnlikeProse = words.length >= 10 || tags.every(looksLikeTag);
-    const isThroughout = coverage > 0.9 && words.length > sentences.length + 1 && isUnlikeProse;
-    return isThroughout || (coverage > 0.6 && couldBeTags(tags, options));
+  if (!options.model || coverage === 0) return coverage > 0.5;
+  const isOwn = ownTagTest(options);
+  const isAfter = (word: string, at: number): boolean => at > 0 && isOwn(word.slice(at + separator.length));
+  // `word_N_NN` may have either tag.
+  const isTagged = (word: string): boolean =>
+    isAfter(word, word.lastIndexOf(separator)) || isAfter(word, word.indexOf(separator));
+  return share(words, isTagged) > (options.hints ? 0 : 0.75);
+}
+
+/** Only the words of a table are tagged, so what stands beside them must plainly be annotation. */
+function isAnnotated([words, ...others]: string[][], { delimiter }: Table, options: SyntaxOptions): boolean {
+  // In capitals, a word cannot be told from a tag.
+  if (delimiter === " " && !words.some((word) => /[\p{Ll}\p{Lo}]/u.test(word))) return false;
+  if (others.some((values) => share(values, ownTagTest(options)) > (options.hints ? 0 : 0.5))) return true;
+  if (!nearlyAll(words, isOneWord) || !others.every((values) => most(values, isOneWord))) return false;
+  const isPair = delimiter === "\t" && others.length === 1 && !most(words, (word) => /\d/.test(word));
+  const isPlain = (tags: string[]): boolean => hasStops(words) || tags.some((tag) => COMMON_TAG.test(tag));
+  return others.some((tags) => (isPair && most(tags, looksLikeTag)) || (couldBeTags(tags) && isPlain(tags)));
+}
+
+/** A corpus has its tags last, however they are spelled. If it has them elsewhere or not at all, the user must say. */
+function hasTagsLast(columns: string[][], { word, width, delimiter }: Table): boolean {
+  const tags = columns[columns.length - 1];
+  if (most(tags, looksLikeTag)) return true;
+  // Words and lemmas recur too, but less than tags do.
+  const [counts, last] = [columns.map((values) => new Set(values).size), new Set(tags).size];
+  const rival = columns.findIndex((values, at) => 2 * counts[at] < last && most(values, looksLikeTag));
+  if (rival >= 0 && tags.length >= FEW && 2 * last > counts[0])
+    throw new InputError(
+      `the tags seem not to be last; give --column ${word + rival + 1} or --column ${width}`,
+    );
+  const isDirectory = columns.some((values) => most(values, (value) => CONTACT_OR_DATE.test(value)));
+  if (couldBeTags(tags) && !isDirectory) return true;
+  if (delimiter === " ") return false;
+  throw new InputError("no column looks like tags; name one with --column, or give --format text");
+}
+
+function isTable(table: Table, options: SyntaxOptions): boolean {
+  const { rows, width, word, delimiter, names } = table;
+  const { model, hints, column } = options;
+  const cellsOf = (at: number): string[] => rows.map((row) => row[at]).filter((cell) => cell && cell !== "_");
+  const columns = Array.from({ length: width - word }, (_, at) => cellsOf(word + at));
+  const [words, lasts] = [columns[0], columns[columns.length - 1]];
+  // A few lines of prose may be equally long by chance.
+  const fitting = share(
+    rows,
+    (row) => row.length === width || (isOneWord(row.join(" ")) && (hints || !model)),
+  );
+  const isEven = model
+    ? fitting >= 0.9 && (width <= Math.max(4, model.columnCount + 1) || rows.length >= FEW)
+    : fitting > 0.6;
+  if (delimiter === " " ? !isEven : delimiter !== "\t" && names.length === 0 && fitting <= 0.6) return false;
+  if (names.length > 0)
+    return !model || (!/^text$/i.test(names[word]) && rows.length > 0) || nearlyAll(words, isOneWord);
+  if (columns.slice(1).every((values) => values.length === 0)) {
+    const bare = share(words, (word) => isOneWord(word) && !hasClingingMark(word));
+    return words.length > 1 && bare >= (hasStops(words) ? 0.9 : 1);
   }
-  const [[, rivalCoverage]] = rankSeparators(
-    words.filter((word) => word.lastIndexOf(separator) <= 0),
-    options,
-  );
-  return coverage > 0.5 || (coverage > 0.2 && (rivalCoverage > 0.5 || couldBeTags(tags, options)));
+  const isOneLine = rows.length === 1 && (width > 2 || delimiter !== " ") && !looksLikeTag(lasts[0]);
+  if (delimiter !== "\t" && (isOneLine || most(lasts, hasClingingMark) || lasts.every(isMark))) return false;
+  if (most(words, isPhrase) || most(lasts, isPhrase)) return false;
+  if (model) return model.columnCount > 1 || isAnnotated(columns, table, options);
+  return column !== undefined || hasTagsLast(columns, table);
 }
 
-function isColumns(lines: string[], options: SyntaxOptions): boolean {
-  const texts = tokenLines(lines).map(trimGaps);
-  const rows = texts.map(splitAtGaps);
-  // A phrase beside a tab is prose, of which a tagger of columns would see one word or none.
-  const mostWords = (column: number): number => (options.model && column < 2 ? 2 : 4);
-  const isTabbed = (text: string): boolean =>
-    /\S *\t/.test(text) &&
-    text.split("\t").every((field, column) => splitAtGaps(field).length <= mostWords(column));
-  if (share(texts, isTabbed) >= 0.5) return true;
-  // Lines such as "Hello!" and "Paris, TX" are short sentences, not tokens.
-  const opensAsProse = share(rows, ([first]) => /[\p{L}\p{M}]{2}([.!?।]$|[,;])/u.test(first)) >= 0.5;
-  if (opensAsProse && options.model) return false;
-  const wide = rows.filter((row) => row.length > 1);
-  if (wide.length <= rows.length / 10) return rows.length > 1 && !opensAsProse;
-  const width = commonest(wide.map((row) => row.length)) ?? 0;
-  const even = wide.filter((row) => row.length === width);
-  // The O of chunks and names, and a mark that is its own tag, are as good as any tag spelled in capitals.
-  const lastOf = (row: string[]): string =>
-    row[width - 1] === "O" || (row[0] === row[width - 1] && !/[\p{L}\d]/u.test(row[0]))
-      ? "TAG"
-      : row[width - 1];
-  const hasTags = couldBeTags(even.map(lastOf), options);
-  if (hasTags) return even.length >= 0.5 * wide.length && (wide.length > 1 || width === 2 || !options.model);
-  if (options.model) return false;
-  // A corpus is expected to have tags, whatever they look like, and a ragged one should fail as columns.
-  if (share(wide, (row) => looksLikeTag(row[row.length - 1])) > 0.8) return true;
-  const endsAsProse = share(texts, (text) => /[.!?।]$/.test(text)) > 0.6;
-  return !endsAsProse && even.length >= 0.66 * wide.length && (rows.length > 1 || width === 2);
-}
-
-function isCsv(lines: string[], options: SyntaxOptions): boolean {
-  const dialect = findDialect(lines, options);
-  if (!dialect) return false;
-  if (dialect.header >= 0) return true;
-  const lastFields = lines
-    .filter((line) => !isBlank(line))
-    .map((line) => line.slice(line.lastIndexOf(dialect.delimiter) + 1));
-  return (
-    couldBeTags(lastFields, options) ||
-    (!options.model && lastFields.length > 1 && share(lastFields, isBlank) < 0.5)
-  );
-}
-
-/** Tokenised text has its marks standing alone. Input to be tagged is prose unless many lines show otherwise. */
+/** Tokenised text has its marks standing alone. Text to be tagged must show that, line after line. */
 function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
-  const attached = share(lines, (line) => /[\p{L}\p{M}]([,;!?।]( |$)|\.$)/u.test(line.trimEnd()));
-  if (!model) return attached < 0.1;
-  const isOneSentence = (line: string): boolean =>
-    /^ [.!?।]$/.test(/ [.!?।]( .*)?$/.exec(line.trimEnd())?.[0] ?? "");
-  return lines.length >= 20 && attached < 0.03 && share(lines, isOneSentence) > 0.5;
+  if (!nearlyAll(lines, (line) => !hasClingingMark(line.trimEnd()))) return false;
+  const isOneSentence = (line: string): boolean => / [.!?।]( .*)?$/.exec(line.trimEnd())?.[0].length === 2;
+  return !model || (lines.length >= FEW && most(lines, isOneSentence));
 }
 
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
-  if (options.plainColumns) return "columns";
   const filled = lines.filter((line) => !isBlank(line));
-  if (isJsonLine(filled[0] ?? "") || share(filled, isJsonLine) >= 0.5) return "jsonl";
-  const uncommented = filled.filter((line) => line[0] !== "#");
-  const areCommentsConllu = uncommented.length === 0 && /^# (sent_id|newdoc|text =)/.test(filled[0] ?? "");
-  if (share(uncommented, isConlluRow) >= 0.5 || areCommentsConllu) return "conllu";
-  if (isCrfsuiteData(lines, options)) return "crfsuite";
-  if (isSsf(lines)) return "ssf";
-  if (isCsv(lines, options)) return "csv";
-  if ((options.model?.columnCount ?? 1) > 1) {
-    // Such a model cannot tag prose, and must refuse it, not take a line for a token.
-    const isProse = (line: string): boolean =>
-      !line.includes("\t") && /\p{Ll}{2}[.!?]$|\p{Lo}\p{M}*[.!?।]$/u.test(line);
-    return share(filled, isProse) >= 0.5 ? "text" : "columns";
+  if (isJsonLine(filled[0] ?? "") || most(filled, isJsonLine)) return "jsonl";
+  if (isConllu(filled)) return "conllu";
+  if (isCrfsuiteData(filled, options)) return "crfsuite";
+  if (isSsf(filled)) return "ssf";
+  const table = findTable(lines, ["\t", ",", ";", " "], options);
+  const { sentences } = findShape(lines, options);
+  const words = sentences.flat();
+  const isInline = areTagged(words, options);
+  // In columns such as `word N_NN B_NP`, only the first word shows that it is not `word_TAG` throughout.
+  if (table.header < 0 && isInline && most(sentences, ([first]) => rankSeparators([first], options)[0][1])) {
+    if (filled.length === 1 || !filled.every((line) => /^[^ \t]+\t[^ \t]+$/.test(line))) return "inline";
+    throw new InputError("this could be columns or word/TAG pairs; give --format columns or --format inline");
   }
-  const header = findHeader(lines, options);
-  if (header >= 0 && isColumns(lines.slice(header + 1), { ...options, model: undefined })) return "columns";
-  if (isInline(lines, options)) {
-    const isTable = filled.length > 1 && filled.every((line) => /^[^ \t]+\t[^ \t]+$/.test(line));
-    if (!isTable) return "inline";
-    if (!options.model && areTagsFirst(filled.map(splitAtGaps))) return "columns";
-    throw new InputError(
-      "this could be columns, or word/TAG pairs with tabs between them; choose with --format columns or --format inline",
-    );
-  }
-  if (isColumns(lines, options)) return "columns";
+  // Between tabs a quotation mark is a word, unless every field has them.
+  const isExported = table.sentence >= 0 || nearlyAll(filled, (line) => /^"[^\t]*"(\t"[^\t]*")+$/.test(line));
+  const isCsv = table.delimiter === "\t" ? isExported : table.delimiter !== " ";
+  if (isTable(table, options)) return isCsv ? "csv" : "columns";
+  if (isInline || (!options.model && share(words, endsInTag) > 0.2)) return "inline";
   return isTokenised(filled, options) ? "tokens" : "text";
 }

@@ -1,5 +1,7 @@
 /** The Shakti Standard Format: rows of address, word, tag and features, in chunks within `<Sentence>` elements. */
+import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
+import { most } from "./evidence.ts";
 import type { Format, RecordRow, Row, ScannedSyntax } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
 import { commonest } from "./table.ts";
@@ -13,7 +15,7 @@ export function isSsf(lines: string[]): boolean {
   const rows = lines.filter((line) => /^\s*[^\s<]/.test(line));
   const isRow = (line: string): boolean => /^\s*(\d[\d.]*[ \t]+\S|\)\))/.test(line);
   const isMarked = lines.some((line) => SENTENCE_ELEMENT.test(line) || /^\s*\d+\s+\(\(\s/.test(line));
-  return isMarked && rows.length > 0 && rows.filter(isRow).length >= 0.8 * rows.length;
+  return isMarked && most(rows, isRow);
 }
 
 function readRow(text: string): RecordRow | "skip" | "break" {
@@ -30,7 +32,7 @@ function readRow(text: string): RecordRow | "skip" | "break" {
   }
   if (word === "((") return "skip";
   const cutStart = row[1].length + row[2].length;
-  return { fields: [word], tag: row[3]?.trim() || undefined, cutStart, cutEnd: row[0].length };
+  return { fields: [word], tag: normalizeTag(row[3]), cutStart, cutEnd: row[0].length };
 }
 
 export const ssf: Format = {
@@ -42,6 +44,8 @@ export const ssf: Format = {
     return {
       mode: { unit: "line" },
       columnCount: 1,
+      description: "words in column 2, tags in column 3",
+      idOf: (line) => /^\s*<sentence +id *= *["']?([^"'>]+)/i.exec(line)?.[1],
       joiner: commonest(lines.flatMap((line) => /^\d[\d.]*([ \t])/.exec(line)?.[1] ?? [])) ?? "\t",
       lastBoundary: boundaryAfter(isBoundary),
       readRecord: (text) => (isBoundary(text) ? "break" : readRow(text)),

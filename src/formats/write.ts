@@ -1,11 +1,10 @@
 import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount, typeCount } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
-import type { Block } from "./block-reader.ts";
 import type { FormatName, FormatOptions, Row } from "./format.ts";
 import { formatNamed } from "./index.ts";
 import { encodeText } from "./lines.ts";
-import { parseCorpus } from "./parse.ts";
+import { parseCorpus, type SpacedCorpus } from "./parse.ts";
 
 export interface WriteOptions {
   /** For `inline`: what stands between a word and its tag. The default is a slash. */
@@ -13,9 +12,6 @@ export interface WriteOptions {
   /** Leaves out every input column but the word. */
   wordsOnly?: boolean;
 }
-
-/** A corpus or a block, with its spacing if it is raw text. */
-export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
 
 export function rowsOf(
   { types, tokens, sentenceStarts, labels, labelNames, gapAfter }: SpacedCorpus,
@@ -91,7 +87,7 @@ function withWordsOnly(corpus: SpacedCorpus): SpacedCorpus {
 function checkReadsBack(text: string, corpus: Corpus, format: FormatName, options: FormatOptions): void {
   let copy: Corpus;
   try {
-    copy = parseCorpus(text, { ...options, format, keepNumbers: true });
+    copy = parseCorpus(text, { ...options, format, columnCount: corpus.types.columns.length });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(
@@ -138,11 +134,12 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
       `${format} holds only words, but each token has ${columnCount} input columns; give --words-only to leave the rest out, or write columns, csv or jsonl`,
     );
   }
+  const writing = { ...options, target: corpus.target };
   const parts = [writeHeader?.(columnCount) ?? ""];
   for (let sentence = 0; sentence < sentenceCount(corpus); sentence++)
-    parts.push(writeSentence(rowsOf(corpus, sentence), sentence + 1, format, options));
+    parts.push(writeSentence(rowsOf(corpus, sentence), sentence + 1, format, writing));
   const text = parts.join("");
   // Raw text has no tokens of its own to compare.
-  if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, options);
+  if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);
   return text;
 }

@@ -66,7 +66,7 @@ test("a run that fails leaves the old output", () => {
 });
 
 test("so does one that is interrupted", async () => {
-  const child = start(["-o", path("kept", "old")]);
+  const child = start(["--format", "text", "-o", path("kept", "old")]);
   child.stdin.write("the dog barks.\n");
   while (drafts().length === 0) await sleep(20);
   child.kill("SIGINT");
@@ -75,7 +75,7 @@ test("so does one that is interrupted", async () => {
 });
 
 test("a pipe is answered line by line, and a fault ends the command though the pipe is open", async () => {
-  const child = start([]);
+  const child = start(["--format", "text"]);
   for (const word of ["dog", "cat"]) {
     child.stdin.write(`the ${word} sleeps.\n`);
     expect(String(await once(child.stdout, "data"))).toBe(`the/DET ${word}/NOUN sleeps/VERB ./PUNCT\n`);

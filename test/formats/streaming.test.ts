@@ -6,7 +6,7 @@ import { read, SENTENCES, smallTagger, tagged } from "../support/formats.ts";
 
 const tagger = await smallTagger();
 const WORDS = SENTENCES.map((rows) => rows.map(([word]) => word));
-const wrong = (sentences) => sentences.map((words) => words.map((word) => [word, "X"]));
+const wrong = (sentences) => sentences.map((words) => words.map((word) => [word, "AUX"]));
 const right = (sentences) =>
   tagger.tagAll(sentences).map((tags, at) => tags.map((tag, token) => [sentences[at][token], tag]));
 
@@ -23,7 +23,7 @@ test.each([
   ],
   ["bare words", "\ufeffthe\ndog", "the\tDET\ndog\tNOUN\n"],
   ["a header", "word tag\nthe X\ndog X\n", "word tag\tpredicted\nthe X\tDET\ndog X\tNOUN\n"],
-  ["inline", "ID\tValue\n1\tthe\\N_X  किताब\\N_X\n", "ID\tValue\n1\tthe\\DET  किताब\\NOUN\n"],
+  ["inline", "ID\tValue\n1\tthe\\AUX  किताब\\AUX\n", "ID\tValue\n1\tthe\\DET  किताब\\NOUN\n"],
   [
     "text",
     "the dog\nbarks. a cat sleeps.",
@@ -100,13 +100,13 @@ describe.each(["columns", "conllu", "inline", "ssf", "csv", "jsonl", "text"])("%
     await fc.assert(property, { seed: 4, numRuns: 4 });
   });
 
-  test("is answered before the input ends", async () => {
+  test("is answered before the input ends, if it is named", async () => {
     async function* source() {
       yield formatCorpus(wrong(WORDS.slice(0, 2)), format);
       await new Promise(() => {});
     }
     let output = "";
-    for await (const chunk of tagStream(tagger, source())) {
+    for await (const chunk of tagStream(tagger, source(), { format })) {
       output += Buffer.from(chunk);
       if (output.includes("PUNCT")) break;
     }
@@ -135,7 +135,12 @@ test("a slow trickle is recognised as the whole is", async () => {
   async function* trickle(text) {
     for (const line of text.split(/(?<=\n)/)) yield await sleep(60, line);
   }
-  for (const text of ["the\ndog\n\n", "the DT\ndog NN\n\n", "word,tag\nthe,X\n"])
+  for (const text of [
+    "the\ndog\n\n",
+    "the DT\ndog NN\n\n",
+    "word,tag\nthe,X\n",
+    "I can't re-use it .\n".repeat(25),
+  ])
     expect(await tagged(tagger, trickle(text))).toBe(await tagged(tagger, [text]));
 });
 

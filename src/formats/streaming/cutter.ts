@@ -2,27 +2,26 @@
 
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
+import type { ModelContents } from "../../taggers/contents.ts";
 import { longLineError } from "../block-reader.ts";
-import type { Syntax } from "../format.ts";
+import type { Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import {
   bodyStart,
   decodeText,
   encodeText,
   endsLine,
-  glance,
-  isBlank,
   lastLineStart,
   lineAt,
   markLength,
   SAMPLE_BYTES,
   takeSample,
 } from "../lines.ts";
-import { blockEnd } from "../parse.ts";
+import { blockEnd, withoutRepeats } from "../parse.ts";
 import { Backlog, BLOCK_BYTES } from "./backlog.ts";
-import type { BlockTagger } from "./block-tagger.ts";
 import type { Layout } from "./layout.ts";
-import type { Input } from "./options.ts";
+import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
+import type { Input, StreamOptions } from "./options.ts";
 
 /**
  * The next thing to do, in order of output. `bytes` is valid until the next step is asked for. Lines in
@@ -33,8 +32,8 @@ export type Step =
   | { kind: "copy"; bytes: Uint8Array; lineCount: number }
   | { kind: "tag"; bytes: Uint8Array; layout: Layout };
 
-/** After this many milliseconds of silence, the layout is settled from less than a full sample. */
-const SAMPLE_PATIENCE = 40;
+/** After this many milliseconds of silence within the sample, the user is told what is being waited for. */
+const SAMPLE_PATIENCE = 2000;
 /** After a chunk this large more is probably on its way, and worth a moment's wait to fill the block. */
 const BULK_BYTES = 2 ** 14;
 const BULK_PATIENCE = 2;
@@ -42,41 +41,30 @@ const BULK_PATIENCE = 2;
 /** Up to this many taggings of each sentence, a block keeps its usual size. */
 const MOST_COPIES = 4;
 
+const WAITING = `waiting for ${SAMPLE_BYTES / 1024} KB, or the end, to tell the format; give --format to have each sentence answered at once`;
+
 const LINE_END = new Uint8Array([10]);
 
-/** Whether a part of a sample leaves no doubt: it has a whole sentence, in a layout that it could not outgrow. */
-function isDecisive({ lines, format, syntax }: Layout, bytes: Uint8Array): boolean {
-  const filled = lines.slice(syntax.preambleLines).filter((line) => !isBlank(line));
-  const couldBeRow = format === "text" && filled.length === 1 && !/[.!?।॥۔]$| \S+ /.test(filled[0].trimEnd());
-  return (
-    filled.length > 0 &&
-    (!couldBeRow || isBlank(lines[lines.length - 1])) &&
-    syntax.lastBoundary(bytes, 0) > 0
-  );
-}
-
-async function settleLayout(backlog: Backlog, tagger: BlockTagger): Promise<Layout> {
-  let patience: number | undefined;
-  let searched = SAMPLE_BYTES;
-  while (!backlog.isEnded) {
-    const { bytes } = backlog;
-    if (bytes.length > searched && lastLineStart(bytes, bytes.length, searched) > searched) break;
-    searched = Math.max(searched, bytes.length - 2);
-    // A line this long is no row of a table, and its opening tells as much as the whole would.
-    if (bytes.length > BLOCK_BYTES) return tagger.open(takeSample(bytes.subarray(0, lastGap(bytes))).lines);
-    const isPaused = (await backlog.read(patience)) < 0;
-    patience = isPaused ? undefined : SAMPLE_PATIENCE;
-    if (!isPaused) continue;
-    const whole = backlog.bytes.subarray(0, lastLineStart(backlog.bytes, backlog.bytes.length));
-    try {
-      const layout = tagger.open(takeSample(whole).lines);
-      if (isDecisive(layout, whole)) return layout;
-    } catch (error) {
-      // More lines may settle it; if not, the full sample fails in the same way.
-      if (!(error instanceof InputError) || /\n\s*\n/.test(glance(whole))) throw error;
+/**
+ * The lines that settle the layout: the first sentence if the format is named, and else a full sample. They
+ * depend on the bytes alone, so a pause can delay the answer but never change it.
+ */
+async function readOpening(backlog: Backlog, options: SyntaxOptions, onPause: () => void): Promise<string[]> {
+  for (let whole = 0; ; ) {
+    // A line longer than a block is no row of a table, and its opening tells as much as the whole would.
+    const bytes = backlog.bytes.subarray(0, lastGap(backlog.bytes));
+    const known = whole;
+    whole = lastLineStart(bytes, bytes.length, known);
+    const isFull = backlog.isEnded || whole > SAMPLE_BYTES || backlog.bytes.length > BLOCK_BYTES;
+    if (isFull || (options.format && whole > known)) {
+      const { lines } = takeSample(isFull ? bytes : bytes.subarray(0, whole));
+      const last = lines.findIndex((_, index) => endsOpening(lines, index, options));
+      if (last >= 0 || isFull) return last < 0 ? lines : lines.slice(0, last + 1);
     }
+    if ((await backlog.read(whole > 0 && !options.format ? SAMPLE_PATIENCE : undefined)) >= 0) continue;
+    onPause();
+    await backlog.read();
   }
-  return tagger.open(takeSample(backlog.bytes).lines);
 }
 
 /** The last place within a block's length that is surely not inside a character. */
@@ -136,19 +124,24 @@ async function* cutBody(backlog: Backlog, layout: Layout, copies: number): Async
 
 export async function* cutInputs(
   inputs: Iterable<Input> | AsyncIterable<Input>,
-  tagger: BlockTagger,
-  encoding: string | undefined,
-  copies = 1,
+  contents: ModelContents,
+  open: (lines: string[]) => Layout,
+  options: StreamOptions,
 ): AsyncGenerator<Step> {
+  const { encoding, onNotice, nbest: copies = 1 } = options;
+  const reading = { ...options, model: contents.model, target: contents.target };
+  const notify = withoutRepeats(onNotice);
   /** What must be written before another file's output, so that its first sentence stands apart. */
   let gap: string | undefined;
   for await (const { chunks, file } of inputs) {
     yield { kind: "file", file };
     const backlog = new Backlog(chunks, encoding);
     try {
-      const layout = await settleLayout(backlog, tagger);
+      const layout = open(await readOpening(backlog, reading, () => notify(WAITING, file)));
       if (backlog.bytes.length === 0) continue;
       const { format, syntax, to } = layout;
+      if (!to) checkOverwrite(layout, reading);
+      if (onNotice) for (const notice of noticesOf(layout, contents, reading)) notify(notice, file);
       const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount) : gap;
       if (header) yield { kind: "copy", bytes: encodeText(header), lineCount: 0 };
       const start = bodyStart(backlog.bytes, syntax);

@@ -28,6 +28,8 @@ export interface StreamOptions extends TaggingOptions {
   /** Lends each output chunk only until the next is asked for, which spares a copy. */
   reuseBuffers?: boolean;
   onProgress?(progress: StreamProgress): void;
+  /** Hears how an input is read where that was inferred, and whether the model suits it. */
+  onNotice?(message: string): void;
   signal?: AbortSignal;
 }
 

@@ -31,7 +31,7 @@ export async function* tagInputs(
   options: StreamOptions = {},
   expectedBytes = 0,
 ): AsyncGenerator<Uint8Array, void> {
-  const { encoding, threads = coreCount(), reuseBuffers, onProgress, signal, ...tagging } = options;
+  const { encoding, threads = coreCount(), reuseBuffers, onProgress, onNotice, signal, ...tagging } = options;
   const target = tagging.to && formatNamed(tagging.to);
   if (target && !target.holds.tags)
     throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
@@ -45,7 +45,7 @@ export async function* tagInputs(
     { contents: tagger.contents, options: tagging },
     target?.isNumbered ? 0 : threads - 1,
   );
-  const steps = cutInputs(inputs, local, encoding, tagging.nbest);
+  const steps = cutInputs(inputs, tagger.contents, (lines) => local.open(lines), options);
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
   const progress = { bytes: 0, tokens: 0 };

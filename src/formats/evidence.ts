@@ -1,0 +1,23 @@
+/** What recognition goes by: two ways to count, and what tags and tokens look like. */
+import type { SyntaxOptions } from "./format.ts";
+
+/** The fraction of the items that pass a test; 0 if there are none. */
+export function share<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
+  return items.filter(test).length / (items.length || 1);
+}
+
+type Quantifier = <Item>(items: readonly Item[], test: (item: Item) => unknown) => boolean;
+export const most: Quantifier = (items, test) => share(items, test) >= 0.5;
+export const nearlyAll: Quantifier = (items, test) => share(items, test) >= 0.9;
+
+export const isOneWord = (text: string): boolean => /^[^ \t]+$/.test(text);
+export const isPhrase = (text: string): boolean => /[^ ] +[^ ]+ +[^ ]/.test(text);
+/** Spelled as most tags are, such as `N_NN`, `B-NP`, `B-person` or `PRP$`. */
+export const looksLikeTag = (text: string): boolean => /^(\d?[A-Z][A-Z\d_$.:+*|@-]*|[BIES]-\S+)$/.test(text);
+export const endsInTag = (word: string): boolean => /.[/\\_]\d?[A-Z][A-Z$-]+$/.test(word);
+
+/** Tells the tags of the model at hand, and choices among them such as `A|B`. */
+export function ownTagTest({ model }: SyntaxOptions): (value: string) => boolean {
+  const labels = new Set(model?.labels.map((label) => label.normalize()));
+  return (value) => [value, value.split("|")[0]].some((tag) => labels.has(tag.normalize()));
+}

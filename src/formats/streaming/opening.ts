@@ -1,0 +1,131 @@
+/** What is settled and said from an input's opening lines, before any of it is tagged. */
+import { findLabel } from "../../corpus/targets.ts";
+import { InputError } from "../../errors.ts";
+import type { ModelContents } from "../../taggers/contents.ts";
+import { endsInTag, looksLikeTag, nearlyAll, share } from "../evidence.ts";
+import type { FormatName, Row, Syntax, SyntaxOptions } from "../format.ts";
+import { mayBeTitle } from "../frame.ts";
+import { describeSyntax } from "../index.ts";
+import { isJsonLine } from "../jsonl.ts";
+import { isBlank } from "../lines.ts";
+import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
+
+interface Opening {
+  lines: string[];
+  format: FormatName;
+  syntax: Syntax;
+}
+
+/** Enough lines, and enough of a vocabulary, to show their tags and their alphabet. */
+const CHECKED_LINES = 200;
+const CHECKED_WORDS = 1000;
+
+/**
+ * Whether the line at `index` completes the first sentence of a format that the user named. The layout is settled
+ * from the lines up to it, however many more have come, so a program that waits for each answer gets it.
+ */
+export function endsOpening(lines: string[], index: number, options: SyntaxOptions): boolean {
+  const [line, before = ""] = [lines[index], lines[index - 1]];
+  const isRow =
+    !EMPTY_ROW.test(before) && (!mayBeTitle(before) || looksLikeTag(splitAtGaps(before).at(-1) ?? ""));
+  switch (options.format) {
+    case undefined:
+      return false;
+    case "text":
+    case "tokens":
+      return !isBlank(line);
+    case "jsonl":
+      return isJsonLine(line) || /^\s*\[\s*\]/.test(line);
+    case "inline":
+      // Where the tag starts in `word_N_NN` takes many sentences to tell.
+      if (
+        /^\s*</.test(line) ||
+        (!options.split && /_[^\s/\\]*_[^\s/\\]*(\s|$)/.test(line) && !/[/\\]/.test(line))
+      )
+        return false;
+      return line.includes("\t") ? /\t.*\S \S/.test(line) : !isBlank(line);
+    case "csv":
+      return (
+        index > 1 &&
+        (isHeader(lines[index - 2].split(/"? *[,;\t] *"?|^"|"$/), options) ||
+          (EMPTY_ROW.test(line) && /[^,;\t][,;\t][^,;\t ]/.test(before)))
+      );
+    default:
+      return (
+        /^\s*<\/(s|sentence)>/i.test(line) ||
+        (isBlank(line) &&
+          !isBlank(before) &&
+          !/^(<|-DOCSTART-|# )/.test(before) &&
+          (isRow || (options.model?.columnCount ?? 1) > 1))
+      );
+  }
+}
+
+/** The tokens of the opening lines; where lines hold running text, its words. A fault is left for the reader to place. */
+function rowsOf({ lines, syntax }: Opening): Row[] {
+  const body = lines.slice(syntax.preambleLines).slice(0, CHECKED_LINES);
+  const rows: Row[] = [];
+  try {
+    if ("readRows" in syntax)
+      syntax.readRows(body.join("\n"), { add: (row) => rows.push(row), endSentence() {} });
+    else if ("tokenize" in syntax)
+      return body.flatMap(splitAtGaps).map((word) => ({ fields: [word], tag: undefined }));
+    else {
+      for (const record of syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps)) {
+        const row = syntax.readRecord(record);
+        if (typeof row !== "string") rows.push(row);
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return rows;
+}
+
+/** Refuses to write over another tagset's tags, in a column that neither the user nor the model has named. */
+export function checkOverwrite(opening: Opening, options: SyntaxOptions): void {
+  const { format, syntax } = opening;
+  const { model, column, target, hints } = options;
+  const replaces = format === "conllu" || format === "jsonl" || (format === "ssf" && !options.format);
+  if (!model || !replaces || hints || column !== undefined || (target && target === syntax.target)) return;
+  const present = [...new Set(rowsOf(opening).flatMap(({ tag }) => tag ?? []))];
+  const foreign = present.filter((tag) => findLabel(model.labels, tag) < 0);
+  // One value throughout is a placeholder. Either tagset may be only a part of the other.
+  if (
+    present.length < 2 ||
+    2 * (present.length - foreign.length) >= Math.min(present.length, model.labels.length)
+  )
+    return;
+  const place = syntax.target ?? "this file";
+  const remedy =
+    format === "ssf"
+      ? "give --format ssf to replace them, or --to columns"
+      : `name the model's column with --column, or give --column ${place} to replace them`;
+  throw new InputError(
+    `${place} holds tags that are not the model's (${foreign.slice(0, 4).join(" ")}); ${remedy}`,
+  );
+}
+
+function knowsLetters(words: string[], vocabulary: string[]): boolean {
+  const step = Math.ceil(vocabulary.length / CHECKED_WORDS);
+  const spelled = (text: string): string => text.normalize("NFKC").toLowerCase();
+  let sample = "";
+  for (let word = 0; word < vocabulary.length; word += step) sample += vocabulary[word];
+  const known = new Set(spelled(sample));
+  const letters = spelled(words.slice(0, CHECKED_LINES).join("")).match(/\p{L}/gu) ?? [];
+  return !nearlyAll(letters, (letter) => !known.has(letter));
+}
+
+/** What the user should know of how an input is read, and of whether the model suits it. */
+export function noticesOf(opening: Opening, { vocabulary }: ModelContents, options: SyntaxOptions): string[] {
+  const { format } = opening;
+  const words = rowsOf(opening).map(({ fields }) => fields[0]);
+  const notices: string[] = [];
+  if (!options.format && ["columns", "csv", "tokens", "inline"].includes(format))
+    notices.push(`${describeSyntax(opening)}; give --format text if it is prose`);
+  if (!options.format && format === "text" && share(words, endsInTag) > 0.5)
+    notices.push("read as prose, as its tags are not the model's; give --format inline to replace them");
+  if (vocabulary?.words.length && !knowsLetters(words, vocabulary.words))
+    notices.push("the model knows almost none of these letters; choose one for this language with -m");
+  return notices;
+}
