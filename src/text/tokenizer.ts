@@ -126,12 +126,11 @@ export class Tokenizer {
     return this.#scan.get("lineCount");
   }
 
-  /** The offset of the first sentence in the last scan that further text might change, or else the scan's length. */
+  /** How much of the last scan is sentences that no further text could change, with the white space after them. */
   get finishedLength(): number {
     const count = this.#finishedCount;
-    return count === this.#batch.sentenceCount
-      ? this.#length
-      : this.placeOf(this.#batch.starts.view[count])[0];
+    if (count === this.#batch.sentenceCount) return this.#length;
+    return count === 0 ? 0 : this.placeOf(this.#batch.starts.view[count])[0];
   }
 
   /** Where a token of the last scan starts and ends. */
