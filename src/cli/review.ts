@@ -14,8 +14,9 @@ import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { isReplaced } from "../node/write-file.ts";
 import { counted } from "../report/report.ts";
+import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
-import { tokenizerFor } from "../taggers/text-tagger.ts";
+import { tokenizerOf } from "../taggers/text-tagger.ts";
 import { addFormatOptions, type CorpusFlags, corpusOptionsOf, printNotice } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, parseCount, parseNumber } from "./options.ts";
 import { checkOutputs, writeOutput } from "./output.ts";
@@ -33,7 +34,12 @@ type Sentence = ReviewSource & { words: string[] };
 function sentencesOf(text: string, count: number, { contents }: Tagger, flags: Flags): Sentence[] {
   if (isBlank(text)) return [];
   const { model, target } = contents;
-  const options = { ...corpusOptionsOf(flags), model, target, tokenizer: () => tokenizerFor(contents) };
+  const options = {
+    ...corpusOptionsOf(flags),
+    model,
+    target,
+    tokenizer: () => tokenizerOf(engineOf({ contents })),
+  };
   const sample = takeSample(encodeText(text));
   const { format, syntax } = openSyntax(sample, options);
   const parser = new CorpusParser({ ...options, onNotice: undefined, onRead: undefined, keepsSpacing: true });
