@@ -68,7 +68,7 @@ function rowsOf({ lines, syntax }: Opening): Row[] {
   try {
     if ("readRows" in syntax)
       syntax.readRows(body.join("\n"), { add: (row) => rows.push(row), endSentence() {} });
-    else if ("tokenize" in syntax)
+    else if ("tokenizer" in syntax)
       return body.flatMap(splitAtGaps).map((word) => ({ fields: [word], tag: undefined }));
     else {
       for (const record of syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps)) {
