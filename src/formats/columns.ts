@@ -37,7 +37,7 @@ function openPlain({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
 function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
   const { model } = options;
   const table = findTable(lines, ["\t", " "], options);
-  const { delimiter, header, width, firstNumber, isBreak } = table;
+  const { delimiter, header, width, isFirst, isBreak } = table;
   const { inputs, tag, target, description } = assignRoles(table, options);
   const areInputsFirst = inputs.every((column, index) => column === index);
   const seenTags = new Set(table.rows.map((row) => row[tag]));
@@ -82,7 +82,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
       tag: normalizeTag(fields[tag]),
       cutStart: cut,
       cutEnd: text.length,
-      opensSentence: fields[0] === firstNumber,
+      opensSentence: isFirst(fields[0]),
     };
   }
 

@@ -10,7 +10,7 @@ import { boundaryAfter, isBlank } from "./lines.ts";
 import { findColumn, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
-const DECLARATION = /^# *global\.columns *=/;
+const DECLARATION = /^#\s*global\.columns\s*=/;
 
 export function isConlluRow(line: string): boolean {
   const fields = line.includes("\t") ? line.trimEnd().split("\t") : splitAtGaps(line);
@@ -28,7 +28,9 @@ export function isConllu(lines: string[]): boolean {
 /** The names of the columns, given the lines that a file opens with. */
 export function conlluColumns(lines: readonly string[]): readonly string[] {
   const declaration = lines.find((line) => DECLARATION.test(line));
-  return declaration ? splitAtGaps(declaration.replace(DECLARATION, "")).map(targetNamed) : CONLLU_COLUMNS;
+  return declaration
+    ? declaration.replace(DECLARATION, "").trim().split(/\s+/).map(targetNamed)
+    : CONLLU_COLUMNS;
 }
 
 /** The index of the tags' column. A model that was trained on none of CoNLL-U's, nor of these, has UPOS. */

@@ -35,7 +35,7 @@ const isEmpty = (record: string[]): boolean => record.every((field) => trimGaps(
 
 function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   const table = findTable(lines, [",", ";", "\t"], options);
-  const { delimiter, header, width, word, sentence, firstNumber } = table;
+  const { delimiter, header, width, word, sentence, isFirst } = table;
   const { inputs, tag, target, description } = assignRoles(table, options);
   const isQuoted = delimiter !== "\t" || lines.some((line) => /(^|\t)"[^\t]+"(\t|$)/.test(line));
   const isPadded =
@@ -130,7 +130,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
           throw raggedRowError(record.length, width, line);
         if (record[word] === "")
           throw new InputError("this row has no word; give it one, or remove the row", { line });
-        if (startsSentence(record, before) || record[0].trim() === firstNumber) sink.endSentence();
+        if (startsSentence(record, before) || isFirst(record[0])) sink.endSentence();
         const read = (column: number): string => unprotect(withoutPadding(record[column]));
         sink.add({ fields: inputs.map(read), tag: record[tag] ? normalizeTag(read(tag)) : undefined }, line);
         ends.push([next - 2, lacksOnlyTag ? delimiter : ""]);

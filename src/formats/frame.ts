@@ -1,4 +1,4 @@
-/** What people put around their data in any format: a Markdown fence, a title, or comments above JSON. */
+/** What people put around their data in any format: a Markdown fence, a title, Excel's `sep=`, or comments above it. */
 import { looksLikeTag, most } from "./evidence.ts";
 import type { FormatName, ParsedSyntax, ScannedSyntax, Syntax, SyntaxOptions } from "./format.ts";
 import { isJsonLine } from "./jsonl.ts";
@@ -30,9 +30,10 @@ export function findFrame(lines: string[]): Frame | undefined {
   const first = opening.findIndex((line) => !isBlank(line));
   if (first < 0) return undefined;
   const isFenced = OPENING_FENCE.test(lines[first]);
-  const start = first + Number(isFenced);
+  const start = first + Number(isFenced || /^sep=.$/.test(lines[first]));
   const data = opening.findIndex((line, index) => index >= start && !/^\s*(#|\/\/|$)/.test(line));
-  const hasComments = data > start && isJsonLine(lines[data]);
+  const isNamed = (line: string): boolean => /^# \p{L}[\p{L} ]+: [^\t]+$/u.test(line);
+  const hasComments = data > start && (isJsonLine(lines[data]) || lines.slice(start, data).every(isNamed));
   const length = lines.slice(start, start + MOST_TITLE_LINES + 1).findIndex((line) => EMPTY_ROW.test(line));
   const paragraph = lines.slice(start, start + Math.max(0, length));
   const title = !hasComments && !isFenced && paragraph.every(mayBeTitle) ? paragraph : [];
@@ -46,21 +47,22 @@ export function findFrame(lines: string[]): Frame | undefined {
 
 /** Whether the frame is surely no part of data in this format. */
 export function fitsFrame({ title, lines }: Frame, format: FormatName, options: SyntaxOptions): boolean {
-  if (format === "text" || format === "tokens" || format === "crfsuite") return false;
+  if (format === "text" || format === "tokens") return false;
   if (format === "jsonl") return !title.some(isJsonLine);
   // Whoever names the format may mean an opening sentence without tags.
   if (options.format || options.hints) return title.length === 0;
-  if (format === "csv") return !title.some((line) => /[,;][^,; ]/.test(line));
   if (format === "inline") return !title.some((line) => options.model || /[/\\_]/.test(line));
-  if (format !== "columns") return !title.some((line) => /^\s*\d/.test(line));
-  const rows = lines.map(splitAtGaps).filter((row) => row.length > 1);
+  if (format !== "columns" && format !== "csv") return !title.some((line) => /^\s*\d/.test(line));
+  const split = (line: string): string[] =>
+    splitAtGaps(format === "csv" ? line.replace(/[,;"]/g, " ") : line);
+  const rows = lines.map(split).filter((row) => row.length > 1);
   const tags = rows.map((row) => row[row.length - 1]);
   // A line as wide as a row is one, unless its last word is plainly not spelled as the tags are.
   const mayBeRow = (words: string[], last = words[words.length - 1]): boolean =>
     tags.includes(last) ||
     looksLikeTag(last) ||
     (most(rows, (row) => row.length === words.length) && !most(tags, looksLikeTag));
-  return !title.some((line) => rows.length === 0 || mayBeRow(splitAtGaps(line)));
+  return !title.some((line) => rows.length === 0 || mayBeRow(split(line)));
 }
 
 function recordsBeforeFence({ readRecord }: ScannedSyntax): Pick<ScannedSyntax, "readRecord"> {

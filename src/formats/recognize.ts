@@ -57,7 +57,7 @@ function areTagged(words: string[], options: SyntaxOptions): boolean {
 /** Only the words of a table are tagged, so what stands beside them must plainly be annotation. */
 function isAnnotated([words, ...others]: string[][], { delimiter }: Table, options: SyntaxOptions): boolean {
   // In capitals, a word cannot be told from a tag.
-  if (delimiter === " " && !words.some((word) => /[\p{Ll}\p{Lo}]/u.test(word))) return false;
+  if (delimiter !== "\t" && !words.some((word) => /[\p{Ll}\p{Lo}]/u.test(word))) return false;
   if (others.some((values) => share(values, ownTagTest(options)) > (options.hints ? 0 : 0.5))) return true;
   if (!nearlyAll(words, isOneWord) || !others.every((values) => most(values, isOneWord))) return false;
   const isPair = delimiter === "\t" && others.length === 1 && !most(words, (word) => /\d/.test(word));
@@ -105,7 +105,7 @@ function isTable(table: Table, options: SyntaxOptions): boolean {
   }
   const isOneLine = rows.length === 1 && (width > 2 || delimiter !== " ") && !looksLikeTag(lasts[0]);
   if (delimiter !== "\t" && (isOneLine || most(lasts, hasClingingMark) || lasts.every(isMark))) return false;
-  if (most(words, isPhrase) || most(lasts, isPhrase)) return false;
+  if (columns.some((cells) => most(cells, isPhrase))) return false;
   if (model) return model.columnCount > 1 || isAnnotated(columns, table, options);
   return column !== undefined || hasTagsLast(columns, table);
 }

@@ -31,8 +31,8 @@ export interface Table {
   /** The columns of the words and of the sentence ids; the latter may be -1. */
   word: number;
   sentence: number;
-  /** Where the first column counts each sentence's tokens: the number that it starts from. */
-  firstNumber: string | undefined;
+  /** Whether a row starts a sentence, by the number in its first cell. */
+  isFirst(cell: string): boolean;
   /** Whether a line, without the gaps at its end, stands between sentences. */
   isBreak(line: string): boolean;
 }
@@ -107,15 +107,17 @@ function breakTest(lines: string[]): Table["isBreak"] {
     (line[0] === "-" && DOCUMENT_MARKER.test(line));
 }
 
+const numberIn = (cell: string): number => Number(cell.normalize("NFKC"));
+
 /** What a first column of numbers counts, unless those are the words, as in `1 CD`, `2 CD`, or inputs of a model. */
 function whatIsCounted(rows: string[][], width: number, options: SyntaxOptions): string | undefined {
   const { model, keepNumbers, columnCount = model?.columnCount ?? 1 } = options;
   const hasTags = !model || (columnCount > 1 && most(rows, (row) => model.labels.includes(row[width - 1])));
   const areWords = rows.every((row) => row[1] === rows[0][1] && looksLikeTag(row[1]));
-  if (width - Number(hasTags) <= columnCount || areWords || !rows.every(([cell]) => /^\d*$/.test(cell)))
-    return;
-  const steps = rows.slice(1).map(([cell], at) => (cell === "" ? 0 : Number(cell) - Number(rows[at][0])));
-  const counts = steps.every((step, at) => step === 1 || rows[at + 1][0] === rows[0][0]);
+  const numbers = rows.map(([cell]) => numberIn(cell));
+  if (width - Number(hasTags) <= columnCount || areWords || !numbers.every(Number.isInteger)) return;
+  const steps = numbers.slice(1).map((number, at) => (rows[at + 1][0] === "" ? 0 : number - numbers[at]));
+  const counts = steps.every((step, at) => step === 1 || numbers[at + 1] === numbers[0]);
   if (counts && !most(steps, (step) => step === 0)) return keepNumbers ? undefined : "tokens";
   return steps.includes(0) && steps.every((step) => step >= 0) ? "sentences" : undefined;
 }
@@ -130,7 +132,9 @@ export function findTable(lines: string[], delimiters: string[], options: Syntax
   const likeliest = header < 0 ? delimiters.find((each) => partsColumns(texts, each)) : undefined;
   const delimiter = likeliest ?? delimiters[headers.indexOf(header)];
   const names = header < 0 ? [] : glanceAtCells(lines[header], delimiter);
-  const rows = texts.map((line) => glanceAtCells(line, delimiter)).filter((row) => row.some(Boolean));
+  const cells = texts.map((line) => glanceAtCells(line, delimiter)).filter((row) => row.some(Boolean));
+  const filled = Math.max(2, names.length, ...cells.map((row) => row.findLastIndex(Boolean) + 1));
+  const rows = cells.map((row) => row.slice(0, filled));
   // A row that ends in a tab may only have left its last column empty.
   const whole = rows.filter((row, at) => row.length > 1 && !texts[at].endsWith("\t"));
   const usual = commonest((whole.length > 0 ? whole : rows).map((row) => row.length));
@@ -138,8 +142,9 @@ export function findTable(lines: string[], delimiters: string[], options: Syntax
   const counted = header < 0 ? whatIsCounted(rows, width, options) : undefined;
   const sentence = counted === "sentences" ? 0 : names.findIndex((name) => SENTENCE_NAME.test(name));
   const word = header < 0 ? Number(counted !== undefined) : names.findIndex((name) => WORD_NAME.test(name));
-  const firstNumber = counted === "tokens" ? rows[0][0] : undefined;
-  return { delimiter, header, names, rows, width, word, sentence, firstNumber, isBreak };
+  const first = counted === "tokens" ? numberIn(rows[0][0]) : undefined;
+  const isFirst = (cell: string): boolean => first !== undefined && numberIn(cell) === first;
+  return { delimiter, header, names, rows, width, word, sentence, isFirst, isBreak };
 }
 
 /** The index of the column that `--column` names. */

@@ -147,6 +147,9 @@ describe("a corpus", () => {
   test.each([
     "1,A,DT\n2,bird,NN\n\n1,It,PRP\n2,sings,VBZ\n",
     "1;A;DT\n2;bird;NN\n1;It;PRP\n2;sings;VBZ\n",
+    "1.0, A, DT,\n2.0, bird, NN,\n\n1.0, It, PRP,\n2.0, sings, VBZ,\n",
+    "sep=;\nA;DT\nbird;NN\n\nIt;PRP\nsings;VBZ\n",
+    "# Source: notes\n1\tA\tDT\n2\tbird\tNN\n1\tIt\tPRP\n2\tsings\tVBZ\n",
     "0 A dt\n1 bird nn\n0 It prp\n1 sings vbz\n",
     "1\tA\ta\tDT\n2\tbird\tbird\tNN\n\n1\tIt\tit\tPRP\n2\tsings\tsing\tVBZ\n",
     "7\tA\tDT\n7\tbird\tNN\n8\tIt\tPRP\n8\tsings\tVBZ\n",
