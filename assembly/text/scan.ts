@@ -30,6 +30,8 @@ export class Scan {
   /** How strongly the text so far ends a sentence, and the traits of its last run. */
   ending: i32;
   traits: i32;
+  /** Only written, so that the loads ahead of need are kept. */
+  touched: i32;
 }
 
 /** Applies the rules to a new run, and gives its field. */
@@ -87,6 +89,11 @@ export function addRuns(
 ): i32 {
   internAll(scan.run.words, bounds, count, Kind.WORD, ids);
   const field = scan.field;
+  // Reading the splits in a loop without branches brings them into the cache together.
+  for (let id = ids; id < ids + (count << 2); id += 4) {
+    const split = load<u32>(load<usize>(id) + field);
+    scan.touched = load<i32>(split & ((split & 1) - 1));
+  }
   let token = scan.tokenCount;
   let ending = scan.ending;
   let before = scan.traits;
