@@ -1,10 +1,14 @@
 /** What the perceptron and MIRA share: tagging a segment, and stepping towards its gold labels. */
+import { structs } from "../generated/training.ts";
 import type { Region } from "../runtime/arena.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
 export class CrfMistakes {
   /** Δ, the gold less the predicted path's feature counts in the last segment: weight → count. */
   readonly difference = new Map<number, number>();
+  /** The problem's padded weights, or a copy in f64 that takes their place. */
+  readonly weights: Region<Float32Array> | Region<Float64Array>;
+  readonly #precisePath: number | undefined;
   readonly #problem: CrfProblem;
   readonly #predicted: Region<Int32Array>;
   readonly #completed: Region<Int32Array>;
@@ -13,12 +17,24 @@ export class CrfMistakes {
   /** Beside each of the lists' attributes, what it counts for. */
   readonly #amounts: Float32Array | undefined;
 
-  constructor(problem: CrfProblem, amounts: Float32Array | undefined) {
+  constructor(problem: CrfProblem, amounts: Float32Array | undefined, isPrecise = false) {
     const { rowSizes } = problem.shape;
+    const { arena } = problem.instance;
+    const { size, stride } = problem.layout;
+    this.weights = isPrecise ? arena.region(Float64Array, size) : problem.weights;
+    if (isPrecise) {
+      if (problem.start) this.weights.view.set(problem.weights.view);
+      this.#precisePath = arena.struct(structs.PrecisePath, {
+        problem: problem.struct,
+        weights: this.weights,
+        scores: arena.allocate(8 * problem.longestSegment * stride),
+        transitions: arena.allocate(8 * stride * stride),
+      }).pointer;
+    }
     this.#problem = problem;
     this.#amounts = amounts;
-    this.#predicted = problem.instance.arena.region(Int32Array);
-    this.#completed = problem.instance.arena.region(Int32Array);
+    this.#predicted = arena.region(Int32Array);
+    this.#completed = arena.region(Int32Array);
     this.#rowStarts = new Int32Array(rowSizes.length + 1);
     for (let row = 0; row < rowSizes.length; row++)
       this.#rowStarts[row + 1] = this.#rowStarts[row] + rowSizes[row];
@@ -27,7 +43,8 @@ export class CrfMistakes {
   #predict(first: number, length: number, path: Region<Int32Array>): void {
     const { instance, struct } = this.#problem;
     const mustAgree = path === this.#completed;
-    instance.kernels.predictSegment(struct.pointer, first, length, mustAgree, path.reserve(length).pointer);
+    const predict = this.#precisePath ? instance.kernels.predictPrecisely : instance.kernels.predictSegment;
+    predict(this.#precisePath ?? struct.pointer, first, length, mustAgree, path.reserve(length).pointer);
   }
 
   #count(weight: number, amount: number): void {
@@ -92,7 +109,7 @@ export class CrfMistakes {
 
   /** w·Δ, which is the gold less the predicted path's score, and ‖Δ‖². */
   measure(): { margin: number; squaredNorm: number } {
-    const weights = this.#problem.weights.view;
+    const weights = this.weights.view;
     const { offsets } = this.#problem.layout;
     let margin = 0;
     let squaredNorm = 0;
@@ -105,7 +122,7 @@ export class CrfMistakes {
 
   /** w += size · Δ */
   step(size: number): void {
-    const weights = this.#problem.weights.view;
+    const weights = this.weights.view;
     const { offsets } = this.#problem.layout;
     this.difference.forEach((count, weight) => {
       weights[offsets[weight]] += size * count;

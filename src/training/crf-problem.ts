@@ -59,6 +59,7 @@ export class CrfProblem {
   readonly layout: WeightLayout;
   readonly segmentStarts: Int32Array;
   readonly segmentCount: number;
+  readonly longestSegment: number;
   /** The padded weights, then the summed rows. */
   readonly weights: Region<Float32Array>;
   readonly summedRowCount: number = 0;
@@ -82,6 +83,7 @@ export class CrfProblem {
     this.layout = layout;
     this.segmentStarts = segmentsOf(sentenceStarts, longestSegment);
     this.segmentCount = this.segmentStarts.length - 1;
+    this.longestSegment = largestStep(this.segmentStarts);
 
     const referenced = referenceLists(lists, layout);
     const frequencies = listFrequencies(lists);
@@ -109,10 +111,10 @@ export class CrfProblem {
     for (let weight = 0, cells = this.weights.view; start && weight < start.length; weight++)
       cells[offsets[weight]] = start[weight];
 
-    const longest = largestStep(passThreads > 0 ? sentenceStarts : this.segmentStarts);
+    const longest = passThreads > 0 ? largestStep(sentenceStarts) : this.longestSegment;
     const threadFloats = this.weights.length + 9 * longest * stride + 10 * stride * stride;
     const mostReferences = lists.slots * largestStep(referenced.starts);
-    this.mostSegmentReferences = largestStep(this.segmentStarts) * mostReferences;
+    this.mostSegmentReferences = this.longestSegment * mostReferences;
     this.threads = Math.max(1, Math.min(passThreads, Math.floor(THREAD_BYTES / (4 * threadFloats))));
     const workspaces = Int32Array.from({ length: this.threads }, () =>
       this.#createWorkspace(longest, mostReferences, passThreads > 0),
@@ -204,8 +206,8 @@ export class CrfProblem {
   }
 
   /** A copy of the weights, in the order of WeightShape. */
-  readWeights(): Float32Array {
-    const [padded, { offsets }] = [this.weights.view, this.layout];
+  readWeights(padded: ArrayLike<number> = this.weights.view): Float32Array {
+    const { offsets } = this.layout;
     const values = new Float32Array(offsets.length);
     for (let weight = 0; weight < offsets.length; weight++) values[weight] = padded[offsets[weight]];
     return values;

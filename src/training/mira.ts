@@ -27,7 +27,7 @@ export function trainMira(
 ): Fitted {
   const problem = new CrfProblem(plan, { longestSegment: LONGEST_SEGMENT });
   const { segmentCount } = problem;
-  const mistakes = new CrfMistakes(problem, plan.examples.lists.values);
+  const mistakes = new CrfMistakes(problem, plan.examples.lists.values, true);
   const spent = new Float32Array(segmentCount);
   const timesRight = new Int32Array(segmentCount);
   const schedule = { stage: "MIRA", segmentCount, epochs: maxPasses, keepsOrder: true };
@@ -62,5 +62,5 @@ export function trainMira(
       isLast: quietPasses === 2,
     };
   });
-  return { ...reached, values: problem.readWeights() };
+  return { ...reached, values: problem.readWeights(mistakes.weights.view) };
 }
