@@ -7,7 +7,7 @@ export {
   spreadWeights,
   sumRows,
 } from "../training/pass";
-export { predictPrecisely } from "../training/precise-path";
+export { preciseMargin, predictPrecisely } from "../training/precise-path";
 export { predictSegment } from "../training/predict";
 export { joinLists } from "../training/problem";
 export { acceptStep, formDirection, takeStep } from "../training/quasi-newton";

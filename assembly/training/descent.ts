@@ -12,7 +12,6 @@
  *   history  a row's step is rate / √(1 + the squared residuals it has met), as in AdaGrad
  */
 import { cellOf } from "../lattice/lattice";
-import { byteOffsetOf } from "../lattice/rows";
 import { addScaled, addTo, multiplyAdd } from "../runtime/vector";
 import { loadSegment, Problem, Workspace, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
@@ -26,11 +25,11 @@ const INCREMENT: u32 = 1013904223;
 @unmanaged
 export class Descent {
   problem: Problem;
-  /** u32, laid out like the weights: all ones where a weight exists. */
+  /** u32, laid out like the weights: all ones where a weight exists. With a history, dense rows are full instead. */
   mask: usize;
   /** f32 beside each reference, if there are values: the step that the attribute takes for a residual of 1. */
   stepFactors: usize;
-  /** f32, laid out like the weights, or 0 for one common rate. A row's first cell sums its squared residuals. */
+  /** f32 [historyIndex] → the row's squared residuals, or 0 for one common rate. */
   history: usize;
   /** f32 scratch, beside one segment's references. */
   steps: usize;
@@ -70,12 +69,16 @@ function residualOf(residuals: usize, rowBytes: usize, label: i32): f32 {
   return sum / 2;
 }
 
+/** Half the row's offset, which is even, plus 1. Empty references share cell 0. */
+// @inline
+function historyIndex(reference: u32): u32 {
+  return (reference + 63) >> 6;
+}
+
 /** Ages the rows of the token whose bounds are at `starts`, and sets their steps. */
 function setSteps(descent: Descent, references: usize, starts: usize, factors: usize, age: f32): void {
-  for (let at = load<u32>(starts) << 2; at < load<u32>(starts, 4) << 2; at += 4) {
-    const reference = load<u32>(references + at);
-    if (reference === 0) continue;
-    const history = descent.history + byteOffsetOf(reference);
+  for (let at = load<u32>(starts) << 2, end = load<u32>(starts, 4) << 2; at < end; at += 4) {
+    const history = descent.history + (historyIndex(load<u32>(references + at)) << 2);
     addTo(history, age);
     store<f32>(
       descent.steps + at,

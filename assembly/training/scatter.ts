@@ -6,7 +6,7 @@
  * rows straight to the weights, through a mask that keeps absent features at 0.
  */
 import { byteOffsetOf, DENSE, keepRest, Rows, SPARSE_BATCH, splitReferences } from "../lattice/rows";
-import { addTo } from "../runtime/vector";
+import { addScaled, addTo } from "../runtime/vector";
 
 /** Rounds to the nearest i32. */
 // @inline
@@ -102,7 +102,7 @@ export function scatterItems<T>(
   }
 }
 
-/** As scatterItems, from f32 rows, each multiplied by the factor beside the reference in `factors`. */
+/** As scatterItems, from f32 rows, each multiplied by the factor beside its reference. Full rows need no `mask`. */
 export function scatterValuedItems<T>(
   rows: Rows,
   references: usize,
@@ -113,25 +113,42 @@ export function scatterValuedItems<T>(
   target: usize,
   mask: usize,
 ): void {
-  for (; count > 0; count--, starts += 4, source += rows.rowBytes) {
-    for (let entry = load<u32>(starts) << 2; entry < load<u32>(starts, 4) << 2; entry += 4) {
-      const reference = load<u32>(references + entry);
-      const factor = load<f32>(factors + entry);
-      const row = target + byteOffsetOf(reference);
-      if ((reference & 31) === DENSE) {
-        for (let at: usize = 0; at < rows.rowBytes; at += 16) {
-          const amounts = f32x4.mul(v128.load(source + at), f32x4.splat(factor));
+  const rowBytes = rows.rowBytes;
+  const weights = rows.weights;
+  for (; count > 0; count--, starts += 4, source += rowBytes) {
+    // Both lists hold (reference, factor), and are filled without a branch.
+    let denseEnd = rows.denseList;
+    let sparseEnd = rows.sparseList;
+    for (let at = load<u32>(starts) << 2, end = load<u32>(starts, 4) << 2; at < end; at += 4) {
+      const size = load<u32>(references + at) & 31;
+      const entry = <u64>load<u32>(references + at) | ((<u64>load<u32>(factors + at)) << 32);
+      store<u64>(denseEnd, entry);
+      store<u64>(sparseEnd, entry);
+      denseEnd += (<usize>(size === DENSE)) << 3;
+      sparseEnd += (<usize>(size - 1 < DENSE - 1)) << 3;
+    }
+    for (let entry = rows.denseList; entry < denseEnd; entry += 8) {
+      const row = target + byteOffsetOf(load<u32>(entry));
+      if (isFloat<T>() && !mask) addScaled(row, source, load<f32>(entry, 4), rowBytes);
+      else {
+        for (let at: usize = 0; at < rowBytes; at += 16) {
+          const amounts = f32x4.mul(v128.load(source + at), v128.load32_splat(entry, 4));
           addVector<T>(row + at, isFloat<T>() ? amounts : toFixedPoint(amounts), mask - target);
         }
-        continue;
       }
-      for (let index: u32 = 0; index < (reference & 31); index++) {
-        const column = load<usize>(rows.weights + byteOffsetOf(reference) + (index << 3), 4);
-        const amount = factor * load<f32>(source + column);
-        const cell = row + (index << 3);
+    }
+    while (sparseEnd > rows.sparseList) {
+      let next = rows.sparseList;
+      for (let entry = next; entry < sparseEnd; entry += 8) {
+        const reference = load<u32>(entry);
+        const cell = target + byteOffsetOf(reference);
+        const amount =
+          load<f32>(entry, 4) * load<f32>(source + load<usize>(weights + byteOffsetOf(reference), 4));
         if (isFloat<T>()) addTo(cell, amount);
         else store<i32>(cell, load<i32>(cell) + <i32>nearest(amount));
+        next = keepRest(next, reference, load<usize>(entry, 4));
       }
+      sparseEnd = next;
     }
   }
 }

@@ -14,7 +14,7 @@ export interface DescentSettings {
   batchTokens: number;
   margin?: number;
   dropout?: number;
-  /** Gives each row a rate of its own. */
+  /** Gives each row a rate of its own. The shape must then be one of `withFullRows`, and `runEpoch` is not for it. */
   history?: Region<Float32Array>;
 }
 
@@ -38,8 +38,9 @@ export class CrfDescent {
   constructor(problem: CrfProblem, { seed, pruning, batchTokens, ...settings }: DescentSettings) {
     const { arena } = problem.instance;
     const { size, stride, offsets } = problem.layout;
-    const mask = arena.region(Int32Array, size);
-    for (let weight = 0, cells = mask.view; weight < offsets.length; weight++) cells[offsets[weight]] = -1;
+    const mask = settings.history ? undefined : arena.region(Int32Array, size);
+    for (let weight = 0, cells = mask?.view; cells && weight < offsets.length; weight++)
+      cells[offsets[weight]] = -1;
     // Moderate values keep the common rate: a rate of their own leaves the span of the data, which L-BFGS is slow
     // to return to.
     const stepFactors = problem.stepFactors(4);

@@ -1,50 +1,37 @@
 /** What the perceptron and MIRA share: tagging a segment, and stepping towards its gold labels. */
-import { structs } from "../generated/training.ts";
 import type { Region } from "../runtime/arena.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
 export class CrfMistakes {
   /** Δ, the gold less the predicted path's feature counts in the last segment: weight → count. */
   readonly difference = new Map<number, number>();
-  /** The problem's padded weights, or a copy in f64 that takes their place. */
-  readonly weights: Region<Float32Array> | Region<Float64Array>;
-  readonly #precisePath: number | undefined;
+  /** The padded weights that it steps. */
+  weights: Region<Float32Array> | Region<Float64Array>;
+  /** The two paths of the last segment, if they differ. */
+  protected readonly predicted: Region<Int32Array>;
+  protected readonly gold: Region<Int32Array>;
   readonly #problem: CrfProblem;
-  readonly #predicted: Region<Int32Array>;
-  readonly #completed: Region<Int32Array>;
   /** [attribute + 1] → its first weight. */
   readonly #rowStarts: Int32Array;
   /** Beside each of the lists' attributes, what it counts for. */
   readonly #amounts: Float32Array | undefined;
 
-  constructor(problem: CrfProblem, amounts: Float32Array | undefined, isPrecise = false) {
+  constructor(problem: CrfProblem, amounts: Float32Array | undefined) {
     const { rowSizes } = problem.shape;
-    const { arena } = problem.instance;
-    const { size, stride } = problem.layout;
-    this.weights = isPrecise ? arena.region(Float64Array, size) : problem.weights;
-    if (isPrecise) {
-      if (problem.start) this.weights.view.set(problem.weights.view);
-      this.#precisePath = arena.struct(structs.PrecisePath, {
-        problem: problem.struct,
-        weights: this.weights,
-        scores: arena.allocate(8 * problem.longestSegment * stride),
-        transitions: arena.allocate(8 * stride * stride),
-      }).pointer;
-    }
     this.#problem = problem;
     this.#amounts = amounts;
-    this.#predicted = arena.region(Int32Array);
-    this.#completed = arena.region(Int32Array);
+    this.weights = problem.weights;
+    this.predicted = problem.instance.arena.region(Int32Array, problem.longestSegment);
+    this.gold = problem.instance.arena.region(Int32Array, problem.longestSegment);
     this.#rowStarts = new Int32Array(rowSizes.length + 1);
     for (let row = 0; row < rowSizes.length; row++)
       this.#rowStarts[row + 1] = this.#rowStarts[row] + rowSizes[row];
   }
 
-  #predict(first: number, length: number, path: Region<Int32Array>): void {
+  /** Writes the best path: of all or, if `mustAgree`, of those with the gold labels. */
+  protected predict(first: number, length: number, mustAgree: boolean, path: number): void {
     const { instance, struct } = this.#problem;
-    const mustAgree = path === this.#completed;
-    const predict = this.#precisePath ? instance.kernels.predictPrecisely : instance.kernels.predictSegment;
-    predict(this.#precisePath ?? struct.pointer, first, length, mustAgree, path.reserve(length).pointer);
+    instance.kernels.predictSegment(struct.pointer, first, length, mustAgree, path);
   }
 
   #count(weight: number, amount: number): void {
@@ -86,18 +73,16 @@ export class CrfMistakes {
     const { segmentStarts, examples } = this.#problem;
     const first = segmentStarts[segment];
     const length = segmentStarts[segment + 1] - first;
-    this.#predict(first, length, this.#predicted);
-    let gold = examples.labels.subarray(first, first + length);
+    this.predict(first, length, false, this.predicted.pointer);
+    const [path, gold] = [this.predicted.view, this.gold.view];
+    const labels = examples.labels.subarray(first, first + length);
     let wrong = 0;
-    for (let token = 0, path = this.#predicted.view; token < length; token++)
-      if (gold[token] >= 0 && gold[token] !== path[token]) wrong++;
+    for (let token = 0; token < length; token++)
+      if (labels[token] >= 0 && labels[token] !== path[token]) wrong++;
     this.difference.clear();
     if (wrong === 0) return 0;
-    if (gold.includes(-1)) {
-      this.#predict(first, length, this.#completed);
-      gold = this.#completed.view;
-    }
-    const path = this.#predicted.view;
+    if (labels.includes(-1)) this.predict(first, length, true, this.gold.pointer);
+    else gold.set(labels);
     for (let token = 0; token < length; token++) {
       if (gold[token] !== path[token]) this.#countLabels(first + token, gold[token], path[token]);
       if (token === 0 || (gold[token] === path[token] && gold[token - 1] === path[token - 1])) continue;
@@ -105,19 +90,6 @@ export class CrfMistakes {
       this.#countTransition(first + token, path[token - 1], path[token], -1);
     }
     return wrong;
-  }
-
-  /** w·Δ, which is the gold less the predicted path's score, and ‖Δ‖². */
-  measure(): { margin: number; squaredNorm: number } {
-    const weights = this.weights.view;
-    const { offsets } = this.#problem.layout;
-    let margin = 0;
-    let squaredNorm = 0;
-    this.difference.forEach((count, weight) => {
-      margin += count * weights[offsets[weight]];
-      squaredNorm += count * count;
-    });
-    return { margin, squaredNorm };
   }
 
   /** w += size · Δ */

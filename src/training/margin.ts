@@ -62,7 +62,7 @@ function penalise(problem: CrfProblem, history: Float32Array, rate: number, { c1
   const { rowSizes } = problem.shape;
   const weights = problem.weights.view;
   for (let attribute = 0, weight = 0; attribute < rowSizes.length; attribute++) {
-    const step = rate / Math.sqrt(1 + history[references[attribute] >>> 5]);
+    const step = rate / Math.sqrt(1 + history[(references[attribute] + 63) >>> 6]);
     for (const end = weight + rowSizes[attribute]; weight < end; weight++) {
       const value = weights[offsets[weight]];
       weights[offsets[weight]] =
@@ -79,7 +79,7 @@ export function descendRuns(
   const { margin, dropout, maxPasses: epochs, c1, c2 } = settings;
   return items.map(({ seed, isUsed }, run) => {
     const problem = new CrfProblem({ examples: plan.examples, shape: selectRows(plan.shape, isUsed) });
-    const history = problem.instance.arena.region(Float32Array, problem.layout.size);
+    const history = problem.instance.arena.region(Float32Array, problem.layout.size / 2 + 1);
     const tuning = { pruning: 0.002, smallResidual: 0.05, batchTokens: 128 };
     const descent = new CrfDescent(problem, { ...tuning, seed, margin, dropout, history });
     const rate = SCORE_RATE / ((problem.meanAttributes + 1) * (1 - dropout));

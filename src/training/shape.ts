@@ -1,6 +1,6 @@
 /** Decides which weights a CRF has. */
 import { type Examples, listFrequencies } from "../features/examples.ts";
-import type { WeightShape } from "../lattice/weight-layout.ts";
+import { DENSE, type WeightShape } from "../lattice/weight-layout.ts";
 
 /** [attribute] → how often it fires. */
 export function attributeFrequencies({ lists }: Examples): Int32Array {
@@ -98,9 +98,9 @@ export function seenFeatures(examples: Examples, kept?: Uint8Array): WeightShape
   return { rowSizes, labels };
 }
 
-/** Lets a common attribute count against the labels it was never seen with. Such a row is stored in full anyway. */
+/** Lets a common attribute count against the labels it was never seen with. Every dense row is then full. */
 export function withFullRows(seen: WeightShape, labelCount: number): WeightShape {
-  const least = Math.max(2, FULL_ROW_SHARE * labelCount);
+  const least = Math.min(DENSE, Math.max(2, FULL_ROW_SHARE * labelCount));
   return resized(seen, (size) => (size >= least ? labelCount : size));
 }
 

@@ -1,4 +1,5 @@
 /** From templates and tagged tokens to weights, for the CRF and the hybrid tagger alike. */
+import type { AttributeLists } from "../../features/examples.ts";
 import { type FeatureInput, FeatureSet } from "../../features/feature-set.ts";
 import type { FieldFunctions } from "../../features/functions.ts";
 import { type FeatureIndex, indexFeatures } from "../../features/indexer.ts";
@@ -43,6 +44,24 @@ function attributesOf(templates: readonly Template[], { lists, runs }: FeatureIn
   return mask;
 }
 
+/** Gives each token a list of its own, in the order of the templates, in which MIRA must add its weights up. */
+function inTemplateOrder({ lists, runs }: FeatureIndex): AttributeLists {
+  const { attributeCount, slots, starts, attributes, listOfToken = new Int32Array(0) } = lists;
+  // A token's lists, joined, have an attribute for each run.
+  const lines = runs.map(({ template }) => template.line).sort((first, second) => first - second);
+  const places = runs.map(({ template }) => lines.indexOf(template.line));
+  const tokenCount = listOfToken.length / slots;
+  const ordered = new Int32Array(tokenCount * runs.length);
+  for (let token = 0; token < tokenCount; token++) {
+    let run = 0;
+    for (const list of listOfToken.subarray(token * slots, (token + 1) * slots))
+      for (let at = starts[list]; at < starts[list + 1]; at++)
+        ordered[token * runs.length + places[run++]] = attributes[at];
+  }
+  const tokenStarts = new Int32Array(tokenCount + 1).map((_, token) => token * runs.length);
+  return { attributeCount, slots: 1, starts: tokenStarts, attributes: ordered };
+}
+
 export async function trainChain(
   { templates, functions, subsets }: ChainFeatures,
   input: FeatureInput & Labelling,
@@ -54,6 +73,7 @@ export async function trainChain(
   const streamColumns = input.streams.map(({ types }) => types.columns.length);
   const smallColumns = smallColumnsOf(templates, input);
   const index = indexFeatures(new FeatureSet(templates, streamColumns, functions, smallColumns), input);
+  if (options.algorithm === "mira" && index.runs.length > 0) index.lists = inTemplateOrder(index);
   const sources = [index.runs, index.pairRuns].flatMap((runs) =>
     runs.map(({ template: { line }, start, end }) => ({
       name: `${templates.find((template) => template.line === line)?.text} on template line ${line}`,

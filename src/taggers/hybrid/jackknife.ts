@@ -2,14 +2,14 @@
  * Each fold of the training text is described by a base tagger and profiles built on the other folds, so that the
  * CRF learns how far to trust them on text that they have not seen. The folds are shared among threads.
  */
-import { type Corpus, selectSentences } from "../../corpus/corpus.ts";
-import { StringInterner, TypeInterner } from "../../corpus/interner.ts";
+import { type Corpus, selectSentences, type TypeTable } from "../../corpus/corpus.ts";
 import type { FeatureInput } from "../../features/feature-set.ts";
 import { threadsFor } from "../../runtime/team.ts";
 import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
 import { WordStore } from "../../words/store.ts";
 import { countWordTags } from "../count-word-tags.ts";
 import { identifySegments } from "../folds.ts";
+import type { HmmModel } from "../hmm/model.ts";
 import type { Setup, TrainingContext } from "../trainer.ts";
 import type { Evidence } from "./model.ts";
 
@@ -29,21 +29,28 @@ export interface FoldsRequest {
 }
 
 /** A fold's tokens, in order, in each group of columns. */
-export interface Fold {
-  profiles?: { rows: string[][]; tokens: Int32Array };
-  tags?: { names: string[]; tokens: Int32Array };
-}
+export type Fold = FeatureInput["streams"];
 
 export async function evidenceFrom(
   corpus: Corpus,
   { base, hasProfiles }: Sources,
   context: TrainingContext,
 ): Promise<Evidence> {
-  return {
-    labels: corpus.labelNames,
-    wordTags: hasProfiles ? countWordTags(corpus).wordTags : undefined,
-    held: base === undefined ? undefined : (await context.train(corpus, base)).model,
-  };
+  const held = base === undefined ? undefined : (await context.train(corpus, base)).model;
+  if (!hasProfiles) return { labels: corpus.labelNames, held };
+  // The plain HMM has counted the same table.
+  const { wordTags } = base === "hmm" ? (held as HmmModel) : countWordTags(corpus);
+  return { labels: corpus.labelNames, wordTags, held };
+}
+
+/** The types with their profiles as further columns. */
+function withProfiles({ columns }: TypeTable, words: WordStore, profiler: Profiler): TypeTable {
+  const added = PROFILE_COLUMNS.map((): string[] => []);
+  for (const word of words.internRows([columns[0]], [...columns[0].keys()])) {
+    const profile = profiler.profileOf(word);
+    for (let column = 0; column < added.length; column++) added[column].push(profile[column]);
+  }
+  return { columns: [...columns, ...added] };
 }
 
 export async function describeFolds(
@@ -65,19 +72,13 @@ export async function describeFolds(
       context,
     );
     const part = selectSentences(corpus, own);
-    const { columns } = part.types;
     const base = held && context.open(held);
     const words = base?.words ?? new WordStore();
-    const profiler = wordTags && new Profiler(words, wordTags, labels);
-    folds.push({
-      profiles: profiler && {
-        rows: Array.from(words.internRows([columns[0]], [...columns[0].keys()]), (word, type) =>
-          columns.map((column) => column[type]).concat(profiler.profileOf(word)),
-        ),
-        tokens: part.tokens,
-      },
-      tags: base && { names: held.labels, tokens: base.decode(part) },
-    });
+    const types = wordTags
+      ? withProfiles(part.types, words, new Profiler(words, wordTags, labels))
+      : part.types;
+    const tags = base ? [{ types: { columns: [held.labels] }, tokens: base.decode(part) }] : [];
+    folds.push([{ types, tokens: part.tokens }, ...tags]);
   }
   return folds;
 }
@@ -90,7 +91,7 @@ export async function jackknife(
   context: TrainingContext,
 ): Promise<FeatureInput["streams"]> {
   const { corpus, identities, distinct } = identifySegments(whole);
-  const { types, tokens, sentenceStarts } = corpus;
+  const { tokens, sentenceStarts } = corpus;
   const items = Array.from({ length: Math.min(foldCount, distinct) }, (): number[] => []);
   for (const [sentence, identity] of identities.entries()) items[identity % foldCount].push(sentence);
   const { seed, normalization, language, dev, team } = context;
@@ -99,33 +100,19 @@ export async function jackknife(
     describeFolds(own, context),
   );
 
-  const profiled = new TypeInterner(types.columns.length + PROFILE_COLUMNS.length);
-  const profiledTokens = new Int32Array(tokens.length);
-  const tagNames = new StringInterner();
-  const tagTokens = new Int32Array(tokens.length);
-  for (const [fold, { profiles, tags }] of folds.entries()) {
-    const scatter = (target: Int32Array, values: Int32Array, ids: number[]): void => {
+  // Each fold keeps its own types, which follow the earlier folds'.
+  return folds[0].map((first, group) => {
+    const joined = new Int32Array(tokens.length);
+    let columns = first.types.columns.map((): string[] => []);
+    for (const [fold, { [group]: part }] of folds.entries()) {
+      const firstType = columns[0].length;
       let next = 0;
       for (const sentence of items[fold]) {
         for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
-          target[token] = ids[values[next++]];
+          joined[token] = firstType + part.tokens[next++];
       }
-    };
-    if (profiles)
-      scatter(
-        profiledTokens,
-        profiles.tokens,
-        profiles.rows.map((row) => profiled.addRow(row)),
-      );
-    if (tags)
-      scatter(
-        tagTokens,
-        tags.tokens,
-        tags.names.map((name) => tagNames.add(name)),
-      );
-  }
-  const words = sources.hasProfiles ? { types: profiled.table, tokens: profiledTokens } : { types, tokens };
-  return sources.base === undefined
-    ? [words]
-    : [words, { types: { columns: [tagNames.strings] }, tokens: tagTokens }];
+      columns = columns.map((texts, column) => texts.concat(part.types.columns[column]));
+    }
+    return { types: { columns }, tokens: joined };
+  });
 }

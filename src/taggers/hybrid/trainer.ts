@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
+import { SMALL_CORPUS } from "../../training/margin.ts";
 import { trainChain } from "../crf/chain-trainer.ts";
 import { ALGORITHMS, SHAPE_OPTIONS } from "../crf/options.ts";
 import { between, count, name, oneOf, schemaWithAlgorithms } from "../schema.ts";
@@ -13,6 +14,9 @@ import { hybridTemplates } from "./templates.ts";
 /** The share of a run that the jackknife takes, roughly. */
 const JACKKNIFE_SHARE = 0.3;
 
+/** Each fold costs a training run. A large corpus loses nothing by leaving more of itself out. */
+const FOLDS = { small: 10, large: 4 };
+
 const schema = schemaWithAlgorithms(
   {
     held: v.optional(name("the base tagger or preset, whose tags the CRF reads, or none"), "hmm"),
@@ -20,9 +24,10 @@ const schema = schemaWithAlgorithms(
       between(
         1,
         Infinity,
-        count("the CRF learns from tags given to each of this many parts by a model of the others"),
+        count("the CRF learns from tags given to each of this many parts by a model of the others", {
+          usual: `${FOLDS.large}, or ${FOLDS.small} below ${SMALL_CORPUS.tokens} tokens`,
+        }),
       ),
-      10,
     ),
     featureSet: v.optional(
       oneOf(["full", "khasi"], "the CRF's features: all of them, or the Khasi paper's"),
@@ -47,7 +52,8 @@ async function train(
   options: OptionsOf<typeof schema>,
   context: TrainingContext,
 ): Promise<Trained<HybridModel>> {
-  const { held, heldFolds, featureSet, ...fitting } = options;
+  const usualFolds = corpus.tokens.length < SMALL_CORPUS.tokens ? FOLDS.small : FOLDS.large;
+  const { held, heldFolds = usualFolds, featureSet, ...fitting } = options;
   const isKhasi = featureSet === "khasi";
   if (held === "none" && isKhasi)
     throw new UsageError("the khasi features read the base tagger's tags, so held cannot be none");
@@ -55,8 +61,8 @@ async function train(
   const morphology = context.language?.morphology;
   // Dictionaries induced from a corpus would give away its tags.
   const knowledge = !isKhasi && morphology && !morphology.induced ? { morphology } : undefined;
-  const evidence = { ...(await evidenceFrom(corpus, sources, context)), knowledge };
   const streams = await jackknife(corpus, sources, heldFolds, during(context, 0, JACKKNIFE_SHARE));
+  const evidence = { ...(await evidenceFrom(corpus, sources, context)), knowledge };
   const columnCount = corpus.types.columns.length;
   const features = {
     ...hybridTemplates(isKhasi, columnCount, evidence),
