@@ -54,7 +54,7 @@ export function rankLabels(groups: Int32Array, tokenLabels: Int32Array, groupCou
 }
 
 /** The distinct words, and [token] → word. */
-export function spellingsOf({ types: { columns }, tokens }: Corpus): {
+function spellingsOf({ types: { columns }, tokens }: Corpus): {
   spellings: string[];
   ids: Int32Array;
 } {

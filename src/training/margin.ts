@@ -135,28 +135,38 @@ function round(
     sums[weight] = Math.round((sums[weight] * scale) / WEIGHT_STEP) * WEIGHT_STEP;
 }
 
-/** Each of `subsets` marks the attributes of some runs. The objective is a run's mean loss in its last pass. */
+/**
+ * Each of `subsets` marks the attributes of some runs. The objective is a run's mean loss in its last pass. A pass over
+ * `copies` of a text counts as that many, or the model would grow too sure of itself.
+ */
 export async function trainWithMargin(
   { examples, shape }: Plan,
   settings: MarginSettings,
   { seed, team, report }: RunContext,
+  copies: number,
   subsets: Uint8Array[] = [new Uint8Array(shape.rowSizes.length).fill(1)],
 ): Promise<Fitted> {
   const plan = { examples, shape };
-  const tokens = examples.labels.length;
+  const tokens = examples.labels.length / copies;
   const usual = tokens < SMALL_CORPUS.tokens ? SMALL_CORPUS : LARGE_CORPUS;
   const passes = Math.max(
     USUAL_PASSES.least,
     Math.min(USUAL_PASSES.most, Math.round(2400 / Math.sqrt(tokens))),
   );
-  const { runs: repeats = usual.runs, minWeight = usual.minWeight, maxPasses = passes } = settings;
+  const {
+    runs: repeats = usual.runs,
+    minWeight = usual.minWeight,
+    maxPasses = Math.ceil(passes / copies),
+  } = settings;
   const random = new Random(seed);
   const runs = Array.from({ length: repeats * subsets.length }, (_, run) => ({
     seed: Math.floor(random.next() * 2 ** 31),
     isUsed: subsets[run % subsets.length],
   }));
   const request = { plan, settings: { ...settings, maxPasses }, items: runs };
-  const results = await team.share("descend", request, threadsFor(tokens), (own) => descendRuns(own, report));
+  const results = await team.share("descend", request, threadsFor(examples.labels.length), (own) =>
+    descendRuns(own, report),
+  );
   const values = new Float32Array(
     shape.labels.length + examples.pairs.attributeCount * examples.labelCount ** 2,
   );

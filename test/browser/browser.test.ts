@@ -72,6 +72,13 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
       await expect.poll(() => page.workers().length, { timeout: 20_000 }).toBe(0);
     });
 
+    test("shares the default tagger's folds and runs with a helper, isolated or not", async () => {
+      let started = 0;
+      page.on("worker", () => started++);
+      await inPage(trainAndTag, { sentences: SENTENCES, tagger: "hybrid" });
+      expect(started).toBe(2);
+    });
+
     test("aborts, and raises typed errors", async () => {
       const outcomes = await inPage(async (tagloom, sentences) => {
         const stop = new AbortController();

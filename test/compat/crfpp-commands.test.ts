@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { CLI, scratchFolder, tagloom } from "../support/cli.ts";
 import { openReference } from "../support/crfpp-reference.ts";
 import { dataPath, hasData } from "../support/data.ts";
+import { madeUpSentences } from "../support/made-up-language.ts";
 import { toySentences } from "../support/toy-language.ts";
 
 const scratch = scratchFolder();
@@ -109,6 +110,26 @@ describe("crf_learn", () => {
       enumerate(rows)[0].tags.filter((tag, at) => tag === rows[at][2]),
     );
     expect(right.length / TRAINING.flat().length).toBeGreaterThan(0.9);
+  });
+
+  test("MIRA's step is CRF++'s, which is shorter the further the wrong path leads", () => {
+    const inputs = [scratch("word.template", "U:%x[0,0]\n"), scratch("two.txt", "a Y\n\na X\n")];
+    learn(["-a", "MIRA", "-m1"], scratch("two"), inputs);
+    expect([...openReference(readFileSync(scratch("two"))).weights]).toEqual([-0.5, 0.5]);
+  });
+
+  // The `obj=` of each pass of CRF++ 0.59 on the same files.
+  test.each([
+    [[], "2.52346 3.23062 3.41948 3.54541 3.68361 3.68361 3.68361"],
+    [["-c0.1", "-H2"], "2.52346 3.07159 3.10873 3.10873 3.10873"],
+  ])("MIRA with %j follows CRF++ pass by pass", (flags, objectives) => {
+    const rows = madeUpSentences(1, 60).map((sentence) =>
+      sentence.map(([word, tag]) => [word, word.at(-1), tag]),
+    );
+    const lines = "U0:%x[1,0]\nU1:%x[0,1]\nU2:%x[-1,0]/%x[0,0]\nU3:%x[0,0]\nU4:%x[-1,1]\nB\nB1:%x[0,1]\n";
+    const inputs = [scratch("chain.template", lines), scratch("chain.txt", columns(rows))];
+    const passes = learn(["-a", "MIRA", ...flags], scratch("chain"), inputs);
+    expect(passes.match(/(?<=obj=)\S+/g).join(" ")).toBe(objectives);
   });
 
   test("-m caps the passes", () => {

@@ -131,8 +131,10 @@ test("tagging the training text gains exactly the rules' scores", async () => {
 test("affix rules apply to unknown words only, and print readably", async () => {
   const corpus = [..."bcdfghjkmn"].flatMap((letter) => [
     [[`${letter}oly`, "ADV"]],
-    [["fly", "NOUN"]],
-    [[letter.repeat(4), "NOUN"]],
+    [
+      ["fly", "NOUN"],
+      [letter.repeat(4), "NOUN"],
+    ],
   ]);
   const tagger = await fitHere(corpus, { tagger: "brill", ruleTemplates: ["affixes"] });
   expect(tagger.tagAll([["softly"], ["fly"], ["soft"]])).toEqual([["ADV"], ["NOUN"], ["NOUN"]]);

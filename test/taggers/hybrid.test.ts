@@ -15,6 +15,7 @@ import { PROFILE_COLUMNS, Profiler } from "../../src/words/profiler.ts";
 import { WordStore } from "../../src/words/store.ts";
 import { dataPath, hasData } from "../support/data.ts";
 import { fitHere } from "../support/fit-here.ts";
+import { madeUpSentences } from "../support/made-up-language.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
 const parse = (...lines) => lines.map((line) => line.split(" ").map((token) => token.split("/")));
@@ -56,7 +57,11 @@ test("no training sentence is described by a tagger or profiles that have seen i
 
 test("the right tag comes to lead by about the margin", async () => {
   const lead = async (margin) => {
-    const tagger = await fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), { margin, dropout: 0 });
+    const tagger = await fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), {
+      margin,
+      dropout: 0,
+      maxPasses: 12,
+    });
     const [x, y] = engineOf(tagger).decoder.marginals(engineOf(tagger).prepare(toCorpus(parse("a/X"))));
     return Math.log(x / y) * temperatureOf(margin);
   };
@@ -74,6 +79,17 @@ test.skipIf(!hasData)("is about as sure of its tags as it is right, on real text
     excess += marginals[token * tagger.labels.length + label] - Number(isRight);
   }
   expect(Math.abs(excess / unseen.tokens.length)).toBeLessThan(0.04);
+});
+
+test("copies of a corpus leave it no surer of itself", async () => {
+  const [corpus, unseen] = [madeUpSentences(1, 150), wordsOf(madeUpSentences(2, 150)).flat()];
+  const confidence = async (copies) => {
+    const tagger = await fitHere(Array(copies).fill(corpus).flat(), {});
+    return (
+      tagger.marginals(unseen).reduce((sum, row) => sum + Math.max(...Object.values(row)), 0) / unseen.length
+    );
+  };
+  expect(Math.abs((await confidence(5)) - (await confidence(1)))).toBeLessThan(0.01);
 });
 
 test.each([1, 2, 5])("remembers a corpus of %i sentences", async (count) => {

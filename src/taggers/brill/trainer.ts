@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { type Corpus, selectSentences, sentenceCount, typeCount } from "../../corpus/corpus.ts";
+import { type Corpus, selectSentences, typeCount } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
-import { countLabelled } from "../count-word-tags.ts";
+import { countLabelled, lookUp } from "../count-word-tags.ts";
+import { dealSegments, placeFold, withoutFold } from "../folds.ts";
 import type { Model } from "../model.ts";
 import { between, count, name, number, schemaOf, someOf } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
@@ -35,32 +36,22 @@ function labelledWords({ types, tokens, labels }: Corpus): Set<string> {
  * other folds, so that rules learn from the mistakes made on new text.
  */
 async function tagByFolds(
-  corpus: Corpus,
+  text: Corpus,
   whole: Model,
-  initial: string,
-  folds: number,
+  { initial, initialFolds }: OptionsOf<typeof schema>,
   context: TrainingContext,
 ): Promise<{ tags: Int32Array; isUnknown: Uint8Array }> {
-  const { types, tokens, sentenceStarts } = corpus;
-  const sentences = [...Array(sentenceCount(corpus)).keys()];
-  const tags = new Int32Array(tokens.length);
-  const isUnknown = new Uint8Array(tokens.length);
-  for (let fold = 0; fold < folds; fold++) {
-    const [first, end] = [fold, fold + 1].map((edge) => Math.floor((edge * sentences.length) / folds));
-    const rest = selectSentences(corpus, [...sentences.slice(0, first), ...sentences.slice(end)]);
-    const hasRest = rest.labelNames.length > 0;
-    const model = hasRest ? (await context.train(rest, initial)).model : whole;
-    const known = labelledWords(hasRest ? rest : corpus);
-    const start = sentenceStarts[first];
-    const part = tokens.subarray(start, sentenceStarts[end]);
-    const starts = sentenceStarts.slice(first, end + 1).map((token) => token - start);
-    const found = context.open(model).decode({ types, tokens: part, sentenceStarts: starts });
-    const ids = model.labels.map((name) => Math.max(0, whole.labels.indexOf(name)));
-    const isNew = Uint8Array.from(types.columns[0], (word) => Number(!known.has(word)));
-    for (let token = 0; token < part.length; token++) {
-      tags[start + token] = ids[found[token]];
-      isUnknown[start + token] = isNew[part[token]];
-    }
+  const { corpus, folds } = dealSegments(text, Math.max(1, initialFolds), false);
+  const tags = new Int32Array(corpus.tokens.length);
+  const isUnknown = new Uint8Array(corpus.tokens.length);
+  for (const fold of folds) {
+    const [rest, part] = [withoutFold(corpus, fold), selectSentences(corpus, fold)];
+    const model = rest === corpus ? whole : (await context.train(rest, initial)).model;
+    const known = labelledWords(rest);
+    const ids = model.labels.map((tag) => Math.max(0, whole.labels.indexOf(tag)));
+    const isNew = part.types.columns[0].map((word) => Number(!known.has(word)));
+    placeFold(tags, corpus, fold, lookUp(ids, context.open(model).decode(part)));
+    placeFold(isUnknown, corpus, fold, lookUp(isNew, part.tokens));
   }
   return { tags, isUnknown };
 }
@@ -70,11 +61,10 @@ async function train(
   options: OptionsOf<typeof schema>,
   context: TrainingContext,
 ): Promise<Trained<BrillModel>> {
-  const { initial: name, ruleTemplates, initialFolds, maxRules, minScore, minAccuracy } = options;
+  const { initial: name, ruleTemplates, maxRules, minScore, minAccuracy } = options;
   const templates = templatesOf(ruleTemplates);
   const initial = (await context.train(corpus, name)).model;
-  const folds = Math.max(1, Math.min(initialFolds, sentenceCount(corpus)));
-  const { tags, isUnknown } = await tagByFolds(corpus, initial, name, folds, context);
+  const { tags, isUnknown } = await tagByFolds(corpus, initial, options, context);
   const values = new StringInterner();
   const words = corpus.types.columns[0];
   // [type × 2 + whether unknown] → its values.

@@ -1,5 +1,6 @@
 /** From numbered attributes and tagged tokens to a model's weights: first a shape, then an optimiser. */
 
+import type { Corpus } from "../../corpus/corpus.ts";
 import type { Examples } from "../../features/examples.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
 import type { WeightShape } from "../../lattice/weight-layout.ts";
@@ -16,6 +17,7 @@ import {
   transitionFrequencies,
   withFullRows,
 } from "../../training/shape.ts";
+import { usualCopies } from "../folds.ts";
 import type { Figures } from "../trainer.ts";
 import { checkSize } from "./check-size.ts";
 import { extendWith } from "./continuing.ts";
@@ -30,9 +32,7 @@ export interface AttributeIndex extends Pick<FeatureIndex, "lists" | "pairs" | "
   subsets?: Uint8Array[];
 }
 
-export interface Labelling {
-  sentenceStarts: Int32Array;
-  labels: Int32Array;
+export interface Labelling extends Corpus {
   labelCount: number;
 }
 
@@ -104,13 +104,14 @@ function optimise(
   plan: Plan,
   options: FittingOptions,
   context: RunContext,
+  corpus: Corpus,
   subsets?: Uint8Array[],
 ): Fitted | Promise<Fitted> {
   switch (options.algorithm) {
     case "lbfgs":
       return minimise(plan, options, context);
     case "margin":
-      return trainWithMargin(plan, options, context, subsets);
+      return trainWithMargin(plan, options, context, usualCopies(corpus), subsets);
     case "sgd":
       return trainBySgd(plan, options, context);
     case "perceptron":
@@ -131,7 +132,7 @@ export async function fitWeights(
   const { namesOf, pairNames, ...plan } = inheritance ? extendWith(own, inheritance) : own;
   const weights = plan.shape.labels.length + plan.examples.pairs.attributeCount * labelling.labelCount ** 2;
   context.report({ stage: "features", fraction: 0, weights });
-  const { values, ...reached } = await optimise(plan, options, context, index.subsets);
+  const { values, ...reached } = await optimise(plan, options, context, labelling, index.subsets);
   const regularisation = Object.entries(options).filter(([name]) => ["c1", "c2", "cost"].includes(name));
   const sparse = dropZeros(plan.shape, values);
   const rowSizes = sparse.rowSizes.filter((size) => size > 0);

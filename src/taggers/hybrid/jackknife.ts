@@ -8,7 +8,7 @@ import { threadsFor } from "../../runtime/team.ts";
 import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
 import { WordStore } from "../../words/store.ts";
 import { countWordTags } from "../count-word-tags.ts";
-import { identifySegments } from "../folds.ts";
+import { dealSegments, placeFold, withoutFold } from "../folds.ts";
 import type { HmmModel } from "../hmm/model.ts";
 import type { Setup, TrainingContext } from "../trainer.ts";
 import type { Evidence } from "./model.ts";
@@ -57,20 +57,10 @@ export async function describeFolds(
   { sources, corpus, items }: FoldsRequest,
   context: TrainingContext,
 ): Promise<Fold[]> {
-  const sentences = [...corpus.sentenceStarts.subarray(1).keys()];
   const folds: Fold[] = [];
   for (const own of items) {
     context.report({ stage: "jackknife", fraction: folds.length / items.length });
-    const isOwn = new Set(own);
-    const rest = selectSentences(
-      corpus,
-      sentences.filter((sentence) => !isOwn.has(sentence)),
-    );
-    const { labels, wordTags, held } = await evidenceFrom(
-      rest.labelNames.length > 0 ? rest : corpus,
-      sources,
-      context,
-    );
+    const { labels, wordTags, held } = await evidenceFrom(withoutFold(corpus, own), sources, context);
     const part = selectSentences(corpus, own);
     const base = held && context.open(held);
     const words = base?.words ?? new WordStore();
@@ -90,10 +80,8 @@ export async function jackknife(
   foldCount: number,
   context: TrainingContext,
 ): Promise<FeatureInput["streams"]> {
-  const { corpus, identities, distinct } = identifySegments(whole);
-  const { tokens, sentenceStarts } = corpus;
-  const items = Array.from({ length: Math.min(foldCount, distinct) }, (): number[] => []);
-  for (const [sentence, identity] of identities.entries()) items[identity % foldCount].push(sentence);
+  const { corpus, folds: items } = dealSegments(whole, foldCount, true);
+  const { tokens } = corpus;
   const { seed, normalization, language, dev, team } = context;
   const request = { setup: { seed, normalization, language, dev }, sources, corpus, items };
   const folds = await team.share("jackknife", request, threadsFor(tokens.length), (own) =>
@@ -105,12 +93,7 @@ export async function jackknife(
     const joined = new Int32Array(tokens.length);
     let columns = first.types.columns.map((): string[] => []);
     for (const [fold, { [group]: part }] of folds.entries()) {
-      const firstType = columns[0].length;
-      let next = 0;
-      for (const sentence of items[fold]) {
-        for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
-          joined[token] = firstType + part.tokens[next++];
-      }
+      placeFold(joined, corpus, items[fold], part.tokens, columns[0].length);
       columns = columns.map((texts, column) => texts.concat(part.types.columns[column]));
     }
     return { types: { columns }, tokens: joined };
