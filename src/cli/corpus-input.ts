@@ -39,11 +39,12 @@ export function printNotice(message: string): void {
 
 /** The reader's options that these flags ask for, with notices on standard error. */
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
-  const { format, column, separator, split, encoding, strict, plainColumns } = flags;
+  const { format, column, target, separator, split, encoding, strict, plainColumns } = flags;
   const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
   return {
     format,
     column,
+    target,
     separator,
     split,
     encoding,

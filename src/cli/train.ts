@@ -61,7 +61,10 @@ async function trainAndSave(
   if (!chooseTagger(name).trainer.needsNoCorpus && paths.length === 0)
     throw new UsageError(`name a corpus to train ${name} on`);
   const pack = flags.lang === undefined ? undefined : options.language;
-  const corpus = paths.length > 0 ? await readCorpusFor(pack, paths, flags) : toCorpus([]);
+  const corpus =
+    paths.length > 0
+      ? await readCorpusFor(pack, paths, { ...flags, target: options.from?.target })
+      : toCorpus([]);
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
     options.dev = await readCorpusArguments([flags.dev], flags, { target: corpus.target });

@@ -19,5 +19,6 @@ export const endsInTag = (word: string): boolean => /.[/\\_]\d?[A-Z][A-Z$-]+$/.t
 /** Tells the tags of the model at hand, and choices among them such as `A|B`. */
 export function ownTagTest({ model }: SyntaxOptions): (value: string) => boolean {
   const labels = new Set(model?.labels.map((label) => label.normalize()));
-  return (value) => [value, value.split("|")[0]].some((tag) => labels.has(tag.normalize()));
+  return (value) =>
+    labels.has(value) || [value, value.split("|")[0]].some((tag) => labels.has(tag.normalize()));
 }

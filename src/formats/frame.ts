@@ -21,8 +21,7 @@ export interface Frame {
 }
 
 /** A line of a title has several words, in one cell. */
-export const mayBeTitle = (line: string): boolean =>
-  line.trim().includes(" ") && !/^[#<]|\t/.test(trimGaps(line));
+const mayBeTitle = (line: string): boolean => line.trim().includes(" ") && !/^[#<]|\t/.test(trimGaps(line));
 
 /** The frame that a sample may have. `fitsFrame` decides, once the format within it is known. */
 export function findFrame(lines: string[]): Frame | undefined {

@@ -88,23 +88,19 @@ function isTable(table: Table, options: SyntaxOptions): boolean {
   const cellsOf = (at: number): string[] => rows.map((row) => row[at]).filter((cell) => cell && cell !== "_");
   const columns = Array.from({ length: width - word }, (_, at) => cellsOf(word + at));
   const [words, lasts] = [columns[0], columns[columns.length - 1]];
-  // A few lines of prose may be equally long by chance.
-  const fitting = share(
-    rows,
-    (row) => row.length === width || (isOneWord(row.join(" ")) && (hints || !model)),
-  );
-  const isEven = model
-    ? fitting >= 0.9 && (width <= Math.max(4, model.columnCount + 1) || rows.length >= FEW)
-    : fitting > 0.6;
-  if (delimiter === " " ? !isEven : delimiter !== "\t" && names.length === 0 && fitting <= 0.6) return false;
-  if (names.length > 0)
-    return !model || (!/^text$/i.test(names[word]) && rows.length > 0) || nearlyAll(words, isOneWord);
+  const mayLackTag = (row: string[]): boolean => (hints || !model) && isOneWord(row.join(" "));
+  const isEven = share(rows, (row) => row.length === width || mayLackTag(row)) > (model ? 0.9 : 0.6);
+  // A few long lines of prose may be equally long by chance.
+  const isChance = delimiter === " " && model?.columnCount === 1 && width > 4 && rows.length < FEW;
+  if (names.length > 0 && !isChance)
+    return !model || !/^text$/i.test(names[word]) || nearlyAll(words, isOneWord);
   if (columns.slice(1).every((values) => values.length === 0)) {
     const bare = share(words, (word) => isOneWord(word) && !hasClingingMark(word));
-    return words.length > 1 && bare >= (hasStops(words) ? 0.9 : 1);
+    return delimiter === "\t" && words.length > 1 && bare >= (hasStops(words) ? 0.9 : 1);
   }
   const isOneLine = rows.length === 1 && (width > 2 || delimiter !== " ") && !looksLikeTag(lasts[0]);
-  if (delimiter !== "\t" && (isOneLine || most(lasts, hasClingingMark) || lasts.every(isMark))) return false;
+  const endsAsProse = most(lasts, hasClingingMark) || lasts.every(isMark);
+  if (delimiter !== "\t" && (!isEven || isChance || isOneLine || endsAsProse)) return false;
   if (columns.some((cells) => most(cells, isPhrase))) return false;
   if (model) return model.columnCount > 1 || isAnnotated(columns, table, options);
   return column !== undefined || hasTagsLast(columns, table);

@@ -56,9 +56,12 @@ export function splitCells(line: string, delimiter: string): string[] {
 
 /** A line's cells without quotation marks, which is near enough to tell a table's shape without loading the parser. */
 function glanceAtCells(line: string, delimiter: string): string[] {
+  if (delimiter === " " || !line.includes('"')) return splitCells(trimGaps(line), delimiter);
   const unquote = (field: string): string => field.slice(1, -1).replaceAll(delimiter, "_");
-  const quoted = delimiter === "\t" ? /"[^"\t]+"/g : /"[^"]*"/g;
-  return splitCells(trimGaps(delimiter === " " ? line : line.replace(quoted, unquote)), delimiter);
+  return splitCells(
+    trimGaps(line.replace(delimiter === "\t" ? /"[^"\t]+"/g : /"[^"]*"/g, unquote)),
+    delimiter,
+  );
 }
 
 /** Whether a row names its columns. One name could be chance, so it takes the word's and another. */
@@ -79,7 +82,8 @@ function findHeader(lines: string[], delimiter: string, options: SyntaxOptions):
   const below = rest.map(split).filter((row) => row.length === names.length);
   const isToken = (row: string[]): boolean =>
     row.length === names.length && below.some((other) => other.at(-1) && other.at(-1) === row.at(-1));
-  const fits = delimiter === "\t" || options.format || 2 * below.length >= rest.length;
+  const fits =
+    delimiter === "\t" || options.format || 2 * below.length > rest.length - Number(!options.model);
   return fits && !opening.slice(0, index).some(isToken) ? index : -1;
 }
 
@@ -92,8 +96,10 @@ function partsColumns(lines: string[], delimiter: string): boolean {
     return most(lines, hasColumns) && (opensWithWord(lines[0]) || most(lines, opensWithWord));
   // Words between tabs may hold spaces, but not on every row alike.
   const wide = lines.filter((line) => !isOneWord(line.trim()));
-  const isEven = wide.length > 2 && new Set(wide.map((line) => splitAtGaps(line).length)).size === 1;
-  return most(wide, hasColumns) && !(isEven && most(wide, (line) => /\S +\S/.test(line)));
+  const isEven = (): boolean => new Set(wide.map((line) => splitAtGaps(line).length)).size === 1;
+  return (
+    most(wide, hasColumns) && !(wide.length > 2 && most(wide, (line) => /\S +\S/.test(line)) && isEven())
+  );
 }
 
 /** `<s>` is a word like any other, unless such rows open the file or stand where blank lines would. */
@@ -114,8 +120,9 @@ function whatIsCounted(rows: string[][], width: number, options: SyntaxOptions):
   const { model, keepNumbers, columnCount = model?.columnCount ?? 1 } = options;
   const hasTags = !model || (columnCount > 1 && most(rows, (row) => model.labels.includes(row[width - 1])));
   const areWords = rows.every((row) => row[1] === rows[0][1] && looksLikeTag(row[1]));
+  const areNumbers = rows.every(([cell]) => Number.isInteger(numberIn(cell)));
+  if (width - Number(hasTags) <= columnCount || areWords || !areNumbers) return;
   const numbers = rows.map(([cell]) => numberIn(cell));
-  if (width - Number(hasTags) <= columnCount || areWords || !numbers.every(Number.isInteger)) return;
   const steps = numbers.slice(1).map((number, at) => (rows[at + 1][0] === "" ? 0 : number - numbers[at]));
   const counts = steps.every((step, at) => step === 1 || numbers[at + 1] === numbers[0]);
   if (counts && !most(steps, (step) => step === 0)) return keepNumbers ? undefined : "tokens";

@@ -2,11 +2,9 @@
 import { findLabel } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
-import { endsInTag, looksLikeTag, nearlyAll, share } from "../evidence.ts";
+import { endsInTag, nearlyAll, share } from "../evidence.ts";
 import type { FormatName, Row, Syntax, SyntaxOptions } from "../format.ts";
-import { mayBeTitle } from "../frame.ts";
 import { describeSyntax } from "../index.ts";
-import { isJsonLine } from "../jsonl.ts";
 import { isBlank } from "../lines.ts";
 import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
 
@@ -20,45 +18,29 @@ interface Opening {
 const CHECKED_LINES = 200;
 const CHECKED_WORDS = 1000;
 
+/** Words, and not markup, a header, or one word after an id. */
+const INLINE_SENTENCE = /^ *[^\s<][^\t]*($|\t.*\S \S)/;
+/** Where the tag starts in `word_N_NN` takes many sentences to tell. */
+const LAYERED_TAG = /^[^/\\]*_[A-Z]+_/;
+const TITLE = /^[^\t]*\S [^\t ]*[\p{Ll}\d][^\t ]*\s*$/u;
+const NO_ROW = /^(\s*$|<[^\t ]|-DOCSTART-|# )/;
+
 /**
  * Whether the line at `index` completes the first sentence of a format that the user named. The layout is settled
  * from the lines up to it, however many more have come, so a program that waits for each answer gets it.
  */
 export function endsOpening(lines: string[], index: number, options: SyntaxOptions): boolean {
+  const { format, split, model } = options;
   const [line, before = ""] = [lines[index], lines[index - 1]];
-  const isRow =
-    !EMPTY_ROW.test(before) && (!mayBeTitle(before) || looksLikeTag(splitAtGaps(before).at(-1) ?? ""));
-  switch (options.format) {
-    case undefined:
-      return false;
-    case "text":
-    case "tokens":
-      return !isBlank(line);
-    case "jsonl":
-      return isJsonLine(line) || /^\s*\[\s*\]/.test(line);
-    case "inline":
-      // Where the tag starts in `word_N_NN` takes many sentences to tell.
-      if (
-        /^\s*</.test(line) ||
-        (!options.split && /_[^\s/\\]*_[^\s/\\]*(\s|$)/.test(line) && !/[/\\]/.test(line))
-      )
-        return false;
-      return line.includes("\t") ? /\t.*\S \S/.test(line) : !isBlank(line);
-    case "csv":
-      return (
-        index > 1 &&
-        (isHeader(lines[index - 2].split(/"? *[,;\t] *"?|^"|"$/), options) ||
-          (EMPTY_ROW.test(line) && /[^,;\t][,;\t][^,;\t ]/.test(before)))
-      );
-    default:
-      return (
-        /^\s*<\/(s|sentence)>/i.test(line) ||
-        (isBlank(line) &&
-          !isBlank(before) &&
-          !/^(<|-DOCSTART-|# )/.test(before) &&
-          (isRow || (options.model?.columnCount ?? 1) > 1))
-      );
-  }
+  if (format === undefined) return false;
+  if (format === "text" || format === "tokens") return !isBlank(line);
+  if (format === "jsonl") return /^\s*[[{]/.test(line);
+  if (format === "inline")
+    return INLINE_SENTENCE.test(line) && (split !== undefined || !LAYERED_TAG.test(line));
+  if (format === "csv" && isHeader(before.split(/"? *[,;\t] *"?|^"|"$/), options)) return true;
+  const mayBeTitle =
+    format === "csv" ? !/[^,;\t][,;\t][^,;\t]/.test(before) : TITLE.test(before) && model?.columnCount === 1;
+  return /^\s*<\/(s|sentence)>/i.test(line) || (EMPTY_ROW.test(line) && !mayBeTitle && !NO_ROW.test(before));
 }
 
 /** The tokens of the opening lines; where lines hold running text, its words. A fault is left for the reader to place. */
