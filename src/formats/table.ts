@@ -79,11 +79,12 @@ function findHeader(lines: string[], delimiter: string, options: SyntaxOptions):
   if (index < 0) return -1;
   const names = opening[index];
   const rest = lines.slice(index + 1).filter((line) => !EMPTY_ROW.test(line) && line !== lines[index]);
-  const below = rest.map(split).filter((row) => row.length === names.length);
+  const rows = rest.map(split).filter((row) => !isOneWord(row.join(" ")));
+  const below = rows.filter((row) => row.length === names.length);
   const isToken = (row: string[]): boolean =>
     row.length === names.length && below.some((other) => other.at(-1) && other.at(-1) === row.at(-1));
   const fits =
-    delimiter === "\t" || options.format || 2 * below.length > rest.length - Number(!options.model);
+    delimiter === "\t" || options.format || 2 * below.length > rows.length - Number(!options.model);
   return fits && !opening.slice(0, index).some(isToken) ? index : -1;
 }
 
