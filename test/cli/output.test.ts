@@ -85,7 +85,7 @@ describe.skipIf(process.platform === "win32")("a disk that fills part of the way
     });
 
     it("review -o leaves no file", () => {
-      expect(run(`tagloom review text.txt -o ${folder}/new`).status).toBe(1);
+      expect(run(`tagloom review large.tsv -o ${folder}/new`).status).toBe(1);
       expect(readdirSync(file(folder))).toEqual([]);
     });
 
