@@ -24,6 +24,7 @@ export function forwardBackwardInLogSpace(lattice: Lattice, length: i32): f64 {
   const labelCount = lattice.labelCount;
   const rowBytes = lattice.rowBytes;
   let logNormaliser: f64 = 0;
+  lattice.isLogarithmic = 1;
   for (let token = 0; token < length; token++) {
     if (token > 0 && lattice.edgeStep) loadTransitions(lattice, token);
     const row = cellOf(lattice, lattice.forward, token, 0);

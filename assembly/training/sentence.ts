@@ -5,11 +5,12 @@
  * gradient in rounding. Where some tokens have no label, the observed side is itself an expectation, over the
  * paths that agree with the labels that there are.
  */
-import { forwardBackward, loadFactors } from "../lattice/forward-backward";
+import { loadFactors } from "../lattice/forward-backward";
 import { cellOf, matrixBytes, pathScore } from "../lattice/lattice";
 import { byteOffsetOf, scoreItems, scoreValuedItems } from "../lattice/rows";
 import { addScaled, addTo, laneBits } from "../runtime/vector";
 import { Problem, Workspace } from "./problem";
+import { sumPaths } from "./pruned-lattice";
 import { toFixedPoint } from "./scatter";
 import { addTransitionCounts, foldTransitionCounts } from "./transition-counts";
 
@@ -136,7 +137,7 @@ function lossOfPartlyLabelled(
   const lattice = workspace.lattice;
   const residuals = workspace.residuals;
   const bytes = <usize>length * lattice.rowBytes;
-  const everyPath = forwardBackward(lattice, length);
+  const everyPath = sumPaths(lattice, length);
   gatherTransitions(workspace, length, 1, 0, target, factor);
   memory.copy(residuals, lattice.marginals, bytes);
   for (let token = 0; token < length; token++) {
@@ -146,7 +147,7 @@ function lossOfPartlyLabelled(
       if (other !== label) store<f32>(cellOf(lattice, lattice.scores, token, other), -Infinity);
     }
   }
-  const agreeingPaths = forwardBackward(lattice, length);
+  const agreeingPaths = sumPaths(lattice, length);
   gatherTransitions(workspace, length, -1, 0, target, factor);
   addScaled(residuals, lattice.marginals, -1, bytes);
   // A label that is likely on either side should be active.
@@ -175,7 +176,7 @@ export function sentenceLoss(
   for (let token = 0; token < length; token++) signs |= load<i32>(gold + (token << 2));
   if (signs < 0) return lossOfPartlyLabelled(problem, workspace, first, length, target, factor);
 
-  const loss = forwardBackward(lattice, length) - pathScore(lattice, gold, length);
+  const loss = sumPaths(lattice, length) - pathScore(lattice, gold, length);
   gatherTransitions(workspace, length, 1, gold, target, factor);
   chooseActiveLabels(problem, workspace, first, length);
   for (let token = 0; token < length; token++) {

@@ -3,9 +3,10 @@
  * the outer products are summed first and multiplied by M once. An active label adds one row: to `fromActive` as the
  * earlier label, and to the transposed `intoActive` as the later one.
  */
-import { ACTIVE_BYTES, ActiveLabel, firstActive, hasOthers } from "../lattice/forward-backward";
+import { ACTIVE_BYTES, ActiveLabel } from "../lattice/forward-backward";
 import { cellOf, Lattice, matrixBytes } from "../lattice/lattice";
 import { addScaled, addTo, multiplyAdd, transpose } from "../runtime/vector";
+import { firstActive, hasOthers } from "./pruned-lattice";
 
 /** Four matrices. */
 @unmanaged
@@ -37,7 +38,6 @@ function addVectors(target: usize, factors: v128, low: v128, high: v128): void {
 /** Where every label is active, the sum over tokens is a matrix product, so each row is summed in registers. */
 function addWithAllActive(counts: TransitionCounts, lattice: Lattice, first: i32, end: i32, sign: f32): void {
   const rowBytes = lattice.rowBytes;
-  const activeStep = <usize>lattice.labelCount * ACTIVE_BYTES;
   const signs = f32x4.splat(sign);
   const firstScale = lattice.scales + ((first - 1) << 2);
   const lastScale = lattice.scales + ((end - 1) << 2);
@@ -50,10 +50,9 @@ function addWithAllActive(counts: TransitionCounts, lattice: Lattice, first: i32
       let sum3 = sum0;
       let sum4 = sum0;
       let sum5 = sum0;
-      let alpha =
-        firstActive(lattice, first - 1) + <usize>label * ACTIVE_BYTES + offsetof<ActiveLabel>("forward");
+      let alpha = cellOf(lattice, lattice.forward, first - 1, label);
       let row = cellOf(lattice, lattice.backward, first, 0) + at;
-      for (let scale = firstScale; scale < lastScale; scale += 4, alpha += activeStep, row += rowBytes) {
+      for (let scale = firstScale; scale < lastScale; scale += 4, alpha += rowBytes, row += rowBytes) {
         const weight = f32x4.mul(v128.load32_splat(alpha), v128.load32_splat(scale));
         sum0 = multiplyAdd(sum0, weight, v128.load(row));
         sum1 = multiplyAdd(sum1, weight, v128.load(row, 16));
@@ -70,7 +69,7 @@ function addWithAllActive(counts: TransitionCounts, lattice: Lattice, first: i32
   }
 }
 
-/** Adds `sign` times the transition marginals of the transitions into the tokens from `first` (1 or more) to `end`. */
+/** Adds `sign` times the marginals of the transitions into the tokens from `first` (1 or more) to `end`. */
 export function addTransitionCounts(
   counts: TransitionCounts,
   lattice: Lattice,

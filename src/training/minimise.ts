@@ -1,7 +1,7 @@
 /**
  * Minimises a CRF's objective: a few epochs of SGD to get near the minimum, then preconditioned L-BFGS.
  *
- * Most passes run on a pruned lattice (see assembly/lattice/forward-backward.ts). It holds a subset of the paths,
+ * Most passes run on a pruned lattice (see assembly/training/pruned-lattice.ts). It holds a subset of the paths,
  * the gold one among them, so its objective g is nowhere above the true one, f. Hence
  *
  *   f(w) - min f  ≤  (f(w) - g(w)) + (g(w) - min g).
