@@ -97,7 +97,7 @@ async function compile(entry: string): Promise<string> {
   return `import type { Binary } from "../runtime/loader.ts";
 export interface Exports {\n${signatures.join("\n")}\n}
 export const structs = ${JSON.stringify(describeStructs(program))} as const;
-export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, base64: "${binary.toString("base64")}" };
+export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, hex: "${binary.toString("hex")}" };
 `;
 }
 

@@ -17,6 +17,15 @@ export function canShareMemory(): boolean {
   return true;
 }
 
+/** Writes a text's UTF-16 units at the start of `target`. */
+export function writeUnits(text: string, { buffer, byteOffset }: Uint16Array): void {
+  Buffer.from(buffer, byteOffset, 2 * text.length).write(text, "utf16le");
+}
+
+export function decodeHex(text: string): Uint8Array<ArrayBuffer> {
+  return Buffer.from(text, "hex");
+}
+
 export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return Buffer.from(text, "base64");
 }

@@ -2,6 +2,7 @@ import { LimitError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 
 const PAGE = 65536;
+const MOST_AHEAD = 2 ** 28;
 /** Regions start on a cache line, and a kernel may read or write up to this many bytes past a region's end. */
 const LINE = 64;
 
@@ -142,7 +143,9 @@ export class Arena {
 
   #grow(needed: number): void {
     // Untouched pages cost nothing, and growing is slow, so grow ahead of need.
-    const size = Math.ceil(Math.max(needed, Math.min(this.#size * 1.5, LIMITS.memoryBytes)) / PAGE) * PAGE;
+    const size =
+      Math.ceil(Math.max(needed, Math.min(2 * needed, needed + MOST_AHEAD, LIMITS.memoryBytes)) / PAGE) *
+      PAGE;
     try {
       this.memory.grow((size - this.#size) / PAGE);
     } catch (cause) {

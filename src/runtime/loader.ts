@@ -1,10 +1,11 @@
-import { decodeBase64 } from "#platform";
+import { decodeHex } from "#platform";
 import { LimitError, TagloomError } from "../errors.ts";
 import { Arena } from "./arena.ts";
 
 /** An embedded kernel module, as the build generates it. */
 export interface Binary<Exports> {
-  base64: string;
+  /** Its bytes. A server compresses them far better so than in base64. */
+  hex: string;
   /** Where the limits of its imported memory are: five bytes that say "unshared, with no maximum". */
   limitsAt: number;
   /** Never set: it only carries the type of the module's exports. */
@@ -27,7 +28,7 @@ const unsharedModules = new WeakMap<object, WebAssembly.Module>();
 const sharedModules = new WeakMap<object, WebAssembly.Module>();
 
 function compile(binary: Binary<unknown>, isShared: boolean): WebAssembly.Module {
-  const bytes = decodeBase64(binary.base64);
+  const bytes = decodeHex(binary.hex);
   if (isShared) bytes.set(SHARED_LIMITS, binary.limitsAt);
   try {
     return new WebAssembly.Module(bytes);

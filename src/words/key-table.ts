@@ -1,21 +1,32 @@
 /** Tables from texts' hashes to numbers. See assembly/words/keys.ts. */
 import { type Exports, structs } from "../generated/words.ts";
-import type { Region, Struct } from "../runtime/arena.ts";
+import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import type { Instance } from "../runtime/loader.ts";
 import type { WordStore } from "./store.ts";
 import type { TextList } from "./text-list.ts";
 
 const BUCKET_BYTES = 64;
-const KEYS_PER_BUCKET = 2;
+const KEYS_PER_BUCKET = 2.5;
+
+function emptyTable(arena: Arena, buckets: number): Record<keyof typeof structs.KeyTable.fields, number> {
+  const bucketCount = Math.ceil(buckets) + 1;
+  return {
+    buckets: arena.allocate(bucketCount * BUCKET_BYTES),
+    bucketCount,
+    size: 0,
+    filter: arena.allocate(2 * bucketCount),
+  };
+}
 
 /** A table with room for a number of keys. A key that it lacks has the value 0. */
 export class KeyTable {
   readonly pointer: number;
 
   constructor({ arena }: WordStore, size: number) {
-    const bucketCount = Math.ceil(size / KEYS_PER_BUCKET) + 1;
-    const buckets = arena.allocate(bucketCount * BUCKET_BYTES);
-    this.pointer = arena.struct(structs.KeyTable, { buckets, bucketCount }).pointer;
+    const table = emptyTable(arena, size / KEYS_PER_BUCKET);
+    // A page that is read before it is written has to be mapped twice.
+    arena.integers.fill(0, table.buckets / 4, table.filter / 4);
+    this.pointer = arena.struct(structs.KeyTable, table).pointer;
   }
 
   /** A table of texts, each with its value. */
@@ -51,11 +62,10 @@ export class KeyNumbering {
 
   #grow(capacity: number): void {
     const { arena, kernels } = this.#instance;
-    const bucketCount = Math.ceil(capacity / 3) + 1;
     this.#capacity = capacity;
     this.#keys.reserve(capacity);
     this.origins.reserve(capacity);
-    this.#table.set({ buckets: arena.allocate(bucketCount * BUCKET_BYTES), bucketCount, size: 0 });
+    this.#table.set(emptyTable(arena, capacity / 3));
     const numbers = arena.copy(new Int32Array(this.size).map((_, index) => index + 1));
     kernels.storeKeys(this.#table.pointer, this.#keys.pointer, this.size, numbers.pointer);
   }

@@ -1,3 +1,4 @@
+import { writeUnits } from "#platform";
 import type { Arena, Region } from "../runtime/arena.ts";
 
 /** Strings as kernels take them: text i is `units` from `ends[i]` to `ends[i + 1]`. */
@@ -12,16 +13,10 @@ export class TextList {
 
   /** Replaces the list. Code units keep a lone surrogate as it is, which an encoder would not. */
   load(texts: readonly string[]): this {
-    let length = 0;
-    for (let index = 0; index < texts.length; index++) length += texts[index].length;
-    this.units.reserve(length + 1);
     const ends = this.ends.reserve(texts.length + 1).view;
-    const units = this.units.view;
-    for (let index = 0, end = 0; index < texts.length; index++) {
-      const text = texts[index];
-      for (let at = 0; at < text.length; at++) units[end++] = text.charCodeAt(at);
-      ends[index + 1] = end;
-    }
+    for (let index = 0; index < texts.length; index++) ends[index + 1] = ends[index] + texts[index].length;
+    const joined = texts.join("");
+    writeUnits(joined, this.units.reserve(joined.length + 1).view);
     return this;
   }
 }

@@ -26,14 +26,22 @@ export interface ColumnSource {
   wordsOf(batch: Batch): Region<Int32Array>[];
 }
 
-/** Whether any `count` of the label weights have a sum that is exact in 16 bits, in units of 1/64. */
-function fitsNarrowRows({ values, labels }: CrfWeights, count: number): boolean {
-  const most = 32767 / count;
-  for (let weight = 0; weight < labels.length; weight++) {
-    const units = 64 * values[weight];
-    if ((units | 0) !== units || units > most || units < -most) return false;
+/** Copies values to their offsets. Gives a bound on their sizes in units of 1/64, or Infinity if one is no multiple of that. */
+function placeValues(
+  cells: Float32Array,
+  offsets: Int32Array,
+  values: Float32Array,
+  first: number,
+  end: number,
+): number {
+  let bound = 0;
+  for (let weight = first; weight < end; weight++) {
+    cells[offsets[weight]] = values[weight];
+    const units = Math.abs(64 * values[weight]);
+    if ((units | 0) !== units) bound = Infinity;
+    else if (units > bound) bound = units;
   }
-  return true;
+  return bound;
 }
 
 export class CrfScorer implements Scorer {
@@ -62,9 +70,8 @@ export class CrfScorer implements Scorer {
     const layout = layOutWeights(weights, pairCount, labelCount);
     const { stride, offsets, references, pairReferences } = layout;
     const padded = allocateWeights(arena, layout, 0);
-    const floats = padded.view;
-    const { values } = weights;
-    for (let weight = 0; weight < offsets.length; weight++) floats[offsets[weight]] = values[weight];
+    const largest = placeValues(padded.view, offsets, weights.values, 0, weights.labels.length);
+    placeValues(padded.view, offsets, weights.values, weights.labels.length, offsets.length);
     this.#words = words;
     this.#source = source;
     this.space = new LatticeSpace(arena, structs, labelCount, padded.pointer, forbidden);
@@ -72,7 +79,8 @@ export class CrfScorer implements Scorer {
     this.table = tabulateNames(words, weights.names, references);
 
     const { rows, lattice } = this.space;
-    const isNarrow = fitsNarrowRows(weights, features.templates.length);
+    // A token has a weight from each template at most, so this proves that 16 bits hold its sums exactly.
+    const isNarrow = largest * features.templates.length < 2 ** 15;
     const sumBytes = isNarrow ? 4 * Math.ceil(labelCount / 2) : 4 * stride;
     const summing = { rows: rows.pointer, rowBytes: 4 * stride, isNarrow, sumBytes };
     this.#extractor = new Extractor(words, features, this.table, summing, source?.profiling);
