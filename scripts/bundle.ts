@@ -1,5 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
+import { parse } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 
 const COMMON = { bundle: true, metafile: true, logLevel: "warning" } satisfies BuildOptions;
@@ -33,31 +34,53 @@ function writeLicences(folder: string, ...metafiles: Metafile[]): void {
   writeFileSync(`${folder}/LICENSES.txt`, notices.join(`\n${"-".repeat(80)}\n\n`));
 }
 
-/** A command starts sooner from a few files than from a hundred, so the libraries it starts with are bundled. */
+/** What is built apart is imported by its file's name: the embedded data, and the two bundles of commands. */
+const BUILT_APART: Plugin = {
+  name: "built-apart",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/(models-\w+|languages-\w+|tag-command|commands)\.ts$/ }, ({ path }) => ({
+      path: path.replace(/ts$/, "js"),
+      external: true,
+    }));
+  },
+};
+
+/**
+ * Node takes half a millisecond to load each module, and the more entry points a build has, the more modules their
+ * shared code is split into. So the library, the `tag` command and the other commands are each a build.
+ */
 async function bundleForNode(): Promise<void> {
   rmSync("dist/node", { recursive: true, force: true });
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-  const { metafile } = await build({
-    ...COMMON,
-    entryPoints: {
-      index: "src/index.ts",
-      node: "src/node/index.ts",
-      cli: "src/cli/main.ts",
-      worker: "src/worker.ts",
-    },
-    outdir: "dist/node",
-    platform: "node",
-    external: Object.keys(dependencies),
-    // fflate's Node build loads worker_threads, for functions that we do not use.
-    // jsonc-parser's main file hides its imports from a bundler.
-    alias: { fflate: "fflate/browser", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-    plugins: [IMPORT_BUILTINS],
-    splitting: true,
-    format: "esm",
-    target: "node20",
-  });
+  const data = readdirSync("src/generated").filter((file) => /^(models|languages)-/.test(file));
+  const builds: Record<string, string>[] = [
+    { index: "src/index.ts", node: "src/node/index.ts" },
+    { cli: "src/cli/main.ts", "tag-command": "src/cli/tag-command.ts" },
+    { commands: "src/cli/commands.ts", worker: "src/worker.ts" },
+    Object.fromEntries(data.map((file) => [parse(file).name, `src/generated/${file}`])),
+  ];
+  const results = builds.map((entryPoints) =>
+    build({
+      ...COMMON,
+      entryPoints,
+      outdir: "dist/node",
+      platform: "node",
+      external: Object.keys(dependencies),
+      // fflate's Node build loads worker_threads, for functions that we do not use.
+      // jsonc-parser's main file hides its imports from a bundler.
+      alias: { fflate: "fflate/browser", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+      plugins: [IMPORT_BUILTINS, BUILT_APART],
+      // Less to parse at start-up, while stack traces keep their names.
+      minifyWhitespace: true,
+      minifySyntax: true,
+      splitting: true,
+      format: "esm",
+      target: "node20",
+    }),
+  );
+  const metafiles = (await Promise.all(results)).map(({ metafile }) => metafile);
   chmodSync("dist/node/cli.js", 0o755);
-  writeLicences("dist/node", metafile);
+  writeLicences("dist/node", ...metafiles);
 }
 
 /** Modules with no bare imports, which a page can load as they are and a bundler can shake. */
