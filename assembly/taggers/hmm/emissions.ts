@@ -36,6 +36,8 @@ export class Emissions {
   tags: WordTags;
   guesser: Guesser;
   guess: Guess;
+  /** A tag is left out if its count is less than this share of the word's commonest. */
+  leastShare: f64;
   /** The field of a word's entry that points to its list. */
   field: usize;
   /** f32 [state] */
@@ -77,7 +79,8 @@ function offsetFor(emissions: Emissions, text: Text): i32 {
 function listOfWeights(emissions: Emissions, heap: Heap, offset: i32): usize {
   const weights = emissions.weights;
   const labelCount = emissions.tags.labelCount;
-  const least = load<f64>(weights + (likeliest(weights, labelCount) << 3)) * LEAST_RATIO;
+  const least =
+    load<f64>(weights + (likeliest(weights, labelCount) << 3)) * max(LEAST_RATIO, emissions.leastShare);
   let count = 0;
   for (let label = 0; label < labelCount; label++) count += <i32>(load<f64>(weights + (label << 3)) >= least);
   const list = startList(heap, min(count, MOST_GUESSED_TAGS));
@@ -130,7 +133,8 @@ function listOf(emissions: Emissions, word: Entry): usize {
   const count = min(firstEntry(tags, row + 1) - first, MOST_SEEN_TAGS);
   const own = load<i32>(emissions.ownStates + (row << 2));
   const list = startList(heap, count);
-  for (let index = 0; index < count; index++) {
+  const least = emissions.leastShare * countOf(tags, first);
+  for (let index = 0; index < count && countOf(tags, first + index) >= least; index++) {
     const label = labelOf(tags, first + index);
     addCandidate(emissions, list, own ? own + index : offset + label, label, countOf(tags, first + index));
   }

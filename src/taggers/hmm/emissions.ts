@@ -47,6 +47,7 @@ export function loadEmissions(words: WordStore, model: HmmModel): number {
     tags: index,
     guesser: index.guesser(guess === "suffixes"),
     guess: GUESSES.indexOf(guess),
+    leastShare: model.leastShare,
     field: words.addField(),
     stateCounts: arena.copy(transitions.counts.subarray(0, states.boundary)),
     ownStates: arena.copy(ownStates),

@@ -73,6 +73,7 @@ export function estimateHmm(
     columnCount: 1,
     order,
     guess,
+    leastShare: options.leastShare,
     ...layout,
     transitions,
     morphology: context.language?.morphology,

@@ -23,6 +23,8 @@ export interface HmmModel extends Model {
   wordTags: WordTags;
   /** Where unknown words get their tags: from rare words that resemble them, or from their row of `wordTags`. */
   guess: "affixes" | "suffixes" | "row";
+  /** A word does not take a tag whose count is less than this share of its commonest tag's. */
+  leastShare?: number;
   capitals: boolean;
   /** The frequent words whose tags are states of their own, so that transitions can depend on the word. */
   ownStateRows: number[];

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { PSEUDO_WORD_OPTIONS } from "../pseudo-words.ts";
-import { corpus, count, flag, oneOf, schemaOf } from "../schema.ts";
+import { between, corpus, count, flag, number, oneOf, schemaOf } from "../schema.ts";
 import type { OptionsOf, Setting } from "../trainer.ts";
 
 const WITH_RAW: Pick<Setting, "needs"> = { needs: ["untagged text in the option raw", ({ raw }) => raw] };
@@ -22,6 +22,9 @@ export const hmmSchema = schemaOf({
   ),
   ignoreCapitals: v.optional(flag("give capitalised words no states of their own"), false),
   wordStates: v.optional(count("how many frequent words get states of their own"), 500),
+  leastShare: v.optional(
+    between(0, 1, number("drop a word's tags that are rarer than this share of its commonest")),
+  ),
   ...PSEUDO_WORD_OPTIONS,
   raw: v.optional(corpus("untagged sentences to re-estimate the model on, by Baum-Welch")),
   dictionary: v.optional(corpus("the tags each word may take, as a word and a tag on each line")),

@@ -1,4 +1,5 @@
 import {
+  amount,
   areIndexes,
   areWithin,
   flag,
@@ -66,6 +67,7 @@ function isConsistent(model: HmmModel): boolean {
   if (!fitsLabels(table, labels) || !areIndexes(ownStateRows, table.words.length)) return false;
   const { boundary } = new States(model);
   return (
+    (model.leastShare ?? 0) <= 1 &&
     isTrie(model.transitions, boundary + 1) &&
     (!own || (areLabelRows(own, own.words.length, labels.length) && areIndexes(own.states, boundary)))
   );
@@ -77,6 +79,7 @@ export const storedHmm = record<HmmModel>(
     order: ["order", integer(1, 2)],
     wordTags: ["wordTags", wordTags],
     guess: ["guess", oneOf("affixes", "suffixes", "row")],
+    leastShare: ["leastShare", optional(amount)],
     capitals: ["capitals", flag],
     ownStateRows: ["ownStateRows", list(integer())],
     transitions: ["transitions", transitions],

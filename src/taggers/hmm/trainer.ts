@@ -13,6 +13,7 @@ export const hmmTrainer: Trainer<HmmModel, typeof hmmSchema> = {
   schema: hmmSchema,
   presets: {
     tnt: { ...PLAIN, guess: "suffixes", ignoreCapitals: false },
+    pruned: { leastShare: 0.003 },
     khasi: { ...PLAIN, ...KHASI_PSEUDO_WORDS },
     gujarati: { ...PLAIN, order: 1, guess: "suffixes" },
   },

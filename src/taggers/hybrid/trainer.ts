@@ -19,7 +19,7 @@ const FOLDS = { small: 10, large: 4 };
 
 const schema = schemaWithAlgorithms(
   {
-    held: v.optional(name("the base tagger or preset, whose tags the CRF reads, or none"), "hmm"),
+    held: v.optional(name("the base tagger or preset, whose tags the CRF reads, or none"), "hmm:pruned"),
     heldFolds: v.optional(
       between(
         1,
