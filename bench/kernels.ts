@@ -4,7 +4,7 @@
  * Scores are random, with one label well ahead at each token, as in a trained model. Pruning gains less on flat ones.
  */
 import benny from "benny";
-import { structs } from "../src/generated/words.ts";
+import { structs } from "../src/generated/tagging.ts";
 import { LatticeSpace } from "../src/lattice/lattice.ts";
 import { DENSE, strideOf } from "../src/lattice/weight-layout.ts";
 import { Random } from "../src/random.ts";

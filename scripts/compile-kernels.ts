@@ -36,19 +36,33 @@ interface CompiledProgram {
   >;
 }
 
-function describeStructs(program: CompiledProgram): object {
-  const structs: Record<string, object> = {};
-  for (const [path, element] of program.instancesByName) {
-    if (!path.startsWith("assembly/") || element.nextMemoryOffset === undefined) continue;
-    const fields: Record<string, [number, string]> = {};
-    for (const [name, { instance }] of element.members ?? []) {
+/** The source of the `structs` constant. See `layoutsOf` for the form of its text. */
+function describeStructs(program: CompiledProgram): string {
+  const types: string[] = [];
+  const descriptions: string[] = [];
+  for (const [path, { name, nextMemoryOffset: size, members = [] }] of program.instancesByName) {
+    if (!path.startsWith("assembly/") || size === undefined) continue;
+    const names: string[] = [];
+    const slots: string[] = new Array(Math.ceil(size / 4)).fill("");
+    for (const [field, { instance }] of members) {
       if (!instance || !(instance.memoryOffset >= 0)) continue;
       const type = String(instance.type);
-      fields[name] = [instance.memoryOffset, type === "f32" || type === "f64" ? type : "i32"];
+      // A narrower field is the kernels' own.
+      if (/^(bool|[iu](8|16))$/.test(type)) continue;
+      slots[instance.memoryOffset / 4] = /^f(32|64)$/.test(type) ? `${field}:${type}` : field;
+      names.push(`"${field}"`);
     }
-    structs[element.name] = { size: element.nextMemoryOffset, fields };
+    types.push(`  ${name}: Layout<${names.join(" | ") || "never"}>;`);
+    descriptions.push([name, ...slots].join(" "));
   }
-  return structs;
+  return `/* @__PURE__ */ layoutsOf("${descriptions.join()}") as {\n${types.join("\n")}\n}`;
+}
+
+/** See `decode` in src/runtime/loader.ts. */
+function encode(binary: Buffer): string {
+  const spell = (byte: number): string =>
+    String.fromCharCode(...(byte < 80 ? [] : [35 + Math.floor(byte / 80)]), 40 + (byte % 80));
+  return JSON.stringify(Array.from(binary, spell).join(""));
 }
 
 /** The import of env.memory, up to its limits. */
@@ -94,10 +108,11 @@ async function compile(entry: string): Promise<string> {
   );
   const binary = Buffer.from(outputs.get("kernel.wasm") as Uint8Array);
   const limitsAt = openLimits(binary, entry);
-  return `import type { Binary } from "../runtime/loader.ts";
+  return `import { type Layout, layoutsOf } from "../runtime/arena.ts";
+import type { Binary } from "../runtime/loader.ts";
 export interface Exports {\n${signatures.join("\n")}\n}
-export const structs = ${JSON.stringify(describeStructs(program))} as const;
-export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, hex: "${binary.toString("hex")}" };
+export const structs = ${describeStructs(program)};
+export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, text: ${encode(binary)} };
 `;
 }
 

@@ -28,12 +28,6 @@ export function writeUnits(text: string, target: Uint16Array): void {
   for (let index = 0; index < text.length; index++) target[index] = text.charCodeAt(index);
 }
 
-export function decodeHex(text: string): Uint8Array<ArrayBuffer> {
-  const digitAt = (index: number): number =>
-    (text.charCodeAt(index) & 15) + 9 * (text.charCodeAt(index) >> 6);
-  return new Uint8Array(text.length / 2).map((_, index) => 16 * digitAt(2 * index) + digitAt(2 * index + 1));
-}
-
 export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);

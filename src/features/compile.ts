@@ -1,5 +1,5 @@
 /** Views and templates as the kernels take them. See assembly/features/views.ts and templates.ts. */
-import { structs } from "../generated/words.ts";
+import { structs } from "../generated/tagging.ts";
 import type { WordStore } from "../words/store.ts";
 import type { View } from "./feature-set.ts";
 

@@ -1,5 +1,5 @@
 /** Finds the attributes of a batch's tokens. See assembly/features/extractor.ts. */
-import { structs } from "../generated/words.ts";
+import { structs } from "../generated/tagging.ts";
 import { WINDOW } from "../lattice/lattice-runner.ts";
 import type { Region } from "../runtime/arena.ts";
 import type { Batch } from "../words/batch.ts";

@@ -1,5 +1,5 @@
 /** Cuts UTF-8 input into items, finds them in a word store, and splices tags back in. See assembly/formats/scanner.ts. */
-import { structs } from "../generated/words.ts";
+import { structs } from "../generated/tagging.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
 import { Batch } from "../words/batch.ts";
 import { Kind, type WordStore } from "../words/store.ts";

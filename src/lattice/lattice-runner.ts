@@ -1,6 +1,6 @@
 /** Runs Viterbi or forward-backward over a batch of sentences, whatever gives their scores. */
 import { InputError } from "../errors.ts";
-import type { Exports } from "../generated/words.ts";
+import type { Exports } from "../generated/tagging.ts";
 import type { Region } from "../runtime/arena.ts";
 import type { Batch } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";

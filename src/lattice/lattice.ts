@@ -1,5 +1,5 @@
 /** The space behind the Rows and Lattice structs of assembly/, for one thread. */
-import type { structs } from "../generated/words.ts";
+import type { structs } from "../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import { strideOf } from "./weight-layout.ts";
 

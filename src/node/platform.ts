@@ -22,10 +22,6 @@ export function writeUnits(text: string, { buffer, byteOffset }: Uint16Array): v
   Buffer.from(buffer, byteOffset, 2 * text.length).write(text, "utf16le");
 }
 
-export function decodeHex(text: string): Uint8Array<ArrayBuffer> {
-  return Buffer.from(text, "hex");
-}
-
 export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return Buffer.from(text, "base64");
 }

@@ -16,7 +16,20 @@ export interface ArrayType<Items extends TypedArray> {
 /** The layout of an `@unmanaged` class in assembly/, as the build generates it. */
 export interface Layout<Field extends string> {
   size: number;
-  fields: Record<Field, readonly [offset: number, type: string]>;
+  fields: Record<Field, readonly [offset: number, type?: string]>;
+}
+
+/** Reads the layouts of "Name field field:f64 ,Name ...", in which each 32 bits of a struct have a place. */
+export function layoutsOf(text: string): Record<string, Layout<string>> {
+  const layouts: Record<string, Layout<string>> = {};
+  for (const [name, ...slots] of text.split(",").map((struct) => struct.split(" "))) {
+    layouts[name] = { size: 4 * slots.length, fields: {} };
+    for (let slot = 0; slot < slots.length; slot++) {
+      const [field, type] = slots[slot].split(":");
+      layouts[name].fields[field] = [4 * slot, type];
+    }
+  }
+  return layouts;
 }
 
 /** A typed array that lives in an arena. */

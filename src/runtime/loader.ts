@@ -1,11 +1,10 @@
-import { decodeHex } from "#platform";
 import { LimitError, TagloomError } from "../errors.ts";
 import { Arena } from "./arena.ts";
 
 /** An embedded kernel module, as the build generates it. */
 export interface Binary<Exports> {
-  /** Its bytes. A server compresses them far better so than in base64. */
-  hex: string;
+  /** Its bytes, for `decode`. */
+  text: string;
   /** Where the limits of its imported memory are: five bytes that say "unshared, with no maximum". */
   limitsAt: number;
   /** Never set: it only carries the type of the module's exports. */
@@ -27,8 +26,23 @@ const SHARED_LIMITS = [0x03, 0x01, 0x80, 0x80, 0x04];
 const unsharedModules = new WeakMap<object, WebAssembly.Module>();
 const sharedModules = new WeakMap<object, WebAssembly.Module>();
 
+/**
+ * A byte below 80 is one character, and another has a prefix that counts its eighties. A server compresses this
+ * nearly as well as the bytes themselves, and a fifth better than base64, which hides their repeats.
+ */
+function decode(text: string): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(text.length);
+  let end = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code < 40) bytes[end] = 80 * (code - 35);
+    else bytes[end++] += code - 40;
+  }
+  return bytes.subarray(0, end);
+}
+
 function compile(binary: Binary<unknown>, isShared: boolean): WebAssembly.Module {
-  const bytes = decodeHex(binary.hex);
+  const bytes = decode(binary.text);
   if (isShared) bytes.set(SHARED_LIMITS, binary.limitsAt);
   try {
     return new WebAssembly.Module(bytes);

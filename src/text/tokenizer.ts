@@ -1,6 +1,6 @@
 /** Raw text to the store's batch, with each token's place. The rules are in assembly/text. */
 import { InputError } from "../errors.ts";
-import { structs } from "../generated/words.ts";
+import { structs } from "../generated/tagging.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
 import { Batch } from "../words/batch.ts";
 import { Kind, type WordStore } from "../words/store.ts";

@@ -1,5 +1,5 @@
 /** Tables from texts' hashes to numbers. See assembly/words/keys.ts. */
-import { type Exports, structs } from "../generated/words.ts";
+import { type Exports, structs } from "../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import type { Instance } from "../runtime/loader.ts";
 import type { WordStore } from "./store.ts";

@@ -1,5 +1,5 @@
 /** Words' profiles: what the training words and their tags suggest about them. See assembly/words/profile.ts. */
-import { structs } from "../generated/words.ts";
+import { structs } from "../generated/tagging.ts";
 import type { WordStore } from "./store.ts";
 import { readText, TextList } from "./text-list.ts";
 import { indexWords } from "./word-index.ts";

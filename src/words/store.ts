@@ -1,5 +1,5 @@
 /** A tagger's one table of words, in its one memory. See assembly/words/store.ts. */
-import { binary, type Exports, structs } from "../generated/words.ts";
+import { binary, type Exports, structs } from "../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import { createArena, instantiate } from "../runtime/loader.ts";
 import { describeCharacter } from "./characters.ts";

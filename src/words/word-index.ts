@@ -1,5 +1,5 @@
 /** The training words and their tags in a store's memory. See assembly/words/word-tags.ts and guesser.ts. */
-import { structs } from "../generated/words.ts";
+import { structs } from "../generated/tagging.ts";
 import { KeyTable } from "./key-table.ts";
 import type { WordStore } from "./store.ts";
 import { TextList } from "./text-list.ts";

@@ -3,7 +3,7 @@ import type { Profiling } from "../../features/compile.ts";
 import { Extractor } from "../../features/extractor.ts";
 import type { FeatureSet } from "../../features/feature-set.ts";
 import { type AttributeNames, tabulateNames } from "../../features/names.ts";
-import { structs } from "../../generated/words.ts";
+import { structs } from "../../generated/tagging.ts";
 import { type Forbidden, LatticeSpace } from "../../lattice/lattice.ts";
 import { type Scorer, WINDOW } from "../../lattice/lattice-runner.ts";
 import { allocateWeights, layOutWeights, type WeightShape } from "../../lattice/weight-layout.ts";

@@ -1,5 +1,5 @@
 /** The states that words can take. See assembly/taggers/hmm/emissions.ts. */
-import { structs } from "../../generated/words.ts";
+import { structs } from "../../generated/tagging.ts";
 import { Analyzer } from "../../morphology/analyzer.ts";
 import type { Morphology } from "../../morphology/pack.ts";
 import { KeyTable } from "../../words/key-table.ts";

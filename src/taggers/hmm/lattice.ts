@@ -1,4 +1,4 @@
-import { type Exports, structs } from "../../generated/words.ts";
+import { type Exports, structs } from "../../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";

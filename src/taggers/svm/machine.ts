@@ -3,7 +3,7 @@
 import { Extractor } from "../../features/extractor.ts";
 import type { FeatureSet } from "../../features/feature-set.ts";
 import { type AttributeNames, tabulateNames } from "../../features/names.ts";
-import { structs } from "../../generated/words.ts";
+import { structs } from "../../generated/tagging.ts";
 import { WINDOW } from "../../lattice/lattice-runner.ts";
 import type { Region, Struct } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
