@@ -94,9 +94,7 @@ export function joinLists(
       do {
         v128.store(next + at, v128.load(from + at));
         v128.store(next + at, v128.load(from + at, 16), 16);
-        v128.store(next + at, v128.load(from + at, 32), 32);
-        v128.store(next + at, v128.load(from + at, 48), 48);
-        at += 64;
+        at += 32;
       } while (at < bytes);
       next += bytes;
     }

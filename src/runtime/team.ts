@@ -131,6 +131,14 @@ export class Team {
     return results;
   }
 
+  /** The same numbers in a form that `share` does not copy for each thread, if the host allows that. */
+  publish(items: Int32Array): Int32Array {
+    if (this.size === 1) return items;
+    const shared = new Int32Array(new SharedArrayBuffer(items.byteLength));
+    shared.set(items);
+    return shared;
+  }
+
   /** Lends up to `most` threads to `work`. For more than one, the instance's arena must have been made for several. */
   lend<Exports, Result>(
     instance: Instance<Exports>,

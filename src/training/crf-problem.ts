@@ -9,7 +9,7 @@ import {
   type WeightLayout,
   type WeightShape,
 } from "../lattice/weight-layout.ts";
-import type { Region, Struct } from "../runtime/arena.ts";
+import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import { createArena, type Instance, instantiate } from "../runtime/loader.ts";
 import { segmentsOf } from "./online.ts";
 import type { Plan } from "./optimiser.ts";
@@ -25,12 +25,19 @@ function largestStep(starts: Int32Array): number {
   return largest;
 }
 
+type ListRegions = Record<keyof ReferenceLists, Region<Int32Array>>;
+
 /** The lists as references, without the attributes that have no weights unless there are values to keep beside. */
 function referenceLists(
+  arena: Arena,
   { starts, attributes, values }: AttributeLists,
   { references }: WeightLayout,
-): ReferenceLists {
-  const kept = { starts: new Int32Array(starts.length), references: new Int32Array(attributes.length) };
+): ListRegions {
+  const regions = {
+    starts: arena.region(Int32Array, starts.length),
+    references: arena.region(Int32Array, attributes.length),
+  };
+  const kept = { starts: regions.starts.view, references: regions.references.view };
   const least = values ? 1 : 0;
   let next = 0;
   for (let list = 1, index = 0; list < starts.length; list++) {
@@ -41,7 +48,7 @@ function referenceLists(
     }
     kept.starts[list] = next;
   }
-  return { starts: kept.starts, references: kept.references.subarray(0, next) };
+  return regions;
 }
 
 export interface ProblemOptions {
@@ -85,13 +92,15 @@ export class CrfProblem {
     this.segmentCount = this.segmentStarts.length - 1;
     this.longestSegment = largestStep(this.segmentStarts);
 
-    const referenced = referenceLists(lists, layout);
+    const referenced = referenceLists(arena, lists, layout);
+    const listStarts = referenced.starts.view;
+    const mostReferences = lists.slots * largestStep(listStarts);
     const frequencies = listFrequencies(lists);
     let total = 0;
     for (let list = 0; list < frequencies.length; list++)
-      total += frequencies[list] * (referenced.starts[list + 1] - referenced.starts[list]);
+      total += frequencies[list] * (listStarts[list + 1] - listStarts[list]);
     this.meanAttributes = total / labels.length;
-    const whole = this.#copyLists(referenced);
+    const whole = arena.struct(structs.Lists, referenced);
     this.struct = arena.struct(structs.Problem, {
       sentenceStarts: arena.copy(sentenceStarts),
       segmentStarts: arena.copy(this.segmentStarts),
@@ -113,7 +122,6 @@ export class CrfProblem {
 
     const longest = passThreads > 0 ? largestStep(sentenceStarts) : this.longestSegment;
     const threadFloats = this.weights.length + 9 * longest * stride + 10 * stride * stride;
-    const mostReferences = lists.slots * largestStep(referenced.starts);
     this.mostSegmentReferences = this.longestSegment * mostReferences;
     this.threads = Math.max(1, Math.min(passThreads, Math.floor(THREAD_BYTES / (4 * threadFloats))));
     const workspaces = Int32Array.from({ length: this.threads }, () =>
@@ -141,9 +149,10 @@ export class CrfProblem {
     return block.pointer;
   }
 
-  #sumLists(lists: ReferenceLists, frequencies: Int32Array): number {
+  #sumLists({ starts, references }: ListRegions, frequencies: Int32Array): number {
     const { arena, kernels } = this.instance;
     const { labels } = this.examples;
+    const lists = { starts: starts.view, references: references.view };
     const { summedRows, shortened, total } = chooseSummedRows(lists, frequencies, this.layout);
     const summedRowCount = summedRows.starts.length - 1;
     const tokens = { starts: arena.allocate(4 * (labels.length + 1)), references: arena.allocate(4 * total) };

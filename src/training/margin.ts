@@ -147,6 +147,10 @@ export async function trainWithMargin(
   subsets: Uint8Array[] = [new Uint8Array(shape.rowSizes.length).fill(1)],
 ): Promise<Fitted> {
   const plan = { examples, shape };
+  // In place, so that the first copies can be freed.
+  const { lists } = examples;
+  lists.attributes = team.publish(lists.attributes);
+  lists.listOfToken &&= team.publish(lists.listOfToken);
   const tokens = examples.labels.length / copies;
   const usual = tokens < SMALL_CORPUS.tokens ? SMALL_CORPUS : LARGE_CORPUS;
   const passes = Math.max(

@@ -65,6 +65,6 @@ export function hybridTemplates(
   const templates = parse(plain + learned);
   const plainCount = parse(plain).length;
   // The profiles stand in for the fine spelling. Trained beside them, it only dilutes the context.
-  const subsets = [templates.slice(0, plainCount), templates.filter(({ text }) => !FINE_SPELLING.test(text))];
+  const subsets = [templates.filter(({ text }) => !FINE_SPELLING.test(text)), templates.slice(0, plainCount)];
   return { templates, subsets };
 }
