@@ -38,8 +38,9 @@ export async function evidenceFrom(
 ): Promise<Evidence> {
   const held = base === undefined ? undefined : (await context.train(corpus, base)).model;
   if (!hasProfiles) return { labels: corpus.labelNames, held };
-  // The plain HMM has counted the same table.
-  const { wordTags } = base === "hmm" ? (held as HmmModel) : countWordTags(corpus);
+  // An HMM without pseudo-words has counted the same table.
+  const hmm = held?.kind === "hmm" ? (held as HmmModel) : undefined;
+  const { wordTags } = hmm && hmm.guess !== "row" ? hmm : countWordTags(corpus);
   return { labels: corpus.labelNames, wordTags, held };
 }
 
