@@ -13,16 +13,16 @@ export const EXPORT_FORMATS: readonly ExportFormat[] = ["crfsuite", "crfpp"];
 
 /** The one matrix of transitions that a CRFsuite model has: the sum of the B templates' own. */
 function fixedTransitions({ labels, templates, weights, input }: CrfModel): Float64Array {
-  const pairTemplates = templates.filter((text) => /^B/i.test(text));
-  const varying = pairTemplates.find((text) => text.includes("%"));
+  const transitionTemplates = templates.filter((text) => /^B/i.test(text));
+  const varying = transitionTemplates.find((text) => text.includes("%"));
   if (varying !== undefined) {
     throw new UsageError(
       `the model's template ${varying} makes transitions depend on the input, which CRFsuite cannot express; export to crfpp, or train with a bare B`,
     );
   }
   const transitions = new Float64Array(labels.length ** 2);
-  for (const [pair, name] of spellNames(weights.pairNames).entries()) {
-    const firings = input ? 1 : pairTemplates.filter((text) => text === name).length;
+  for (const [pair, name] of spellNames(weights.transitionNames).entries()) {
+    const firings = input ? 1 : transitionTemplates.filter((text) => text === name).length;
     const first = weights.labels.length + pair * transitions.length;
     for (let cell = 0; cell < transitions.length; cell++)
       transitions[cell] += firings * weights.values[first + cell];

@@ -6,12 +6,12 @@ import { REACH } from "./templates.ts";
 
 export interface Expansion {
   name: string;
-  isPair: boolean;
+  isTransition: boolean;
 }
 
 /**
  * Makes a function from a sentence, as [group][token] → word, to the attributes that the templates give each token.
- * The first token has no pair attribute.
+ * The first token has no transition attribute.
  */
 export function expanderOf(
   words: WordStore,
@@ -29,13 +29,13 @@ export function expanderOf(
     };
     return Array.from({ length }, (_, token) =>
       templates
-        .filter(({ isPair }) => token > 0 || !isPair)
-        .map(({ literals, macros, isPair }) => ({
+        .filter(({ isTransition }) => token > 0 || !isTransition)
+        .map(({ literals, macros, isTransition }) => ({
           name: macros.reduce(
             (name, { view, position }, index) => name + valueAt(token, view, position) + literals[index + 1],
             literals[0],
           ),
-          isPair,
+          isTransition,
         })),
     );
   };

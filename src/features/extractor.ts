@@ -157,7 +157,7 @@ export class Extractor {
   }
 
   /** The kernel's TokenFeatures for pairs of labels, whose names are in a table of their own. */
-  pairFeatures(table: KeyTable): number {
+  transitionFeatures(table: KeyTable): number {
     return this.#tokenFeatures(this.#features.pairs, table, []);
   }
 

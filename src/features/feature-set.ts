@@ -15,7 +15,7 @@ import { locateColumn, type Macro, REACH, type Template } from "./templates.ts";
  */
 export interface FeatureInput {
   sentenceStarts: Int32Array;
-  streams: { types: TypeTable; tokens: Int32Array }[];
+  groups: { types: TypeTable; tokens: Int32Array }[];
 }
 
 export interface View {
@@ -26,7 +26,7 @@ export interface View {
   size: number;
 }
 
-export interface PlannedTemplate extends Pick<Template, "literals" | "line" | "isPair"> {
+export interface PlannedTemplate extends Pick<Template, "literals" | "line" | "isTransition"> {
   /** Each macro's view is one of its position's group. */
   macros: { view: number; position: number }[];
 }
@@ -67,15 +67,15 @@ export class FeatureSet {
     const widths = [...groupColumns, ...ngrams.map(({ width }) => width)];
     this.ngrams = ngrams;
     this.views = widths.map(() => []);
-    this.templates = templates.map(({ macros, literals, isPair, line }) => {
+    this.templates = templates.map(({ macros, literals, isTransition, line }) => {
       const planned = {
         literals,
         line,
-        isPair,
+        isTransition,
         macros: macros.map((macro) => this.#plan(macro, widths, functions)),
       };
       const positions = new Set(planned.macros.map(({ position }) => position));
-      if (isPair) this.pairs.push(planned);
+      if (isTransition) this.pairs.push(planned);
       else if (positions.size > 1) this.spanning.push(planned);
       else {
         const [position = this.#position(0, 0)] = positions;

@@ -23,8 +23,8 @@ export interface FeatureIndex {
   pairs: PairAttributes;
   runs: Run[];
   pairRuns: Run[];
-  /** The names of the label attributes, or of the pair attributes, for which `kept` is not 0. */
-  names(kept: ArrayLike<number>, arePairs?: boolean): AttributeNames;
+  /** The names of the label attributes, or of the transition attributes, for which `kept` is not 0. */
+  names(kept: ArrayLike<number>, areTransitions?: boolean): AttributeNames;
 }
 
 /** A group of columns. Its items are the padding, and then its types. */
@@ -37,14 +37,14 @@ interface Group {
 function groupsOf(
   words: WordStore,
   { ngrams }: FeatureSet,
-  { streams, sentenceStarts }: FeatureInput,
+  { groups: given, sentenceStarts }: FeatureInput,
 ): Group[] {
   const { arena, kernels } = words;
   const ngramWords = ngrams.map((): number[] => []);
   const itemFinders = ngramWords.map((found) => words.memo((word) => found.push(word) - 1));
   const padding = arena.region(Int32Array, PADDING.length);
   words.intern(PADDING, padding.pointer, 1, Kind.verbatim);
-  const groups = streams.map(({ types, tokens }) => {
+  const groups = given.map(({ types, tokens }) => {
     const all = new Int32Array(PADDING.length + typeCount(types));
     all.set(
       words.internRows(
@@ -118,7 +118,7 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
   const words = new WordStore();
   const { arena, kernels } = words;
   const { positions, spanning, pairs } = features;
-  const tokenCount = input.streams[0].tokens.length;
+  const tokenCount = input.groups[0].tokens.length;
   const groups = groupsOf(words, features, input).map(({ words: list, tokens }, group) => {
     const views = compileViews(words, features.views[group]);
     const viewBytes = FINGERPRINT_BYTES * list.length;
@@ -167,7 +167,7 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
     const width = templates.length;
     const numbers = arena.region(Int32Array, count * width);
     for (const [index, template] of templates.entries()) {
-      const numbering = numberings[Number(template.isPair)];
+      const numbering = numberings[Number(template.isTransition)];
       const start = numbering.size;
       const macros = template.macros.map(({ view, position }): [number, number] => [
         position,
@@ -179,7 +179,7 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
         kernels.makeKeys(compiled, isByItem ? byItem : byToken, first, size, keys, 8);
         numbering.lookUp(keys, size, numbers.pointer + 4 * (first * width + index), 4 * width, first);
       }
-      runs[Number(template.isPair)].push({ template, start, end: numbering.size, isByItem });
+      runs[Number(template.isTransition)].push({ template, start, end: numbering.size, isByItem });
     }
     return numbers;
   }
@@ -193,11 +193,11 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
   const varies = pairs.some(({ macros }) => macros.length > 0);
   const pairIds = number(pairs, varies ? tokenCount : 1, false).view.map((id) => id - 1);
 
-  function names(kept: ArrayLike<number>, arePairs = false): AttributeNames {
-    const atoms: string[] = [];
+  function names(kept: ArrayLike<number>, areTransitions = false): AttributeNames {
+    const strings: string[] = [];
     const hashes = new PairTable();
-    const named = runs[Number(arePairs)].map(({ template, start, end, isByItem }) => {
-      const origins = numberings[Number(arePairs)].origins.view
+    const named = runs[Number(areTransitions)].map(({ template, start, end, isByItem }) => {
+      const origins = numberings[Number(areTransitions)].origins.view
         .subarray(start, end)
         .filter((_, at) => kept[start + at]);
       const atomParts = template.macros.map(({ view, position }) => {
@@ -205,14 +205,15 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
         return origins.map((origin) => {
           const item = isByItem ? origin : shifted[position].view[origin];
           const hash = (baseOf(view) + FINGERPRINT_BYTES * item) / 4;
-          const atom = hashes.add(arena.integers[hash], arena.integers[hash + 1]);
-          if (atom === atoms.length) atoms.push(words.textAt(kernels.spellView(views, list[item], view)));
-          return atom;
+          const entry = hashes.add(arena.integers[hash], arena.integers[hash + 1]);
+          if (entry === strings.length)
+            strings.push(words.textAt(kernels.spellView(views, list[item], view)));
+          return entry;
         });
       });
       return { literals: template.literals, count: origins.length, parts: atomParts };
     });
-    return { atoms, runs: named.filter(({ count }) => count > 0) };
+    return { strings, runs: named.filter(({ count }) => count > 0) };
   }
 
   return {

@@ -2,9 +2,9 @@ import { KeyTable } from "../words/key-table.ts";
 import type { WordStore } from "../words/store.ts";
 import { compileTemplate, FINGERPRINT_BYTES } from "./compile.ts";
 
-/** Attribute names without their strings: a run's name i is its literals joined by the atoms `parts[m][i]`. */
+/** Attribute names without their strings: a run's name i is its literals joined by the strings `parts[m][i]`. */
 export interface AttributeNames {
-  atoms: string[];
+  strings: string[];
   /** Attributes are numbered through the runs in order. */
   runs: { literals: string[]; count: number; parts: Int32Array[] }[];
 }
@@ -15,12 +15,16 @@ export const KEYS_AT_ONCE = 1024;
 /** A table from each name's hash to its value. */
 export function tabulateNames(
   words: WordStore,
-  { atoms, runs }: AttributeNames,
+  { strings, runs }: AttributeNames,
   values: Int32Array,
 ): KeyTable {
   const { arena, kernels } = words;
   const table = new KeyTable(words, values.length);
-  const base = words.fingerprint(atoms, arena.allocate(FINGERPRINT_BYTES * atoms.length), FINGERPRINT_BYTES);
+  const base = words.fingerprint(
+    strings,
+    arena.allocate(FINGERPRINT_BYTES * strings.length),
+    FINGERPRINT_BYTES,
+  );
   const keys = arena.allocate(8 * KEYS_AT_ONCE);
   const widest = Math.max(0, ...runs.map(({ parts }) => parts.length));
   const numbers = Array.from({ length: widest + 1 }, () => arena.region(Int32Array, KEYS_AT_ONCE));
@@ -41,10 +45,10 @@ export function tabulateNames(
 }
 
 /** Spells out every attribute's name, in order. Only inspection and export need the strings. */
-export function spellNames({ atoms, runs }: AttributeNames): string[] {
+export function spellNames({ strings, runs }: AttributeNames): string[] {
   return runs.flatMap(({ literals, count, parts }) =>
     Array.from({ length: count }, (_, index) =>
-      parts.reduce((name, ids, macro) => name + atoms[ids[index]] + literals[macro + 1], literals[0]),
+      parts.reduce((name, ids, macro) => name + strings[ids[index]] + literals[macro + 1], literals[0]),
     ),
   );
 }
@@ -52,5 +56,5 @@ export function spellNames({ atoms, runs }: AttributeNames): string[] {
 /** Names that are given whole, as in another tool's model. */
 export function wholeNames(names: string[]): AttributeNames {
   const ids = new Int32Array(names.length).map((_, index) => index);
-  return { atoms: names, runs: [{ literals: ["", ""], count: names.length, parts: [ids] }] };
+  return { strings: names, runs: [{ literals: ["", ""], count: names.length, parts: [ids] }] };
 }

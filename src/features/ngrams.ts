@@ -22,11 +22,11 @@ function extentsOver(
   templates: readonly Template[],
   column: number,
 ): { index: number; start: number; width: number }[] {
-  const extents = templates.flatMap(({ isPair, macros }, index) => {
+  const extents = templates.flatMap(({ isTransition, macros }, index) => {
     const isOver = macros.every((macro) => macro.column === column && String(macro.functions) === "x");
     const start = Math.min(...macros.map(({ offset }) => offset));
     const width = Math.max(...macros.map(({ offset }) => offset)) - start + 1;
-    return isOver && !isPair && width > 0 && width <= WIDEST ? [{ index, start, width }] : [];
+    return isOver && !isTransition && width > 0 && width <= WIDEST ? [{ index, start, width }] : [];
   });
   return extents.sort((first, second) => second.width - first.width);
 }

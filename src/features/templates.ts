@@ -16,7 +16,7 @@ export interface Macro {
 
 export interface Template {
   /** Whether it is a B template, with a weight for each pair of labels. */
-  isPair: boolean;
+  isTransition: boolean;
   /** The text around the macros: one more than there are macros. */
   literals: string[];
   macros: Macro[];
@@ -73,7 +73,7 @@ export function parseTemplate(text: string, line: number, functions: FieldFuncti
     end = match.index + match[0].length;
   }
   literals.push(text.slice(end));
-  return { isPair: /^B/i.test(text), literals, macros, text, line };
+  return { isTransition: /^B/i.test(text), literals, macros, text, line };
 }
 
 /** Parses a template file, for input with `columnCount` columns before the label. */

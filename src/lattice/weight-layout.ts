@@ -2,7 +2,7 @@
 import { LimitError } from "../errors.ts";
 import type { Arena, Region } from "../runtime/arena.ts";
 
-/** Which weights exist. Their order is that of `labels`, then [pair attribute][previous label][label]. */
+/** Which weights exist. Their order is that of `labels`, then [transition attribute][previous label][label]. */
 export interface WeightShape {
   /** [attribute] → how many labels it has a weight for. */
   rowSizes: Uint16Array;
@@ -13,14 +13,14 @@ export interface WeightShape {
 export interface WeightLayout {
   /** Floats in a dense row. */
   stride: number;
-  /** [attribute] and [pair attribute] → reference. */
+  /** [attribute] and [transition attribute] → reference. */
   references: Int32Array;
-  pairReferences: Int32Array;
+  transitionReferences: Int32Array;
   /** [weight] → offset. */
   offsets: Int32Array;
   /** Sparse rows come first, and these are their cells with the labels filled in. Then come dense rows, then matrices. */
   sparseRows: Int32Array;
-  pairStart: number;
+  transitionStart: number;
   size: number;
 }
 
@@ -47,8 +47,8 @@ export function layOutWeights(
     else denseCount++;
   }
   const denseStart = Math.ceil(sparseSize / 16) * 16;
-  const pairStart = denseStart + denseCount * stride;
-  const size = pairStart + pairCount * stride * stride;
+  const transitionStart = denseStart + denseCount * stride;
+  const size = transitionStart + pairCount * stride * stride;
   if (size > 0.75 * MOST_FLOATS) {
     throw new LimitError(
       `the model's weights take ${Math.round(size / 2 ** 18)} MB, too much for memory; use fewer features`,
@@ -75,15 +75,15 @@ export function layOutWeights(
       }
     }
   }
-  const pairReferences = new Int32Array(pairCount);
+  const transitionReferences = new Int32Array(pairCount);
   for (let pair = 0; pair < pairCount; pair++) {
-    const matrix = pairStart + pair * stride * stride;
-    pairReferences[pair] = (matrix << 5) | DENSE;
+    const matrix = transitionStart + pair * stride * stride;
+    transitionReferences[pair] = (matrix << 5) | DENSE;
     for (let from = 0; from < labelCount; from++) {
       for (let to = 0; to < labelCount; to++) offsets[weight++] = matrix + from * stride + to;
     }
   }
-  return { stride, references, pairReferences, offsets, sparseRows, pairStart, size };
+  return { stride, references, transitionReferences, offsets, sparseRows, transitionStart, size };
 }
 
 /** Makes room for a layout's weights, all 0, and for `extra` floats after them. */

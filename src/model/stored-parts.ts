@@ -83,8 +83,8 @@ const run = record<AttributeNames["runs"][number]>(
 );
 
 export const attributeNames = record<AttributeNames>(
-  { atoms: ["strings", texts], runs: ["runs", list(run)] },
-  ({ atoms, runs }) => runs.every(({ parts }) => parts.every((part) => areIndexes(part, atoms.length))),
+  { strings: ["strings", texts], runs: ["runs", list(run)] },
+  ({ strings, runs }) => runs.every(({ parts }) => parts.every((part) => areIndexes(part, strings.length))),
 );
 
 export function countNames({ runs }: AttributeNames): number {

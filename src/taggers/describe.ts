@@ -22,7 +22,7 @@ const DESCRIBERS: Record<string, (model: never, top: number) => Table[]> = {
   crf: (model: CrfModel, top) => describeChain(model, model.labels, top),
   hybrid: (model: HybridModel, top) => [
     ...describeChain(model, model.labels, top),
-    ...(model.held ? describeModel(model.held, top) : []),
+    ...(model.base ? describeModel(model.base, top) : []),
   ],
   svm: describeSvm,
   brill: (model: BrillModel, top) => [describeBrill(model, top), ...describeModel(model.initial, top)],

@@ -110,7 +110,7 @@ export class CrfProblem {
       lists: whole,
       tokens: whole,
       summedRowOffset: 4 * layout.size,
-      edges: arena.copy(pairs.attributes.map((attribute) => layout.pairReferences[attribute] ?? 0)),
+      edges: arena.copy(pairs.attributes.map((attribute) => layout.transitionReferences[attribute] ?? 0)),
       activeBits: this.#activateGold(),
       version: 1,
     });

@@ -28,7 +28,7 @@ test("groups of n-grams give each token the attributes that expanding the templa
       const interner = new TypeInterner();
       const tokens = Int32Array.from(text.flat(), (word) => interner.addWord(word));
       const sentenceStarts = Int32Array.from([...text, []], (_, count) => text.slice(0, count).flat().length);
-      const input = { sentenceStarts, streams: [{ types: interner.table, tokens }] };
+      const input = { sentenceStarts, groups: [{ types: interner.table, tokens }] };
       const { lists, names } = indexFeatures(features, input);
       const spelled = spellNames(names(new Uint8Array(lists.attributeCount).fill(1)));
       const found = Array.from(tokens, (_, token) =>

@@ -18,7 +18,7 @@ const manual = readFileSync(new URL("../../docs/templates.md", import.meta.url),
 /** The distinct attributes that the templates give on a corpus. */
 function attributesOf(source, corpus, language = undefined) {
   const { templates, functions } = prepareTemplates(source, corpus, language);
-  const input = { sentenceStarts: corpus.sentenceStarts, streams: [corpus] };
+  const input = { sentenceStarts: corpus.sentenceStarts, groups: [corpus] };
   const index = indexFeatures(new FeatureSet(templates, [1], functions), input);
   const { listOfToken, starts, attributes, attributeCount } = index.lists;
   const names = spellNames(index.names(new Uint8Array(attributeCount).fill(1)));

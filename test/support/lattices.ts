@@ -43,7 +43,7 @@ export function handBuilt(labels, rows, matrices, fields) {
   const entries = rows.map(([, row]) => Object.entries(row));
   const weights = {
     names: wholeNames(rows.map(([name]) => name)),
-    pairNames: wholeNames(matrices.map(([name]) => name)),
+    transitionNames: wholeNames(matrices.map(([name]) => name)),
     rowSizes: Uint16Array.from(entries, (row) => row.length),
     labels: Uint16Array.from(entries.flat(), ([label]) => Number(label)),
     values: Float32Array.from([
@@ -58,12 +58,12 @@ export function handBuilt(labels, rows, matrices, fields) {
 }
 
 /**
- * A model whose words each have a row of weights and, if `pairsVary`, a matrix, with a sentence for it.
+ * A model whose words each have a row of weights and, if `transitionsVary`, a matrix, with a sentence for it.
  * With `keepsPath`, the constraints never rule out the first label.
  */
 export function randomLattice(
   seed,
-  { labelCount, length, size = 3, ties, pairsVary, constrained, labels, keepsPath },
+  { labelCount, length, size = 3, ties, transitionsVary, constrained, labels, keepsPath },
 ) {
   const { below, chance, signed } = dice(seed);
   const weight = () => (ties ? below(3) - 1 : signed(chance(0.5) ? size : 2));
@@ -75,7 +75,7 @@ export function randomLattice(
     return Object.fromEntries(ids.filter(() => chance(share)).map((label) => [label, weight()]));
   });
   const shared = matrix();
-  const own = pairsVary ? vocabulary.slice(1).map(matrix) : [];
+  const own = transitionsVary ? vocabulary.slice(1).map(matrix) : [];
   const marks = (count) =>
     Uint8Array.from(range(count), (at) => Number(chance(0.25) && !(keepsPath && at === 0)));
   const forbidden = constrained && {
@@ -93,7 +93,10 @@ export function randomLattice(
       tags,
       vocabulary.map((word, index) => [`U${word}`, rows[index]]),
       [["B", shared], ...own.map((values, index) => [`B${vocabulary[index]}`, values])],
-      { templates: ["U%x[0,0]", "B", ...(pairsVary ? ["B%x[0,0]"] : [])], forbidden: forbidden || undefined },
+      {
+        templates: ["U%x[0,0]", "B", ...(transitionsVary ? ["B%x[0,0]"] : [])],
+        forbidden: forbidden || undefined,
+      },
     ),
     tokens: words.map((word) => `w${word}`),
     options: constrained ? { hints: allowed.map((list) => list.map((label) => tags[label])) } : undefined,

@@ -115,7 +115,7 @@ test("reads further columns", async () => {
 
 test.each(["none", "baseline", "ngram:trigram", "crf", "hybrid:khasi"])("can hold %s", async (held) => {
   const tagger = await load((await fitHere(TRAINING, { held, heldFolds: 2 })).save());
-  expect(tagger.contents.model.held?.kind ?? "none").toBe(held.split(":")[0]);
+  expect(tagger.contents.model.base?.kind ?? "none").toBe(held.split(":")[0]);
   expect(tagger.tag(["the", "dog", "played", "slowly", "."])).toEqual([
     "DET",
     "NOUN",
@@ -136,7 +136,7 @@ test("the Khasi preset has the paper's features and no others", async () => {
       .map((name) => `U${name}`)
       .sort(),
   );
-  expect(model.held.guess).toBe("row");
+  expect(model.base.guess).toBe("row");
 });
 
 test("uses a language pack's analyser, also after loading", async () => {

@@ -18,9 +18,9 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** "attribute tag" or "attribute tag tag" → weight. */
 function weightsOf({ labels, contents }) {
-  const { names, pairNames, rowSizes, values, labels: ids } = contents.model.weights;
+  const { names, transitionNames, rowSizes, values, labels: ids } = contents.model.weights;
   const own = spellNames(names).flatMap((name, row) => Array(rowSizes[row]).fill(name));
-  const pairs = spellNames(pairNames).flatMap((name) =>
+  const pairs = spellNames(transitionNames).flatMap((name) =>
     labels.flatMap((from) => labels.map((to) => `${name} ${from} ${to}`)),
   );
   const keys = [...own.map((name, at) => `${name} ${labels[ids[at]]}`), ...pairs];
@@ -192,7 +192,7 @@ describe("from", () => {
     }
   });
 
-  test("keeps pair attributes, learned functions and legal transitions", async () => {
+  test("keeps transition attributes, learned functions and legal transitions", async () => {
     const template = `${TEMPLATE}U4:%frequent[0,0]\nB1:%suffix[0,0,1]`;
     const earlier = (
       await train(madeUpSentences(1, 200, ["O", "B-n", "I-n"]), { template })

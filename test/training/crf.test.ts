@@ -72,13 +72,15 @@ test("fingerprints give the attributes that joining strings gives", async () => 
       .join("\n");
     const tagger = await trainHere(corpus, { template: text, normalization: "none", maxPasses: 8 });
     const { weights } = tagger.contents.model;
-    const [names, pairNames] = [spellNames(weights.names), spellNames(weights.pairNames)];
+    const [names, transitionNames] = [spellNames(weights.names), spellNames(weights.transitionNames)];
     const labelCount = tagger.labels.length;
     const seen = corpus.flatMap((rows) =>
       rows.flatMap((fields, at) => expand(rows, at, "U").map((name) => `${name} ${fields[2]}`)),
     );
-    expect(pairNames.toSorted()).toEqual([...new Set(everywhere("B"))].sort());
-    expect(tagger.contents.training.weights).toBe(new Set(seen).size + pairNames.length * labelCount ** 2);
+    expect(transitionNames.toSorted()).toEqual([...new Set(everywhere("B"))].sort());
+    expect(tagger.contents.training.weights).toBe(
+      new Set(seen).size + transitionNames.length * labelCount ** 2,
+    );
     const keys = names
       .flatMap((name, at) => Array(weights.rowSizes[at]).fill(name))
       .map((name, at) => `${name} ${tagger.labels[weights.labels[at]]}`);
@@ -91,7 +93,7 @@ test("fingerprints give the attributes that joining strings gives", async () => 
           ...expand(unseen, token, "U").map((name) => weights.values[keys.indexOf(`${name} ${tag}`)] ?? 0),
           ...expand(unseen, token, "B").map((name) => {
             const [matrix, from, to] = [
-              pairNames.indexOf(name),
+              transitionNames.indexOf(name),
               ...[tags[token - 1], tag].map((it) => tagger.labels.indexOf(it)),
             ];
             return matrix < 0

@@ -90,7 +90,7 @@ function toModel(stored: StoredModel, file: ModelBytes): CrfModel {
   checkTemplates(stored, file);
   const values = new Float32Array(weights.length);
   let filled = 0;
-  const [names, pairNames] = ["U", "B"].map((kind, index) => {
+  const [names, transitionNames] = ["U", "B"].map((kind, index) => {
     const size = labels.length ** (index + 1);
     return features.filter((name, feature) => {
       if (name[0] !== kind) return false;
@@ -101,7 +101,7 @@ function toModel(stored: StoredModel, file: ModelBytes): CrfModel {
       return true;
     });
   });
-  if (names.length + pairNames.length < features.length) throw file.damaged("a feature is malformed");
+  if (names.length + transitionNames.length < features.length) throw file.damaged("a feature is malformed");
   return {
     kind: "crf",
     labels,
@@ -110,7 +110,7 @@ function toModel(stored: StoredModel, file: ModelBytes): CrfModel {
     weights: {
       ...everyFeature(new Uint8Array(names.length).fill(1), labels.length),
       names: wholeNames(names),
-      pairNames: wholeNames(pairNames),
+      transitionNames: wholeNames(transitionNames),
       values: values.subarray(0, filled),
     },
   };

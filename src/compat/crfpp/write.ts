@@ -44,11 +44,11 @@ function storedTemplates({ templates }: CrfModel): string[] {
 /** Spreads the weights out, with a 0 for each that the model lacks. */
 export function toStoredModel(model: CrfModel, codec = UTF_8): StoredModel {
   const templates = storedTemplates(model);
-  const { names, pairNames, rowSizes, labels, values } = model.weights;
-  const features = spellNames(names).concat(spellNames(pairNames)).map(capitalised);
+  const { names, transitionNames, rowSizes, labels, values } = model.weights;
+  const features = spellNames(names).concat(spellNames(transitionNames)).map(capitalised);
   const count = model.labels.length;
-  const pairStart = rowSizes.length * count;
-  const weightCount = pairStart + values.length - labels.length;
+  const transitionStart = rowSizes.length * count;
+  const weightCount = transitionStart + values.length - labels.length;
   if (4 * weightCount > LIMITS.modelBytes) {
     throw new LimitError(
       `CRF++ keeps a weight for every feature with every label, which here makes ${weightCount.toLocaleString("en")}, too many; train with a higher --min-count`,
@@ -69,7 +69,7 @@ export function toStoredModel(model: CrfModel, codec = UTF_8): StoredModel {
     for (const end = weight + rowSizes[feature]; weight < end; weight++)
       weights[id + ranks[labels[weight]]] = values[weight];
   }
-  for (let feature = rowSizes.length, id = pairStart; weight < values.length; id += count * count) {
+  for (let feature = rowSizes.length, id = transitionStart; weight < values.length; id += count * count) {
     ids[feature++] = id;
     for (let from = 0; from < count; from++) {
       for (let to = 0; to < count; to++) weights[id + ranks[from] * count + ranks[to]] = values[weight++];

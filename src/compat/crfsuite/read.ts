@@ -71,7 +71,7 @@ function readWeights(file: ModelBytes, attributes: string[], labelCount: number)
   file.checkWeights(values);
   return {
     names: wholeNames(attributes),
-    pairNames: wholeNames(["B"]),
+    transitionNames: wholeNames(["B"]),
     rowSizes,
     labels: labels.subarray(0, states),
     values: values.subarray(0, states + labelCount ** 2),

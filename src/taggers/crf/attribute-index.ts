@@ -61,6 +61,7 @@ export function indexAttributes(corpus: Sentences): AttributeIndex {
     },
     pairs: { attributeCount: 1, slots: 1, varies: false, attributes: Int32Array.of(0) },
     mostRepeats: 1,
-    names: (kept, arePairs) => wholeNames((arePairs ? ["B"] : names).filter((_, index) => kept[index])),
+    names: (kept, areTransitions) =>
+      wholeNames((areTransitions ? ["B"] : names).filter((_, index) => kept[index])),
   };
 }

@@ -24,9 +24,9 @@ function mostRepeatsOf(templates: readonly Template[]): number {
 }
 
 /** The columns that templates span and that have so few values that the corpus holds most of their common n-grams. */
-function smallColumnsOf(templates: readonly Template[], { streams }: FeatureInput): number[] {
-  const most = Math.sqrt(streams[0].tokens.length) / 2;
-  return streams
+function smallColumnsOf(templates: readonly Template[], { groups }: FeatureInput): number[] {
+  const most = Math.sqrt(groups[0].tokens.length) / 2;
+  return groups
     .flatMap(({ types }) => types.columns)
     .flatMap((texts, column) => (isSpanned(templates, column) && !hasMoreThan(most, texts) ? [column] : []));
 }
@@ -70,14 +70,14 @@ export async function trainChain(
   inheritance?: Inheritance,
 ): Promise<{ chain: LinearChain; figures: Figures }> {
   context.report({ stage: "features", fraction: 0 });
-  const streamColumns = input.streams.map(({ types }) => types.columns.length);
+  const groupColumns = input.groups.map(({ types }) => types.columns.length);
   const smallColumns = smallColumnsOf(templates, input);
-  const index = indexFeatures(new FeatureSet(templates, streamColumns, functions, smallColumns), input);
+  const index = indexFeatures(new FeatureSet(templates, groupColumns, functions, smallColumns), input);
   if (options.algorithm === "mira" && index.runs.length > 0) index.lists = inTemplateOrder(index);
   const sources = [index.runs, index.pairRuns].flatMap((runs) =>
     runs.map(({ template: { line }, start, end }) => ({
       name: `${templates.find((template) => template.line === line)?.text} on template line ${line}`,
-      arePairs: runs === index.pairRuns,
+      areTransitions: runs === index.pairRuns,
       start,
       end,
     })),

@@ -5,12 +5,17 @@ import type { AttributeIndex } from "./fit-weights.ts";
 /** Refuses a model past the limit before its weights are allocated, naming the template that gives most. */
 export function checkSize(
   { lists, sources }: AttributeIndex,
-  sizeOf: (attribute: number, isPair: boolean) => number,
+  sizeOf: (attribute: number, isTransition: boolean) => number,
 ): void {
-  const whole = { name: "the tokens' attributes", arePairs: false, start: 0, end: lists.attributeCount };
-  const sizes = (sources ?? [whole]).map(({ name, arePairs, start, end }) => {
+  const whole = {
+    name: "the tokens' attributes",
+    areTransitions: false,
+    start: 0,
+    end: lists.attributeCount,
+  };
+  const sizes = (sources ?? [whole]).map(({ name, areTransitions, start, end }) => {
     let size = 0;
-    for (let attribute = start; attribute < end; attribute++) size += sizeOf(attribute, arePairs);
+    for (let attribute = start; attribute < end; attribute++) size += sizeOf(attribute, areTransitions);
     return { size, name };
   });
   const total = sizes.reduce((sum, { size }) => sum + size, 0);

@@ -15,9 +15,9 @@ function matchNames(names: StringInterner, oldNames: string[]): Int32Array {
 export function extendWith(plan: NamedPlan, { weights: old, labelIds }: Inheritance): NamedPlan {
   const { lists, pairs, labelCount } = plan.examples;
   const names = new StringInterner(spellNames(plan.namesOf(new Uint8Array(lists.attributeCount).fill(1))));
-  const pairNames = new StringInterner(spellNames(plan.pairNames));
+  const transitionNames = new StringInterner(spellNames(plan.transitionNames));
   const oldRows = matchNames(names, spellNames(old.names));
-  const oldMatrices = matchNames(pairNames, spellNames(old.pairNames));
+  const oldMatrices = matchNames(transitionNames, spellNames(old.transitionNames));
   const oldStarts = new Int32Array(old.rowSizes.length + 1);
   for (const [row, size] of old.rowSizes.entries()) oldStarts[row + 1] = oldStarts[row] + size;
 
@@ -65,6 +65,6 @@ export function extendWith(plan: NamedPlan, { weights: old, labelIds }: Inherita
     shape: { rowSizes, labels: labels.subarray(0, next) },
     start: start.subarray(0, next + oldMatrices.length * labelCount ** 2),
     namesOf: (kept) => wholeNames(names.strings.filter((_, attribute) => kept[attribute])),
-    pairNames: wholeNames(pairNames.strings),
+    transitionNames: wholeNames(transitionNames.strings),
   };
 }

@@ -22,7 +22,7 @@ export function describeChain(
   for (let attribute = 0, start = 0; attribute < names.length; start += weights.rowSizes[attribute++]) {
     attributeOfWeight.fill(attribute, start, start + weights.rowSizes[attribute]);
   }
-  const pairNames = spellNames(weights.pairNames);
+  const transitionNames = spellNames(weights.transitionNames);
   const labelWeights = weights.values.subarray(0, weights.labels.length);
   const pairWeights = weights.values.subarray(weights.labels.length);
   const count = labels.length;
@@ -41,7 +41,7 @@ export function describeChain(
       title: "Strongest transitions",
       columns: ["Attribute", "From", "To", "Weight"],
       rows: largest(pairWeights, top).map((index) => [
-        pairNames[Math.floor(index / count ** 2)],
+        transitionNames[Math.floor(index / count ** 2)],
         labels[Math.floor(index / count) % count],
         labels[index % count],
         round(pairWeights[index]),

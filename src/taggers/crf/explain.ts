@@ -36,14 +36,14 @@ class NamedWeights {
   readonly #weights: CrfWeights;
   readonly #labelCount: number;
   readonly #names: StringInterner;
-  readonly #pairNames: StringInterner;
+  readonly #transitionNames: StringInterner;
   readonly #rowStarts = [0];
 
   constructor(weights: CrfWeights, labelCount: number) {
     this.#weights = weights;
     this.#labelCount = labelCount;
     this.#names = new StringInterner(spellNames(weights.names));
-    this.#pairNames = new StringInterner(spellNames(weights.pairNames));
+    this.#transitionNames = new StringInterner(spellNames(weights.transitionNames));
     for (const [row, size] of weights.rowSizes.entries()) this.#rowStarts.push(this.#rowStarts[row] + size);
   }
 
@@ -56,7 +56,7 @@ class NamedWeights {
   }
 
   ofPair(name: string, from: number, to: number): number {
-    const matrix = this.#pairNames.find(name);
+    const matrix = this.#transitionNames.find(name);
     const { labels, values } = this.#weights;
     return matrix < 0
       ? 0
@@ -69,8 +69,8 @@ type Features = (Expansion & { value?: number })[][];
 function attributeFeatures({ tokenCount, attributes }: Batch): Features {
   return Array.from({ length: tokenCount }, (_, token) => {
     const { names = [], values = [] } = attributes?.(token, token + 1) ?? {};
-    const own = names.map((name, index) => ({ name, isPair: false, value: values[index] }));
-    return token === 0 ? own : [...own, { name: "B", isPair: true }];
+    const own = names.map((name, index) => ({ name, isTransition: false, value: values[index] }));
+    return token === 0 ? own : [...own, { name: "B", isTransition: true }];
   });
 }
 
@@ -128,12 +128,12 @@ export function explain(tagger: Tagger, tokens: readonly Token[], options?: Sent
     const add = (feature: string, scoreOf: (label: number) => number): number =>
       all.push({ feature, forTag: scoreOf(label), forRunnerUp: rival < 0 ? 0 : scoreOf(rival) });
     const [before, after] = [path[token - 1], path[token + 1]];
-    for (const { name, isPair, value = 1 } of features[token]) {
-      if (isPair) add(`${name} after ${labels[before]}`, (own) => weights.ofPair(name, before, own));
+    for (const { name, isTransition, value = 1 } of features[token]) {
+      if (isTransition) add(`${name} after ${labels[before]}`, (own) => weights.ofPair(name, before, own));
       else add(name, (own) => value * weights.ofLabel(name, own));
     }
-    for (const { name, isPair } of features[token + 1] ?? [])
-      if (isPair) add(`${name} before ${labels[after]}`, (own) => weights.ofPair(name, own, after));
+    for (const { name, isTransition } of features[token + 1] ?? [])
+      if (isTransition) add(`${name} before ${labels[after]}`, (own) => weights.ofPair(name, own, after));
     const lead = ({ forTag, forRunnerUp }: Contribution): number => forTag - forRunnerUp;
     return {
       tag: labels[label],

@@ -27,7 +27,7 @@ import type { CrfWeights } from "./scorer.ts";
 /** A corpus's attributes. With templates, `sources` says which template gave which. */
 export interface AttributeIndex extends Pick<FeatureIndex, "lists" | "pairs" | "names"> {
   mostRepeats: number;
-  sources?: { name: string; arePairs: boolean; start: number; end: number }[];
+  sources?: { name: string; areTransitions: boolean; start: number; end: number }[];
   /** Masks of the attributes that are worth training apart, where the algorithm can. */
   subsets?: Uint8Array[];
 }
@@ -66,7 +66,7 @@ function dropZeros(shape: WeightShape, values: Float32Array): WeightShape & { va
 /** Which weights a model has, and how to name them. */
 export interface NamedPlan extends Plan {
   namesOf(kept: ArrayLike<number>): CrfWeights["names"];
-  pairNames: CrfWeights["pairNames"];
+  transitionNames: CrfWeights["transitionNames"];
 }
 
 function planWeights(index: AttributeIndex, labelling: Labelling, options: FittingOptions): NamedPlan {
@@ -80,8 +80,8 @@ function planWeights(index: AttributeIndex, labelling: Labelling, options: Fitti
   const keptTransitions = frequent(transitionFrequencies(examples));
   let seen = allPairs ? undefined : seenFeatures(examples, kept);
   if (seen && algorithm === "margin") seen = withFullRows(seen, labelCount);
-  checkSize(index, (attribute, isPair) =>
-    isPair
+  checkSize(index, (attribute, isTransition) =>
+    isTransition
       ? keptTransitions[attribute] * labelCount ** 2
       : (seen?.rowSizes[attribute] ?? (kept as Uint8Array)[attribute] * labelCount),
   );
@@ -96,7 +96,7 @@ function planWeights(index: AttributeIndex, labelling: Labelling, options: Fitti
     examples,
     shape: seen ?? everyFeature(kept as Uint8Array, labelCount),
     namesOf: (chosen) => index.names(chosen),
-    pairNames: index.names(keptTransitions, true),
+    transitionNames: index.names(keptTransitions, true),
   };
 }
 
@@ -129,7 +129,7 @@ export async function fitWeights(
   inheritance?: Inheritance,
 ): Promise<{ weights: CrfWeights; figures: Figures }> {
   const own = planWeights(index, labelling, options);
-  const { namesOf, pairNames, ...plan } = inheritance ? extendWith(own, inheritance) : own;
+  const { namesOf, transitionNames, ...plan } = inheritance ? extendWith(own, inheritance) : own;
   const weights = plan.shape.labels.length + plan.examples.pairs.attributeCount * labelling.labelCount ** 2;
   context.report({ stage: "features", fraction: 0, weights });
   const { values, ...reached } = await optimise(plan, options, context, labelling, index.subsets);
@@ -137,7 +137,7 @@ export async function fitWeights(
   const sparse = dropZeros(plan.shape, values);
   const rowSizes = sparse.rowSizes.filter((size) => size > 0);
   return {
-    weights: { ...sparse, rowSizes, names: namesOf(sparse.rowSizes), pairNames },
+    weights: { ...sparse, rowSizes, names: namesOf(sparse.rowSizes), transitionNames },
     figures: { ...(Object.fromEntries(regularisation) as Figures), weights, ...reached },
   };
 }

@@ -38,19 +38,19 @@ export function previewTemplates(
   const { types, tokens, sentenceStarts, labelNames } = corpus;
   const { templates, functions } = prepareTemplates(template, corpus, language);
   const features = new FeatureSet(templates, [types.columns.length], functions);
-  const index = indexFeatures(features, { sentenceStarts, streams: [corpus] });
+  const index = indexFeatures(features, { sentenceStarts, groups: [corpus] });
   const examples = { ...corpus, ...index, labelCount: labelNames.length, mostRepeats: 1 };
   const { rowSizes } = seenFeatures(examples);
   const frequencies = [attributeFrequencies(examples), transitionFrequencies(examples)];
 
-  const rows = templates.map(({ text, line, isPair }) => {
+  const rows = templates.map(({ text, line, isTransition }) => {
     const row = { template: text, line, attributes: 0, weights: 0 };
-    for (const run of isPair ? index.pairRuns : index.runs) {
+    for (const run of isTransition ? index.pairRuns : index.runs) {
       if (run.template.line !== line) continue;
       for (let attribute = run.start; attribute < run.end; attribute++) {
-        if (frequencies[Number(isPair)][attribute] === 0) continue;
+        if (frequencies[Number(isTransition)][attribute] === 0) continue;
         row.attributes++;
-        row.weights += isPair ? labelNames.length ** 2 : rowSizes[attribute];
+        row.weights += isTransition ? labelNames.length ** 2 : rowSizes[attribute];
       }
     }
     return row;

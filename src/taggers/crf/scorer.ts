@@ -14,7 +14,7 @@ import type { WordStore } from "../../words/store.ts";
 
 export interface CrfWeights extends WeightShape {
   names: AttributeNames;
-  pairNames: AttributeNames;
+  transitionNames: AttributeNames;
   values: Float32Array;
 }
 
@@ -55,7 +55,7 @@ export class CrfScorer implements Scorer {
   readonly #pairs: number;
   readonly #pairCount: number;
   /** Whether the transitions depend on the input. */
-  readonly #pairsVary: boolean;
+  readonly #transitionsVary: boolean;
   readonly #edges: Region<Int32Array>;
 
   constructor(
@@ -66,9 +66,9 @@ export class CrfScorer implements Scorer {
     labelCount: number,
   ) {
     const { arena } = words;
-    const pairCount = weights.pairNames.runs.reduce((sum, { count }) => sum + count, 0);
+    const pairCount = weights.transitionNames.runs.reduce((sum, { count }) => sum + count, 0);
     const layout = layOutWeights(weights, pairCount, labelCount);
-    const { stride, offsets, references, pairReferences } = layout;
+    const { stride, offsets, references, transitionReferences } = layout;
     const padded = allocateWeights(arena, layout, 0);
     const largest = placeValues(padded.view, offsets, weights.values, 0, weights.labels.length);
     placeValues(padded.view, offsets, weights.values, weights.labels.length, offsets.length);
@@ -94,12 +94,14 @@ export class CrfScorer implements Scorer {
       sparseList: arena.allocate(8 * WINDOW * slots),
     }).pointer;
 
-    this.#pairs = this.#extractor.pairFeatures(tabulateNames(words, weights.pairNames, pairReferences));
+    this.#pairs = this.#extractor.transitionFeatures(
+      tabulateNames(words, weights.transitionNames, transitionReferences),
+    );
     this.#pairCount = features.pairs.length;
-    this.#pairsVary = features.pairs.some(({ macros }) => macros.length > 0);
+    this.#transitionsVary = features.pairs.some(({ macros }) => macros.length > 0);
     this.#edges = arena.region(Int32Array);
-    lattice.set({ edgeSlots: this.#pairCount, edgeStep: this.#pairsVary ? 4 * this.#pairCount : 0 });
-    if (this.#pairsVary) return;
+    lattice.set({ edgeSlots: this.#pairCount, edgeStep: this.#transitionsVary ? 4 * this.#pairCount : 0 });
+    if (this.#transitionsVary) return;
     this.#findEdges(1);
     words.kernels.loadFactors(lattice.pointer, 0);
   }
@@ -127,7 +129,7 @@ export class CrfScorer implements Scorer {
     const { space } = this;
     const count = this.#extractor.select(batch, firstSentence, endSentence);
     space.reserveScores(count);
-    if (this.#pairsVary) this.#findEdges(count);
+    if (this.#transitionsVary) this.#findEdges(count);
     for (let first = 0; first < count; first += WINDOW) {
       const scores = space.scores.pointer + 4 * first * space.stride;
       this.#words.kernels.scoreTokens(this.#scorer, first, Math.min(WINDOW, count - first), scores);

@@ -29,7 +29,7 @@ const bytes = array<Uint8Array>(Uint8Array);
 const weights = record<CrfWeights>(
   {
     names: ["stateNames", attributeNames],
-    pairNames: ["transitionNames", attributeNames],
+    transitionNames: ["transitionNames", attributeNames],
     rowSizes: ["rowSizes", shorts],
     labels: ["labels", shorts],
     values: ["values", floats],
@@ -52,12 +52,12 @@ export const CHAIN_FIELDS: Fields<LinearChain> = {
 
 /** Whether a chain's arrays suit its labels, and its templates the columns that it is given. */
 export function isChain(chain: LinearChain & { labels: string[] }, columnCount: number): boolean {
-  const { rowSizes, labels, values, pairNames } = chain.weights;
+  const { rowSizes, labels, values, transitionNames } = chain.weights;
   const { templates, smallColumns = [], forbidden: rules } = chain;
   const { length } = chain.labels;
   return (
     areSizedRows(rowSizes, labels, length) &&
-    values.length === labels.length + countNames(pairNames) * length ** 2 &&
+    values.length === labels.length + countNames(transitionNames) * length ** 2 &&
     readWithin(templates, columnCount) &&
     areIndexes(smallColumns, columnCount) &&
     (!rules || (haveLength(length, rules.starts, rules.ends) && rules.pairs.length === length ** 2))

@@ -103,7 +103,7 @@ async function train(
   const { knowledge, ...features } = earlier
     ? templatesOf(earlier)
     : prepareTemplates(template, corpus, context.language);
-  const input = { ...labelling, streams: [corpus] };
+  const input = { ...labelling, groups: [corpus] };
   const { chain, figures } = await trainChain(features, input, fitting, context, inheritance);
   return { model: { ...common, columnCount: columnsRead(features.templates), knowledge, ...chain }, figures };
 }

@@ -20,10 +20,10 @@ function openBase(model: Model, words: WordStore, open: OpenModel): (batch: Batc
 
 /** Its CRF reads two groups of columns: the input's with their word's profile, and the base tagger's tag. */
 export function openHybrid(model: HybridModel, words: WordStore, open: OpenModel): Decoder {
-  const { columnCount, wordTags, labels, held } = model;
-  const tagsOf = held && openBase(held, words, open);
+  const { columnCount, wordTags, labels, base } = model;
+  const tagsOf = base && openBase(base, words, open);
   return new ChainDecoder(words, model, {
-    groupColumns: [columnCount + (wordTags ? PROFILE_COLUMNS.length : 0), ...(held ? [1] : [])],
+    groupColumns: [columnCount + (wordTags ? PROFILE_COLUMNS.length : 0), ...(base ? [1] : [])],
     profiling: wordTags && {
       profiler: new Profiler(words, wordTags, labels).pointer,
       firstProfiled: columnCount,

@@ -29,19 +29,19 @@ export interface FoldsRequest {
 }
 
 /** A fold's tokens, in order, in each group of columns. */
-export type Fold = FeatureInput["streams"];
+export type Fold = FeatureInput["groups"];
 
 export async function evidenceFrom(
   corpus: Corpus,
-  { base, hasProfiles }: Sources,
+  sources: Sources,
   context: TrainingContext,
 ): Promise<Evidence> {
-  const held = base === undefined ? undefined : (await context.train(corpus, base)).model;
-  if (!hasProfiles) return { labels: corpus.labelNames, held };
+  const base = sources.base === undefined ? undefined : (await context.train(corpus, sources.base)).model;
+  if (!sources.hasProfiles) return { labels: corpus.labelNames, base };
   // An HMM without pseudo-words has counted the same table.
-  const hmm = held?.kind === "hmm" ? (held as HmmModel) : undefined;
+  const hmm = base?.kind === "hmm" ? (base as HmmModel) : undefined;
   const { wordTags } = hmm && hmm.guess !== "row" ? hmm : countWordTags(corpus);
-  return { labels: corpus.labelNames, wordTags, held };
+  return { labels: corpus.labelNames, wordTags, base };
 }
 
 /** The types with their profiles as further columns. */
@@ -61,14 +61,14 @@ export async function describeFolds(
   const folds: Fold[] = [];
   for (const own of items) {
     context.report({ stage: "jackknife", fraction: folds.length / items.length });
-    const { labels, wordTags, held } = await evidenceFrom(withoutFold(corpus, own), sources, context);
+    const { labels, wordTags, base } = await evidenceFrom(withoutFold(corpus, own), sources, context);
     const part = selectSentences(corpus, own);
-    const base = held && context.open(held);
-    const words = base?.words ?? new WordStore();
+    const engine = base && context.open(base);
+    const words = engine?.words ?? new WordStore();
     const types = wordTags
       ? withProfiles(part.types, words, new Profiler(words, wordTags, labels))
       : part.types;
-    const tags = base ? [{ types: { columns: [held.labels] }, tokens: base.decode(part) }] : [];
+    const tags = engine ? [{ types: { columns: [base.labels] }, tokens: engine.decode(part) }] : [];
     folds.push([{ types, tokens: part.tokens }, ...tags]);
   }
   return folds;
@@ -80,7 +80,7 @@ export async function jackknife(
   sources: Sources,
   foldCount: number,
   context: TrainingContext,
-): Promise<FeatureInput["streams"]> {
+): Promise<FeatureInput["groups"]> {
   const { corpus, folds: items } = dealSegments(whole, foldCount, true);
   const { tokens } = corpus;
   const { seed, normalization, language, dev, team } = context;

@@ -9,7 +9,7 @@ export interface Evidence {
   /** What the words' profiles are made from. Without it they have none. */
   wordTags?: WordTags;
   /** The base tagger, which goes first. */
-  held?: Model;
+  base?: Model;
   /** The language pack's dictionaries, if it has any. */
   knowledge?: WordKnowledge;
 }

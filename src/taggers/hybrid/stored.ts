@@ -6,11 +6,11 @@ import type { Model } from "../model.ts";
 import type { HybridModel } from "./model.ts";
 
 function isConsistent(model: HybridModel): boolean {
-  const { labels, columnCount, wordTags: table, held } = model;
+  const { labels, columnCount, wordTags: table, base } = model;
   return (
-    isChain(model, columnCount + (table ? PROFILE_COLUMNS.length : 0) + (held ? 1 : 0)) &&
+    isChain(model, columnCount + (table ? PROFILE_COLUMNS.length : 0) + (base ? 1 : 0)) &&
     (!table || fitsLabels(table, labels)) &&
-    (!held || held.columnCount <= columnCount)
+    (!base || base.columnCount <= columnCount)
   );
 }
 
@@ -20,7 +20,7 @@ export function storedHybrid(inner: Form<Model>): Form<HybridModel> {
       ...modelFields("hybrid"),
       ...CHAIN_FIELDS,
       wordTags: ["wordTags", optional(wordTags)],
-      held: ["base", optional(inner)],
+      base: ["base", optional(inner)],
       knowledge: ["knowledge", optional(knowledge)],
     },
     isConsistent,

@@ -49,7 +49,7 @@ B
 export function hybridTemplates(
   isKhasi: boolean,
   columnCount: number,
-  { wordTags, held, knowledge }: Evidence,
+  { wordTags, base, knowledge }: Evidence,
 ): { templates: Template[]; subsets: Template[][] } {
   const added: string[] = [...(wordTags ? PROFILE_COLUMNS : []), "held"];
   const parse = (text: string): Template[] =>
@@ -61,7 +61,7 @@ export function hybridTemplates(
   const plain = isKhasi
     ? KHASI_TEMPLATES
     : defaultTemplates(columnCount) + (knowledge ? MORPHOLOGY_TEMPLATES : "");
-  const learned = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (held ? BASE_TEMPLATES : "");
+  const learned = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (base ? BASE_TEMPLATES : "");
   const templates = parse(plain + learned);
   const plainCount = parse(plain).length;
   // The profiles stand in for the fine spelling. Trained beside them, it only dilutes the context.

@@ -61,14 +61,14 @@ async function train(
   const morphology = context.language?.morphology;
   // Dictionaries induced from a corpus would give away its tags.
   const knowledge = !isKhasi && morphology && !morphology.induced ? { morphology } : undefined;
-  const streams = await jackknife(corpus, sources, heldFolds, during(context, 0, JACKKNIFE_SHARE));
+  const groups = await jackknife(corpus, sources, heldFolds, during(context, 0, JACKKNIFE_SHARE));
   const evidence = { ...(await evidenceFrom(corpus, sources, context)), knowledge };
   const columnCount = corpus.types.columns.length;
   const features = {
     ...hybridTemplates(isKhasi, columnCount, evidence),
     functions: functionsWith(knowledge),
   };
-  const input = { ...corpus, streams, labelCount: evidence.labels.length };
+  const input = { ...corpus, groups, labelCount: evidence.labels.length };
   const { chain, figures } = await trainChain(
     features,
     input,

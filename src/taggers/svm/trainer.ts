@@ -79,7 +79,7 @@ export const svmTrainer: Trainer<SvmModel, typeof schema> = {
       KERNEL_WORD_TEMPLATES,
     );
     // The previous tags do the work of B templates.
-    const templates = prepared.templates.filter(({ isPair }) => !isPair);
+    const templates = prepared.templates.filter(({ isTransition }) => !isTransition);
     if (templates.length === 0) {
       throw new InputError("the SVM reads only U templates; write one, such as U00:%x[0,0]", {
         file: "template",
@@ -89,7 +89,7 @@ export const svmTrainer: Trainer<SvmModel, typeof schema> = {
     checkSize(corpus, featureCount(slotCount, shape.degree));
 
     const features = separateFeatures(templates, corpus.types.columns.length, functions);
-    const index = indexFeatures(features, { sentenceStarts: corpus.sentenceStarts, streams: [corpus] });
+    const index = indexFeatures(features, { sentenceStarts: corpus.sentenceStarts, groups: [corpus] });
     const examples = examplesOf(corpus, index, templates.length, history);
     const cost = options.cost ?? RELATIVE_COST / slotCount ** shape.degree;
     const alphas = solveDuals(
