@@ -17,12 +17,8 @@ export type { Occurrence } from "./evaluation/contexts.ts";
 export type { EntityScores } from "./evaluation/entities.ts";
 export { type EvaluateOptions, evaluate, scorePredictions } from "./evaluation/evaluate.ts";
 export type { Tuning } from "./evaluation/regularization.ts";
-export {
-  formatReview,
-  leastCertain,
-  type ReviewedSentence,
-  type ReviewedToken,
-} from "./evaluation/review.ts";
+export { leastCertain, type ReviewedSentence, type ReviewedToken } from "./evaluation/review.ts";
+export { formatReview } from "./evaluation/review-file.ts";
 export type { Confusion, Evaluation, TaggingError } from "./evaluation/score.ts";
 export { measureSpeed, type Speed } from "./evaluation/speed.ts";
 export type { Overlap } from "./evaluation/splits.ts";

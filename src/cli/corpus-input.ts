@@ -30,7 +30,10 @@ export function addFormatOptions(command: Command): Command {
 
 /** Adds the options that say how to read a corpus. */
 export function addCorpusOptions(command: Command): Command {
-  return addFormatOptions(command).option("--strict", "refuse a token without a tag");
+  return addFormatOptions(command).option(
+    "--strict",
+    "refuse a token without a tag, and in training a tag outside the tagset of --lang",
+  );
 }
 
 export function printNotice(message: string): void {

@@ -1,21 +1,19 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream, existsSync, statSync } from "node:fs";
-import { Command, InvalidArgumentError } from "commander";
+import { existsSync, statSync } from "node:fs";
+import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { type TestOptions, TestPrinter } from "../compat/crfpp/test-output.ts";
+import { type TestOptions, testPrinter } from "../compat/crfpp/test-output.ts";
 import type { Codec } from "../compat/model-bytes.ts";
 import { InputError, UsageError } from "../errors.ts";
-import type { Syntax } from "../formats/format.ts";
 import { encodeText, placed, strictDecoder } from "../formats/lines.ts";
-import { Backlog, BLOCK_BYTES } from "../formats/streaming/backlog.ts";
-import { LIMITS } from "../limits.ts";
 import { LARGEST_WEIGHT } from "../model/form.ts";
-import { displayName, readError, STANDARD_INPUT } from "../node/input-files.ts";
+import { displayName, STANDARD_INPUT } from "../node/input-files.ts";
+import { readFileChunks } from "../node/tag-files.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
-import { loadModel, parsePositive, parseWhole } from "./options.ts";
+import { loadModel, numberParser, parsePositive, parseWhole } from "./options.ts";
 import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 
 type Flags = TestOptions & { model: string; costFactor: number; output?: string };
@@ -30,10 +28,7 @@ const UTF_8_INPUT: Codec = {
   encode: encodeText,
 };
 
-function parseVerbosity(text: string): number {
-  if (!/^[012]$/.test(text)) throw new InvalidArgumentError("Give 0, 1 or 2.");
-  return Number(text);
-}
+const parseVerbosity = numberParser("0, 1 or 2", (level) => [0, 1, 2].includes(level));
 
 function scaleScores({ model }: ModelContents, factor: number): void {
   if (model.kind !== "crf")
@@ -46,44 +41,6 @@ function scaleScores({ model }: ModelContents, factor: number): void {
   }
 }
 
-/** Whole sentences, as soon as they have come, so that a program can talk to us through pipes. */
-async function* readBlocks(path: string, { lastBoundary }: Syntax): AsyncGenerator<Uint8Array> {
-  const stream =
-    path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: BLOCK_BYTES });
-  const backlog = new Backlog(stream, undefined);
-  try {
-    while (!backlog.isEnded) {
-      const searched = Math.max(0, backlog.bytes.length - 2);
-      await backlog.read();
-      const end = backlog.isEnded ? backlog.bytes.length : lastBoundary(backlog.bytes, searched);
-      if (end > 0) yield backlog.bytes.subarray(0, end);
-      backlog.drop(end);
-      if (backlog.bytes.length > LIMITS.lineBytes) {
-        throw new InputError(
-          `the sentence that starts here is longer than ${LIMITS.lineBytes / 2 ** 20} MB; put a blank line after each sentence`,
-          { line: 1 },
-        );
-      }
-    }
-  } finally {
-    stream.destroy();
-  }
-}
-
-async function* printFiles(paths: string[], printer: TestPrinter, codec: Codec): AsyncGenerator<Uint8Array> {
-  for (const path of paths) {
-    let linesBefore = 0;
-    try {
-      for await (const block of readBlocks(path, printer.syntax)) {
-        for (const text of printer.print(block)) yield codec.encode(text);
-        linesBefore += printer.lineCount;
-      }
-    } catch (error) {
-      throw placed(readError(error, path), displayName(path), linesBefore);
-    }
-  }
-}
-
 async function run(files: string[], flags: Flags): Promise<void> {
   const paths = files.length > 0 ? files : [STANDARD_INPUT];
   const isFile = existsSync(flags.model) && !statSync(flags.model).isDirectory();
@@ -92,8 +49,22 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const contents = raw ?? (await loadModel(flags.model)).contents;
   const codec = raw ? RAW_BYTES : UTF_8_INPUT;
   if (flags.costFactor !== 1) scaleScores(contents, flags.costFactor);
-  const printer = new TestPrinter(new Tagger(contents), flags, codec.decode);
-  await writeOutput(flags.output, printFiles(paths, printer, codec));
+  const print = testPrinter(new Tagger(contents), flags, codec.decode);
+  async function* printFiles(): AsyncGenerator<Uint8Array> {
+    for (const path of paths) {
+      try {
+        for await (const text of print(readFileChunks(path))) yield codec.encode(text);
+      } catch (error) {
+        throw placed(error, displayName(path));
+      }
+    }
+  }
+  try {
+    await writeOutput(flags.output, printFiles());
+  } finally {
+    // An open pipe would keep a command waiting that has failed.
+    if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
+  }
 }
 
 export const command: Command = new Command("crf_test")

@@ -8,28 +8,21 @@ import { readError } from "../node/input-files.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 
-export function parseNumber(text: string): number {
-  const value = Number(text);
-  if (text.trim() === "" || !Number.isFinite(value) || value < 0)
-    throw new InvalidArgumentError("Give a number, 0 or more.");
-  return value;
+type NumberParser = (text: string) => number;
+
+/** Reads an option's value as a number of 0 or more that is also what `wanted` says. */
+export function numberParser(wanted: string, isWanted: (value: number) => boolean): NumberParser {
+  return (text) => {
+    const value = Number(text);
+    if (text.trim() !== "" && Number.isFinite(value) && value >= 0 && isWanted(value)) return value;
+    throw new InvalidArgumentError(`Give ${wanted}.`);
+  };
 }
 
-export function parseCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
-  return Number(text);
-}
-
-export function parseWhole(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number, 0 or more.");
-  return Number(text);
-}
-
-export function parsePositive(text: string): number {
-  const value = Number(text);
-  if (!(value > 0 && Number.isFinite(value))) throw new InvalidArgumentError("Give a number above 0.");
-  return value;
-}
+export const parseNumber = numberParser("a number, 0 or more", () => true);
+export const parsePositive = numberParser("a number above 0", (value) => value > 0);
+export const parseWhole = numberParser("a whole number, 0 or more", Number.isInteger);
+export const parseCount = numberParser("a whole number, 1 or more", (value) => value > 0 && value % 1 === 0);
 
 export function parseList(text: string): string[] {
   return text

@@ -1,12 +1,12 @@
 /** Where a command's results go, and the check that they replace nothing that it reads. */
 import { existsSync, fstatSync, statSync } from "node:fs";
-import { constants } from "node:os";
 import { Option } from "commander";
 import { InputError } from "../errors.ts";
 import type { Chunks } from "../formats/streaming/options.ts";
 import { filesUnder, pathOf, STANDARD_INPUT } from "../node/input-files.ts";
 import {
   checkWritable,
+  discardDrafts,
   isReplaced,
   isStandardOutput,
   STANDARD_OUTPUT,
@@ -61,9 +61,10 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: r
   }
 }
 
-/** Leaving by `exit` lets an unfinished file be removed. */
-function leave(signal: (typeof SIGNALS)[number]): void {
-  process.exit(128 + constants.signals[signal]);
+/** Dies by the signal, once an unfinished file is removed. `exit` would wait for a read from a silent pipe. */
+function leave(signal: NodeJS.Signals): void {
+  discardDrafts();
+  process.kill(process.pid, signal);
 }
 
 /** Writes to the file that `-o` named, or else to standard output. */
@@ -72,7 +73,7 @@ export async function writeOutput(
   data: Uint8Array | string | Chunks,
 ): Promise<void> {
   path ??= STANDARD_OUTPUT;
-  if (isReplaced(path)) for (const signal of SIGNALS) process.on(signal, leave);
+  if (isReplaced(path)) for (const signal of SIGNALS) process.once(signal, leave);
   try {
     await writeStreamAtomically(path, typeof data === "string" || data instanceof Uint8Array ? [data] : data);
   } finally {

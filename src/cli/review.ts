@@ -1,76 +1,22 @@
 import { existsSync } from "node:fs";
-import { Command, InvalidArgumentError } from "commander";
-import { sentenceCount } from "../corpus/corpus.ts";
+import { Command } from "commander";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { wordsBetween } from "../evaluation/contexts.ts";
-import { formatReview, leastCertain, type ReviewSource, sourceOf } from "../evaluation/review.ts";
-import { conlluColumns, conlluSentences, targetColumn } from "../formats/conllu.ts";
-import { openSyntax } from "../formats/index.ts";
-import { encodeText, isBlank, placed, splitLines, takeSample, withoutMark } from "../formats/lines.ts";
-import { CorpusParser } from "../formats/parse.ts";
-import { checkOverwrite } from "../formats/streaming/opening.ts";
+import { leastCertain } from "../evaluation/review.ts";
+import { formatReview, type ReviewSource } from "../evaluation/review-file.ts";
+import { isBlank, placed } from "../formats/lines.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { isReplaced } from "../node/write-file.ts";
 import { counted } from "../report/report.ts";
-import { engineOf } from "../taggers/engine.ts";
-import type { Tagger } from "../taggers/tagger.ts";
-import { tokenizerOf } from "../taggers/text-tagger.ts";
-import { addFormatOptions, type CorpusFlags, corpusOptionsOf, printNotice } from "./corpus-input.ts";
-import { loadModel, modelFile, modelOption, parseCount, parseNumber } from "./options.ts";
+import { addFormatOptions, type CorpusFlags, printNotice } from "./corpus-input.ts";
+import { loadModel, modelFile, modelOption, numberParser, parseCount } from "./options.ts";
 import { checkOutputs, writeOutput } from "./output.ts";
+import { readSources } from "./review-input.ts";
 
 type Flags = CorpusFlags & { model: string; output?: string; count?: number; threshold: number };
 
-function parseProbability(text: string): number {
-  if (parseNumber(text) > 1) throw new InvalidArgumentError("Give a probability, from 0 to 1.");
-  return Number(text);
-}
-
-type Sentence = ReviewSource & { words: string[] };
-
-/** A file's sentences, numbered on from `count` if they have no ids of their own. */
-function sentencesOf(text: string, count: number, { contents }: Tagger, flags: Flags): Sentence[] {
-  if (isBlank(text)) return [];
-  const { model, target } = contents;
-  const options = {
-    ...corpusOptionsOf(flags),
-    model,
-    target,
-    tokenizer: () => tokenizerOf(engineOf({ contents })),
-  };
-  const sample = takeSample(encodeText(text));
-  const { format, syntax } = openSyntax(sample, options);
-  const parser = new CorpusParser({ ...options, onNotice: undefined, onRead: undefined, keepsSpacing: true });
-  parser.add(text);
-  const corpus = parser.finish();
-  const starts = corpus.sentenceStarts;
-  const sentences = Array.from({ length: sentenceCount(corpus) }, (_, at) =>
-    wordsBetween(corpus, starts[at], starts[at + 1]),
-  );
-  const lines = splitLines(text).map(withoutMark).slice(syntax.preambleLines);
-  if (format === "conllu" && "readRecord" in syntax) {
-    checkOverwrite({ ...sample, format, syntax }, options);
-    const names = conlluColumns(sample.lines);
-    const target = targetColumn(names, options);
-    return conlluSentences([...lines, ""], syntax).map((lines, at) => ({
-      lines,
-      names,
-      target,
-      words: sentences[at],
-    }));
-  }
-  const ids = lines.flatMap((line) => syntax.idOf?.(line) ?? []).filter((id, at, all) => id !== all[at - 1]);
-  const column = targetColumn(CONLLU_COLUMNS, { target });
-  return sentences.map((words, at) => {
-    const gaps = words.map((_, token) => corpus.gapAfter?.(starts[at] + token) ?? " ");
-    return {
-      ...sourceOf(words, ids.length === sentences.length ? ids[at] : count + at + 1, column, gaps),
-      words,
-    };
-  });
-}
+const parseProbability = numberParser("a probability, from 0 to 1", (value) => value <= 1);
 
 async function run(given: string[], flags: Flags): Promise<void> {
   const { output, threshold } = flags;
@@ -83,21 +29,20 @@ async function run(given: string[], flags: Flags): Promise<void> {
     throw new InputError("reads several columns for each token; review needs a model that reads only words", {
       file: flags.model,
     });
-  const sentences: Sentence[] = [];
+  const sentences: ReviewSource[] = [];
   for (const path of listFiles(paths)) {
     const text = await readText(path, flags.encoding);
+    if (isBlank(text)) continue;
     try {
-      for (const sentence of sentencesOf(text, sentences.length, tagger, flags)) sentences.push(sentence);
+      for (const sentence of readSources(text, sentences.length, tagger, flags)) sentences.push(sentence);
       if (String(sentences[0]?.names) !== String(sentences.at(-1)?.names))
         throw new InputError("its CoNLL-U columns are not those of the files before it; review it apart");
     } catch (error) {
       throw placed(error, displayName(path));
     }
   }
-  const all = leastCertain(
-    tagger,
-    sentences.map(({ words }) => words),
-  );
+  const words = sentences.map((sentence) => sentence.words);
+  const all = leastCertain(tagger, words);
   const chosen = all.slice(0, flags.count);
   const names = sentences[0]?.names ?? CONLLU_COLUMNS;
   const declaration = names === CONLLU_COLUMNS ? "" : `# global.columns = ${names.join(" ")}\n`;

@@ -37,7 +37,10 @@ async function* readChunks(path: string, onRead: (bytes: number) => void): Async
 }
 
 /** A file's bytes, unzipped if they are gzip. */
-async function* readFileChunks(path: string, onRead: (bytes: number) => void): AsyncGenerator<Uint8Array> {
+export async function* readFileChunks(
+  path: string,
+  onRead = (_bytes: number): void => {},
+): AsyncGenerator<Uint8Array> {
   const chunks = readChunks(path, onRead);
   try {
     let opening = Buffer.alloc(0);

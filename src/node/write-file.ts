@@ -135,7 +135,7 @@ async function fill(file: FileHandle, chunks: Chunks, old?: Stats): Promise<void
 
 const drafts = new Set<string>();
 
-function discardDrafts(): void {
+export function discardDrafts(): void {
   for (const draft of drafts) rmSync(draft, { force: true });
 }
 

@@ -106,6 +106,28 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
     });
   });
 
+  test("a page can hold 100 default taggers at work, and past its host's limit gets a LimitError", async () => {
+    const page = await openLibraryPage(browser);
+    const tagger = await inNode.train(SENTENCES.slice(0, 20));
+    const { count, tags, error } = await page.evaluate(async (bytes) => {
+      const held = [];
+      let error: string | undefined;
+      try {
+        while (held.length < 300) {
+          const loaded = await self.tagloom.load(bytes);
+          loaded.tagText("w1a w2b");
+          held.push(loaded);
+        }
+      } catch (thrown) {
+        error = thrown.name;
+      }
+      return { count: held.length, tags: held.map((each) => each.tag(["w1a"])[0]), error };
+    }, tagger.save());
+    expect(count).toBeGreaterThanOrEqual(100);
+    expect([...new Set(tags)]).toEqual(tagger.tag(["w1a"]));
+    expect(error).toBe(count < 300 ? "LimitError" : undefined);
+  });
+
   test("a page can load and drop 1,000 models", async () => {
     const page = await openLibraryPage(browser);
     const tagger = await inNode.train(SENTENCES.slice(0, 20));

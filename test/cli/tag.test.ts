@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { train } from "tagloom";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { CLI, scratchFolder, tagloom } from "../support/cli.ts";
 import { smallTagger } from "../support/formats.ts";
 
@@ -65,14 +65,38 @@ test("a run that fails leaves the old output", () => {
   }
 });
 
-test("so does one that is interrupted", async () => {
-  const child = start(["--format", "text", "-o", path("kept", "old")]);
+test.each([
+  ["standard input", "SIGINT", () => "-"],
+  ["a named pipe that nobody opens", "SIGINT", () => fifo("unopened")],
+  ["a named pipe whose writer is silent", "SIGTERM", () => fifo("silent", true)],
+])("so does one that is interrupted as it waits for %s", async (_, signal, input) => {
+  const child = start([input(), "--format", "text", "-o", path("kept", "old")]);
+  onTestFinished(() => void child.kill("SIGKILL"));
   child.stdin.write("the dog barks.\n");
   while (drafts().length === 0) await sleep(20);
-  child.kill("SIGINT");
-  expect((await once(child, "exit"))[0]).toBe(130);
+  await sleep(100);
+  child.kill(signal);
+  expect(await once(child, "exit")).toEqual([null, signal]);
   expect([readFileSync(path("kept"), "utf8"), drafts()]).toEqual(["old", []]);
 });
+
+function fifo(name, isHeldOpen = false) {
+  execFileSync("mkfifo", [path(name)]);
+  const writer = isHeldOpen && openSync(path(name), "r+");
+  if (writer) onTestFinished(() => closeSync(writer));
+  return path(name);
+}
+
+test.runIf(process.platform === "linux").each(["tag", "review"])(
+  "%s works on prose in 16 GB of addresses",
+  (command) => {
+    const prose = path("prose", "Hi, there. The dog barks at the cat.\n\n".repeat(50_000));
+    const limited = ["-c", 'ulimit -v 16000000; exec "$@"', "bash", process.execPath, CLI, command, prose];
+    const output = execFileSync("bash", limited, { encoding: "utf8", maxBuffer: 2 ** 28, stdio: "pipe" });
+    expect(output).toMatch(/cat\W+_?\W*NOUN/);
+    expect(output === tagloom([command, prose]).stdout).toBe(true);
+  },
+);
 
 test("a pipe is answered line by line, and a fault ends the command though the pipe is open", async () => {
   const child = start(["--format", "text"]);

@@ -87,6 +87,43 @@ test.each([
   expect(tagloom(["review"], { input }).stdout).toMatch(/^# sent_id = s9\n/),
 );
 
+test.each([
+  [
+    "columns",
+    "# sent_id = a7\n# source = diary\nDogs\tdog\tNNS\nbark\ta|b\tVBP\n\n",
+    ["# sent_id = a7", "# source = diary", "# text = Dogs bark"],
+    ["Column2=dog|Column3=NNS", "Column2=a\\pb|Column3=VBP"],
+  ],
+  [
+    "columns",
+    "A title\nword\tgloss\ttag\nDogs\tcanine pets\tNNS\nbark\t\tVBP\n",
+    ["# sent_id = 1", "# text = Dogs bark"],
+    ["gloss=canine pets|tag=NNS", "tag=VBP"],
+  ],
+  [
+    "csv",
+    'sentence,word,note\r\ns9,Dogs,"one, ""two"""\r\ns9,bark,"up\nand down"\r\n',
+    ["# sent_id = s9", "# text = Dogs bark"],
+    ['note=one, "two"', "note=up\\nand down"],
+  ],
+  [
+    "jsonl",
+    '{"id":12345678901234567890, "tokens":["Dogs","bark"],"p":2.50}\n',
+    [
+      "# sent_id = 12345678901234567890",
+      "# text = Dogs bark",
+      '# record = {"id":12345678901234567890, "tokens":["Dogs","bark"],"p":2.50}',
+    ],
+    ["_", "_"],
+  ],
+])("review keeps all else in %s %j", (format, input, comments, others) => {
+  const { stdout } = tagloom(["review", "--format", format, "--threshold", "0"], { input });
+  const lines = stdout.trimEnd().split("\n");
+  expect(lines.filter((line) => /^# (?!confidence)/.test(line))).toEqual(comments);
+  expect(lines.filter((line) => line[0] !== "#").map((line) => line.split("\t")[9])).toEqual(others);
+  expect(read(stdout)[0].map(([word]) => word)).toEqual(["Dogs", "bark"]);
+});
+
 describe("JSON Lines", () => {
   const OTHERS = [
     '"id":98765432109876543210',

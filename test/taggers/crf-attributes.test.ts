@@ -216,7 +216,7 @@ describe("CRFsuite's data files", () => {
     };
     const text = write(tags);
     const data = file("train.txt", text);
-    expect(tagloom(["train", data, "-o", file("model")]).stderr).toBe("");
+    expect(tagloom(["train", data, "-o", file("model")]).stderr).toBe(`tagloom: ${data}: read as crfsuite\n`);
     const tagger = await train(corpus);
     const { accuracy } = JSON.parse(tagloom(["eval", data, "-m", file("model"), "--json"]).stdout);
     expect(accuracy).toBe(evaluate(tagger, corpus).accuracy);

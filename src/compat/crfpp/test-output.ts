@@ -1,14 +1,17 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
 
-import type { Sentences } from "../../corpus/corpus.ts";
 import { InputError, UsageError } from "../../errors.ts";
-import { BlockReader } from "../../formats/block-reader.ts";
+import { type Block, BlockReader } from "../../formats/block-reader.ts";
 import type { ScannedSyntax } from "../../formats/format.ts";
-import { boundaryAfter } from "../../formats/lines.ts";
+import { boundaryAfter, placed } from "../../formats/lines.ts";
+import { Backlog } from "../../formats/streaming/backlog.ts";
+import { blocksOf, cutBody, type Step } from "../../formats/streaming/cutter.ts";
+import type { Layout } from "../../formats/streaming/layout.ts";
+import type { Chunks } from "../../formats/streaming/options.ts";
+import { pathsOf } from "../../formats/streaming/scores.ts";
 import { splitAtGaps, trimGaps } from "../../formats/table.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
 import { engineOf } from "../../taggers/engine.ts";
-import type { RankedPath } from "../../taggers/model.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { sixPlaces } from "../../text/six-places.ts";
 
@@ -46,80 +49,73 @@ function syntaxOf(columnCount: number, decode: ScannedSyntax["decode"]): Scanned
   };
 }
 
-export class TestPrinter {
-  readonly syntax: ScannedSyntax;
-  /** The lines in the last input. */
-  lineCount = 0;
-  readonly #tagger: Tagger;
-  readonly #options: TestOptions;
-  readonly #reader: BlockReader;
+async function* blocksIn(backlog: Backlog, syntax: ScannedSyntax, copies: number): AsyncGenerator<Step> {
+  const layout: Layout = { lines: [], format: "columns", syntax, to: undefined };
+  yield* cutBody(backlog, layout, copies);
+  yield* blocksOf(backlog.bytes, layout, copies);
+}
 
-  constructor(tagger: Tagger, options: TestOptions, decode: (bytes: Uint8Array) => string) {
-    const { marginals, logProbabilities, bestPaths } = engineOf(tagger).decoder;
-    if ((options.verbose > 0 && !(marginals && logProbabilities)) || (options.nbest > 0 && !bestPaths))
-      throw new UsageError(`a ${tagger.kind} model cannot give what -v or -n asks for; use a CRF`);
-    if (options.nbest > 0) checkTaggingCount(options.nbest);
-    this.#tagger = tagger;
-    this.#options = options;
-    const { columnCount } = tagger.contents.model;
-    this.syntax = syntaxOf(columnCount, decode);
-    this.#reader = new BlockReader(engineOf(tagger).words, columnCount, { isBounded: true });
-  }
-
-  /** Each sentence's first token, and the taggings to print. */
-  *#paths(rows: Sentences): Generator<[first: number, paths: RankedPath[]]> {
-    const engine = engineOf(this.#tagger);
-    const { decoder } = engine;
-    const batch = engine.prepare(rows);
-    const { verbose, nbest } = this.#options;
-    const { sentenceStarts } = rows;
-    const labels = nbest > 0 ? undefined : batch.copyOf(decoder.decode(batch));
-    const logProbabilities = labels && verbose > 0 ? decoder.logProbabilities?.(batch, labels) : undefined;
-    for (let sentence = 0; sentence + 1 < sentenceStarts.length; sentence++) {
-      const [first, end] = [sentenceStarts[sentence], sentenceStarts[sentence + 1]];
-      if (labels) {
-        const logProbability = logProbabilities?.[sentence] ?? 0;
-        yield [first, [{ labels: labels.subarray(first, end), logProbability }]];
-        continue;
+function* printBlock(tagger: Tagger, rows: Block, { verbose, nbest }: TestOptions): Generator<string> {
+  const engine = engineOf(tagger);
+  const batch = engine.prepare(rows);
+  const marginals = verbose > 0 ? engine.decoder.marginals?.(batch) : undefined;
+  const names = tagger.labels;
+  const endings = names.map((name) => `${name}\n`);
+  const openings = names.map((name) => `\t${name}/`);
+  const echoes = rows.labelNames;
+  let text = "";
+  for (const [sentence, paths] of pathsOf(engine.decoder, batch, {
+    nbest,
+    probability: verbose > 0,
+  }).entries()) {
+    const first = rows.sentenceStarts[sentence];
+    for (const [rank, { labels, logProbability }] of paths.entries()) {
+      if (verbose > 0 || nbest > 0)
+        text += `# ${nbest > 0 ? `${rank} ` : ""}${sixPlaces(Math.exp(logProbability))}\n`;
+      for (let token = 0; token < labels.length; token++) {
+        text += echoes[rows.labels[first + token]];
+        if (marginals) {
+          const row = (first + token) * names.length;
+          text += `${names[labels[token]]}/${sixPlaces(marginals[row + labels[token]])}`;
+          for (let label = 0; verbose > 1 && label < names.length; label++)
+            text += openings[label] + sixPlaces(marginals[row + label]);
+          text += "\n";
+        } else text += endings[labels[token]];
+        if (text.length < PART_LENGTH) continue;
+        yield text;
+        text = "";
       }
-      // One sentence at a time, so that memory does not grow with the input times `nbest`.
-      const single = engine.prepare(rows, undefined, sentence, sentence + 1);
-      yield [first, decoder.bestPaths?.(single, nbest)[0] ?? []];
+      text += "\n";
     }
   }
+  yield text;
+}
 
-  /** The output for whole sentences, in parts. Lines in its errors count from the start of `bytes`. */
-  *print(bytes: Uint8Array): Generator<string> {
-    const { verbose, nbest } = this.#options;
-    const rows = this.#reader.read(bytes, this.syntax);
-    this.lineCount = rows.lineCount;
-    const engine = engineOf(this.#tagger);
-    const marginals = verbose > 0 ? engine.decoder.marginals?.(engine.prepare(rows)) : undefined;
-    const names = this.#tagger.labels;
-    const endings = names.map((name) => `${name}\n`);
-    const openings = names.map((name) => `\t${name}/`);
-    const echoes = rows.labelNames;
-    let text = "";
-    for (const [first, paths] of this.#paths(rows)) {
-      for (const [rank, { labels, logProbability }] of paths.entries()) {
-        if (verbose > 0 || nbest > 0)
-          text += `# ${nbest > 0 ? `${rank} ` : ""}${sixPlaces(Math.exp(logProbability))}\n`;
-        for (let token = 0; token < labels.length; token++) {
-          text += echoes[rows.labels[first + token]];
-          if (marginals) {
-            const row = (first + token) * names.length;
-            text += `${names[labels[token]]}/${sixPlaces(marginals[row + labels[token]])}`;
-            for (let label = 0; verbose > 1 && label < names.length; label++)
-              text += openings[label] + sixPlaces(marginals[row + label]);
-            text += "\n";
-          } else text += endings[labels[token]];
-          if (text.length < PART_LENGTH) continue;
-          yield text;
-          text = "";
-        }
-        text += "\n";
+/** From a file's bytes to its output, in parts. Each sentence is answered as soon as it has come. */
+type Printer = (chunks: Chunks) => AsyncGenerator<string>;
+
+export function testPrinter(tagger: Tagger, options: TestOptions, decode: ScannedSyntax["decode"]): Printer {
+  const { decoder, words } = engineOf(tagger);
+  const { verbose, nbest } = options;
+  if ((verbose > 0 && !(decoder.marginals && decoder.logProbabilities)) || (nbest > 0 && !decoder.bestPaths))
+    throw new UsageError(`a ${tagger.kind} model cannot give what -v or -n asks for; use a CRF`);
+  if (nbest > 0) checkTaggingCount(nbest);
+  const syntax = syntaxOf(tagger.contents.model.columnCount, decode);
+  const reader = new BlockReader(words, syntax.columnCount, { isBounded: true });
+  return async function* (chunks) {
+    const backlog = new Backlog(chunks, undefined);
+    let linesBefore = 0;
+    try {
+      for await (const step of blocksIn(backlog, syntax, nbest || 1)) {
+        if (step.kind !== "tag") continue;
+        const rows = reader.read(step.bytes, syntax);
+        yield* printBlock(tagger, rows, options);
+        linesBefore += rows.lineCount;
       }
+    } catch (error) {
+      throw placed(error, undefined, linesBefore);
+    } finally {
+      backlog.close();
     }
-    yield text;
-  }
+  };
 }

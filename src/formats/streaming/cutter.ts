@@ -95,7 +95,7 @@ function checkLimits(bytes: Uint8Array, syntax: Syntax): void {
 }
 
 /** Whole sentences to tag. Each is written `copies` times, so the blocks shrink to keep their output small. */
-function* blocksOf(bytes: Uint8Array, layout: Layout, copies: number): Generator<Step> {
+export function* blocksOf(bytes: Uint8Array, layout: Layout, copies: number): Generator<Step> {
   const wanted = Math.ceil((MOST_COPIES * BLOCK_BYTES) / copies);
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = copies > MOST_COPIES ? blockEnd(bytes, start, layout.syntax, wanted) : bytes.length;
@@ -103,7 +103,7 @@ function* blocksOf(bytes: Uint8Array, layout: Layout, copies: number): Generator
   }
 }
 
-async function* cutBody(backlog: Backlog, layout: Layout, copies: number): AsyncGenerator<Step> {
+export async function* cutBody(backlog: Backlog, layout: Layout, copies: number): AsyncGenerator<Step> {
   const { syntax } = layout;
   let searched = 0;
   while (!backlog.isEnded) {

@@ -37,7 +37,11 @@ export function checkScores(tagger: Tagger, options: TaggingOptions): void {
 }
 
 /** [sentence] → the paths to write. Their probability is NaN unless it was asked for. */
-function pathsOf(decoder: Decoder, batch: Batch, { nbest, probability }: TaggingOptions): RankedPath[][] {
+export function pathsOf(
+  decoder: Decoder,
+  batch: Batch,
+  { nbest, probability }: TaggingOptions,
+): RankedPath[][] {
   if (nbest && decoder.bestPaths) return decoder.bestPaths(batch, nbest);
   const labels = batch.copyOf(decoder.decode(batch));
   const logarithms = probability ? decoder.logProbabilities?.(batch, labels) : undefined;

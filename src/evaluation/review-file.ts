@@ -1,0 +1,71 @@
+/** Writes sentences to be corrected. */
+import { CONLLU_COLUMNS } from "../corpus/targets.ts";
+import { conlluLines } from "../formats/conllu.ts";
+import type { ReviewedSentence } from "./review.ts";
+
+/** A sentence as CoNLL-U, with the names of its columns and the index of the one to fill. */
+export interface ReviewSource {
+  words: string[];
+  lines: string[];
+  names: readonly string[];
+  target: number;
+  /** [token] → its cells that CoNLL-U has no column for, each as `name=value`. */
+  cells?: string[][];
+}
+
+/** What an earlier review added, and this one replaces. */
+const EARLIER_MARK = /(^|\|)CHECK=\d\.\d\d(\|Or=[^|]*)?$/;
+const EARLIER_NOTE = /^# (confidence = \d\.\d{3}$|token \d+ = CHECK=)/;
+
+const oneLine = (text: string): string => text.replace(/[\t\n\r]/g, " ");
+
+/** A sentence that came with no more than its words, and perhaps their spacing. */
+export function sourceOf(
+  words: string[],
+  id: number | string,
+  target: number,
+  gaps?: string[],
+): ReviewSource {
+  const rows = words.map((word, token) => ({ fields: [oneLine(word)], tag: undefined, gap: gaps?.[token] }));
+  return { words, lines: conlluLines(rows, id), names: CONLLU_COLUMNS, target };
+}
+
+function writeSentence(sentence: ReviewedSentence, threshold: number, given?: ReviewSource): string {
+  const words = sentence.tokens.map(({ text }) => text);
+  const source = given ?? sourceOf(words, sentence.number, CONLLU_COLUMNS.indexOf("UPOS"));
+  const [id, misc] = ["ID", "MISC"].map((name) => source.names.indexOf(name));
+  const notes = [`# confidence = ${sentence.confidence.toFixed(3)}`];
+  let next = 0;
+  const rows = source.lines
+    .map((line) => {
+      const cells = line.split("\t");
+      if (line[0] === "#" && (id === 0 || cells.length === 1)) return line;
+      if (/[-.]/.test(cells[id] ?? "")) return line;
+      const marks = [...(source.cells?.[next] ?? [])];
+      const { tag, confidence, alternative } = sentence.tokens[next++];
+      cells[source.target] = oneLine(tag);
+      const other = alternative === null ? "" : `|Or=${oneLine(alternative).replaceAll("|", ";")}`;
+      if (confidence < threshold) marks.push(`CHECK=${confidence.toFixed(2)}${other}`);
+      if (misc < 0 || misc === source.target) notes.push(...marks.map((mark) => `# token ${next} = ${mark}`));
+      else {
+        const kept = cells[misc].replace(EARLIER_MARK, "");
+        cells[misc] = [...(kept === "_" || kept === "" ? [] : [kept]), ...marks].join("|") || "_";
+      }
+      return cells.join("\t");
+    })
+    .filter((line) => !EARLIER_NOTE.test(line));
+  rows.splice(rows.findIndex((line) => /^# ?sent_id/.test(line)) + 1, 0, ...notes);
+  return `${rows.join("\n")}\n\n`;
+}
+
+/**
+ * Sentences to correct, as CoNLL-U. A token less sure than `threshold` is marked in the last column, which
+ * training ignores, so the corrected file needs no cleaning. `sources` has the input's sentences, in order.
+ */
+export function formatReview(
+  sentences: readonly ReviewedSentence[],
+  threshold = 0.9,
+  sources: readonly ReviewSource[] = [],
+): string {
+  return sentences.map((each) => writeSentence(each, threshold, sources[each.number - 1])).join("");
+}
