@@ -13,6 +13,7 @@ import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import { createArena, type Instance, instantiate } from "../runtime/loader.ts";
 import { segmentsOf } from "./online.ts";
 import type { Plan } from "./optimiser.ts";
+import { largestValues } from "./shape.ts";
 import { chooseSummedRows, type ReferenceLists } from "./summed-rows.ts";
 
 /** All threads' spaces together may take this much; past it, fewer threads work. */
@@ -174,10 +175,8 @@ export class CrfProblem {
 
   /** Gradients are summed relative to each attribute's largest value, so that one huge value costs others no precision. */
   #copyValues(values: Float32Array): Float32Array {
-    const { attributes, attributeCount } = this.examples.lists;
-    const largest = new Float32Array(attributeCount).fill(2 ** -60);
-    for (const [index, attribute] of attributes.entries())
-      largest[attribute] = Math.max(largest[attribute], Math.abs(values[index]));
+    const { attributes } = this.examples.lists;
+    const largest = largestValues(this.examples.lists, values);
     const { arena } = this.instance;
     const relative = values.map((value, index) => value / largest[attributes[index]]);
     this.struct.set({

@@ -12,7 +12,7 @@ import { CrfDescent } from "./crf-descent.ts";
 import { CrfProblem } from "./crf-problem.ts";
 import { runEpochs } from "./online.ts";
 import type { Fitted, Penalties, Plan, RunContext } from "./optimiser.ts";
-import { attributeFrequencies, selectRows } from "./shape.ts";
+import { attributeFrequencies, largestValues, selectRows } from "./shape.ts";
 
 export interface MarginSettings extends Penalties {
   margin: number;
@@ -121,14 +121,16 @@ function round(
   minWeight: number,
 ): void {
   const frequencies = attributeFrequencies(examples);
+  const largest = examples.lists.values && largestValues(examples.lists, examples.lists.values);
   let weight = 0;
   for (let attribute = 0; attribute < frequencies.length; attribute++) {
-    // A weight matters more the more often it is used.
+    // A weight matters more the more often it is used, and the larger the values that it multiplies.
+    const size = Math.max(1, largest?.[attribute] ?? 1);
     const least = Math.max(WEIGHT_STEP, minWeight / Math.sqrt(Math.sqrt(frequencies[attribute])));
     for (const end = weight + shape.rowSizes[attribute]; weight < end; weight++) {
       // In use no attribute is hidden, so each counts for less than it did in training.
-      const value = sums[weight] * scale * (1 - dropout);
-      sums[weight] = Math.abs(value) < least ? 0 : Math.round(value / WEIGHT_STEP) * WEIGHT_STEP;
+      const value = sums[weight] * scale * (1 - dropout) * size;
+      sums[weight] = Math.abs(value) < least ? 0 : (Math.round(value / WEIGHT_STEP) * WEIGHT_STEP) / size;
     }
   }
   for (; weight < sums.length; weight++)

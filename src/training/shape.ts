@@ -1,5 +1,5 @@
 /** Decides which weights a CRF has. */
-import { type Examples, listFrequencies } from "../features/examples.ts";
+import { type AttributeLists, type Examples, listFrequencies } from "../features/examples.ts";
 import { DENSE, type WeightShape } from "../lattice/weight-layout.ts";
 
 /** [attribute] → how often it fires. */
@@ -12,6 +12,17 @@ export function attributeFrequencies({ lists }: Examples): Int32Array {
       frequencies[attributes[index]] += ofList[list];
   }
   return frequencies;
+}
+
+/** [attribute] → the largest of its values in size, and never quite 0. */
+export function largestValues(
+  { attributes, attributeCount }: AttributeLists,
+  values: Float32Array,
+): Float32Array {
+  const largest = new Float32Array(attributeCount).fill(2 ** -60);
+  for (let index = 0; index < values.length; index++)
+    largest[attributes[index]] = Math.max(largest[attributes[index]], Math.abs(values[index]));
+  return largest;
 }
 
 /** [transition attribute] → how often it fires, which it does from a sentence's second token on. */

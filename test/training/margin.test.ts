@@ -22,11 +22,11 @@ test("it reads attributes' values", async () => {
   const corpusOf = (rows) => attributeCorpus(itemsOf(rows), tagsOf(rows));
   const tagger = await train(corpusOf(sentences), { algorithm: "margin" });
   expect(evaluate(tagger, corpusOf(unseen)).accuracy).toBeGreaterThan(0.89);
-  const signs = [3, -3, 50, -50].map((value) => [{ value }]);
+  const signs = [3e5, -3e5, 5e6, -5e6].map((value) => [{ value }]);
   const bySign = await train(attributeCorpus(signs, [["up"], ["down"], ["up"], ["down"]]), {
     algorithm: "margin",
   });
-  expect(bySign.tagAll([[{ value: -9 }], [{ value: 9 }]])).toEqual([["down"], ["up"]]);
+  expect(bySign.tagAll([[{ value: -9e5 }], [{ value: 9e5 }]])).toEqual([["down"], ["up"]]);
 });
 
 test("more runs depend less on the seed, and minWeight drops weights", async () => {

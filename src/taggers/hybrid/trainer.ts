@@ -2,7 +2,6 @@ import * as v from "valibot";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
-import { SMALL_CORPUS } from "../../training/margin.ts";
 import { trainChain } from "../crf/chain-trainer.ts";
 import { ALGORITHMS, SHAPE_OPTIONS } from "../crf/options.ts";
 import { between, count, name, oneOf, schemaWithAlgorithms } from "../schema.ts";
@@ -14,8 +13,11 @@ import { hybridTemplates } from "./templates.ts";
 /** The share of a run that the jackknife takes, roughly. */
 const JACKKNIFE_SHARE = 0.3;
 
-/** Each fold costs a training run. A large corpus loses nothing by leaving more of itself out. */
-const FOLDS = { small: 10, large: 4 };
+/**
+ * Each fold costs a training run, and a larger corpus loses less by leaving more of itself out. So the folds together
+ * read about this many tokens.
+ */
+const FOLDS = { tokens: 600_000, least: 2, most: 10 };
 
 const schema = schemaWithAlgorithms(
   {
@@ -25,7 +27,7 @@ const schema = schemaWithAlgorithms(
         1,
         Infinity,
         count("the CRF learns from tags given to each of this many parts by a model of the others", {
-          usual: `${FOLDS.large}, or ${FOLDS.small} below ${SMALL_CORPUS.tokens} tokens`,
+          usual: `${FOLDS.least} to ${FOLDS.most}, more for a smaller corpus`,
         }),
       ),
     ),
@@ -52,7 +54,10 @@ async function train(
   options: OptionsOf<typeof schema>,
   context: TrainingContext,
 ): Promise<Trained<HybridModel>> {
-  const usualFolds = corpus.tokens.length < SMALL_CORPUS.tokens ? FOLDS.small : FOLDS.large;
+  const usualFolds = Math.max(
+    FOLDS.least,
+    Math.min(FOLDS.most, Math.round(FOLDS.tokens / corpus.tokens.length)),
+  );
   const { held, heldFolds = usualFolds, featureSet, ...fitting } = options;
   const isKhasi = featureSet === "khasi";
   if (held === "none" && isKhasi)
