@@ -219,6 +219,17 @@ function runForward(lattice: Lattice, length: i32): f64 {
   return shifts - sumLogScales(lattice, length);
 }
 
+/**
+ * s[t], for the backward pass. Rounding makes β drift along a sentence, which shows in marginals that do not sum to
+ * 1, so now and then that is divided out.
+ */
+// @inline
+export function backwardScale(lattice: Lattice, token: i32, length: i32): f32 {
+  const scale = load<f32>(lattice.scales + (token << 2));
+  if (((length - token) & 63) !== 0) return scale;
+  return scale / sumOf(cellOf(lattice, lattice.marginals, token + 1, 0), lattice.rowBytes);
+}
+
 /** Fills x and the marginals. False if β ran away. */
 function runBackward(lattice: Lattice, length: i32): bool {
   const rowBytes = lattice.rowBytes;
@@ -228,7 +239,7 @@ function runBackward(lattice: Lattice, length: i32): bool {
     const forward = lattice.forward + offset;
     const backward = lattice.backward + offset;
     const marginals = lattice.marginals + offset;
-    const scale = load<f32>(lattice.scales + (token << 2));
+    const scale = backwardScale(lattice, token, length);
     if (!(scale < LARGEST_BETA)) return false;
     if (token === length - 1) {
       for (let at: usize = 0; at < rowBytes; at += 16)

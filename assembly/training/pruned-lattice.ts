@@ -6,6 +6,7 @@
 import {
   ACTIVE_BYTES,
   ActiveLabel,
+  backwardScale,
   beginSentence,
   finish,
   forwardBackward,
@@ -106,7 +107,7 @@ function runBackward(lattice: Lattice, length: i32): bool {
     const forward = lattice.forward + offset;
     const backward = lattice.backward + offset;
     const marginals = lattice.marginals + offset;
-    const scale = load<f32>(lattice.scales + (token << 2));
+    const scale = backwardScale(lattice, token, length);
     const next = firstActive(lattice, token + 1);
     let precedesOthers = false;
     if (token === length - 1) {

@@ -14,6 +14,9 @@ import { sumPaths } from "./pruned-lattice";
 import { toFixedPoint } from "./scatter";
 import { addTransitionCounts, foldTransitionCounts } from "./transition-counts";
 
+/** A longer sum of transition marginals in f32 would round the small ones away. */
+const TOKENS_PER_SUM = 256;
+
 /** Where transition residuals go, and the factor they take on the way. */
 export enum TransitionTarget {
   NOWHERE,
@@ -67,14 +70,14 @@ function gatherTransitions(
   if (target === TransitionTarget.NOWHERE) return;
   const lattice = workspace.lattice;
   const counts = workspace.counts;
-  if (!lattice.edgeStep) addTransitionCounts(counts, lattice, 1, length, sign);
-  for (let token = 1; token < length; token++) {
-    const labels = gold + (token << 2);
-    if (gold) addTo(cellOf(lattice, counts.residuals, load<i32>(labels - 4), load<i32>(labels)), -1);
-    if (!lattice.edgeStep) continue;
-    loadFactors(lattice, token);
-    addTransitionCounts(counts, lattice, token, token + 1, sign);
-    flushTransitions(workspace, token, target, factor);
+  const step = lattice.edgeStep ? 1 : TOKENS_PER_SUM;
+  for (let first = 1; first < length; first += step) {
+    const end = min(length, first + step);
+    for (let labels = gold + (first << 2); gold && labels < gold + (end << 2); labels += 4)
+      addTo(cellOf(lattice, counts.residuals, load<i32>(labels - 4), load<i32>(labels)), -1);
+    if (lattice.edgeStep) loadFactors(lattice, first);
+    addTransitionCounts(counts, lattice, first, end, sign);
+    if (end === first + step) flushTransitions(workspace, first, target, factor);
   }
 }
 

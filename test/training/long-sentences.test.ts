@@ -40,6 +40,12 @@ describe("30,000 rows with no sentence end", () => {
     },
   );
 
+  test("give marginals that sum to 1 at both ends", async () => {
+    const marginals = (await fitHere(cut, { template: TEMPLATE })).marginals(wordsOf([rows])[0]);
+    for (const row of [marginals[0], marginals.at(-1)])
+      expect(Object.values(row).reduce((sum, share) => sum + share)).toBeCloseTo(1, 5);
+  });
+
   test("keep L-BFGS's objective that of the one sentence, and its transitions within the fast lattice's range", async () => {
     const tagger = await fitHere([rows], { template: TEMPLATE, c2: 0.5 });
     const { values } = tagger.contents.model.weights;
