@@ -1,4 +1,5 @@
-import { columnOf, Entry, intern, Kind, WordStore } from "../words/store";
+import { claim, rewind } from "../runtime/heap";
+import { columnOf, Entry, internAll, Kind, WordStore } from "../words/store";
 
 /** Templates reach this far from the current token. */
 export const REACH = 8;
@@ -55,14 +56,18 @@ export function findNgrams(
   for (; sentenceCount > 0; sentenceCount--, starts += 4) {
     const sentence = tokens + (load<i32>(starts) << 2);
     const length = load<i32>(starts, 4) - load<i32>(starts);
-    for (let token = 0; token < length; token++, target += 4) {
-      // The row is put together in the places of this token and the next few.
-      for (let place = 0; place < width; place++) {
-        const word = changetype<Entry>(itemAt(sentence, length, token + offset + place, padding));
-        store<Entry>(target + (place << 2), columnOf(word, column));
-      }
-      store<Entry>(target, intern(words, target, target + (width << 2), Kind.ROW));
+    // The rows are windows on one list of the sentence's values.
+    rewind(words.scratch);
+    const bounds = claim(words.scratch, 12 * (length + width));
+    const values = bounds + ((length + width) << 3);
+    for (let place = 0; place < length + width - 1; place++) {
+      const word = changetype<Entry>(itemAt(sentence, length, place + offset, padding));
+      store<Entry>(values + (place << 2), columnOf(word, column));
+      store<usize>(bounds + (place << 3), values + (place << 2));
+      store<usize>(bounds + (place << 3), values + ((place + width) << 2), 4);
     }
+    internAll(words, bounds, length, Kind.ROW, target);
+    target += length << 2;
   }
 }
 
