@@ -200,7 +200,7 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
       const origins = numberings[Number(areTransitions)].origins.view
         .subarray(start, end)
         .filter((_, at) => kept[start + at]);
-      const atomParts = template.macros.map(({ view, position }) => {
+      const parts = template.macros.map(({ view, position }) => {
         const { list, views, baseOf } = groups[positions[position].group];
         return origins.map((origin) => {
           const item = isByItem ? origin : shifted[position].view[origin];
@@ -211,7 +211,7 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
           return entry;
         });
       });
-      return { literals: template.literals, count: origins.length, parts: atomParts };
+      return { literals: template.literals, count: origins.length, parts };
     });
     return { strings, runs: named.filter(({ count }) => count > 0) };
   }

@@ -29,16 +29,18 @@ export function tabulateNames(
   const widest = Math.max(0, ...runs.map(({ parts }) => parts.length));
   const numbers = Array.from({ length: widest + 1 }, () => arena.region(Int32Array, KEYS_AT_ONCE));
   const positions = arena.list(numbers.map(({ pointer }) => pointer));
-  let done = 0;
-  for (const { literals, count, parts } of runs) {
+  // Keys that come first never spill from their buckets, and the last runs are those looked up at every token.
+  let start = values.length;
+  for (const { literals, count, parts } of [...runs].reverse()) {
+    start -= count;
     const macros = parts.map((_, macro): [number, number] => [macro, base]);
     const template = compileTemplate(words, literals, macros, FINGERPRINT_BYTES);
     for (let first = 0; first < count; first += KEYS_AT_ONCE) {
       const size = Math.min(KEYS_AT_ONCE, count - first);
       for (const [macro, ids] of parts.entries()) numbers[macro].load(ids.subarray(first, first + size));
       kernels.makeKeys(template, positions, 0, size, keys, 8);
-      kernels.storeKeys(table.pointer, keys, size, numbers[widest].load(values.subarray(done, done + size)));
-      done += size;
+      const own = values.subarray(start + first, start + first + size);
+      kernels.storeKeys(table.pointer, keys, size, numbers[widest].load(own));
     }
   }
   return table;
