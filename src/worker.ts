@@ -18,6 +18,6 @@ serve(ownerPort(), {
     const { descendRuns } = await import("./training/margin.ts");
     return (request) => descendRuns(request);
   },
-  tag: async () => (await import("./formats/streaming/tagging-job.ts")).tagInWorker,
+  tag: async () => (await import("./formats/streaming/workers.ts")).tagInWorker,
   trial: async () => (await import("./evaluation/trial-job.ts")).runTrial,
 });

@@ -3,7 +3,7 @@ import crc32 from "crc-32";
 import { LIMITS, LimitError, load, parseCorpus, tagStream, UsageError } from "tagloom";
 import { expect, test } from "vitest";
 import { boundaryAfter, isBlank } from "../src/formats/lines.ts";
-import { blockEnd } from "../src/formats/parse.ts";
+import { splitBlocks } from "../src/formats/parse.ts";
 import { Arena } from "../src/runtime/arena.ts";
 import { scratchFolder, tagloom } from "./support/cli.ts";
 import { fitHere } from "./support/fit-here.ts";
@@ -119,7 +119,7 @@ test("a block stays within a few sentences when they are longer than the size wa
   const sentence = `${"word\n".repeat(30)}\n`;
   const bytes = Buffer.from(sentence.repeat(1000));
   for (const wanted of [1, 7, 30, 100]) {
-    const end = blockEnd(bytes, 0, { lastBoundary: boundaryAfter(isBlank) }, wanted);
-    expect([1, 2, 3, 4]).toContain(end / sentence.length);
+    const [block] = splitBlocks(bytes, { lastBoundary: boundaryAfter(isBlank) }, wanted);
+    expect([1, 2, 3, 4]).toContain(block.length / sentence.length);
   }
 });

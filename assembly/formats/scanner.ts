@@ -43,16 +43,12 @@ export class ItemScan {
   bounds: usize;
   items: usize;
   itemCount: i32;
-  longestItem: u32;
   tokens: usize;
   labels: usize;
   cuts: usize;
   tokenCount: i32;
   sentenceStarts: usize;
   sentenceCount: i32;
-  /** [token] → tag, and [tag + 1] → the address of its bytes. */
-  tags: usize;
-  tagStarts: usize;
   output: usize;
 }
 
@@ -108,7 +104,6 @@ function pastMarks(at: usize): usize {
 // @inline
 function addItem(scan: ItemScan, start: usize, end: usize): void {
   store<u64>(scan.bounds + (scan.itemCount++ << 3), <u64>start | ((<u64>end) << 32));
-  scan.longestItem = max<u32>(scan.longestItem, end - start);
 }
 
 /** Makes an item of each line, until it has made `most` or the input ends. */
@@ -160,13 +155,9 @@ export function scanWords(scan: ItemScan, most: i32): void {
   scan.at = at;
 }
 
-/**
- * Marks as this syntax's the records that it has not read yet, lists their items in `fresh`, and gives how many there
- * are. Their bytes go to the output, each followed by a line feed.
- */
-export function copyNewRecords(scan: ItemScan, syntax: i32, fresh: usize): i32 {
-  let count = 0;
-  for (let item = 0; item < scan.itemCount; item++) {
+/** Marks the records that this syntax has yet to read, lists their items in `fresh`, and writes out a line for each. */
+export function copyNewRecords(scan: ItemScan, syntax: i32, fresh: usize): void {
+  for (let item = 0, count = 0; item < scan.itemCount; item++) {
     const record = load<Record>(scan.items + (item << 2));
     if (record.syntax === syntax) continue;
     record.syntax = syntax;
@@ -174,7 +165,6 @@ export function copyNewRecords(scan: ItemScan, syntax: i32, fresh: usize): i32 {
     scan.output = copyLoosely(scan.output, record.key, keyEnd(record)) + 1;
     store<u8>(scan.output - 1, LINE_FEED);
   }
-  return count;
 }
 
 /** Appends the tokens and the sentence ends among these items. No sentence is left empty. */
@@ -201,7 +191,7 @@ export function gatherTokens(scan: ItemScan, first: i32, last: i32): void {
 
 /** Copies in whole blocks of 64 bytes, which beats an exact copy for short spans. Gives the copy's end. */
 // @inline
-export function copyLoosely(target: usize, from: usize, to: usize): usize {
+function copyLoosely(target: usize, from: usize, to: usize): usize {
   const length = to - from;
   let done: usize = 0;
   do {
@@ -214,18 +204,17 @@ export function copyLoosely(target: usize, from: usize, to: usize): usize {
   return target + length;
 }
 
-/** Writes the input from `at` through these tokens, with each one's cut replaced by its tag. */
-export function spliceTags(scan: ItemScan, first: i32, last: i32): void {
+/** Writes the input from `at` through these tokens, with each one's cut replaced by the word `tags[label]`. */
+export function spliceTags(scan: ItemScan, tags: usize, first: i32, last: i32): void {
   const cuts = scan.cuts;
-  const tags = scan.tags;
-  const tagStarts = scan.tagStarts;
+  const labels = scan.labels;
   let at = scan.at;
   let output = scan.output;
   for (let token = first; token < last; token++) {
     output = copyLoosely(output, at, load<usize>(cuts + (token << 3)));
     at = load<usize>(cuts + (token << 3), 4);
-    const tag = tagStarts + (load<u32>(tags + (token << 2)) << 2);
-    output = copyLoosely(output, load<usize>(tag), load<usize>(tag, 4));
+    const tag = load<Entry>(tags + (load<u32>(labels + (token << 2)) << 2));
+    output = copyLoosely(output, tag.key, keyEnd(tag));
   }
   scan.at = at;
   scan.output = output;

@@ -24,9 +24,12 @@ export class CorpusBuilder {
     this.#labels.push(label);
   }
 
+  labelOf(tag: string | undefined): number {
+    return tag === undefined ? UNLABELLED : this.labelNames.add(tag);
+  }
+
   addRow(fields: readonly string[], tag: string | null | undefined): void {
-    const name = normalizeTag(tag);
-    this.add(this.types.addRow(fields), name === undefined ? UNLABELLED : this.labelNames.add(name));
+    this.add(this.types.addRow(fields), this.labelOf(normalizeTag(tag)));
   }
 
   /** Ends the sentence under way, if there is one. */

@@ -37,12 +37,7 @@ export class TypeInterner {
 
   /** The type of a word, in a table of one column. */
   addWord(word: string): number {
-    let type = this.#byWord.get(word);
-    if (type === undefined) {
-      type = this.table.columns[0].push(word) - 1;
-      this.#byWord.set(word, type);
-    }
-    return type;
+    return this.addRow([word]);
   }
 
   /** The type of a row. Fields beyond the table's columns are ignored. */

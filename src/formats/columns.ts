@@ -7,6 +7,7 @@ import {
   assignRoles,
   findTable,
   NAMED_COMMENT,
+  noWordError,
   raggedRowError,
   splitAtGaps,
   splitCells,
@@ -75,8 +76,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
       if (fields.length > widest || (fields.length < width && fields.length !== fewest))
         throw raggedRowError(fields.length, width);
     }
-    if (fields[inputs[0]] === "")
-      throw new InputError("this row has no word; give it one, or remove the row");
+    if (fields[inputs[0]] === "") throw noWordError();
     return {
       fields: areInputsFirst ? fields : inputs.map((column) => fields[column]),
       tag: normalizeTag(fields[tag]),

@@ -7,7 +7,7 @@ import { InputError, UsageError } from "../errors.ts";
 import { most } from "./evidence.ts";
 import type { Format, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
-import { findColumn, splitAtGaps } from "./table.ts";
+import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
 const DECLARATION = /^#\s*global\.columns\s*=/;
@@ -63,17 +63,13 @@ function open(names: readonly string[], options: SyntaxOptions): ScannedSyntax {
       starts[count + 1] = text.indexOf("\t", starts[count++]) + 1 || text.length + 1;
     const cell = (column: number): string => text.slice(starts[column], starts[column + 1] - 1);
     const number = id < 0 ? "0" : cell(id).trim();
-    if (
-      count < names.length ||
-      !isBlank(text.slice(starts[count])) ||
-      !ID.test(number) ||
-      cell(form) === ""
-    ) {
+    const isWhole = count === names.length && isBlank(text.slice(starts[count]));
+    const word = cell(form);
+    if (!isWhole || !ID.test(number) || word === "") {
       if (isBlank(text)) return "break";
       throw rowError(text, names, number);
     }
-    if (!Number.isInteger(Number(number)) || number.includes(".")) return "skip";
-    const word = cell(form);
+    if (number.includes("-") || number.includes(".")) return "skip";
     const tag = normalizeTag(cell(target));
     // Among hints, `_` leaves any column free.
     const isLacking = tag === "_" && (options.hints || isMissing(tag, names[target], word));
@@ -105,7 +101,7 @@ function rowError(text: string, { length }: readonly string[], id: string): Inpu
       `a CoNLL-U row has ${length} columns with tabs between them, but this has ${fields.length}; mend the row, or give --format columns`,
     );
   }
-  if (ID.test(id)) return new InputError("this row has no word; give it one, or remove the row");
+  if (ID.test(id)) return noWordError();
   return new InputError(`"${id}" is not a CoNLL-U ID; use a number such as 7, 3-4 or 5.1`);
 }
 

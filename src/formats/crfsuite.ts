@@ -16,32 +16,21 @@ function numberIn(text: string): number {
   return /^[-+]?inf$/i.test(text) ? Infinity : Number.parseFloat(text) || 0;
 }
 
-function addField(attributes: Attributes, field: string): void {
-  let start = 0;
-  let name: string | undefined;
-  for (let at = 0; at <= field.length; at++) {
-    if (field[at] === "\\" && at + 1 < field.length) at++;
-    else if (at === field.length || field[at] === ":") {
-      const part = field.slice(start, at);
-      start = at + 1;
-      if (name === undefined) name = unescaped(part);
-      else {
-        // A further colon begins an attribute with an empty name.
-        addAttribute(attributes, name, numberIn(part));
-        name = at < field.length ? "" : undefined;
-      }
-    }
-  }
-  if (name !== undefined) addAttribute(attributes, name, 1);
+/** A field's name, and what follows each colon that is not escaped. */
+function partsOf(field: string): string[] {
+  if (!field.includes("\\")) return field.split(":");
+  return field.replace(/\\.|:/gs, (found) => (found === ":" ? "\t" : found)).split("\t");
 }
 
 function packFields(text: string): string {
   if (text === "") return MARKER;
   if (!/[:\\\0]|\t\t|^\t|\t$/.test(text)) return `${MARKER}${text}\t`;
   const attributes: Attributes = { names: [], values: [] };
-  for (const field of text.split("\t")) {
-    if (field.includes(":")) addField(attributes, field);
-    else if (field !== "") addAttribute(attributes, unescaped(field), 1);
+  for (const field of text.split("\t").filter(Boolean)) {
+    const parts = partsOf(field);
+    addAttribute(attributes, unescaped(parts[0]), numberIn(parts[1] ?? ""));
+    // A further colon begins an attribute with an empty name.
+    for (let at = 2; at < parts.length; at++) addAttribute(attributes, "", numberIn(parts[at]));
   }
   return packAttributes(attributes);
 }
@@ -57,7 +46,7 @@ function readRecord(line: string, { model }: SyntaxOptions): RecordRow | "skip" 
   }
   if (tab < 0 && tag.includes(" "))
     throw new InputError("this line has no tab; in CRFsuite's format only tabs separate the fields");
-  const fields = [packFields(tab < 0 ? "" : line.slice(tab + 1).replace(/\r$/, ""))];
+  const fields = [packFields(tab < 0 ? "" : line.slice(tab + 1))];
   return { fields, tag: normalizeTag(unescaped(tag)), cutStart: 0, cutEnd };
 }
 

@@ -3,9 +3,9 @@ import { parseCsv, stringifyCsv } from "#csv";
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { most } from "./evidence.ts";
-import type { Format, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
+import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
-import { assignRoles, findTable, raggedRowError, trimGaps } from "./table.ts";
+import { assignRoles, findTable, noWordError, raggedRowError, trimGaps } from "./table.ts";
 
 const QUOTE = 34;
 /** What a spreadsheet would run as a formula, after any apostrophes. Bare signs and numbers are harmless. */
@@ -47,37 +47,20 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     record_delimiter: ["\r\r\n", "\r\n", "\n", "\r"],
     relax_column_count: true,
     relax_quotes: true,
+    // The only error left is a quotation mark that never closes, which drops the rest of the text.
+    skip_records_with_error: true,
   };
 
   /** The library is slow, so it gets only the lines with quotation marks, as long as each is a whole row. */
-  function parse(text: string): string[][] {
-    if (isPadded) return parseAll(text);
-    const lines = splitLines(text);
+  function parse(lines: string[], text: string): string[][] {
     const quoted = lines.filter((line) => line.includes('"'));
-    const records = tryParse(quoted.join("\n"));
-    if (records.length !== quoted.length) return parseAll(text);
+    const records = isPadded ? undefined : parseCsv(quoted.join("\n"), settings);
+    if (records?.length !== quoted.length) return parseCsv(text, settings);
     let next = 0;
     return lines.map((line) => (line.includes('"') ? records[next++] : line.split(delimiter)));
   }
-  function parseAll(text: string): string[][] {
-    try {
-      return parseCsv(text, settings);
-    } catch (error) {
-      const { records } = error as { records?: number };
-      if (records === undefined) throw error;
-      const before = records === 0 ? [] : parseCsv(text, { ...settings, to: records });
-      throw unclosedQuoteError(before.reduce((line, record) => line + linesIn(record), 1));
-    }
-  }
-  function tryParse(text: string): string[][] {
-    try {
-      return parseCsv(text, settings);
-    } catch {
-      return [];
-    }
-  }
   /** A line's fields, or none if it is only part of a row. */
-  const parseLine = (line: string): string[] => tryParse(line)[0] ?? [];
+  const parseLine = (line: string): string[] => parseCsv(line, settings)[0] ?? [];
 
   const names = header < 0 ? [] : parseLine(lines[header]);
   const idOf = (record: string[]): string => (record[sentence] ?? "").trim().normalize("NFKC");
@@ -89,7 +72,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   const isHeaderAgain = (record: string[]): boolean =>
     header >= 0 && names.every((name, column) => name === withoutMark(record[column] ?? ""));
 
-  const lastLine = boundaryAfter((line, next) => {
+  const lastRow = boundaryAfter((line, next) => {
     const record = parseLine(line);
     if (sentence < 0) return isBlank(line) || (record.length > 0 && isEmpty(record));
     if (next === undefined || isEmpty(record) || record.length < width) return false;
@@ -106,19 +89,20 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     preambleLines: header + 1,
     taggedHeader: (line) => line + addField("predicted"),
     lastBoundary(bytes, from): number {
-      const boundary = lastLine(bytes, from);
+      const boundary = lastRow(bytes, from);
       return isQuoted && isInsideQuotes(bytes.subarray(0, boundary)) ? 0 : boundary;
     },
-    readRows(text, sink) {
-      /** For each token, the index of its row's last line, and the delimiters that the row lacks. */
-      const ends: [line: number, padding: string][] = [];
+    readRows(text) {
+      const lines = splitLines(text);
+      const rows: (ParsedRow & { lastLine: number; padding: string })[] = [];
       let before: string[] = [];
       let next = 1;
-      for (const record of parse(text)) {
+      let isOpen = false;
+      for (const record of parse(lines, text)) {
         const line = next;
         next += linesIn(record);
         if (isEmpty(record) || isHeaderAgain(record)) {
-          if (sentence < 0 || !isEmpty(record)) sink.endSentence();
+          if (sentence < 0 || !isEmpty(record)) isOpen = false;
           if (!isEmpty(record)) before = [];
           continue;
         }
@@ -128,21 +112,29 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
           record.length === width - 1 && tag === width - 1 && inputs.length === 1 && sentence < 0;
         if ((record.length < width && !lacksOnlyTag) || !isEmpty(record.slice(Math.max(width, names.length))))
           throw raggedRowError(record.length, width, line);
-        if (record[word] === "")
-          throw new InputError("this row has no word; give it one, or remove the row", { line });
-        if (startsSentence(record, before) || isFirst(record[0])) sink.endSentence();
+        if (record[word] === "") throw noWordError(line);
         const read = (column: number): string => unprotect(withoutPadding(record[column]));
-        sink.add({ fields: inputs.map(read), tag: record[tag] ? normalizeTag(read(tag)) : undefined }, line);
-        ends.push([next - 2, lacksOnlyTag ? delimiter : ""]);
-        before = record;
+        rows.push({
+          fields: inputs.map(read),
+          tag: record[tag] ? normalizeTag(read(tag)) : undefined,
+          opensSentence: !isOpen || startsSentence(record, before) || isFirst(record[0]),
+          line,
+          lastLine: next - 1,
+          padding: lacksOnlyTag ? delimiter : "",
+        });
+        [before, isOpen] = [record, true];
       }
-      return (tags) => {
+      if (!lines.slice(next - 1).every(isBlank)) throw unclosedQuoteError(next);
+      function write(tags: Int32Array, names: readonly string[]): string {
         const parts = text.split(/(\r{0,2}\n|\r)/);
-        const written = new Map([...new Set(tags)].map((name) => [name, addField(name)]));
-        for (const [token, [line, padding]] of ends.entries())
-          parts[2 * line] += padding + written.get(tags[token]);
+        const fields: string[] = [];
+        for (const [token, { lastLine, padding }] of rows.entries()) {
+          fields[tags[token]] ??= addField(names[tags[token]]);
+          parts[2 * (lastLine - 1)] += padding + fields[tags[token]];
+        }
         return parts.join("");
-      };
+      }
+      return { rows, write };
     },
   };
 }

@@ -1,4 +1,4 @@
-/** What recognition goes by: two ways to count, and what tags and tokens look like. */
+/** What recognition goes by: ways to count, and what tags and tokens look like. */
 import type { SyntaxOptions } from "./format.ts";
 
 /** The fraction of the items that pass a test; 0 if there are none. */
@@ -9,6 +9,18 @@ export function share<Item>(items: readonly Item[], test: (item: Item) => unknow
 type Quantifier = <Item>(items: readonly Item[], test: (item: Item) => unknown) => boolean;
 export const most: Quantifier = (items, test) => share(items, test) >= 0.5;
 export const nearlyAll: Quantifier = (items, test) => share(items, test) >= 0.9;
+
+/** How often each value occurs, in order of first appearance. */
+export function tally<Value>(values: readonly Value[]): Map<Value, number> {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}
+
+/** The value that occurs most often; the earliest, in a tie. */
+export function commonest<Value>(values: readonly Value[]): Value | undefined {
+  return [...tally(values)].sort((first, second) => second[1] - first[1])[0]?.[0];
+}
 
 export const isOneWord = (text: string): boolean => /^[^ \t]+$/.test(text);
 export const isPhrase = (text: string): boolean => /[^ ] +[^ ]+ +[^ ]/.test(text);

@@ -1,7 +1,8 @@
 /** What every file format provides. A format is a file in formats/ and a line in formats/index.ts. */
 
+import type { Corpus } from "../corpus/corpus.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
-import type { ScanMode } from "./scanner.ts";
+import type { Batch } from "../words/batch.ts";
 
 export const FORMAT_NAMES = [
   "text",
@@ -59,14 +60,14 @@ export interface Row {
   tag: string | undefined;
   /** In raw text, what stands between it and the next token. */
   gap?: string;
+  /** Whether it starts a sentence even with no break before it, as a row numbered 1 does. */
+  opensSentence?: boolean;
 }
 
 /** A token in a record, which is a line or a word. A new tag replaces the characters from `cutStart` to `cutEnd`. */
 export interface RecordRow extends Row {
   cutStart: number;
   cutEnd: number;
-  /** Whether it starts a sentence even with no break before it, as a row numbered 1 does. */
-  opensSentence?: boolean;
 }
 
 interface CommonSyntax {
@@ -91,7 +92,16 @@ interface CommonSyntax {
 
 /** A layout whose records, which are its lines or words, can be read in isolation, so that each distinct one is read only once. */
 export interface ScannedSyntax extends CommonSyntax {
-  mode: ScanMode;
+  mode: {
+    /** With "word", each line end is an empty record. */
+    unit: "line" | "word";
+    /** A line's first tab ends an identifier, which is one record, tab included. */
+    identifiers?: boolean;
+    /** `<...>` is one record, even if it holds spaces. */
+    markup?: boolean;
+    /** Each word is a token as it stands, and a line is a sentence. */
+    isBare?: boolean;
+  };
   /** What is written before a new tag. */
   joiner: string;
   /** How its bytes stand for text, if not as UTF-8. */
@@ -100,18 +110,15 @@ export interface ScannedSyntax extends CommonSyntax {
   readRecord(text: string): RecordRow | "skip" | "break";
 }
 
-export interface RowSink {
-  add(row: Row, line: number): void;
-  endSentence(): void;
-}
+/** The same text with [token] → index into `names` written in, and in JSON with [sentence] → further keys. */
+type Rewriter<Output> = (tags: Int32Array, names: readonly string[], scores?: readonly object[]) => Output;
 
-/** [sentence] → further keys for its line of JSON. */
-export type SentenceScores = readonly object[];
+export type ParsedRow = Row & { line: number };
 
 /** A layout that a parser reads as a whole. */
 export interface ParsedSyntax extends CommonSyntax {
-  /** Reads whole sentences, and gives a function that writes the same text with [token] → tag in it. */
-  readRows(text: string, sink: RowSink): (tags: string[], scores?: SentenceScores) => string;
+  /** Reads whole sentences. The first row of each has `opensSentence`. */
+  readRows(text: string): { rows: ParsedRow[]; write: Rewriter<string> };
 }
 
 /** Raw text, whose tokens are not marked. */
@@ -124,6 +131,21 @@ export interface TextSyntax extends CommonSyntax {
 /** The layout of one file. */
 export type Syntax = ScannedSyntax | ParsedSyntax | TextSyntax;
 
+/** Some whole sentences of a file. They last until the reader's store is next given a block. */
+interface BlockText {
+  lineCount: number;
+  /** The line of a token, from 1 within the block. It is slow, and meant for messages. */
+  lineOf(token: number): number;
+  /** For raw text: what stands between a token and the next, as it was written. */
+  gapAfter?(token: number): string;
+  rewrite: Rewriter<Uint8Array>;
+}
+
+/** Those sentences as strings in a reader's table, or else as words in its store's batch. */
+export type Block = BlockText & Corpus;
+export type WordBlock = BlockText & { batch: Batch };
+export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
+
 export interface Format {
   open(sample: Sample, options: SyntaxOptions): Syntax;
   /** Whether it holds tags, input columns besides the word, and spaces within a word. */
@@ -132,5 +154,5 @@ export interface Format {
   isNumbered?: boolean;
   writeHeader?(columnCount: number): string;
   /** One sentence, with its final line end. Sentences are numbered from 1. */
-  writeSentence(rows: Row[], number: number, options: FormatOptions): string;
+  writeSentence(rows: Row[], number: number, options: FormatOptions, scores?: object): string;
 }

@@ -1,6 +1,6 @@
 /** What people put around their data in any format: a Markdown fence, a title, Excel's `sep=`, or comments above it. */
 import { looksLikeTag, most } from "./evidence.ts";
-import type { FormatName, ParsedSyntax, ScannedSyntax, Syntax, SyntaxOptions } from "./format.ts";
+import type { FormatName, Syntax, SyntaxOptions } from "./format.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
 import { EMPTY_ROW, MOST_PREAMBLE_LINES, splitAtGaps, trimGaps } from "./table.ts";
@@ -64,26 +64,20 @@ export function fitsFrame({ title, lines }: Frame, format: FormatName, options: 
   return !title.some((line) => rows.length === 0 || mayBeRow(split(line)));
 }
 
-function recordsBeforeFence({ readRecord }: ScannedSyntax): Pick<ScannedSyntax, "readRecord"> {
-  return { readRecord: (text) => (trimGaps(text) === FENCE ? "skip" : readRecord(text)) };
-}
-
-function rowsBeforeFence({ readRows }: ParsedSyntax): Pick<ParsedSyntax, "readRows"> {
-  return {
-    readRows(text, sink) {
-      const end = CLOSING_FENCE.exec(text)?.index ?? text.length;
-      const write = readRows(text.slice(0, end), sink);
-      return (tags, scores) => write(tags, scores) + text.slice(end);
-    },
-  };
-}
-
 /** The same syntax, passing over the frame. Tagged output keeps it. */
-export function withinFrame(syntax: Syntax, { lineCount, isFenced }: Frame): Syntax {
+export function withinFrame(inner: Syntax, { lineCount, isFenced }: Frame): Syntax {
+  const syntax = inner.preambleLines
+    ? inner
+    : { ...inner, preambleLines: lineCount, taggedHeader: undefined };
+  if (!isFenced || "tokenizer" in syntax) return syntax;
+  if ("readRecord" in syntax)
+    return { ...syntax, readRecord: (text) => (trimGaps(text) === FENCE ? "skip" : syntax.readRecord(text)) };
   return {
     ...syntax,
-    ...(!syntax.preambleLines && { preambleLines: lineCount, taggedHeader: undefined }),
-    ...(isFenced && "readRecord" in syntax && recordsBeforeFence(syntax)),
-    ...(isFenced && "readRows" in syntax && rowsBeforeFence(syntax)),
+    readRows(text) {
+      const end = CLOSING_FENCE.exec(text)?.index ?? text.length;
+      const { rows, write } = syntax.readRows(text.slice(0, end));
+      return { rows, write: (...tagging) => write(...tagging) + text.slice(end) };
+    },
   };
 }

@@ -4,7 +4,7 @@ import { normalizeTag } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { looksLikeTag, ownTagTest, share } from "./evidence.ts";
 import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "./format.ts";
-import { boundaryAfter, isBlank, lastLineEnd } from "./lines.ts";
+import { boundaryAfter, isBlank } from "./lines.ts";
 import { MOST_PREAMBLE_LINES, splitAtGaps } from "./table.ts";
 import { settleUnderscores } from "./underscores.ts";
 
@@ -14,7 +14,7 @@ const ELEMENT = /^<[/?]?[a-z][^<>]*>$/i;
 const ELEMENTS = /(?<![^ \t])<[/?]?[a-z][^<>]*>(?![^ \t])/gi;
 const SENTENCE_ELEMENT = /^<\/?(s|sentence)[ >]/i;
 
-export interface InlineShape {
+interface InlineShape {
   /** Lines of a title and of a header such as `ID  Value`. */
   preambleLines: number;
   identifiers: boolean;
@@ -89,6 +89,10 @@ function checkHeader(lines: string[], preambleLines: number, separator: string):
   }
 }
 
+function bareRecord(word: string): RecordRow {
+  return { fields: [word], tag: undefined, cutStart: word.length, cutEnd: word.length };
+}
+
 function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
   if (options.separator !== undefined && !/^\S+$/.test(options.separator))
     throw new UsageError("the separator cannot be empty or hold a space");
@@ -110,14 +114,8 @@ function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
     if (markup && ELEMENT.test(text)) return SENTENCE_ELEMENT.test(text) ? "break" : "skip";
     const at = findTag(text);
     const tag = text.slice(at + separator.length);
-    const isBare = at <= 0 || (options.hints && tag !== "" && !isHint(tag));
-    const cutStart = isBare ? text.length : at;
-    return {
-      fields: [text.slice(0, cutStart)],
-      tag: isBare ? undefined : normalizeTag(tag),
-      cutStart,
-      cutEnd: text.length,
-    };
+    if (at <= 0 || (options.hints && tag !== "" && !isHint(tag))) return bareRecord(text);
+    return { fields: [text.slice(0, at)], tag: normalizeTag(tag), cutStart: at, cutEnd: text.length };
   }
 
   return {
@@ -127,9 +125,7 @@ function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
     idOf: (line) => (identifiers ? /^([^\t]+)\t/.exec(line)?.[1] : undefined),
     preambleLines,
     joiner: separator,
-    lastBoundary: markup
-      ? boundaryAfter((line) => /(^|[ \t])<\/(s|sentence)>$/i.test(line.trimEnd()))
-      : lastLineEnd,
+    lastBoundary: boundaryAfter((line) => !markup || /(^|[ \t])<\/(s|sentence)>$/i.test(line.trimEnd())),
     readRecord,
   };
 }
@@ -154,9 +150,8 @@ export const tokens: Format = {
     columnCount: 1,
     description: "a sentence on each line and spaces between tokens",
     joiner: separator,
-    lastBoundary: lastLineEnd,
-    readRecord: (text) =>
-      text === "" ? "break" : { fields: [text], tag: undefined, cutStart: text.length, cutEnd: text.length },
+    lastBoundary: boundaryAfter(),
+    readRecord: (text) => (text === "" ? "break" : bareRecord(text)),
   }),
   holds: { tags: false, columns: false, spaces: false },
   writeSentence: (rows) => `${rows.map(({ fields }) => fields[0]).join(" ")}\n`,

@@ -2,8 +2,8 @@
 import { createScanner } from "jsonc-parser";
 import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import type { Format, ParsedSyntax, Row, SyntaxOptions } from "./format.ts";
-import { isBlank, lastLineEnd, splitLines } from "./lines.ts";
+import type { Format, ParsedRow, ParsedSyntax, SyntaxOptions } from "./format.ts";
+import { boundaryAfter, isBlank, splitLines } from "./lines.ts";
 
 const TOKEN_KEYS = ["tokens", "words"];
 const TAG_KEYS = ["tags", "labels", "pos_tags", "upos", "pos", "ner_tags"];
@@ -12,7 +12,7 @@ const SHAPE = '{"tokens": ["a", "word"], "tags": ["DET", "NOUN"]}';
 type Members = Record<string, unknown>;
 
 interface Sentence {
-  rows: Row[];
+  rows: ParsedRow[];
   members: Members;
   tagKey: string;
 }
@@ -39,7 +39,7 @@ function findTagKey(members: Members, { column, model, target }: SyntaxOptions):
   return findList(members, [target, ownKey(target)]) ?? ownKey(target);
 }
 
-function readSentence(text: string, line: number, options: SyntaxOptions): Sentence {
+function readSentence(text: string, line: number, options: SyntaxOptions, columnCount?: number): Sentence {
   const { column, model } = options;
   const refuse = (reason: string, remedy = `write each line as ${SHAPE}`): never => {
     throw new InputError(`${reason}; ${remedy}`, { line });
@@ -59,12 +59,16 @@ function readSentence(text: string, line: number, options: SyntaxOptions): Sente
     const reason = `"${tagKey}" is not a list of ${tokens.length} tags, one for each token`;
     return refuse(reason, "mend it, or name another key with --column");
   }
-  const rows = tokens.map((token, index): Row => {
+  const rows = tokens.map((token, index): ParsedRow => {
     const fields = typeof token === "string" ? [token] : token;
     const tag = tags[index] ?? "";
     if (!isStrings(fields)) return refuse(`token ${index + 1} is not a string`);
     if (typeof tag === "object") return refuse(`tag ${index + 1} is not a string`);
-    return { fields, tag: normalizeTag(String(tag)) };
+    if (columnCount && (model ? fields.length < columnCount : fields.length !== columnCount)) {
+      const reason = `a token here has ${fields.length} columns where ${columnCount} are needed`;
+      refuse(reason, "give every token the same columns");
+    }
+    return { fields, tag: normalizeTag(String(tag)), line, opensSentence: index === 0 };
   });
   return { rows, members, tagKey };
 }
@@ -107,11 +111,8 @@ function withKeys(text: string, members: Members, keys: Members): string {
     const isNew = !Object.hasOwn(members, key);
     const last = line.slice(0, line.lastIndexOf("}")).trimEnd().length;
     const [start, end] = isNew ? [last, last] : locate(line, key);
-    line =
-      line.slice(0, start) +
-      (isNew ? `,${JSON.stringify(key)}:` : "") +
-      JSON.stringify(value) +
-      line.slice(end);
+    const name = isNew ? `,${JSON.stringify(key)}:` : "";
+    line = line.slice(0, start) + name + JSON.stringify(value) + line.slice(end);
   }
   return line;
 }
@@ -133,14 +134,6 @@ export function refuseJsonDocument(lines: string[]): void {
   }
 }
 
-/** The record that `writeSentence` writes, to which a caller may add. */
-export function sentenceRecord(rows: Row[]): object {
-  return {
-    tokens: rows.map(({ fields }) => (fields.length === 1 ? fields[0] : fields)),
-    tags: rows.map(({ tag }) => tag ?? null),
-  };
-}
-
 export const jsonl: Format = {
   open({ lines }, options): ParsedSyntax {
     let first: Sentence | undefined;
@@ -152,39 +145,31 @@ export const jsonl: Format = {
       target: first ? targetNamed(first.tagKey) : ownKey(options.target),
       description: first && `tags in "${first.tagKey}"`,
       idOf: (line) => line.slice(...locate(line, "id")).replace(/^"|"$/g, "") || undefined,
-      lastBoundary: lastLineEnd,
-      readRows(text, sink) {
+      lastBoundary: boundaryAfter(),
+      readRows(text) {
         const lines = splitLines(text);
-        const sentences = lines.map((line, index) => {
-          if (isBlank(line)) return undefined;
-          const sentence = readSentence(line, index + 1, options);
-          for (const row of sentence.rows) {
-            if (row.fields.length < columnCount || (row.fields.length > columnCount && !options.model)) {
-              throw new InputError(
-                `a token here has ${row.fields.length} columns where ${columnCount} are needed; give every token the same columns`,
-                { line: index + 1 },
-              );
-            }
-            sink.add(row, index + 1);
-          }
-          sink.endSentence();
-          return sentence;
-        });
-        return (tags, scores) => {
-          let token = 0;
-          let filled = 0;
-          const write = ({ rows, members, tagKey }: Sentence, text: string): string => {
-            token += rows.length;
-            const own = rows.length > 0 ? scores?.[filled++] : undefined;
-            return withKeys(text, members, { [tagKey]: tags.slice(token - rows.length, token), ...own });
-          };
-          return sentences
-            .map((sentence, index) => (sentence ? write(sentence, lines[index]) : ""))
-            .join("\n");
-        };
+        const sentences = lines.map((line, index) =>
+          isBlank(line) ? undefined : readSentence(line, index + 1, options, columnCount),
+        );
+        const rows: ParsedRow[] = [];
+        for (const sentence of sentences) for (const row of sentence?.rows ?? []) rows.push(row);
+        function write(tags: Int32Array, names: readonly string[], scores?: readonly object[]): string {
+          let [token, filled] = [0, 0];
+          const tagged = sentences.map((sentence, index) => {
+            if (!sentence) return "";
+            const own = sentence.rows.map(() => names[tags[token++]]);
+            const keys = own.length > 0 ? scores?.[filled++] : undefined;
+            return withKeys(lines[index], sentence.members, { [sentence.tagKey]: own, ...keys });
+          });
+          return tagged.join("\n");
+        }
+        return { rows, write };
       },
     };
   },
   holds: { tags: true, columns: true, spaces: true },
-  writeSentence: (rows) => `${JSON.stringify(sentenceRecord(rows))}\n`,
+  writeSentence(rows, _number, _options, scores): string {
+    const tokens = rows.map(({ fields }) => (fields.length === 1 ? fields[0] : fields));
+    return `${JSON.stringify({ tokens, tags: rows.map(({ tag }) => tag ?? null), ...scores })}\n`;
+  },
 };

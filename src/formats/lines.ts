@@ -1,5 +1,6 @@
 /** UTF-8 bytes and their lines. A line ends in LF, CR LF, CR, or the CR CR LF of a file converted twice. */
 import { InputError, UsageError } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 import type { Sample, Syntax } from "./format.ts";
 
 const LINE_FEED = 10;
@@ -50,12 +51,7 @@ function nextLineStart(bytes: Uint8Array, offset: number): number {
 
 /** The line, from 1, that holds a byte. */
 export function lineAt(bytes: Uint8Array, offset: number): number {
-  let line = 1;
-  for (let at = nextLineStart(bytes, 0); at <= offset && endsLine(bytes[at - 1]); line++) {
-    if (at === bytes.length) return line + 1;
-    at = nextLineStart(bytes, at);
-  }
-  return line;
+  return countLineEnds(glance(bytes.subarray(0, offset))) + 1;
 }
 
 export function strictDecoder(encoding = "utf-8"): TextDecoder {
@@ -89,6 +85,11 @@ export function notEncodedError(encoding: string, line?: number): InputError {
   );
 }
 
+export function longLineError(line: number): InputError {
+  const megabytes = LIMITS.lineBytes / 2 ** 20;
+  return new InputError(`the line is longer than ${megabytes} MB; break it into sentences`, { line });
+}
+
 /** Decodes text, refusing bad bytes with their line. A byte-order mark is kept. */
 export function decodeText(bytes: Uint8Array, encoding?: string): string {
   const decoder = strictDecoder(encoding);
@@ -114,12 +115,9 @@ export function takeSample(bytes: Uint8Array): Sample {
   const lines = splitLines(text).map(withoutMark);
   if (lines.at(-1) === "") lines.pop();
   if (text.includes("\0")) {
-    throw new InputError(
-      "this is binary data or UTF-16, not UTF-8 text; for UTF-16, give --encoding utf-16le",
-      {
-        line: lines.findIndex((line) => line.includes("\0")) + 1,
-      },
-    );
+    const line = lines.findIndex((each) => each.includes("\0")) + 1;
+    const remedy = "for UTF-16, give --encoding utf-16le";
+    throw new InputError(`this is binary data or UTF-16, not UTF-8 text; ${remedy}`, { line });
   }
   return { lines };
 }
@@ -136,10 +134,10 @@ export function lastLineStart(bytes: Uint8Array, offset: number, floor = 0): num
 
 /**
  * A syntax's `lastBoundary`, from a test of whether a sentence ends with a line. The test also gets the next
- * line that is not blank, if that has come.
+ * line that is not blank, if that has come. Without a test, every line ends a sentence.
  */
 export function boundaryAfter(
-  isLast: (line: string, next: string | undefined) => boolean,
+  isLast: (line: string, next: string | undefined) => boolean = () => true,
 ): Syntax["lastBoundary"] {
   return (bytes, from) => {
     let next: string | undefined;
@@ -153,12 +151,6 @@ export function boundaryAfter(
     }
     return 0;
   };
-}
-
-/** The `lastBoundary` of a format with a sentence on each line. */
-export function lastLineEnd(bytes: Uint8Array, from: number): number {
-  const end = lastLineStart(bytes, bytes.length, Math.max(0, from - 1));
-  return end >= from ? end : 0;
 }
 
 /** Where the lines after a title and header start. */

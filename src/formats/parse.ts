@@ -1,9 +1,9 @@
 import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
 import { InputError, locate } from "../errors.ts";
 import { WordStore } from "../words/store.ts";
-import { type Block, BlockReader } from "./block-reader.ts";
-import type { FormatName, FormatOptions, Syntax, SyntaxOptions } from "./format.ts";
-import { describeSyntax, openSyntax } from "./index.ts";
+import { BlockReader } from "./block-reader.ts";
+import type { Block, FormatName, FormatOptions, SpacedCorpus, Syntax, SyntaxOptions } from "./format.ts";
+import { describeSyntax, formatNamed, openSyntax } from "./index.ts";
 import { bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
 
 export interface CorpusOptions extends FormatOptions {
@@ -47,9 +47,6 @@ function concatenate(parts: Int32Array[]): Int32Array {
   return whole;
 }
 
-/** A corpus or a block, with its spacing if it is raw text. */
-export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
-
 type ParserOptions = CorpusOptions & SyntaxOptions & { keepsSpacing?: boolean };
 
 /** Reads any number of files, each in its own format, into one corpus. */
@@ -86,23 +83,23 @@ export class CorpusParser {
       const bytes = typeof source === "string" ? encodeText(source) : source;
       const sample = { ...takeSample(bytes), whole: (): string => glance(bytes) };
       if (sample.lines.join("").trim() === "" && sample.whole().trim() === "") return undefined;
-      const { format, syntax } = openSyntax(sample, {
-        ...this.#options,
-        target: this.#options.target ?? this.#target,
-      });
+      const target = this.#options.target ?? this.#target;
+      const { format, syntax } = openSyntax(sample, { ...this.#options, target });
       this.#target ??= syntax.target;
       this.#describe(describeSyntax({ format, syntax }), file);
-      const reader = this.#readerFor(syntax);
+      const expected = this.#last?.types.columns.length ?? syntax.columnCount;
+      if (syntax.columnCount !== expected) {
+        throw new InputError(
+          `its tokens have ${syntax.columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
+        );
+      }
+      if (!this.#reader || !this.#last) this.#reader = new BlockReader(new WordStore(), expected);
       linesBefore = syntax.preambleLines ?? 0;
-      for (let start = bodyStart(bytes, syntax); start < bytes.length; ) {
-        const end = blockEnd(bytes, start, syntax);
-        const block = reader.read(bytes.subarray(start, end), syntax);
-        this.#reportUnlabelled(block, format, file, linesBefore);
-        this.#checkTags(block, file, linesBefore);
-        this.#checkSentenceEnds(block, file, linesBefore);
+      for (const part of splitBlocks(bytes.subarray(bodyStart(bytes, syntax)), syntax)) {
+        const block = this.#reader.read(part, syntax);
+        this.#check(block, format, file, linesBefore);
         this.#append(block);
         linesBefore += block.lineCount;
-        start = end;
       }
       return format;
     } catch (error) {
@@ -110,50 +107,31 @@ export class CorpusParser {
     }
   }
 
-  #readerFor({ columnCount }: Syntax): BlockReader {
-    const expected = this.#last?.types.columns.length ?? columnCount;
-    if (columnCount !== expected) {
-      throw new InputError(
-        `its tokens have ${columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
-      );
-    }
-    if (!this.#reader || !this.#last) this.#reader = new BlockReader(new WordStore(), columnCount);
-    return this.#reader;
-  }
-
-  #reportUnlabelled(block: Block, format: FormatName, file: string | undefined, linesBefore: number): void {
-    const { strict, onNotice } = this.#options;
-    const { labels } = block;
-    if (!strict && (!onNotice || format === "text" || format === "tokens")) return;
-    for (let token = labels.indexOf(UNLABELLED); token >= 0; token = labels.indexOf(UNLABELLED, token + 1)) {
-      if (++this.#unlabelled > MOST_NOTICES) continue;
-      const fault = `${JSON.stringify(block.types.columns[0][block.tokens[token]])} has no tag`;
-      const line = block.lineOf(token);
-      if (strict) throw new InputError(`${fault}; give it one, or leave out --strict`, { line });
-      const place = { file, line: line + linesBefore };
-      const doubt = place.line === 1 && token === 0 ? "; if it is a title or header, remove the line" : "";
-      onNotice?.(new InputError(`${fault}, and is kept as unlabelled${doubt}`, place).message);
-    }
-  }
-
-  #checkTags({ labels, labelNames, lineOf }: Block, file: string | undefined, linesBefore: number): void {
+  #check(block: Block, format: FormatName, file: string | undefined, linesBefore: number): void {
     const { checkTag, strict, onNotice } = this.#options;
+    const { types, tokens, labels, labelNames, lineOf } = block;
+    const notify = (fault: string, token: number): void =>
+      onNotice?.(locate(fault, { file, line: lineOf(token) + linesBefore }));
+    const needsTags = strict || (onNotice && formatNamed(format).holds.tags);
+    for (let token = 0; needsTags && token < tokens.length; token++) {
+      if (labels[token] !== UNLABELLED || ++this.#unlabelled > MOST_NOTICES) continue;
+      const fault = `${JSON.stringify(types.columns[0][tokens[token]])} has no tag`;
+      if (strict)
+        throw new InputError(`${fault}; give it one, or leave out --strict`, { line: lineOf(token) });
+      const mayBeTitle = token === 0 && lineOf(0) + linesBefore === 1;
+      const doubt = mayBeTitle ? "; if it is a title or header, remove the line" : "";
+      notify(`${fault}, and is kept as unlabelled${doubt}`, token);
+    }
     for (; checkTag && this.#tagsChecked < labelNames.length; this.#tagsChecked++) {
       const fault = checkTag(labelNames[this.#tagsChecked]);
-      if (fault === undefined) continue;
-      const line = lineOf(labels.indexOf(this.#tagsChecked));
-      if (strict) throw new InputError(fault, { line });
-      onNotice?.(new InputError(fault, { file, line: line + linesBefore }).message);
+      if (fault && strict) throw new InputError(fault, { line: lineOf(labels.indexOf(this.#tagsChecked)) });
+      if (fault) notify(fault, labels.indexOf(this.#tagsChecked));
     }
-  }
-
-  /** A word list has no sentences either, but its words do not recur. */
-  #checkSentenceEnds(block: Block, file: string | undefined, linesBefore: number): void {
-    const { tokens, labelNames } = block;
     const isEndless = tokens.length > ENDLESS_SENTENCE * sentenceCount(block) && labelNames.length > 0;
+    // A word list has no sentences either, but its words do not recur.
     if (!isEndless || new Set(tokens).size > 0.75 * tokens.length) return;
-    const fault = `sentence ends seem to be missing, as ${tokens.length} tokens from here on have ${sentenceCount(block) - 1} among them; put a blank line after each sentence`;
-    this.#options.onNotice?.(locate(fault, { file, line: block.lineOf(0) + linesBefore }));
+    const evidence = `${tokens.length} tokens from here on have ${sentenceCount(block) - 1} among them`;
+    notify(`sentence ends seem to be missing, as ${evidence}; put a blank line after each sentence`, 0);
   }
 
   #append(block: Block): void {
@@ -187,13 +165,13 @@ export class CorpusParser {
   }
 }
 
-/** The end of the block that begins at `start`: a place between sentences, about `wanted` bytes on. */
-export function blockEnd(bytes: Uint8Array, start: number, syntax: Syntax, wanted = BLOCK_BYTES): number {
-  for (let size = wanted; start + size < bytes.length; size *= 4) {
-    const boundary = syntax.lastBoundary(bytes.subarray(start, start + size), 0);
-    if (boundary > 0) return start + boundary;
+/** Cuts whole sentences into blocks of about `wanted` bytes. */
+export function* splitBlocks(bytes: Uint8Array, syntax: Syntax, wanted = BLOCK_BYTES): Generator<Uint8Array> {
+  for (let rest = bytes, size = wanted; rest.length > 0; ) {
+    const end = size < rest.length ? syntax.lastBoundary(rest.subarray(0, size), 0) : rest.length;
+    if (end > 0) yield rest.subarray(0, end);
+    [rest, size] = [rest.subarray(end), end > 0 ? wanted : 4 * size];
   }
-  return bytes.length;
 }
 
 /** Reads a corpus in any format, which is recognised from the content unless `format` names it. */

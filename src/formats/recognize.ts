@@ -14,6 +14,7 @@ import {
   nearlyAll,
   ownTagTest,
   share,
+  tally,
 } from "./evidence.ts";
 import type { FormatName, SyntaxOptions } from "./format.ts";
 import { findShape, rankSeparators } from "./inline.ts";
@@ -33,6 +34,10 @@ const isMark = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
 const hasClingingMark = (text: string): boolean => /[\p{L}\p{M}]([,;!?।]( |$)|\.$)/u.test(text);
 const hasStops = (words: string[]): boolean =>
   words.some((word) => /^[\p{Sentence_Terminal},|৷]$/u.test(word)) && !nearlyAll(words, isMark);
+
+/** Whether more than one value comes again. */
+const recur = (values: string[]): boolean =>
+  [...tally(values).values()].filter((count) => count > 1).length > 1;
 
 /** Whether values could be a tagset in any spelling. Names may be few or recur a little; anything else must recur. */
 function couldBeTags(column: string[]): boolean {
@@ -66,16 +71,19 @@ function isAnnotated([words, ...others]: string[][], { delimiter }: Table, optio
 }
 
 /** A corpus has its tags last, however they are spelled. If it has them elsewhere or not at all, the user must say. */
-function hasTagsLast(columns: string[][], { word, width, delimiter }: Table): boolean {
+function hasTagsLast(columns: string[][], { rows, word, width, delimiter }: Table): boolean {
   const tags = columns[columns.length - 1];
   if (most(tags, looksLikeTag)) return true;
-  // Words and lemmas recur too, but less than tags do.
+  // Words and lemmas recur too, but less than tags do. Remarks have several words or none, or say one thing.
   const [counts, last] = [columns.map((values) => new Set(values).size), new Set(tags).size];
-  const rival = columns.findIndex((values, at) => 2 * counts[at] < last && most(values, looksLikeTag));
-  if (rival >= 0 && tags.length >= FEW && 2 * last > counts[0])
-    throw new InputError(
-      `the tags seem not to be last; give --column ${word + rival + 1} or --column ${width}`,
-    );
+  const isFreeText = !nearlyAll(rows, (row) => isOneWord(row[width - 1] ?? ""));
+  const isRival = (values: string[], at: number): boolean =>
+    (at > 0 && (isFreeText || (recur(values) && !recur(tags)))) ||
+    (2 * counts[at] < last && 2 * last > counts[0]);
+  const rival =
+    word + 1 + columns.findIndex((values, at) => most(values, looksLikeTag) && isRival(values, at));
+  if (rival > word)
+    throw new InputError(`the tags seem not to be last; give --column ${rival} or --column ${width}`);
   const isDirectory = columns.some((values) => most(values, (value) => CONTACT_OR_DATE.test(value)));
   if (couldBeTags(tags) && !isDirectory) return true;
   if (delimiter === " ") return false;

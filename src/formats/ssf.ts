@@ -1,10 +1,9 @@
 /** The Shakti Standard Format: rows of address, word, tag and features, in chunks within `<Sentence>` elements. */
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { most } from "./evidence.ts";
+import { commonest, most } from "./evidence.ts";
 import type { Format, RecordRow, Row, ScannedSyntax } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
-import { commonest } from "./table.ts";
 
 const SENTENCE_ELEMENT = /^\s*<\/?sentence[\s>]/i;
 /** Each match is an address, a word and, unless features come next, a tag. */

@@ -1,7 +1,7 @@
 /** What the formats made of rows and columns have in common: finding a table's shape, and the part each column plays. */
 import { isSameName, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
-import { isOneWord, isPhrase, looksLikeTag, most } from "./evidence.ts";
+import { commonest, isOneWord, isPhrase, looksLikeTag, most } from "./evidence.ts";
 import type { Syntax, SyntaxOptions } from "./format.ts";
 
 const WORD_NAME = /^(words?|tokens?|forms?|word ?form|text)$/i;
@@ -205,18 +205,13 @@ export function assignRoles(table: Table, { column, target, model }: SyntaxOptio
   return { inputs, tag, target: names[tag] ? targetNamed(names[tag]) : undefined, description };
 }
 
-/** The value that occurs most often; the earliest, in a tie. */
-export function commonest<Value>(values: readonly Value[]): Value | undefined {
-  const counts = new Map<Value, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  let best = values[0];
-  for (const [value, count] of counts) if (count > (counts.get(best) ?? 0)) best = value;
-  return best;
-}
-
 export function raggedRowError(found: number, width: number, line?: number): InputError {
   return new InputError(
     `this row has ${found} column${found === 1 ? "" : "s"}, but the others have ${width}; give every row the same columns`,
     { line },
   );
+}
+
+export function noWordError(line?: number): InputError {
+  return new InputError("this row has no word; give it one, or remove the row", { line });
 }

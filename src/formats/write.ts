@@ -1,22 +1,19 @@
 import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
-import { type Corpus, sentenceCount, typeCount } from "../corpus/corpus.ts";
+import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
-import type { FormatName, FormatOptions, Row } from "./format.ts";
+import type { FormatName, FormatOptions, Row, SpacedCorpus } from "./format.ts";
 import { formatNamed } from "./index.ts";
-import { encodeText } from "./lines.ts";
-import { parseCorpus, type SpacedCorpus } from "./parse.ts";
+import { parseCorpus } from "./parse.ts";
 
-export interface WriteOptions {
+interface WriteOptions {
   /** For `inline`: what stands between a word and its tag. The default is a slash. */
   separator?: string;
   /** Leaves out every input column but the word. */
   wordsOnly?: boolean;
 }
 
-export function rowsOf(
-  { types, tokens, sentenceStarts, labels, labelNames, gapAfter }: SpacedCorpus,
-  sentence: number,
-): Row[] {
+function rowsOf(corpus: SpacedCorpus, sentence: number): Row[] {
+  const { types, tokens, sentenceStarts, labels, labelNames, gapAfter } = corpus;
   const rows: Row[] = [];
   for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
     rows.push({
@@ -27,7 +24,7 @@ export function rowsOf(
   return rows;
 }
 
-function cannotHold(format: FormatName, { fields, tag }: Row, sentence: number | undefined): InputError {
+function cannotHold(format: FormatName, { fields, tag }: Row, sentence?: number): InputError {
   const token = JSON.stringify(fields.length > 1 ? fields : fields[0]);
   const tagged = tag === undefined ? "" : ` with the tag ${JSON.stringify(tag)}`;
   const remedy = format === "inline" ? "try another --to-separator, or write jsonl" : "write jsonl";
@@ -36,47 +33,31 @@ function cannotHold(format: FormatName, { fields, tag }: Row, sentence: number |
   );
 }
 
-/** Writes one sentence, refusing white space that would be read as the end of a field. */
-export function writeSentence(
-  rows: Row[],
-  number: number | undefined,
-  name: FormatName,
-  options: FormatOptions,
-): string {
-  const format = formatNamed(name);
-  if (name !== "jsonl" && name !== "csv") {
-    const unsafe = format.holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
-    for (const row of rows) {
-      const isUnsafe =
-        row.fields.some((field) => unsafe.test(field)) || (format.holds.tags && unsafe.test(row.tag ?? ""));
-      if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, number);
-    }
-  }
-  return format.writeSentence(rows, number ?? 0, options);
+/** Refuses an empty word, and white space that would be read as the end of a field. */
+export function checkRow(row: Row, name: FormatName, sentence?: number): void {
+  if (name === "jsonl" || name === "csv") return;
+  const { holds } = formatNamed(name);
+  const unsafe = holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
+  const isUnsafe =
+    row.fields.some((field) => unsafe.test(field)) || (holds.tags && unsafe.test(row.tag ?? ""));
+  if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, sentence);
 }
 
-/** Writes block after block in a format other than their own, and numbers their sentences throughout. */
-export class SentenceWriter {
-  readonly #options: FormatOptions;
-  #written = 0;
-
-  constructor(options: FormatOptions) {
-    this.#options = options;
-  }
-
-  write(block: SpacedCorpus, name: FormatName): Uint8Array {
-    const { holds, isNumbered } = formatNamed(name);
-    const kept = holds.columns ? block : withWordsOnly(block);
-    let text = "";
-    for (let sentence = 0; sentence < sentenceCount(block); sentence++)
-      text += writeSentence(
-        rowsOf(kept, sentence),
-        isNumbered ? ++this.#written : undefined,
-        name,
-        this.#options,
-      );
-    return encodeText(text);
-  }
+/** Writes sentences that follow `before` others, if that is known. `scores` is [sentence] → further keys for JSON. */
+export function writeSentences(
+  corpus: SpacedCorpus,
+  name: FormatName,
+  { before, scores, ...options }: FormatOptions & { before?: number; scores?: readonly object[] },
+): string {
+  const { holds, writeSentence } = formatNamed(name);
+  const kept = holds.columns ? corpus : withWordsOnly(corpus);
+  const texts = Array.from({ length: sentenceCount(corpus) }, (_, sentence) => {
+    const rows = rowsOf(kept, sentence);
+    const number = before === undefined ? 0 : before + sentence + 1;
+    for (const row of rows) checkRow(row, name, number);
+    return writeSentence(rows, number, options, scores?.[sentence]);
+  });
+  return texts.join("");
 }
 
 function withWordsOnly(corpus: SpacedCorpus): SpacedCorpus {
@@ -96,23 +77,15 @@ function checkReadsBack(text: string, corpus: Corpus, format: FormatName, option
   }
   const hasTags = formatNamed(format).holds.tags;
   const { types, tokens, labels, labelNames, sentenceStarts } = corpus;
-  /** [type] → the copy's type that was found to be spelled alike, so that each is compared once. */
-  const matches = new Int32Array(typeCount(types)).fill(-1);
-  const isSameType = (type: number, other: number): boolean => {
-    if (matches[type] === other) return true;
-    matches[type] = other;
-    const { columns } = copy.types;
-    return (
-      columns.length === types.columns.length &&
-      columns.every((texts, column) => texts[other] === types.columns[column][type])
-    );
-  };
   for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
     for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++) {
       const isSame =
         token < copy.sentenceStarts[sentence + 1] &&
         copy.sentenceStarts[sentence] === sentenceStarts[sentence] &&
-        isSameType(tokens[token], copy.tokens[token]) &&
+        copy.types.columns.length === types.columns.length &&
+        copy.types.columns.every(
+          (texts, at) => texts[copy.tokens[token]] === types.columns[at][tokens[token]],
+        ) &&
         (!hasTags || labelNames[labels[token]] === copy.labelNames[copy.labels[token]]);
       if (!isSame)
         throw cannotHold(format, rowsOf(corpus, sentence)[token - sentenceStarts[sentence]], sentence + 1);
@@ -135,10 +108,7 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
     );
   }
   const writing = { ...options, target: corpus.target };
-  const parts = [writeHeader?.(columnCount) ?? ""];
-  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++)
-    parts.push(writeSentence(rowsOf(corpus, sentence), sentence + 1, format, writing));
-  const text = parts.join("");
+  const text = (writeHeader?.(columnCount) ?? "") + writeSentences(corpus, format, { ...writing, before: 0 });
   // Raw text has no tokens of its own to compare.
   if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);
   return text;

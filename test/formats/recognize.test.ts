@@ -181,6 +181,22 @@ describe("a corpus", () => {
   test("with lemmas after its tags must name their column", () =>
     expect(() => read(lines(30, (at) => `w${at}s\tNNS\tw${at}`))).toThrow(/--column 2 or --column 3/));
 
+  test.each([
+    ["phrases", ["", "ask Ann", "fine", "not sure", "fine", "ok"]],
+    ["one word", ["new", "seen", "seen", "seen", "seen", "seen"]],
+  ])("with remarks of %s after its tags must name their column", (_, remarks) => {
+    const text = lines(6, (at) => `w${at}\t${at % 2 ? "NN" : "DT"}\t${remarks[at]}`);
+    expect(() => read(text)).toThrow(/--column 2 or --column 3/);
+    expect(read(text, { column: 2 })[0][1]).toEqual(["w1", "NN"]);
+  });
+
+  test("may have tags in lower case after a column of others", () =>
+    expect(read(lines(6, (at) => `w${at}\t${at % 2 ? "NN\tthing" : "DT\tother"}`))[0][1]).toEqual([
+      "w1",
+      "NN",
+      "thing",
+    ]));
+
   test("is described", () => {
     const said = [];
     parseCorpus("My corpus\n\nid,word,POS\n1,A,DT\n", { file: "f", onRead: (message) => said.push(message) });

@@ -1,12 +1,26 @@
-import { engineOf, takesAttributes } from "../../taggers/engine.ts";
-import type { Tagger } from "../../taggers/tagger.ts";
+import { sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
+import { findLabel } from "../../corpus/targets.ts";
+import type { Hint } from "../../taggers/constraints.ts";
+import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
+import type { Tokenizer } from "../../text/tokenizer.ts";
 import { BlockReader } from "../block-reader.ts";
-import { SentenceWriter } from "../write.ts";
-import { hintsOf } from "./hints.ts";
-import { type Layout, openLayout } from "./layout.ts";
+import type { Block, FormatName, Syntax, SyntaxOptions } from "../format.ts";
+import { formatNamed, openSyntax } from "../index.ts";
+import { unknownTagError } from "../lexicon.ts";
+import { encodeText } from "../lines.ts";
+import { writeSentences } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
-import { wantsScores, writeScores } from "./scores.ts";
+import { Scores, wantsScores } from "./scores.ts";
+
+/** How one input is read and written. Any thread can make it again from the same opening `lines`. */
+export interface Layout {
+  lines: string[];
+  format: FormatName;
+  syntax: Syntax;
+  /** The format to write anew, or nothing if tags are written into the input as it stands. */
+  to?: FormatName;
+}
 
 export interface TaggedBlock {
   bytes: Uint8Array;
@@ -16,50 +30,73 @@ export interface TaggedBlock {
 
 /** One thread's share of a stream: whole sentences in, their tagged form out. */
 export class BlockTagger {
-  readonly #tagger: Tagger;
-  readonly #options: TaggingOptions;
+  readonly options: TaggingOptions & SyntaxOptions;
+  readonly #engine: Engine;
   readonly #reader: BlockReader;
-  readonly #writer: SentenceWriter;
+  #sentencesWritten = 0;
 
-  constructor(tagger: Tagger, options: TaggingOptions) {
-    this.#tagger = tagger;
-    this.#options = options;
-    this.#writer = new SentenceWriter({ ...options, target: tagger.contents.target });
-    this.#reader = new BlockReader(engineOf(tagger).words, tagger.contents.model.columnCount, {
-      isBounded: true,
-    });
+  constructor(engine: Engine, options: TaggingOptions) {
+    const { model, target } = engine.contents;
+    this.options = { ...options, model, target, tokenizer: (): Tokenizer => tokenizerOf(engine) };
+    this.#engine = engine;
+    this.#reader = new BlockReader(engine.words, model.columnCount, { isBounded: true });
   }
 
   open(lines: string[]): Layout {
-    const tagger = this.#tagger;
-    return openLayout(lines, tagger.contents, this.#options, () => tokenizerOf(engineOf(tagger)));
+    const { options } = this;
+    const { format, syntax } = openSyntax({ lines }, options);
+    const kept = formatNamed(format).holds.tags ? format : "inline";
+    // Of the input's own layouts, only JSON Lines has a place for scores.
+    const isKept = (options.to ?? kept) === kept && (!wantsScores(options) || format === "jsonl");
+    return { lines, format, syntax, to: isKept ? undefined : (options.to ?? "columns") };
   }
 
   /** The result's bytes last until the next call. */
   tag(bytes: Uint8Array, { format, syntax, to }: Layout): TaggedBlock {
-    const tagger = this.#tagger;
-    const options = this.#options;
-    const engine = engineOf(tagger);
-    const needsStrings =
-      to ||
-      options.hints ||
-      wantsScores(options) ||
-      format === "crfsuite" ||
-      takesAttributes(tagger.contents);
-    const words = needsStrings ? undefined : this.#reader.readWords(bytes, syntax);
-    if (words) {
-      const { batch, lineCount, rewrite } = words;
-      const labels = batch.copyOf(engine.decoder.decode(engine.restrict(batch)));
-      return { lineCount, tokenCount: batch.tokenCount, bytes: rewrite(labels, tagger.labels) };
+    const engine = this.#engine;
+    const hasAttributes = format === "crfsuite" || takesAttributes(engine.contents);
+    if (to || this.options.hints || hasAttributes || "readRows" in syntax) {
+      const block = this.#reader.read(bytes, syntax);
+      return {
+        lineCount: block.lineCount,
+        tokenCount: block.tokens.length,
+        bytes: this.#tagTable(block, to),
+      };
     }
-    const block = this.#reader.read(bytes, syntax);
-    const counts = { lineCount: block.lineCount, tokenCount: block.tokens.length };
-    const batch = engine.prepare(block, options.hints ? hintsOf(block, tagger.labels) : undefined);
-    if (wantsScores(options))
-      return { ...counts, bytes: writeScores(tagger, block, batch, { ...options, to }) };
-    const labels = batch.copyOf(engine.decoder.decode(batch));
-    if (!to) return { ...counts, bytes: block.rewrite(labels, tagger.labels) };
-    const tagged = { ...block, labels, labelNames: tagger.contents.model.labels };
-    return { ...counts, bytes: this.#writer.write(tagged, to) };
+    const { batch, lineCount, rewrite } = this.#reader.readWords(bytes, syntax);
+    const labels = batch.copyOf(engine.decoder.decode(engine.restrict(batch)));
+    return { lineCount, tokenCount: labels.length, bytes: rewrite(labels, engine.contents.model.labels) };
   }
+
+  /** The slower way, for whatever needs the words or the input's tags as strings. */
+  #tagTable(block: Block, to: FormatName | undefined): Uint8Array {
+    const { options } = this;
+    const engine = this.#engine;
+    const labelNames = engine.contents.model.labels;
+    const batch = engine.prepare(block, options.hints ? hintsOf(block, labelNames) : undefined);
+    const scored = wantsScores(options) ? new Scores(engine, batch, options) : undefined;
+    if (scored && to === "columns") return encodeText(scored.columns(block));
+    const labels = scored?.best ?? batch.copyOf(engine.decoder.decode(batch));
+    const scores = scored?.keys();
+    if (!to) return block.rewrite(labels, labelNames, scores);
+    const before = formatNamed(to).isNumbered ? this.#sentencesWritten : undefined;
+    this.#sentencesWritten += sentenceCount(block);
+    return encodeText(writeSentences({ ...block, labels, labelNames }, to, { ...options, before, scores }));
+  }
+}
+
+/** [token] → what its tag in the input says: the tag itself, a choice such as `A|B`, or with `_` or `?` nothing. */
+function hintsOf({ labels: given, labelNames, lineOf }: Block, labels: readonly string[]): Hint[] {
+  const hints = new Map<number, Hint>([[UNLABELLED, undefined]]);
+  const hintOf = (name: string, token: number): Hint => {
+    if (findLabel(labels, name) >= 0) return name;
+    if (name === "_" || name === "?") return undefined;
+    const unknown = name.split("|").find((tag) => findLabel(labels, tag) < 0);
+    if (unknown !== undefined) throw unknownTagError(unknown, labels, { line: lineOf(token) });
+    return name.split("|");
+  };
+  return Array.from(given, (label, token) => {
+    if (!hints.has(label)) hints.set(label, hintOf(labelNames[label], token));
+    return hints.get(label);
+  });
 }

@@ -3,7 +3,6 @@
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
-import { longLineError } from "../block-reader.ts";
 import type { Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import {
@@ -13,24 +12,27 @@ import {
   endsLine,
   lastLineStart,
   lineAt,
+  longLineError,
   markLength,
   SAMPLE_BYTES,
   takeSample,
 } from "../lines.ts";
-import { blockEnd, withoutRepeats } from "../parse.ts";
+import { splitBlocks, withoutRepeats } from "../parse.ts";
 import { Backlog, BLOCK_BYTES } from "./backlog.ts";
-import type { Layout } from "./layout.ts";
+import type { BlockTagger, Layout } from "./block-tagger.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
 import type { Input, StreamOptions } from "./options.ts";
 
-/**
- * The next thing to do, in order of output. `bytes` is valid until the next step is asked for. Lines in
- * an error count from the end of the step before it.
- */
-export type Step =
-  | { kind: "file"; file: string | undefined }
-  | { kind: "copy"; bytes: Uint8Array; lineCount: number }
-  | { kind: "tag"; bytes: Uint8Array; layout: Layout };
+/** The next thing to do, in order of output. Lines in an error count from the end of the step before it. */
+export interface Step {
+  /** Valid until the next step is asked for. They are tagged if they have a layout, and otherwise copied. */
+  bytes: Uint8Array;
+  layout?: Layout;
+  /** The lines of input that a copy stands for. */
+  lineCount?: number;
+  /** The input that begins here. */
+  input?: Input;
+}
 
 /** After this many milliseconds of silence within the sample, the user is told what is being waited for. */
 const SAMPLE_PATIENCE = 2000;
@@ -42,8 +44,6 @@ const BULK_PATIENCE = 2;
 const MOST_COPIES = 4;
 
 const WAITING = `waiting for ${SAMPLE_BYTES / 1024} KB, or the end, to tell the format; give --format to have each sentence answered at once`;
-
-const LINE_END = new Uint8Array([10]);
 
 /**
  * The lines that settle the layout: the first sentence if the format is named, and else a full sample. They
@@ -97,10 +97,7 @@ function checkLimits(bytes: Uint8Array, syntax: Syntax): void {
 /** Whole sentences to tag. Each is written `copies` times, so the blocks shrink to keep their output small. */
 export function* blocksOf(bytes: Uint8Array, layout: Layout, copies: number): Generator<Step> {
   const wanted = Math.ceil((MOST_COPIES * BLOCK_BYTES) / copies);
-  for (let start = 0, end = 0; start < bytes.length; start = end) {
-    end = copies > MOST_COPIES ? blockEnd(bytes, start, layout.syntax, wanted) : bytes.length;
-    yield { kind: "tag", bytes: bytes.subarray(start, end), layout };
-  }
+  for (const block of splitBlocks(bytes, layout.syntax, wanted)) yield { bytes: block, layout };
 }
 
 export async function* cutBody(backlog: Backlog, layout: Layout, copies: number): AsyncGenerator<Step> {
@@ -108,10 +105,8 @@ export async function* cutBody(backlog: Backlog, layout: Layout, copies: number)
   let searched = 0;
   while (!backlog.isEnded) {
     const boundary = syntax.lastBoundary(backlog.bytes, searched);
-    if (boundary > 0) {
-      yield* blocksOf(backlog.bytes.subarray(0, boundary), layout, copies);
-      backlog.drop(boundary);
-    }
+    yield* blocksOf(backlog.bytes.subarray(0, boundary), layout, copies);
+    backlog.drop(boundary);
     checkLimits(backlog.bytes, syntax);
     const known = backlog.bytes.length;
     // Whether a line ends a sentence may depend on the next, so the last few are looked at again.
@@ -124,36 +119,36 @@ export async function* cutBody(backlog: Backlog, layout: Layout, copies: number)
 
 export async function* cutInputs(
   inputs: Iterable<Input> | AsyncIterable<Input>,
+  tagger: BlockTagger,
   contents: ModelContents,
-  open: (lines: string[]) => Layout,
-  options: StreamOptions,
+  { encoding, onNotice, nbest: copies = 1 }: StreamOptions,
 ): AsyncGenerator<Step> {
-  const { encoding, onNotice, nbest: copies = 1 } = options;
-  const reading = { ...options, model: contents.model, target: contents.target };
+  const { options } = tagger;
   const notify = withoutRepeats(onNotice);
   /** What must be written before another file's output, so that its first sentence stands apart. */
   let gap: string | undefined;
-  for await (const { chunks, file } of inputs) {
-    yield { kind: "file", file };
+  for await (const input of inputs) {
+    const { chunks, file } = input;
+    yield { input, bytes: new Uint8Array(0) };
     const backlog = new Backlog(chunks, encoding);
     try {
-      const layout = open(await readOpening(backlog, reading, () => notify(WAITING, file)));
+      const layout = tagger.open(await readOpening(backlog, options, () => notify(WAITING, file)));
       if (backlog.bytes.length === 0) continue;
       const { format, syntax, to } = layout;
-      if (!to) checkOverwrite(layout, reading);
-      if (onNotice) for (const notice of noticesOf(layout, contents, reading)) notify(notice, file);
+      if (!to) checkOverwrite(layout, options);
+      if (onNotice) for (const notice of noticesOf(layout, contents, options)) notify(notice, file);
       const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount) : gap;
-      if (header) yield { kind: "copy", bytes: encodeText(header), lineCount: 0 };
+      if (header) yield { bytes: encodeText(header) };
       const start = bodyStart(backlog.bytes, syntax);
       const preamble = rewritePreamble(backlog.bytes.subarray(0, start), layout, gap === undefined);
-      yield { kind: "copy", bytes: preamble, lineCount: syntax.preambleLines ?? 0 };
+      yield { bytes: preamble, lineCount: syntax.preambleLines };
       backlog.drop(start);
       yield* cutBody(backlog, layout, copies);
       gap = "";
       if (backlog.bytes.length === 0) continue;
       if (!endsLine(backlog.bytes[backlog.bytes.length - 1])) {
         if (format === "conllu" && !to) gap = "\n";
-        else backlog.append(LINE_END);
+        else backlog.append(encodeText("\n"));
       }
       const isOpen = syntax.lastBoundary(backlog.bytes, backlog.bytes.length - 1) !== backlog.bytes.length;
       if (!to && isOpen && (format === "columns" || format === "conllu")) gap += "\n";

@@ -3,16 +3,11 @@ import { findLabel } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { endsInTag, nearlyAll, share } from "../evidence.ts";
-import type { FormatName, Row, Syntax, SyntaxOptions } from "../format.ts";
+import type { Row, SyntaxOptions } from "../format.ts";
 import { describeSyntax } from "../index.ts";
 import { isBlank } from "../lines.ts";
 import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
-
-interface Opening {
-  lines: string[];
-  format: FormatName;
-  syntax: Syntax;
-}
+import type { Layout } from "./block-tagger.ts";
 
 /** Enough lines, and enough of a vocabulary, to show their tags and their alphabet. */
 const CHECKED_LINES = 200;
@@ -44,28 +39,21 @@ export function endsOpening(lines: string[], index: number, options: SyntaxOptio
 }
 
 /** The tokens of the opening lines; where lines hold running text, its words. A fault is left for the reader to place. */
-function rowsOf({ lines, syntax }: Opening): Row[] {
+function rowsOf({ lines, syntax }: Layout): Row[] {
   const body = lines.slice(syntax.preambleLines).slice(0, CHECKED_LINES);
-  const rows: Row[] = [];
   try {
-    if ("readRows" in syntax)
-      syntax.readRows(body.join("\n"), { add: (row) => rows.push(row), endSentence() {} });
-    else if ("tokenizer" in syntax)
-      return body.flatMap(splitAtGaps).map((word) => ({ fields: [word], tag: undefined }));
-    else {
-      for (const record of syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps)) {
-        const row = syntax.readRecord(record);
-        if (typeof row !== "string") rows.push(row);
-      }
-    }
+    if ("readRows" in syntax) return syntax.readRows(body.join("\n")).rows;
+    const records = "mode" in syntax && syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps);
+    if ("tokenizer" in syntax) return records.map((word) => ({ fields: [word], tag: undefined }));
+    return records.map(syntax.readRecord).filter((row) => typeof row !== "string");
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    return [];
   }
-  return rows;
 }
 
 /** Refuses to write over another tagset's tags, in a column that neither the user nor the model has named. */
-export function checkOverwrite(opening: Opening, options: SyntaxOptions): void {
+export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
   const { format, syntax } = opening;
   const { model, column, target, hints } = options;
   const replaces = format === "conllu" || format === "jsonl" || (format === "ssf" && !options.format);
@@ -73,11 +61,8 @@ export function checkOverwrite(opening: Opening, options: SyntaxOptions): void {
   const present = [...new Set(rowsOf(opening).flatMap(({ tag }) => tag ?? []))];
   const foreign = present.filter((tag) => findLabel(model.labels, tag) < 0);
   // One value throughout is a placeholder. Either tagset may be only a part of the other.
-  if (
-    present.length < 2 ||
-    2 * (present.length - foreign.length) >= Math.min(present.length, model.labels.length)
-  )
-    return;
+  const shared = present.length - foreign.length;
+  if (present.length < 2 || 2 * shared >= Math.min(present.length, model.labels.length)) return;
   const place = syntax.target ?? "this file";
   const remedy =
     format === "ssf"
@@ -99,7 +84,7 @@ function knowsLetters(words: string[], vocabulary: string[]): boolean {
 }
 
 /** What the user should know of how an input is read, and of whether the model suits it. */
-export function noticesOf(opening: Opening, { vocabulary }: ModelContents, options: SyntaxOptions): string[] {
+export function noticesOf(opening: Layout, { vocabulary }: ModelContents, options: SyntaxOptions): string[] {
   const { format } = opening;
   const words = rowsOf(opening).map(({ fields }) => fields[0]);
   const notices: string[] = [];

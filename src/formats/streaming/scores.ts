@@ -1,17 +1,12 @@
 /** Output with probabilities: as columns under a comment line, or as more keys in JSON Lines. */
-
 import { typeCount } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
-import { engineOf } from "../../taggers/engine.ts";
-import type { Decoder, RankedPath } from "../../taggers/model.ts";
-import type { Tagger } from "../../taggers/tagger.ts";
+import type { Engine } from "../../taggers/engine.ts";
 import { sixPlaces } from "../../text/six-places.ts";
 import type { Batch } from "../../words/batch.ts";
-import type { Block } from "../block-reader.ts";
-import { sentenceRecord } from "../jsonl.ts";
-import { encodeText } from "../lines.ts";
-import { rowsOf, writeSentence } from "../write.ts";
+import type { Block } from "../format.ts";
+import { checkRow } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
 
 export function wantsScores({ marginals, probability, nbest }: TaggingOptions): boolean {
@@ -19,127 +14,100 @@ export function wantsScores({ marginals, probability, nbest }: TaggingOptions): 
 }
 
 /** Refuses, before anything is read, scores that the model or the output format cannot give. */
-export function checkScores(tagger: Tagger, options: TaggingOptions): void {
-  if (!wantsScores(options)) return;
-  const { decoder } = engineOf(tagger);
+export function checkScores({ decoder, contents }: Engine, options: TaggingOptions): void {
   const { nbest, to } = options;
   if (nbest !== undefined) checkTaggingCount(nbest);
   const lacking =
     (options.marginals && !decoder.marginals && "--marginals") ||
     (nbest && !decoder.bestPaths && "--nbest") ||
     (options.probability && !decoder.logProbabilities && "--probability");
+  const { kind } = contents.model;
   if (lacking)
-    throw new UsageError(
-      `this ${tagger.kind} model cannot give ${lacking}; leave it out, or train a crf model`,
-    );
-  if (to && to !== "columns" && to !== "jsonl")
+    throw new UsageError(`this ${kind} model cannot give ${lacking}; leave it out, or train a crf model`);
+  if (wantsScores(options) && to && to !== "columns" && to !== "jsonl")
     throw new UsageError(`${to} has no place for probabilities; give --to columns or --to jsonl`);
 }
 
-/** [sentence] → the paths to write. Their probability is NaN unless it was asked for. */
-export function pathsOf(
-  decoder: Decoder,
-  batch: Batch,
-  { nbest, probability }: TaggingOptions,
-): RankedPath[][] {
-  if (nbest && decoder.bestPaths) return decoder.bestPaths(batch, nbest);
-  const labels = batch.copyOf(decoder.decode(batch));
-  const logarithms = probability ? decoder.logProbabilities?.(batch, labels) : undefined;
-  const starts = batch.sentenceStarts;
-  return Array.from(starts.subarray(1), (end, sentence) => [
-    { labels: labels.subarray(starts[sentence], end), logProbability: logarithms?.[sentence] ?? Number.NaN },
-  ]);
-}
+/** One tagging of the sentence that starts at the token `first`. */
+type Path = { labels: Int32Array; first: number; logProbability?: number };
 
 const rounded = (value: number): number => Number(value.toPrecision(6));
 
-function figuresOf({ logProbability }: RankedPath, rank: number | undefined): Record<string, number> {
-  const figures: Record<string, number> = rank === undefined ? {} : { rank };
-  if (!Number.isNaN(logProbability)) {
-    figures.probability = rounded(Math.exp(logProbability));
-    figures.logProbability = rounded(logProbability);
+function figuresOf({ logProbability }: Path): object | undefined {
+  if (logProbability === undefined) return undefined;
+  return { probability: rounded(Math.exp(logProbability)), logProbability: rounded(logProbability) };
+}
+
+/** A batch's taggings, with the figures that were asked for. */
+export class Scores {
+  /** [token] → label, on the likeliest paths. */
+  readonly best: Int32Array;
+  /** [sentence][rank]. */
+  readonly #paths: Path[][];
+  readonly #isRanked: boolean;
+  readonly #tags: readonly string[];
+  /** [token × label]. */
+  readonly #marginals: ArrayLike<number> | undefined;
+
+  constructor(
+    { decoder, contents }: Engine,
+    batch: Batch,
+    { marginals, nbest, probability }: TaggingOptions,
+  ) {
+    const starts = batch.sentenceStarts;
+    this.#tags = contents.model.labels;
+    this.#marginals = marginals ? decoder.marginals?.(batch) : undefined;
+    const ranked = nbest ? decoder.bestPaths?.(batch, nbest) : undefined;
+    this.#isRanked = ranked !== undefined;
+    this.best = ranked ? new Int32Array(batch.tokenCount) : batch.copyOf(decoder.decode(batch));
+    const logarithms = probability && !ranked ? decoder.logProbabilities?.(batch, this.best) : undefined;
+    this.#paths = Array.from(starts.subarray(0, -1), (first, sentence) => {
+      const labels = this.best.subarray(first, starts[sentence + 1]);
+      if (!ranked) return [{ labels, first, logProbability: logarithms?.[sentence] }];
+      labels.set(ranked[sentence][0].labels);
+      return ranked[sentence].map((path) => ({ ...path, first }));
+    });
   }
-  return figures;
-}
 
-/** A block's taggings by sentence and, if they were asked for, the probability of a label at a token. */
-interface Scored {
-  block: Block;
-  tags: readonly string[];
-  paths: RankedPath[][];
-  isRanked: boolean;
-  marginalAt: ((token: number, label: number) => number) | undefined;
-}
+  #marginalOf({ labels, first }: Path, token: number): number {
+    return this.#marginals?.[(first + token) * this.#tags.length + labels[token]] ?? 0;
+  }
 
-/** [sentence] → the keys that follow its tags in JSON. */
-function scoreKeys({ block, tags, paths, isRanked, marginalAt }: Scored): object[] {
-  return paths.map((ranked, sentence) => {
-    const first = block.sentenceStarts[sentence];
-    const keysOf = (path: RankedPath, rank?: number): object => ({
+  /** [sentence] → the keys that follow its tags in JSON. */
+  keys(): object[] {
+    const keysOf = (path: Path, rank?: number): object => ({
+      ...(rank && { tags: Array.from(path.labels, (label) => this.#tags[label]) }),
       marginals:
-        marginalAt && Array.from(path.labels, (label, token) => rounded(marginalAt(first + token, label))),
-      ...figuresOf(path, rank),
+        this.#marginals && Array.from(path.labels, (_, token) => rounded(this.#marginalOf(path, token))),
+      rank,
+      ...figuresOf(path),
     });
-    const withTags = (path: RankedPath, index: number): object => ({
-      tags: Array.from(path.labels, (label) => tags[label]),
-      ...keysOf(path, index + 1),
-    });
-    return { ...keysOf(ranked[0]), nbest: isRanked ? ranked.map(withTags) : undefined };
-  });
-}
+    return this.#paths.map((paths) => ({
+      ...keysOf(paths[0]),
+      nbest: this.#isRanked ? paths.map((path, index) => keysOf(path, index + 1)) : undefined,
+    }));
+  }
 
-function writeColumns({ block, tags, paths, isRanked, marginalAt }: Scored): string {
-  const { types, tokens, sentenceStarts } = block;
-  const isOdd = (field: string): boolean => /^$|[\t\r\n]/.test(field);
-  const oddTags = tags.map(isOdd);
-  /** [type] → its fields, each followed by a tab. */
-  const openings = new Array<string | undefined>(typeCount(types));
-  const openingOf = (type: number, tag: string): string => {
-    const fields = types.columns.map((column) => column[type]);
-    // The general writer refuses what columns cannot hold.
-    if (isOdd(tag) || fields.some(isOdd)) writeSentence([{ fields, tag }], undefined, "columns", {});
-    return `${fields.join("\t")}\t`;
-  };
-  const blocks = paths.flatMap((ranked, sentence) =>
-    ranked.map((path, rank) => {
-      const first = sentenceStarts[sentence];
-      let text = "";
-      for (const [name, value] of Object.entries(figuresOf(path, isRanked ? rank + 1 : undefined)))
-        text += `# ${name} = ${value}\n`;
+  columns({ types, tokens }: Block): string {
+    const needsCheck = this.#tags.map((tag) => /\s/.test(tag));
+    /** [type] → its fields, each followed by a tab. */
+    const openings = new Array<string | undefined>(typeCount(types));
+    const write = (path: Path, index: number): string => {
+      let text = this.#isRanked ? `# rank = ${index + 1}\n` : "";
+      for (const [name, value] of Object.entries(figuresOf(path) ?? {})) text += `# ${name} = ${value}\n`;
       for (let token = 0; token < path.labels.length; token++) {
-        const label = path.labels[token];
-        const type = tokens[first + token];
-        if (oddTags[label] || !openings[type]) openings[type] = openingOf(type, tags[label]);
-        text += openings[type] + tags[label];
-        text += marginalAt ? `\t${sixPlaces(marginalAt(first + token, label))}\n` : "\n";
+        const type = tokens[path.first + token];
+        const tag = this.#tags[path.labels[token]];
+        if (!openings[type] || needsCheck[path.labels[token]]) {
+          const fields = types.columns.map((column) => column[type]);
+          checkRow({ fields, tag }, "columns");
+          openings[type] = `${fields.join("\t")}\t`;
+        }
+        text +=
+          openings[type] + tag + (this.#marginals ? `\t${sixPlaces(this.#marginalOf(path, token))}\n` : "\n");
       }
       return `${text}\n`;
-    }),
-  );
-  return blocks.join("");
-}
-
-/** A block with its tags and scores, in the format `to`, or in its own JSON Lines if there is none. */
-export function writeScores(tagger: Tagger, block: Block, batch: Batch, options: TaggingOptions): Uint8Array {
-  const tags = tagger.contents.model.labels;
-  const { decoder } = engineOf(tagger);
-  const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
-  const scored: Scored = {
-    block,
-    tags,
-    paths: pathsOf(decoder, batch, options),
-    isRanked: options.nbest !== undefined,
-    marginalAt: marginals && ((token, label) => marginals[token * tags.length + label]),
-  };
-  if (options.to === "columns") return encodeText(writeColumns(scored));
-  const labels = new Int32Array(block.tokens.length);
-  for (const [sentence, [best]] of scored.paths.entries())
-    labels.set(best.labels, block.sentenceStarts[sentence]);
-  const scores = scoreKeys(scored);
-  if (!options.to) return block.rewrite(labels, tags, scores);
-  const tagged = { ...block, labels, labelNames: tags };
-  const lines = scores.map(
-    (keys, sentence) => `${JSON.stringify({ ...sentenceRecord(rowsOf(tagged, sentence)), ...keys })}\n`,
-  );
-  return encodeText(lines.join(""));
+    };
+    return this.#paths.flatMap((paths) => paths.map(write)).join("");
+  }
 }

@@ -1,28 +1,23 @@
 import { coreCount } from "#platform";
-import { UsageError } from "../../errors.ts";
+import { checkCount, UsageError } from "../../errors.ts";
+import { engineOf } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { formatNamed } from "../index.ts";
 import { placed } from "../lines.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
-import { copyInto } from "./buffers.ts";
 import { cutInputs, type Step } from "./cutter.ts";
 import type { Chunks, Input, StreamOptions } from "./options.ts";
 import { checkScores } from "./scores.ts";
-import { Workers } from "./workers.ts";
+import { copyInto, Workers } from "./workers.ts";
 
 /** A step's place in the output. It is settled once it has an `outcome`. */
 interface Slot {
-  inputBytes: number;
-  outcome?: TaggedBlock | { file: string | undefined } | { error: unknown };
+  step?: Step;
+  outcome?: TaggedBlock | { error: unknown } | "end";
 }
 
 /** Blocks that the caller's thread may finish ahead of a worker's. This bounds the memory. */
 const MOST_AHEAD = 32;
-
-/** Lets messages from workers, and the rest of the program, have their turn. */
-function nextTurn(): Promise<void> {
-  return new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
-}
 
 /** Tags inputs one after another, sharing the workers. `expectedBytes` lets those start early. */
 export async function* tagInputs(
@@ -35,53 +30,41 @@ export async function* tagInputs(
   const target = tagging.to && formatNamed(tagging.to);
   if (target && !target.holds.tags)
     throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
-  if (!Number.isInteger(threads) || threads < 1)
-    throw new UsageError("threads must be a whole number, 1 or more");
-  checkScores(tagger, tagging);
+  checkCount("threads", threads);
+  checkScores(engineOf(tagger), tagging);
 
-  const local = new BlockTagger(tagger, tagging);
+  const local = new BlockTagger(engineOf(tagger), tagging);
   // A sentence's number depends on all those before it, so one thread writes them all.
-  const workers = new Workers(
-    { contents: tagger.contents, options: tagging },
-    target?.isNumbered ? 0 : threads - 1,
-  );
-  const steps = cutInputs(inputs, tagger.contents, (lines) => local.open(lines), options);
+  const workerCount = target?.isNumbered ? 0 : threads - 1;
+  const workers = new Workers({ contents: tagger.contents, options: tagging }, workerCount);
+  const steps = cutInputs(inputs, local, tagger.contents, options);
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
+  const hold = (bytes: Uint8Array): Uint8Array<ArrayBuffer> => copyInto(spares.pop(), bytes);
   const progress = { bytes: 0, tokens: 0 };
   let bytesRead = 0;
-  let arrived: IteratorResult<Step> | { error: unknown } | undefined;
-  let state: "idle" | "reading" | "ended" = "idle";
+  let mayRead = true;
   let wake = (): void => {};
   const onAbort = (): void => wake();
 
-  /** Calls back with a promise's value or error, and wakes the loop. */
-  function watch<Value>(promise: Promise<Value>, keep: (outcome: Value | { error: unknown }) => void): void {
-    promise.then(keep, (error) => keep({ error })).then(() => wake());
-  }
-
-  function begin(step: Step): Slot {
-    const hold = (bytes: Uint8Array): Uint8Array<ArrayBuffer> => copyInto(spares.pop(), bytes);
-    if (step.kind === "file") return { inputBytes: 0, outcome: { file: step.file } };
-    if (step.kind === "copy")
-      return {
-        inputBytes: 0,
-        outcome: { bytes: hold(step.bytes), lineCount: step.lineCount, tokenCount: 0 },
-      };
-    const slot: Slot = { inputBytes: step.bytes.length };
-    bytesRead += step.bytes.length;
+  /** Reads the next step, and does it here or in a worker. After the end or a fault, no other is read. */
+  async function takeStep(slot: Slot): Promise<Slot["outcome"]> {
+    const { done, value: step } = await steps.next();
+    if (done) return "end";
+    const { bytes, layout, lineCount = 0 } = step;
+    slot.step = step;
+    bytesRead += bytes.length;
     workers.expect(bytesRead);
-    try {
-      const handed = workers.offer(step.layout, () => hold(step.bytes));
-      if (handed) watch(handed, (outcome) => Object.assign(slot, { outcome }));
-      else {
-        const tagged = local.tag(step.bytes, step.layout);
-        slot.outcome = { ...tagged, bytes: hold(tagged.bytes) };
-      }
-    } catch (error) {
-      slot.outcome = { error };
+    const handed = layout && workers.offer(layout, () => hold(bytes));
+    if (!handed) {
+      const tagged = layout ? local.tag(bytes, layout) : { bytes, lineCount, tokenCount: 0 };
+      slot.outcome = { ...tagged, bytes: hold(tagged.bytes) };
+      // Messages from workers, and the rest of the program, have their turn.
+      if (layout) await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
     }
-    return slot;
+    mayRead = true;
+    wake();
+    return handed ?? slot.outcome;
   }
 
   let file: string | undefined;
@@ -89,40 +72,31 @@ export async function* tagInputs(
   signal?.addEventListener("abort", onAbort);
   try {
     workers.expect(expectedBytes);
-    while (state !== "ended" || queue.length > 0) {
+    while (true) {
       signal?.throwIfAborted();
-      const head = queue[0];
-      if (arrived) {
-        const next = arrived;
-        arrived = undefined;
-        state = "error" in next || next.done ? "ended" : "idle";
-        if ("error" in next) queue.push({ inputBytes: 0, outcome: next });
-        else if (!next.done) queue.push(begin(next.value));
-        if (queue.at(-1)?.outcome && bytesRead > 0) await nextTurn();
-      } else if (head?.outcome) {
-        const { outcome } = head;
-        queue.shift();
+      const { step, outcome } = queue[0] ?? {};
+      if (outcome === "end") return;
+      if (outcome) {
         if ("error" in outcome) throw placed(outcome.error, file, linesBefore);
-        if ("file" in outcome) {
-          [file, linesBefore] = [outcome.file, 0];
-          continue;
-        }
+        queue.shift();
+        if (step?.input) [file, linesBefore] = [step.input.file, 0];
         linesBefore += outcome.lineCount;
-        progress.bytes += head.inputBytes;
+        progress.bytes += step?.layout ? step.bytes.length : 0;
         progress.tokens += outcome.tokenCount;
         if (outcome.bytes.length > 0) yield reuseBuffers ? outcome.bytes : outcome.bytes.slice();
         spares.push(outcome.bytes.buffer as ArrayBuffer);
         if (outcome.tokenCount > 0) onProgress?.({ ...progress });
-      } else if (state === "idle" && queue.length < MOST_AHEAD + workers.capacity) {
-        state = "reading";
-        watch(steps.next(), (outcome) => {
-          arrived = outcome;
-        });
-      } else {
-        await new Promise<void>((resolve) => {
-          wake = resolve;
-        });
-      }
+      } else if (mayRead && queue.length < MOST_AHEAD + workers.capacity) {
+        const slot: Slot = {};
+        mayRead = false;
+        queue.push(slot);
+        takeStep(slot)
+          .catch((error) => ({ error }))
+          .then((settled) => {
+            slot.outcome = settled;
+            wake();
+          });
+      } else await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {
     signal?.removeEventListener("abort", onAbort);

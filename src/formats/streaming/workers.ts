@@ -1,7 +1,13 @@
-import { Thread } from "../../runtime/thread.ts";
-import type { TaggedBlock } from "./block-tagger.ts";
-import type { Layout } from "./layout.ts";
-import type { BlockRequest, StartRequest } from "./tagging-job.ts";
+/** The worker threads of a stream, and what each of them does. */
+import { type JobContext, Thread } from "../../runtime/thread.ts";
+import type { ModelContents } from "../../taggers/contents.ts";
+import { engineOf } from "../../taggers/engine.ts";
+import { BlockTagger, type Layout, type TaggedBlock } from "./block-tagger.ts";
+import type { TaggingOptions } from "./options.ts";
+
+type Start = { contents: ModelContents; options: TaggingOptions };
+/** The buffer goes back with the output in it. An input's opening lines come with a worker's first block of it. */
+type Request = { bytes: Uint8Array<ArrayBuffer>; lines?: string[] };
 
 /** A worker takes a while to start and to meet the vocabulary, so one more is started for each such share. */
 const BYTES_PER_WORKER = 2 ** 21;
@@ -15,13 +21,21 @@ interface Member {
   layout?: Layout;
 }
 
-/** The worker threads of one stream, started as the input proves large enough to need them. */
+/** A copy of `bytes` in `spare` if that is large enough, or else in a new buffer with room for tags. */
+export function copyInto(spare: ArrayBuffer | undefined, bytes: Uint8Array): Uint8Array<ArrayBuffer> {
+  const buffer = spare && spare.byteLength >= bytes.length ? spare : new ArrayBuffer(2 * bytes.length);
+  const copy = new Uint8Array(buffer, 0, bytes.length);
+  copy.set(bytes);
+  return copy;
+}
+
+/** Threads are started as the input proves large enough to need them. */
 export class Workers {
-  readonly #start: StartRequest;
-  readonly #most: number;
+  readonly #start: Start;
+  #most: number;
   readonly #members: Member[] = [];
 
-  constructor(start: StartRequest, most: number) {
+  constructor(start: Start, most: number) {
     this.#start = start;
     this.#most = most;
   }
@@ -40,39 +54,45 @@ export class Workers {
     }
   }
 
-  /**
-   * An empty block makes a worker take all the memory that the layout calls for. One that lacks that, or its
-   * script, stays full, which leaves its share to the other threads.
-   */
-  #rehearse(member: Member, layout: Layout): void {
-    member.layout = layout;
-    const request: BlockRequest = { bytes: new Uint8Array(0), lines: layout.lines };
-    member.thread.call("tag", request).then(
-      () => {
-        member.load = 0;
-      },
-      () => member.thread.stop(),
-    );
-  }
-
   /** Hands a block to the least busy worker, or gives nothing if all are full. `copy` makes the bytes to move. */
   offer(layout: Layout, copy: () => Uint8Array<ArrayBuffer>): Promise<TaggedBlock> | undefined {
-    for (const member of this.#members) if (!member.layout) this.#rehearse(member, layout);
-    const least = Math.min(...this.#members.map(({ load }) => load));
-    const member = this.#members.find(({ load }) => load === least);
+    // An empty block makes a new worker take all the memory that the layout calls for. One that lacks that, or its
+    // script, stays full, which leaves its share to the other threads.
+    for (const member of this.#members.filter((each) => !each.layout))
+      send(member, layout, new Uint8Array(0)).then(
+        () => (member.load = 0),
+        () => member.thread.stop(),
+      );
+    const [member] = this.#members.toSorted((first, second) => first.load - second.load);
     if (!member || member.load >= DEPTH) return undefined;
-    const request: BlockRequest = {
-      bytes: copy(),
-      lines: member.layout === layout ? undefined : layout.lines,
-    };
-    member.layout = layout;
     member.load++;
-    return member.thread
-      .call<TaggedBlock>("tag", request, { transfer: [request.bytes.buffer] })
-      .finally(() => member.load--);
+    return send(member, layout, copy()).finally(() => member.load--);
   }
 
   stop(): void {
+    this.#most = 0;
     for (const { thread } of this.#members) thread.stop();
   }
+}
+
+function send(member: Member, layout: Layout, bytes: Uint8Array<ArrayBuffer>): Promise<TaggedBlock> {
+  const request: Request = { bytes, lines: member.layout === layout ? undefined : layout.lines };
+  member.layout = layout;
+  return member.thread.call("tag", request, { transfer: [bytes.buffer] });
+}
+
+let workerTagger: BlockTagger;
+let workerLayout: Layout;
+
+/** A worker's side: first the model, and then one block after another. */
+export function tagInWorker(request: Start | Request, { transfer }: JobContext): TaggedBlock | undefined {
+  if ("contents" in request) {
+    workerTagger = new BlockTagger(engineOf(request), request.options);
+    return undefined;
+  }
+  if (request.lines) workerLayout = workerTagger.open(request.lines);
+  const tagged = workerTagger.tag(request.bytes, workerLayout);
+  const bytes = copyInto(request.bytes.buffer, tagged.bytes);
+  transfer(bytes.buffer);
+  return { ...tagged, bytes };
 }
