@@ -101,7 +101,7 @@ export class BlockReader {
       ...this.#number(rows),
       sentenceStarts: new Int32Array([...starts, rows.length]),
       lineCount: countLineEnds(text),
-      lineOf: (token) => rows[token].line,
+      lineOf: (token) => rows[token]?.line,
       rewrite: (tags, names, scores) => encodeText(write(tags, names, scores)),
     };
   }

@@ -122,7 +122,8 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
           lastLine: next - 1,
           padding: lacksOnlyTag ? delimiter : "",
         });
-        [before, isOpen] = [record, true];
+        before = record;
+        isOpen = true;
       }
       if (!lines.slice(next - 1).every(isBlank)) throw unclosedQuoteError(next);
       function write(tags: Int32Array, names: readonly string[]): string {

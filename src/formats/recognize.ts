@@ -114,9 +114,11 @@ function isTable(table: Table, options: SyntaxOptions): boolean {
   return column !== undefined || hasTagsLast(columns, table);
 }
 
-/** Tokenised text has its marks standing alone. Text to be tagged must show that, line after line. */
+/** Tokenised text has plain spaces, and its marks standing alone. Text to be tagged must show that, line after line. */
 function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
-  if (!nearlyAll(lines, (line) => !hasClingingMark(line.trimEnd()))) return false;
+  const isProse = (line: string): boolean =>
+    hasClingingMark(line.trimEnd()) || /\p{L}\u00a0\p{L}/u.test(line);
+  if (!nearlyAll(lines, (line) => !isProse(line))) return false;
   const isOneSentence = (line: string): boolean => / [.!?।]( .*)?$/.exec(line.trimEnd())?.[0].length === 2;
   return !model || (lines.length >= FEW && most(lines, isOneSentence));
 }

@@ -216,6 +216,7 @@ test("prose is split by the tokenizer, and tokenised lines are not", () => {
     "It rains , Ann said .",
     "We stay at home .",
   ]);
+  expect(read("It\u00a0rains\u00a0.\n")[0]).toHaveLength(3);
   expect(words("well-known and/or not . Yes .\nNo more\n")).toEqual([
     "well-known and/or not . Yes .",
     "No more",

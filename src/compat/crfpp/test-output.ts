@@ -1,12 +1,12 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
 
 import { InputError, UsageError } from "../../errors.ts";
-import { type Block, BlockReader } from "../../formats/block-reader.ts";
-import type { ScannedSyntax } from "../../formats/format.ts";
+import { BlockReader } from "../../formats/block-reader.ts";
+import type { Block, ScannedSyntax } from "../../formats/format.ts";
 import { boundaryAfter, placed } from "../../formats/lines.ts";
 import { Backlog } from "../../formats/streaming/backlog.ts";
+import type { Layout } from "../../formats/streaming/block-tagger.ts";
 import { blocksOf, cutBody, type Step } from "../../formats/streaming/cutter.ts";
-import type { Layout } from "../../formats/streaming/layout.ts";
 import type { Chunks } from "../../formats/streaming/options.ts";
 import { pathsOf } from "../../formats/streaming/scores.ts";
 import { splitAtGaps, trimGaps } from "../../formats/table.ts";
@@ -107,7 +107,6 @@ export function testPrinter(tagger: Tagger, options: TestOptions, decode: Scanne
     let linesBefore = 0;
     try {
       for await (const step of blocksIn(backlog, syntax, nbest || 1)) {
-        if (step.kind !== "tag") continue;
         const rows = reader.read(step.bytes, syntax);
         yield* printBlock(tagger, rows, options);
         linesBefore += rows.lineCount;

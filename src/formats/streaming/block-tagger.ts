@@ -11,7 +11,7 @@ import { unknownTagError } from "../lexicon.ts";
 import { encodeText } from "../lines.ts";
 import { writeSentences } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
-import { Scores, wantsScores } from "./scores.ts";
+import { scoreColumns, scoreKeys, wantsScores } from "./scores.ts";
 
 /** How one input is read and written. Any thread can make it again from the same opening `lines`. */
 export interface Layout {
@@ -74,10 +74,11 @@ export class BlockTagger {
     const engine = this.#engine;
     const labelNames = engine.contents.model.labels;
     const batch = engine.prepare(block, options.hints ? hintsOf(block, labelNames) : undefined);
-    const scored = wantsScores(options) ? new Scores(engine, batch, options) : undefined;
-    if (scored && to === "columns") return encodeText(scored.columns(block));
-    const labels = scored?.best ?? batch.copyOf(engine.decoder.decode(batch));
-    const scores = scored?.keys();
+    const isScored = wantsScores(options);
+    if (isScored && to === "columns") return encodeText(scoreColumns(engine, batch, block, options));
+    const [labels, scores] = isScored
+      ? scoreKeys(engine, batch, options)
+      : [batch.copyOf(engine.decoder.decode(batch))];
     if (!to) return block.rewrite(labels, labelNames, scores);
     const before = formatNamed(to).isNumbered ? this.#sentencesWritten : undefined;
     this.#sentencesWritten += sentenceCount(block);

@@ -3,6 +3,7 @@ import { typeCount } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
 import type { Engine } from "../../taggers/engine.ts";
+import type { Decoder, RankedPath } from "../../taggers/model.ts";
 import { sixPlaces } from "../../text/six-places.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { Block } from "../format.ts";
@@ -28,86 +29,86 @@ export function checkScores({ decoder, contents }: Engine, options: TaggingOptio
     throw new UsageError(`${to} has no place for probabilities; give --to columns or --to jsonl`);
 }
 
-/** One tagging of the sentence that starts at the token `first`. */
-type Path = { labels: Int32Array; first: number; logProbability?: number };
+/** [sentence] → the paths to write. Their probability is NaN unless it was asked for. */
+export function pathsOf(decoder: Decoder, batch: Batch, options: TaggingOptions): RankedPath[][] {
+  if (options.nbest && decoder.bestPaths) return decoder.bestPaths(batch, options.nbest);
+  const labels = batch.copyOf(decoder.decode(batch));
+  const logarithms = options.probability ? decoder.logProbabilities?.(batch, labels) : undefined;
+  const starts = batch.sentenceStarts;
+  return Array.from(starts.subarray(1), (end, sentence) => [
+    { labels: labels.subarray(starts[sentence], end), logProbability: logarithms?.[sentence] ?? Number.NaN },
+  ]);
+}
 
 const rounded = (value: number): number => Number(value.toPrecision(6));
 
-function figuresOf({ logProbability }: Path): object | undefined {
-  if (logProbability === undefined) return undefined;
+function figuresOf({ logProbability }: RankedPath): object {
+  if (Number.isNaN(logProbability)) return {};
   return { probability: rounded(Math.exp(logProbability)), logProbability: rounded(logProbability) };
 }
 
-/** A batch's taggings, with the figures that were asked for. */
-export class Scores {
-  /** [token] → label, on the likeliest paths. */
-  readonly best: Int32Array;
-  /** [sentence][rank]. */
-  readonly #paths: Path[][];
-  readonly #isRanked: boolean;
-  readonly #tags: readonly string[];
-  /** [token × label]. */
-  readonly #marginals: ArrayLike<number> | undefined;
-
-  constructor(
-    { decoder, contents }: Engine,
-    batch: Batch,
-    { marginals, nbest, probability }: TaggingOptions,
-  ) {
-    const starts = batch.sentenceStarts;
-    this.#tags = contents.model.labels;
-    this.#marginals = marginals ? decoder.marginals?.(batch) : undefined;
-    const ranked = nbest ? decoder.bestPaths?.(batch, nbest) : undefined;
-    this.#isRanked = ranked !== undefined;
-    this.best = ranked ? new Int32Array(batch.tokenCount) : batch.copyOf(decoder.decode(batch));
-    const logarithms = probability && !ranked ? decoder.logProbabilities?.(batch, this.best) : undefined;
-    this.#paths = Array.from(starts.subarray(0, -1), (first, sentence) => {
-      const labels = this.best.subarray(first, starts[sentence + 1]);
-      if (!ranked) return [{ labels, first, logProbability: logarithms?.[sentence] }];
-      labels.set(ranked[sentence][0].labels);
-      return ranked[sentence].map((path) => ({ ...path, first }));
-    });
-  }
-
-  #marginalOf({ labels, first }: Path, token: number): number {
-    return this.#marginals?.[(first + token) * this.#tags.length + labels[token]] ?? 0;
-  }
-
-  /** [sentence] → the keys that follow its tags in JSON. */
-  keys(): object[] {
-    const keysOf = (path: Path, rank?: number): object => ({
-      ...(rank && { tags: Array.from(path.labels, (label) => this.#tags[label]) }),
-      marginals:
-        this.#marginals && Array.from(path.labels, (_, token) => rounded(this.#marginalOf(path, token))),
-      rank,
+/** [token] → its likeliest label, and [sentence] → the keys that follow its tags in JSON. */
+export function scoreKeys(
+  { decoder, contents }: Engine,
+  batch: Batch,
+  options: TaggingOptions,
+): [Int32Array, object[]] {
+  const tags = contents.model.labels;
+  const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
+  const best = new Int32Array(batch.tokenCount);
+  const starts = batch.sentenceStarts;
+  const scores = pathsOf(decoder, batch, options).map((paths, sentence) => {
+    const first = starts[sentence];
+    const marginalsOf = ({ labels }: RankedPath): number[] | undefined =>
+      marginals &&
+      [...labels].map((label, token) => rounded(marginals[(first + token) * tags.length + label]));
+    const ranked = (path: RankedPath, index: number): object => ({
+      tags: [...path.labels].map((label) => tags[label]),
+      marginals: marginalsOf(path),
+      rank: index + 1,
       ...figuresOf(path),
     });
-    return this.#paths.map((paths) => ({
-      ...keysOf(paths[0]),
-      nbest: this.#isRanked ? paths.map((path, index) => keysOf(path, index + 1)) : undefined,
-    }));
-  }
-
-  columns({ types, tokens }: Block): string {
-    const needsCheck = this.#tags.map((tag) => /\s/.test(tag));
-    /** [type] → its fields, each followed by a tab. */
-    const openings = new Array<string | undefined>(typeCount(types));
-    const write = (path: Path, index: number): string => {
-      let text = this.#isRanked ? `# rank = ${index + 1}\n` : "";
-      for (const [name, value] of Object.entries(figuresOf(path) ?? {})) text += `# ${name} = ${value}\n`;
-      for (let token = 0; token < path.labels.length; token++) {
-        const type = tokens[path.first + token];
-        const tag = this.#tags[path.labels[token]];
-        if (!openings[type] || needsCheck[path.labels[token]]) {
-          const fields = types.columns.map((column) => column[type]);
-          checkRow({ fields, tag }, "columns");
-          openings[type] = `${fields.join("\t")}\t`;
-        }
-        text +=
-          openings[type] + tag + (this.#marginals ? `\t${sixPlaces(this.#marginalOf(path, token))}\n` : "\n");
-      }
-      return `${text}\n`;
+    best.set(paths[0].labels, first);
+    return {
+      marginals: marginalsOf(paths[0]),
+      ...figuresOf(paths[0]),
+      nbest: options.nbest && paths.map(ranked),
     };
-    return this.#paths.flatMap((paths) => paths.map(write)).join("");
-  }
+  });
+  return [best, scores];
+}
+
+export function scoreColumns(
+  { decoder, contents }: Engine,
+  batch: Batch,
+  block: Block,
+  options: TaggingOptions,
+): string {
+  const { types, tokens, sentenceStarts } = block;
+  const tags = contents.model.labels;
+  const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
+  const needsCheck = tags.map((tag) => /\s/.test(tag));
+  /** [type] → its fields, each followed by a tab. */
+  const openings = new Array<string | undefined>(typeCount(types));
+  const write = (path: RankedPath, rank: number, first: number): string => {
+    let text = options.nbest ? `# rank = ${rank}\n` : "";
+    for (const [name, value] of Object.entries(figuresOf(path))) text += `# ${name} = ${value}\n`;
+    for (let token = first; token < first + path.labels.length; token++) {
+      const type = tokens[token];
+      const label = path.labels[token - first];
+      if (!openings[type] || needsCheck[label]) {
+        const fields = types.columns.map((column) => column[type]);
+        checkRow({ fields, tag: tags[label] }, "columns");
+        openings[type] = `${fields.join("\t")}\t`;
+      }
+      text += openings[type] + tags[label];
+      text += marginals ? `\t${sixPlaces(marginals[token * tags.length + label])}\n` : "\n";
+    }
+    return `${text}\n`;
+  };
+  return pathsOf(decoder, batch, options)
+    .flatMap((paths, sentence) =>
+      paths.map((path, index) => write(path, index + 1, sentenceStarts[sentence])),
+    )
+    .join("");
 }
