@@ -11,7 +11,7 @@
  *   dropout  each attribute of a token is hidden with some probability, so that none is relied on alone
  *   history  a row's step is rate / √(1 + the squared residuals it has met), as in AdaGrad
  */
-import { cellOf } from "../lattice/lattice";
+import { cellOf, Lattice, loadTransitions } from "../lattice/lattice";
 import { addScaled, addTo, multiplyAdd } from "../runtime/vector";
 import { loadSegment, Problem, Workspace, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
@@ -107,6 +107,32 @@ function stepLabels(descent: Descent, workspace: Workspace, first: i32, length: 
   }
 }
 
+/** The gold label of `neighbour`, if it lies across a cut in a sentence at `boundary`; otherwise -1. */
+function labelAcross(problem: Problem, boundary: usize, neighbour: i32): i32 {
+  const isCut = load<u8>(problem.cuts + ((boundary - problem.segmentStarts) >> 2));
+  return isCut ? load<i32>(problem.gold + (neighbour << 2)) : -1;
+}
+
+/**
+ * Adds the transitions into `token`, which is 0 or just past the segment, to the scores beside that cut, given the
+ * label across it. A free end would move the weights where the whole sentence cannot, which L-BFGS is slow to undo.
+ */
+function scoreCut(lattice: Lattice, token: i32, label: i32): void {
+  if (lattice.edgeStep) loadTransitions(lattice, token);
+  const transitions = cellOf(lattice, token ? lattice.transposed : lattice.transitions, label, 0);
+  addScaled(cellOf(lattice, lattice.scores, max(0, token - 1), 0), transitions, 1, lattice.rowBytes);
+}
+
+/** The residuals of those transitions are the residuals of the token beside the cut. */
+function countCut(descent: Descent, workspace: Workspace, token: i32, label: i32): void {
+  const lattice = workspace.lattice;
+  for (let own = 0; own < lattice.labelCount; own++) {
+    const cell = cellOf(lattice, workspace.counts.residuals, token ? own : label, token ? label : own);
+    addTo(cell, load<f32>(cellOf(lattice, lattice.marginals, max(0, token - 1), own)));
+  }
+  if (lattice.edgeStep) flushTransitions(workspace, token, TransitionTarget.WEIGHTS, -descent.transitionRate);
+}
+
 /** Steps over `count` segments listed in `order`, updating the transitions once at the end. Gives their loss. */
 export function descend(descent: Descent, order: usize, count: i32): f64 {
   const problem = descent.problem;
@@ -126,6 +152,10 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
       const label = load<i32>(problem.gold + ((first + token) << 2));
       if (label >= 0) addTo(cellOf(lattice, lattice.scores, token, label), -descent.margin);
     }
+    const before = labelAcross(problem, bounds, first - 1);
+    const after = labelAcross(problem, bounds + 4, first + length);
+    if (before >= 0) scoreCut(lattice, 0, before);
+    if (after >= 0) scoreCut(lattice, length, after);
     loss += sentenceLoss(
       problem,
       workspace,
@@ -134,6 +164,8 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
       TransitionTarget.WEIGHTS,
       -descent.transitionRate,
     );
+    if (before >= 0) countCut(descent, workspace, 0, before);
+    if (after >= 0) countCut(descent, workspace, length, after);
     stepLabels(descent, workspace, first, length);
   }
   if (!lattice.edgeStep) flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);

@@ -32,6 +32,8 @@ export class Problem {
   /** i32 [sentence + 1] and [segment + 1] → token. */
   sentenceStarts: usize;
   segmentStarts: usize;
+  /** u8 [segment + 1] → whether that start lies inside a sentence. */
+  cuts: usize;
   /** i32 [token] → label, or -1. */
   gold: usize;
 

@@ -101,10 +101,12 @@ export class CrfProblem {
     for (let list = 0; list < frequencies.length; list++)
       total += frequencies[list] * (listStarts[list + 1] - listStarts[list]);
     this.meanAttributes = total / labels.length;
+    const sentenceEnds = new Set(sentenceStarts);
     const whole = arena.struct(structs.Lists, referenced);
     this.struct = arena.struct(structs.Problem, {
       sentenceStarts: arena.copy(sentenceStarts),
       segmentStarts: arena.copy(this.segmentStarts),
+      cuts: arena.copy(Uint8Array.from(this.segmentStarts, (token) => Number(!sentenceEnds.has(token)))),
       gold: arena.copy(labels),
       listOfToken: arena.copy(lists.listOfToken ?? labels.map((_, token) => token)),
       slots: lists.slots,

@@ -30,6 +30,7 @@ describe("30,000 rows with no sentence end", () => {
   test.each([
     ...["lbfgs", "sgd", "margin", "perceptron"].map((algorithm) => ({ template: TEMPLATE, algorithm })),
     { template: TEMPLATE, algorithm: "mira", maxPasses: 30 },
+    { template: `${TEMPLATE}B1:%suffix[0,0,1]`, algorithm: "lbfgs", c2: 3 },
     { tagger: "hybrid" },
   ])(
     "take about the passes, and reach the accuracy, of the same rows with them: $algorithm",
