@@ -1,33 +1,27 @@
 import { Command } from "commander";
 import { measureSpeed } from "../evaluation/speed.ts";
+import { counted } from "../report/report.ts";
 import { renderTables } from "../report/terminal.ts";
 import { addFormatOptions, type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
 import { jsonOption, loadModel, modelFile, modelOption } from "./options.ts";
 import { checkOutputs, print } from "./output.ts";
 
-async function run(
-  file: string | undefined,
-  flags: CorpusFlags & { model: string; json?: boolean },
-): Promise<void> {
+type Flags = CorpusFlags & { model: string; json?: boolean };
+
+async function run(file: string | undefined, flags: Flags): Promise<void> {
   checkOutputs([undefined], [file, modelFile(flags.model)]);
   const tagger = await loadModel(flags.model);
-  const speed = measureSpeed(
-    tagger,
-    file === undefined ? undefined : await readCorpusArguments([file], flags),
-  );
+  const corpus = file === undefined ? undefined : await readCorpusArguments([file], flags);
+  const speed = measureSpeed(tagger, corpus);
   if (flags.json) return print(JSON.stringify({ tokensPerSecond: speed.decode, ...speed }));
-  const count = (value: number): string => Math.round(value).toLocaleString("en");
-  const table = {
-    title: `${tagger.kind} with ${tagger.labels.length} tags, on ${count(speed.tokens)} tokens and one thread`,
-    columns: ["Path", "Tokens/s"],
-    rows: [
-      ["First pass, every word new", count(speed.first)],
-      ["Decoder, on interned tokens", count(speed.decode)],
-      ["tagAll, on strings", count(speed.tagAll)],
-      ["tag, a sentence at a time", count(speed.tag)],
-    ],
-  };
-  print(renderTables([table]));
+  const title = `${tagger.kind} with ${tagger.labels.length} tags, on ${counted(speed.tokens, "token")} and one thread`;
+  const rows = [
+    ["First pass, every word new", Math.round(speed.first)],
+    ["Decoder, on interned tokens", Math.round(speed.decode)],
+    ["tagAll, on strings", Math.round(speed.tagAll)],
+    ["tag, a sentence at a time", Math.round(speed.tag)],
+  ];
+  print(renderTables([{ title, columns: ["Path", "Tokens/s"], rows }]));
 }
 
 export const command: Command = new Command("bench")

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
 import { FORMAT_NAMES, type FormatName } from "../formats/format.ts";
 import { formatNamed } from "../formats/index.ts";
-import { decodeText, encodeText, withoutMark } from "../formats/lines.ts";
+import { decodeText, withoutMark } from "../formats/lines.ts";
 import { CorpusParser } from "../formats/parse.ts";
 import { formatCorpus } from "../formats/write.ts";
 import { displayName, listFiles, readBytes, STANDARD_INPUT } from "../node/input-files.ts";
@@ -17,31 +17,19 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const paths = given.length > 0 ? given : [STANDARD_INPUT];
   checkOutputs([flags.output], paths);
   const { to, encoding } = flags;
-  const parser = new CorpusParser({
-    ...corpusOptionsOf(flags),
-
-    keepsSpacing: to === "conllu",
-  });
-  const originals: Uint8Array[] = [];
-  let isCopy = RICH_FORMATS.includes(to);
+  const parser = new CorpusParser({ ...corpusOptionsOf(flags), keepsSpacing: to === "conllu" });
+  // Writing such a file anew in its own format would only lose its other annotation.
+  let copies: string[] | undefined = RICH_FORMATS.includes(to) ? [] : undefined;
   for (const path of listFiles(paths)) {
     const bytes = await readBytes(path);
-    if ((parser.add(bytes, displayName(path)) ?? to) !== to) isCopy = false;
-    if (isCopy) originals.push(bytes);
+    if ((parser.add(bytes, displayName(path)) ?? to) !== to) copies = undefined;
+    copies?.push(`${withoutMark(decodeText(bytes, encoding)).trimEnd()}\n\n`.replace(/\r+\n?/g, "\n"));
   }
   const corpus = parser.finish();
   if (!formatNamed(to).holds.tags && corpus.labelNames.length > 0)
     printNotice(`${to} holds only words, so the tags are left out`);
-  // Writing such a file anew in its own format would only lose its other annotation.
-  const texts = isCopy
-    ? originals.map(
-        (bytes) =>
-          `${withoutMark(decodeText(bytes, encoding))
-            .replace(/\r+\n?/g, "\n")
-            .trimEnd()}\n\n`,
-      )
-    : [formatCorpus(corpus, to, { wordsOnly: flags.wordsOnly, separator: flags.toSeparator })];
-  await writeOutput(flags.output, texts.map(encodeText));
+  const options = { wordsOnly: flags.wordsOnly, separator: flags.toSeparator };
+  await writeOutput(flags.output, copies ?? formatCorpus(corpus, to, options));
 }
 
 export const command: Command = new Command("convert")

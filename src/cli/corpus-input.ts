@@ -11,20 +11,16 @@ export type CorpusFlags = Pick<CorpusOptions, keyof FormatOptions | "encoding" |
 
 /** Adds the options that say how a file is laid out. */
 export function addFormatOptions(command: Command): Command {
+  const format = new Option("--format <format>", "the input's format, if its content should not decide");
+  const split = new Option("--split <which>", "which separator starts the tag in word_N_NN");
   return command
-    .addOption(
-      new Option("--format <format>", "the input's format, if its content should not decide").choices(
-        FORMAT_NAMES,
-      ),
-    )
+    .addOption(format.choices(FORMAT_NAMES))
     .option(
       "--column <column>",
       "the column of tags, by name or from 1 (default: the model's own, the last, or UPOS)",
     )
     .option("--separator <text>", "what stands between word and tag in inline text")
-    .addOption(
-      new Option("--split <which>", "which separator starts the tag in word_N_NN").choices(["first", "last"]),
-    )
+    .addOption(split.choices(["first", "last"]))
     .option("--encoding <name>", "the input's encoding, such as utf-16le or windows-1252 (default: utf-8)");
 }
 
@@ -44,19 +40,8 @@ export function printNotice(message: string): void {
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
   const { format, column, target, separator, split, encoding, strict, plainColumns } = flags;
   const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
-  return {
-    format,
-    column,
-    target,
-    separator,
-    split,
-    encoding,
-    strict,
-    plainColumns,
-    keepNumbers,
-    onRead: printNotice,
-    onNotice: printNotice,
-  };
+  const layout = { format, column, target, separator, split, plainColumns, keepNumbers };
+  return { ...layout, encoding, strict, onRead: printNotice, onNotice: printNotice };
 }
 
 /** Reads files as one corpus, with notices on standard error. */

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { readTemplateFile, readTrainingFile } from "../compat/crfpp/learn-input.ts";
-import { IterationLog } from "../compat/crfpp/learn-log.ts";
+import { LearnLog } from "../compat/crfpp/learn-log.ts";
 import { toStoredModel, writeCrfppBinary, writeCrfppText } from "../compat/crfpp/write.ts";
 import { sentenceCount } from "../corpus/corpus.ts";
 import { InputError, locate, ModelError, UsageError } from "../errors.ts";
@@ -45,10 +45,8 @@ function parseAlgorithm(text: string): Flags["algorithm"] {
   return algorithm;
 }
 
-function fitOptionsOf(
-  { algorithm, cost, eta, freq, maxiter, shrinkingSize }: Flags,
-  tokens: number,
-): FitOptions {
+function fitOptionsOf(flags: Flags, tokens: number): FitOptions {
+  const { algorithm, cost, eta, freq, maxiter, shrinkingSize } = flags;
   const common = { normalization: "none", allPairs: true, minCount: freq, maxPasses: maxiter } as const;
   if (algorithm === "MIRA") return { ...common, algorithm: "mira", cost, shrinkingSize };
   const penalties = algorithm === "CRF-L1" ? { c1: 1 / cost, c2: 0 } : { c1: 0, c2: 1 / (2 * cost) };
@@ -60,54 +58,26 @@ async function readRaw(path: string): Promise<string> {
   return RAW_BYTES.decode(bytes.subarray(markLength(bytes)));
 }
 
-function describeDone(since: number): string {
-  return `\nDone!${((performance.now() - since) / 1000).toFixed(2)} s\n`;
-}
-
-/** What CRF++ prints before its first pass. */
-function describeOpening(
-  sentences: number,
-  weights: number,
-  threads: number,
-  flags: Flags,
-  since: number,
-): string {
-  const hundreds = Array.from({ length: sentences / 100 }, (_, index) => `${100 * (index + 1)}.. `);
-  const settings = {
-    "Number of sentences": sentences,
-    "Number of features": weights,
-    "Number of thread(s)": threads,
-    Freq: flags.freq,
-    eta: flags.eta.toFixed(5),
-    C: flags.cost.toFixed(5),
-    "shrinking size": flags.shrinkingSize,
-  };
-  return [
-    `tagloom ${manifest.version}: crf_learn\n`,
-    `reading training data: ${hundreds.join("")}${describeDone(since)}`,
-    ...Object.entries(settings).map(([name, value]) => `${`${name}:`.padEnd(21)}${value}`),
-  ].join("\n");
-}
-
-async function learn(
-  [templatePath, trainPath, output]: string[],
-  flags: Flags,
-  team: Team,
-): Promise<CrfModel> {
+async function learn(files: string[], flags: Flags, team: Team): Promise<CrfModel> {
+  const [templatePath, trainPath, output] = files;
   const template = readTemplateFile(await readRaw(templatePath), (line) =>
     console.error(locate("passed over, as a template starts with U or B", { file: templatePath, line })),
   );
-  let started = performance.now();
+  const log = new LearnLog((line) => print(line, output));
   const corpus = readTrainingFile(await readRaw(trainPath), displayName(trainPath));
-  const log = new IterationLog((line) => print(line, output));
   const options = { ...fitOptionsOf(flags, corpus.tokens.length), template };
   const { model, training } = await fit(corpus, options, team, (progress) => {
     if (progress.weights === undefined) return log.add(progress);
-    print(describeOpening(sentenceCount(corpus), progress.weights, team.size, flags, started), output);
-    started = performance.now();
+    log.open(manifest.version, sentenceCount(corpus), {
+      "Number of features": progress.weights,
+      "Number of thread(s)": team.size,
+      Freq: flags.freq,
+      eta: flags.eta.toFixed(5),
+      C: flags.cost.toFixed(5),
+      "shrinking size": flags.shrinkingSize,
+    });
   });
   log.finish(Number(training?.objective));
-  print(describeDone(started), output);
   return model as CrfModel;
 }
 

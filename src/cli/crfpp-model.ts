@@ -2,8 +2,8 @@
 import { readCrfppModel } from "../compat/crfpp/read.ts";
 import { foreignFormatOf } from "../compat/foreign-model.ts";
 import type { Codec } from "../compat/model-bytes.ts";
-import { ModelError } from "../errors.ts";
 import { readBytes } from "../node/input-files.ts";
+import { failModel } from "./options.ts";
 
 /** CRF++ never interprets text. With a character for each byte, any encoding passes through unchanged. */
 export const RAW_BYTES: Codec = {
@@ -16,7 +16,7 @@ export async function openCrfppModel(path: string): Promise<ReturnType<typeof re
   const bytes = await readBytes(path);
   try {
     return foreignFormatOf(bytes) === "crfpp" ? readCrfppModel(bytes, RAW_BYTES) : undefined;
-  } catch (cause) {
-    throw cause instanceof ModelError ? new ModelError(`${path}: ${cause.message}`, { cause }) : cause;
+  } catch (error) {
+    failModel(error, path);
   }
 }

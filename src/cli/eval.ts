@@ -1,7 +1,8 @@
 import { Command, Option } from "commander";
-import { CorpusBuilder } from "../corpus/builder.ts";
-import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
+import { toCorpus } from "../corpus/builder.ts";
+import type { Corpus } from "../corpus/corpus.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { mapTypes } from "../evaluation/contexts.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
 import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
@@ -35,20 +36,12 @@ type Flags = CorpusFlags &
 
 /** The gold tags of a file as crf_test writes it, in the column before the predictions. */
 function goldColumnOf(predicted: Corpus, file: string): Corpus {
-  const { types, tokens, sentenceStarts } = predicted;
-  if (types.columns.length < 2) {
-    throw new InputError("has no column of gold tags before its predictions; name the gold corpus too", {
-      file,
-    });
-  }
-  const tags = types.columns[types.columns.length - 1];
-  const builder = new CorpusBuilder();
-  for (let sentence = 0; sentence < sentenceCount(predicted); sentence++) {
-    for (const type of tokens.subarray(sentenceStarts[sentence], sentenceStarts[sentence + 1]))
-      builder.addRow([types.columns[0][type]], tags[type] || undefined);
-    builder.endSentence();
-  }
-  return builder.finish();
+  const [words, ...others] = predicted.types.columns;
+  const tags = others.at(-1);
+  if (tags) return toCorpus(mapTypes(predicted, (type) => [words[type], tags[type]]));
+  throw new InputError("has no column of gold tags before its predictions; name the gold corpus too", {
+    file,
+  });
 }
 
 /**

@@ -1,6 +1,8 @@
 import { Command, Option } from "commander";
 import { unpackAttributes } from "../corpus/attributes.ts";
 import { UsageError } from "../errors.ts";
+import { mapTypes } from "../evaluation/contexts.ts";
+import { sumOf } from "../evaluation/tag-scores.ts";
 import { parseCorpus } from "../formats/parse.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { readText } from "../node/read-text.ts";
@@ -35,12 +37,8 @@ interface Findings {
 function sentencesIn(text: string, tagger: Tagger): Token[][] {
   const { columnCount } = tagger.contents.model;
   if (takesAttributes(tagger.contents)) {
-    const { types, tokens, sentenceStarts } = parseCorpus(text, { format: "crfsuite" });
-    return Array.from(sentenceStarts.subarray(1), (end, sentence) =>
-      Array.from(tokens.subarray(sentenceStarts[sentence], end), (type) =>
-        unpackAttributes(types.columns[0][type]),
-      ),
-    );
+    const corpus = parseCorpus(text, { format: "crfsuite" });
+    return mapTypes(corpus, (type) => unpackAttributes(corpus.types.columns[0][type]));
   }
   if (columnCount === 1) return tagger.tagText(text).map((tokens) => tokens.map((token) => token.text));
   const rows = (text.match(/\S+/g) ?? []).map((token) => {
@@ -57,8 +55,8 @@ function sentencesIn(text: string, tagger: Tagger): Token[][] {
 function explanationTable(explanation: Explanation & { word: string }, top: number): Table {
   const { word, tag, probability, runnerUp, contributions } = explanation;
   const row = (name: string, parts: typeof contributions): Table["rows"][number] => {
-    const own = parts.reduce((sum, { forTag }) => sum + forTag, 0);
-    const other = parts.reduce((sum, { forRunnerUp }) => sum + forRunnerUp, 0);
+    const own = sumOf(parts, ({ forTag }) => forTag);
+    const other = sumOf(parts, ({ forRunnerUp }) => forRunnerUp);
     return [name, ...[own, other, own - other].map((score) => Number(score.toFixed(3)) || 0)];
   };
   const rest = contributions.slice(top);
@@ -90,8 +88,7 @@ async function preview(file: string, paths: string[], flags: Flags): Promise<Fin
   const template = await readText(file);
   const language = lang === undefined ? undefined : await loadLanguage(lang);
   const data = previewTemplates(template, await readCorpusArguments(paths, flags), { sentence, language });
-  const total = (key: "attributes" | "weights"): number =>
-    data.templates.reduce((sum, row) => sum + row[key], 0);
+  const total = (key: "attributes" | "weights"): number => sumOf(data.templates, (row) => row[key]);
   const counts = data.templates.map(({ template: text, attributes, weights }) => [text, attributes, weights]);
   const expansions = data.tokens
     .slice(0, flags.top ?? 3)

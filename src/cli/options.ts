@@ -55,16 +55,14 @@ export function packFile(name?: string): string | undefined {
   return name === undefined || shippedPacks.has(name.toLowerCase()) ? undefined : name;
 }
 
-/** Loads the model that the user named, with its name in any error. */
-export async function loadModel(name: string): Promise<Tagger> {
-  try {
-    return await load(name);
-  } catch (cause) {
-    if (["ENOENT", "ENOTDIR"].includes((cause as NodeJS.ErrnoException).code ?? "")) {
-      throw new ModelError(`${name}: no such model; give a model file, or en or hi`, { cause });
-    }
-    throw cause instanceof ModelError
-      ? new ModelError(`${name}: ${cause.message}`, { cause })
-      : readError(cause, name);
-  }
+/** Throws a failure to open the model that the user named, with that name in it. */
+export function failModel(cause: unknown, name: string): never {
+  const isAbsent = ["ENOENT", "ENOTDIR"].includes((cause as NodeJS.ErrnoException).code ?? "");
+  if (isAbsent) throw new ModelError(`${name}: no such model; give a model file, or en or hi`, { cause });
+  if (cause instanceof ModelError) throw new ModelError(`${name}: ${cause.message}`, { cause });
+  throw readError(cause, name);
+}
+
+export function loadModel(name: string): Promise<Tagger> {
+  return load(name).catch((error) => failModel(error, name));
 }

@@ -1,9 +1,9 @@
 /** Holds a corpus's tags against those of the language pack that it is to be trained with. */
 import { closest } from "fastest-levenshtein";
 import type { Corpus } from "../corpus/corpus.ts";
-import { CorpusParser } from "../formats/parse.ts";
+import { type CorpusOptions, CorpusParser } from "../formats/parse.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
-import type { FileCorpusOptions } from "../node/read-corpus.ts";
+import { displayName, listFiles, readBytes } from "../node/input-files.ts";
 import { type CorpusFlags, corpusOptionsOf, printNotice, readCorpusArguments } from "./corpus-input.ts";
 
 /** Mistakes are few or rare. More unlisted tags than this, on more than this share of tokens, are another tagset. */
@@ -25,9 +25,15 @@ export async function readCorpusFor(
   flags: CorpusFlags,
 ): Promise<Corpus> {
   if (!pack?.tagset.length) return readCorpusArguments(paths, flags);
+  // A pipe gives its bytes only once.
   const files: [Uint8Array, string][] = [];
-  const keepFiles: FileCorpusOptions = { onFile: (...file) => files.push(file) };
-  const corpus = await readCorpusArguments(paths, flags, keepFiles);
+  for (const path of listFiles(paths)) files.push([await readBytes(path), displayName(path)]);
+  const parse = (options?: CorpusOptions): Corpus => {
+    const parser = new CorpusParser({ ...corpusOptionsOf(flags), ...options });
+    for (const file of files) parser.add(...file);
+    return parser.finish();
+  };
+  const corpus = parse();
   const listed = pack.tagset.map(({ tag }) => tag);
   const unlisted = new Set(corpus.labelNames.filter((tag) => !listed.includes(tag)));
   if (unlisted.size === 0) return corpus;
@@ -37,23 +43,18 @@ export async function readCorpusFor(
   }
   // Only the whole corpus shows that these are mistakes, so it is read again for their lines.
   const folded = listed.map((tag) => tag.toLowerCase());
-  const faults = new Map(
-    [...unlisted].slice(0, MOST_NOTICES).map((tag) => {
-      const nearest = listed[folded.indexOf(closest(tag.toLowerCase(), folded))];
-      return [
-        tag,
-        `${JSON.stringify(tag)} is not a tag of the pack "${pack.code}"; the nearest is ${nearest}`,
-      ];
-    }),
-  );
-  const parser = new CorpusParser({
-    ...corpusOptionsOf(flags),
-    checkTag: (tag) => faults.get(tag),
-    onNotice(notice) {
-      if ([...faults.values()].some((fault) => notice.endsWith(fault))) printNotice(notice);
-    },
-  });
-  for (const file of files) parser.add(...file);
+  const faults = new Map<string, string>();
+  for (const tag of [...unlisted].slice(0, MOST_NOTICES)) {
+    const nearest = listed[folded.indexOf(closest(tag.toLowerCase(), folded))];
+    faults.set(
+      tag,
+      `${JSON.stringify(tag)} is not a tag of the pack "${pack.code}"; the nearest is ${nearest}`,
+    );
+  }
+  const onNotice = (notice: string): void => {
+    if ([...faults.values()].some((fault) => notice.endsWith(fault))) printNotice(notice);
+  };
+  parse({ checkTag: (tag) => faults.get(tag), onNotice, onRead: undefined });
   if (unlisted.size > faults.size)
     printNotice(`the pack lacks ${unlisted.size - faults.size} more of the tags`);
   return corpus;

@@ -1,7 +1,7 @@
 /** Any input as CoNLL-U, which can be trained on beside any corpus, with all else that the input holds. */
 import { parseCsv } from "#csv";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
-import { wordsBetween } from "../evaluation/contexts.ts";
+import { mapTypes } from "../evaluation/contexts.ts";
 import { type ReviewSource, sourceOf } from "../evaluation/review-file.ts";
 import { BlockReader } from "../formats/block-reader.ts";
 import { conlluColumns, conlluSentences, targetColumn } from "../formats/conllu.ts";
@@ -67,7 +67,7 @@ export function readSources(
     throw placed(error, undefined, syntax.preambleLines);
   }
   const { sentenceStarts: starts, lineOf } = block;
-  const sentences = Array.from(starts.subarray(1), (end, at) => wordsBetween(block, starts[at], end));
+  const sentences = mapTypes(block, (type) => block.types.columns[0][type]);
   const hasRows = "readRecord" in syntax && (format === "conllu" || format === "columns");
   const rows = hasRows ? conlluSentences([...lines, ""], syntax) : [];
   if (format === "conllu") {

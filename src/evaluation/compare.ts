@@ -1,15 +1,15 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import { type Corpus, selectSentences, UNLABELLED } from "../corpus/corpus.ts";
+import { type Corpus, selectSentences } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { checkCount, UsageError } from "../errors.ts";
 import { usableThreads, withThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { type Comparison, correctBySentence, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
+import { type Comparison, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
 import { checkScorable, type Predictions, type ScoreOptions, score } from "./score.ts";
 import { pairedPValue } from "./significance.ts";
 import { dealFolds, findOverlap, type Split, sampleSentences, taggedSentences } from "./splits.ts";
 import { sumOf } from "./tag-scores.ts";
-import type { Contender, TrialRequest, TrialResult } from "./trial.ts";
+import type { Contender, TrialRequest, TrialResult } from "./trial-job.ts";
 
 /** An option of particular taggers goes to those of `taggers` that take it. */
 export type CompareOptions = Omit<ModelOptions, "tagger" | "dev"> &
@@ -27,14 +27,11 @@ export type CompareOptions = Omit<ModelOptions, "tagger" | "dev"> &
     tune?: boolean;
   };
 
-/** One model to train and test. */
-interface Trial {
+/** One model, trained and tested. */
+interface Outcome extends TrialResult {
   tagger: number;
   size: number | null;
   split: Split;
-}
-
-interface Outcome extends Trial, TrialResult {
   trainingTokens: number;
   accuracy: number;
 }
@@ -75,6 +72,18 @@ function pool(gold: Corpus, outcomes: Outcome[]): Predictions {
   };
 }
 
+/** [sentence] → how many of its tokens have their gold tag. */
+function correctBySentence(gold: Corpus, { labels, labelNames }: Predictions): Int32Array {
+  const starts = gold.sentenceStarts;
+  return starts.slice(1).map((end, sentence) => {
+    let correct = 0;
+    for (let token = starts[sentence]; token < end; token++)
+      if (gold.labels[token] >= 0 && gold.labelNames[gold.labels[token]] === labelNames[labels[token]])
+        correct++;
+    return correct;
+  });
+}
+
 function curveOf(outcomes: Outcome[], sizes: (number | null)[]): TaggerResult["curve"] {
   return sizes.map((size) => {
     const folds = outcomes.filter((outcome) => outcome.size === size);
@@ -101,7 +110,7 @@ export async function compare(input: AnyCorpusInput, options: CompareOptions): P
   const sizes = [...[...new Set(asked)].filter((size) => size < fewest).sort((a, b) => a - b), null];
 
   // Trials are taken from the end. The largest, and usually the last named, are slowest and so start first.
-  const trials: Trial[] = sizes.flatMap((size) =>
+  const trials = sizes.flatMap((size) =>
     taggers.flatMap((_, tagger) => splits.map((split) => ({ tagger, size, split }))),
   );
   const outcomes = new Array<Outcome>(trials.length);
@@ -123,10 +132,7 @@ export async function compare(input: AnyCorpusInput, options: CompareOptions): P
             weigh: size === null && split === splits[0],
           };
           const result = await worker.call<TrialResult>("trial", request);
-          const correct = correctBySentence(request.test, result.predictions).reduce(
-            (sum, count) => sum + count,
-          );
-          const accuracy = correct / request.test.labels.filter((label) => label !== UNLABELLED).length;
+          const { accuracy } = score(request.test, result.predictions, { maxErrors: 0 });
           outcomes[place] = { ...trial, ...result, accuracy, trainingTokens: request.training.tokens.length };
           onProgress?.({ stage: taggers[tagger], fraction: ++finished / outcomes.length });
         }

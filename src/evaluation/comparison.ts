@@ -1,6 +1,5 @@
 /** The results of comparing taggers. */
-import type { Corpus } from "../corpus/corpus.ts";
-import type { Evaluation, Predictions } from "./score.ts";
+import type { Evaluation } from "./score.ts";
 import type { Overlap } from "./splits.ts";
 import { sumOf } from "./tag-scores.ts";
 
@@ -65,19 +64,6 @@ export function spreadOf(accuracies: number[]): Spread {
   return { accuracy, deviation: accuracies.length > 1 ? Math.sqrt(squares / (accuracies.length - 1)) : null };
 }
 
-/** [sentence] → how many of its tokens have their gold tag. */
-export function correctBySentence(gold: Corpus, { labels, labelNames }: Predictions): Int32Array {
-  const starts = gold.sentenceStarts;
-  return starts.slice(1).map((end, sentence) => {
-    let correct = 0;
-    for (let token = starts[sentence]; token < end; token++) {
-      if (gold.labels[token] >= 0 && gold.labelNames[gold.labels[token]] === labelNames[labels[token]])
-        correct++;
-    }
-    return correct;
-  });
-}
-
 export interface ConfusionChange {
   gold: string;
   predicted: string;
@@ -89,25 +75,15 @@ export interface ConfusionChange {
 
 /** How each confusion changes from one tagger to another on the same text, the first one's commonest first. */
 export function confusionChanges(first: Evaluation, second: Evaluation): ConfusionChange[] {
-  const changes = new Map<string, ConfusionChange>();
-  for (const { gold, predicted, count } of first.confusions)
-    changes.set(JSON.stringify([gold, predicted]), {
-      gold,
-      predicted,
-      before: count,
-      after: 0,
-      reduction: 1,
-    });
-  for (const { gold, predicted, count: after } of second.confusions) {
-    const key = JSON.stringify([gold, predicted]);
-    const before = changes.get(key)?.before ?? 0;
-    changes.set(key, {
-      gold,
-      predicted,
-      before,
-      after,
-      reduction: before ? (before - after) / before : null,
-    });
+  const changes = new Map<string, Omit<ConfusionChange, "reduction">>();
+  for (const [side, { confusions }] of Object.entries({ before: first, after: second })) {
+    for (const { gold, predicted, count } of confusions) {
+      const key = JSON.stringify([gold, predicted]);
+      changes.set(key, { gold, predicted, before: 0, after: 0, ...changes.get(key), [side]: count });
+    }
   }
-  return [...changes.values()];
+  return [...changes.values()].map((change) => {
+    const { before, after } = change;
+    return { ...change, reduction: before ? (before - after) / before : null };
+  });
 }

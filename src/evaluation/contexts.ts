@@ -19,10 +19,12 @@ export function readable(word: string): string {
   return word.startsWith(MARKER) ? word.slice(MARKER.length).split(/[\t\n]/, 1)[0] : word;
 }
 
-export function wordsBetween({ types, tokens }: Sentences, from: number, to: number): string[] {
-  const words: string[] = [];
-  for (let token = from; token < to; token++) words.push(types.columns[0][tokens[token]]);
-  return words;
+/** [sentence][token] → what `describe` makes of the token's type. */
+export function mapTypes<Item>(corpus: Sentences, describe: (type: number) => Item): Item[][] {
+  const { tokens, sentenceStarts } = corpus;
+  return Array.from(sentenceStarts.subarray(1), (end, sentence) =>
+    Array.from(tokens.subarray(sentenceStarts[sentence], end), describe),
+  );
 }
 
 function sentenceOf({ sentenceStarts }: Sentences, token: number): number {
@@ -39,11 +41,15 @@ function sentenceOf({ sentenceStarts }: Sentences, token: number): number {
 export function occurrenceOf(corpus: Sentences, token: number): Occurrence {
   const sentence = sentenceOf(corpus, token);
   const [start, end] = [corpus.sentenceStarts[sentence], corpus.sentenceStarts[sentence + 1]];
-  const shown = (from: number, to: number): string => wordsBetween(corpus, from, to).map(readable).join(" ");
+  const shown = (from: number, to: number): string => {
+    const words: string[] = [];
+    for (let at = from; at < to; at++) words.push(readable(corpus.types.columns[0][corpus.tokens[at]]));
+    return words.join(" ");
+  };
   return {
     sentence: sentence + 1,
     token: token - start + 1,
-    word: readable(corpus.types.columns[0][corpus.tokens[token]]),
+    word: shown(token, token + 1),
     before: shown(Math.max(start, token - CONTEXT_WORDS), token),
     after: shown(token + 1, Math.min(end, token + 1 + CONTEXT_WORDS)),
   };

@@ -1,5 +1,5 @@
 /** Entity-level scores for chunk tags, by conlleval's rules. A tag of no scheme is outside every entity. */
-import { type ChunkRole, chunkRoleOf } from "../corpus/chunk-tags.ts";
+import { chunkRoleOf } from "../corpus/chunk-tags.ts";
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { type Counts, type Rates, ratesOf, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
 
@@ -14,47 +14,35 @@ export function areChunkTags(tags: readonly string[]): boolean {
   return hasChunks && 2 * tags.filter((tag) => tag === "O" || chunkRoleOf(tag)).length > tags.length;
 }
 
-/** [token] → the end of the entity that starts there, or 0. An `I` that continues nothing starts one. */
-function entityEnds(
-  { sentenceStarts, labels }: Corpus,
-  roleAt: (token: number) => ChunkRole | undefined,
-): Int32Array {
-  const ends = new Int32Array(labels.length);
-  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+type Tagging = { labels: Int32Array; labelNames: readonly string[] };
+
+/** The entities by their first tokens. An `I` that continues nothing starts one. */
+function entitiesOf(gold: Corpus, tagging: Tagging): Map<number, { end: number; type: string }> {
+  const roles = tagging.labelNames.map(chunkRoleOf);
+  const entities = new Map<number, { end: number; type: string }>();
+  for (let sentence = 1; sentence < gold.sentenceStarts.length; sentence++) {
     let openType: string | undefined;
     let start = 0;
-    for (let token = sentenceStarts[sentence - 1]; token < sentenceStarts[sentence]; token++) {
-      const role = labels[token] === UNLABELLED ? undefined : roleAt(token);
-      if (role) {
-        if (role.opens || role.type !== openType) start = token;
-        ends[start] = token + 1;
-      }
+    for (let token = gold.sentenceStarts[sentence - 1]; token < gold.sentenceStarts[sentence]; token++) {
+      const role = gold.labels[token] === UNLABELLED ? undefined : roles[tagging.labels[token]];
+      if (role?.opens || role?.type !== openType) start = token;
+      if (role) entities.set(start, { end: token + 1, type: role.type });
       openType = role?.closes ? undefined : role?.type;
     }
   }
-  return ends;
+  return entities;
 }
 
 /** An entity is right if its type and both ends are. An unlabelled token is outside any, on both sides. */
-export function scoreEntities(
-  gold: Corpus,
-  predicted: { labels: Int32Array; labelNames: readonly string[] },
-): EntityScores {
-  const [expected, found] = [gold, predicted].map(({ labels, labelNames }) => {
-    const roles = labelNames.map(chunkRoleOf);
-    const roleAt = (token: number): ChunkRole | undefined => roles[labels[token]];
-    return { ends: entityEnds(gold, roleAt), typeAt: (token: number) => (roleAt(token) as ChunkRole).type };
-  });
+export function scoreEntities(gold: Corpus, predicted: Tagging): EntityScores {
+  const [expected, found] = [gold, predicted].map((tagging) => entitiesOf(gold, tagging));
   const tally = new TagTally();
-  for (let token = 0; token < gold.labels.length; token++) {
-    const end = expected.ends[token];
-    if (end > 0 && end === found.ends[token] && expected.typeAt(token) === found.typeAt(token)) {
-      tally.of(found.typeAt(token)).truePositives++;
-      continue;
-    }
-    if (end > 0) tally.of(expected.typeAt(token)).falseNegatives++;
-    if (found.ends[token] > 0) tally.of(found.typeAt(token)).falsePositives++;
+  for (const [start, { end, type }] of expected) {
+    const isRight = found.get(start)?.end === end && found.get(start)?.type === type;
+    tally.of(type)[isRight ? "truePositives" : "falseNegatives"]++;
+    if (isRight) found.delete(start);
   }
+  for (const { type } of found.values()) tally.of(type).falsePositives++;
   const types = tally.scores();
   const total = {
     truePositives: sumOf(types, (type) => type.truePositives),

@@ -7,40 +7,24 @@ import type { Tagger } from "../taggers/tagger.ts";
 import { vocabularyOf } from "../taggers/vocabulary.ts";
 import { normalize, normalizerOf } from "../text/normalize.ts";
 import { occurrenceOf } from "./contexts.ts";
-import {
-  AMBIGUOUS,
-  type Evaluation,
-  KNOWN,
-  type Predictions,
-  type ScoreOptions,
-  score,
-  UNKNOWN,
-} from "./score.ts";
+import { type Evaluation, FAMILIARITY, type Predictions, type ScoreOptions, score } from "./score.ts";
 
 /** The prediction for a token that another tool left without a tag. */
 const NO_TAG = "(none)";
 
-function familiarityOf(
-  { types, tokens }: Sentences,
-  vocabulary: Vocabulary,
-  spell: (word: string) => string,
-): Uint8Array {
+function familiarityOf(text: Sentences, vocabulary: Vocabulary, spell: (word: string) => string): Uint8Array {
   const kinds = new Map<string, number>();
-  for (const word of vocabulary.words) kinds.set(word, KNOWN);
-  for (const word of vocabulary.ambiguous) kinds.set(word, AMBIGUOUS);
-  const kindOfType = types.columns[0].map((word) => kinds.get(spell(word)) ?? UNKNOWN);
-  return new Uint8Array(tokens.map((type) => kindOfType[type]));
+  for (const word of vocabulary.words) kinds.set(word, FAMILIARITY.known);
+  for (const word of vocabulary.ambiguous) kinds.set(word, FAMILIARITY.ambiguous);
+  const kindOfType = text.types.columns[0].map((word) => kinds.get(spell(word)) ?? FAMILIARITY.unknown);
+  return new Uint8Array(text.tokens.map((type) => kindOfType[type]));
 }
 
 /** A tagger's labels for some sentences, with what it knew of each word. */
 export function predictionsOf(tagger: Tagger, sentences: Sentences, labels: Int32Array): Predictions {
-  const { vocabulary } = tagger.contents;
-  return {
-    labels,
-    labelNames: tagger.labels,
-    familiarity:
-      vocabulary && familiarityOf(sentences, vocabulary, normalizerOf(tagger.contents.normalization)),
-  };
+  const { vocabulary, normalization } = tagger.contents;
+  const familiarity = vocabulary && familiarityOf(sentences, vocabulary, normalizerOf(normalization));
+  return { labels, labelNames: tagger.labels, familiarity };
 }
 
 export interface EvaluateOptions extends ScoreOptions {

@@ -60,15 +60,13 @@ export interface ScoreOptions {
   maxErrors?: number;
 }
 
-export const UNKNOWN = 0;
-export const KNOWN = 1;
-export const AMBIGUOUS = 2;
+export const FAMILIARITY = { unknown: 0, known: 1, ambiguous: 2 } as const;
 
 export interface Predictions {
   /** [token] → index into `labelNames`. */
   labels: Int32Array;
   labelNames: readonly string[];
-  /** [token] → UNKNOWN, KNOWN or AMBIGUOUS. */
+  /** [token] → one of FAMILIARITY. */
   familiarity?: Uint8Array;
 }
 
@@ -79,23 +77,19 @@ export function checkScorable({ labelNames, tokens }: Corpus, role: string): voi
 }
 
 /** The errors that stay errors at the coarse level, or null if that level merges no tags. */
-function coarseErrors(
-  tags: TagScore[],
-  confusions: Confusion[],
-  { tagset = [] }: ScoreOptions,
-): number | null {
-  const listed = new Map(tagset.map(({ tag, coarse }) => [tag, coarse]));
+function coarseErrors(tags: TagScore[], confusions: Confusion[], options: ScoreOptions): number | null {
+  const listed = new Map(options.tagset?.map(({ tag, coarse }) => [tag, coarse]));
   const coarseOf = (tag: string): string => listed.get(tag) ?? (tag.split("_")[0] || tag);
   if (new Set(tags.map(({ tag }) => coarseOf(tag))).size === tags.length) return null;
-  return sumOf(confusions, ({ gold, predicted, count }) =>
-    coarseOf(gold) === coarseOf(predicted) ? 0 : count,
-  );
+  const errors = confusions.filter(({ gold, predicted }) => coarseOf(gold) !== coarseOf(predicted));
+  return sumOf(errors, ({ count }) => count);
 }
 
 export function score(gold: Corpus, predictions: Predictions, options: ScoreOptions = {}): Evaluation {
   checkScorable(gold, "gold corpus");
   const { maxErrors = Number.POSITIVE_INFINITY } = options;
   const { familiarity } = predictions;
+  const { unknown, known, ambiguous } = FAMILIARITY;
   const interner = new StringInterner(gold.labelNames);
   const sharedIds = predictions.labelNames.map((tag) => interner.add(normalizeTag(tag) ?? tag));
   const names = interner.strings;
@@ -114,7 +108,7 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
       if (label === UNLABELLED) continue;
       const predicted = sharedIds[predictions.labels[token]];
       countOne(cells, label * names.length + predicted);
-      const kind = familiarity?.[token] ?? UNKNOWN;
+      const kind = familiarity?.[token] ?? unknown;
       seen[kind]++;
       isScored = true;
       if (predicted === label) {
@@ -123,9 +117,9 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
       }
       isRight = false;
       if (errors.length >= maxErrors) continue;
-      const known = familiarity ? kind !== UNKNOWN : null;
+      const mistake = { gold: names[label], predicted: names[predicted] };
       errors.push(
-        Object.assign(occurrenceOf(gold, token), { gold: names[label], predicted: names[predicted], known }),
+        Object.assign(occurrenceOf(gold, token), mistake, { known: familiarity ? kind !== unknown : null }),
       );
     }
     if (isScored) sentences++;
@@ -165,12 +159,12 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
     unlabelled: gold.tokens.length - tokens,
     correct,
     accuracy: correct / tokens,
-    knownTokens: tokensOf(KNOWN, AMBIGUOUS),
-    knownAccuracy: accuracyOf(KNOWN, AMBIGUOUS),
-    unknownTokens: tokensOf(UNKNOWN),
-    unknownAccuracy: accuracyOf(UNKNOWN),
-    ambiguousTokens: tokensOf(AMBIGUOUS),
-    ambiguousAccuracy: accuracyOf(AMBIGUOUS),
+    knownTokens: tokensOf(known, ambiguous),
+    knownAccuracy: accuracyOf(known, ambiguous),
+    unknownTokens: tokensOf(unknown),
+    unknownAccuracy: accuracyOf(unknown),
+    ambiguousTokens: tokensOf(ambiguous),
+    ambiguousAccuracy: accuracyOf(ambiguous),
     sentences,
     sentenceAccuracy: rightSentences / sentences,
     coarseAccuracy: coarse === null ? null : 1 - coarse / tokens,

@@ -3,6 +3,7 @@ import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
 import { Random } from "../random.ts";
 import type { Tagger, Token } from "../taggers/tagger.ts";
+import { mapTypes } from "./contexts.ts";
 
 /** One thread's rates, in tokens a second. */
 export interface Speed {
@@ -37,7 +38,7 @@ function sampleOf({ contents }: Tagger): Sentences {
 
 /** Times a tagger on this machine for about `seconds`, on the given sentences or else on made-up ones. */
 export function measureSpeed(tagger: Tagger, sentences: Sentences = sampleOf(tagger), seconds = 1.5): Speed {
-  const { types, tokens, sentenceStarts } = sentences;
+  const { types, tokens } = sentences;
   const rateOf = (work: () => unknown): number => {
     const start = performance.now();
     work();
@@ -54,9 +55,7 @@ export function measureSpeed(tagger: Tagger, sentences: Sentences = sampleOf(tag
     if (hasAttributes(sentences)) return unpackAttributes(word);
     return tagger.contents.model.columnCount === 1 ? word : types.columns.map((column) => column[type]);
   });
-  const arrays = Array.from(sentenceStarts.subarray(1), (end, sentence) =>
-    Array.from(tokens.subarray(sentenceStarts[sentence], end), (type) => rows[type]),
-  );
+  const arrays = mapTypes(sentences, (type) => rows[type]);
   return {
     tokens: tokens.length,
     types: typeCount(types),

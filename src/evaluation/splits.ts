@@ -4,6 +4,7 @@ import { StringInterner } from "../corpus/interner.ts";
 import { InputError } from "../errors.ts";
 import { Random } from "../random.ts";
 import { normalize } from "../text/normalize.ts";
+import { sumOf } from "./tag-scores.ts";
 import { numberWords } from "./word-tally.ts";
 
 /** [corpus][sentence] → a number shared by all sentences with the same words, counting up from 0. */
@@ -30,13 +31,10 @@ export interface Overlap {
 export function findOverlap(training: Corpus, test: Corpus): Overlap {
   const [trained, tested] = identifySentences(training, test);
   const known = new Set(trained);
-  const overlap: Overlap = { sentences: 0, tokens: 0, numbers: [] };
-  for (const [sentence, identity] of tested.entries()) {
-    if (!known.has(identity)) continue;
-    overlap.sentences = overlap.numbers.push(sentence + 1);
-    overlap.tokens += test.sentenceStarts[sentence + 1] - test.sentenceStarts[sentence];
-  }
-  return overlap;
+  const starts = test.sentenceStarts;
+  const numbers = [...tested].flatMap((identity, sentence) => (known.has(identity) ? [sentence + 1] : []));
+  const tokens = sumOf(numbers, (number) => starts[number] - starts[number - 1]);
+  return { sentences: numbers.length, tokens, numbers };
 }
 
 /** Sentence indices, ascending. */

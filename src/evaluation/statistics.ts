@@ -40,7 +40,7 @@ export function statistics(
   { commonest = 100 }: { commonest?: number } = {},
 ): CorpusStatistics {
   const corpus = toAnyCorpus(input);
-  const tallied = tallyWords(corpus, String);
+  const tallied = tallyWords(corpus);
   const words = tallied.words.filter(({ count }) => count > 0);
   const ranked = words
     .filter(({ word }) => !PUNCTUATION.test(word))

@@ -1,13 +1,33 @@
-/** The worker's side of `compare` and `tune`. */
+/** The worker's side of `compare` and `tune`. They import only its types, so only a worker loads the trainers. */
+import type { Corpus } from "../corpus/corpus.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import { engineOf } from "../taggers/engine.ts";
-import { fit } from "../taggers/fit.ts";
+import { type FitOptions, fit } from "../taggers/fit.ts";
 import { givenEntries, refuseOption, resolveTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import { predictionsOf } from "./evaluate.ts";
-import { chooseRegularization, refuseTuning, type Tuning, tunedSettingOf } from "./regularization.ts";
-import type { Contender, TrialRequest, TrialResult } from "./trial.ts";
+import { chooseRegularization, refuseTuning, tunedSettingOf } from "./regularization.ts";
+import type { Predictions } from "./score.ts";
+
+/** A tagger with those of the experiment's options that it takes. */
+export interface Contender {
+  options: FitOptions;
+  tune: boolean;
+}
+
+export type TrialRequest =
+  | (Contender & { step: "plan"; taggers: string[] })
+  | (Contender & { step: "try"; training: Corpus; test: Corpus; weigh: boolean })
+  | { step: "tune"; corpus: Corpus; options: FitOptions; threads: number };
+
+export interface TrialResult {
+  predictions: Predictions;
+  trainingSeconds: number;
+  taggingSeconds: number;
+  /** 0 unless the request asked to `weigh` the model. */
+  modelBytes: number;
+}
 
 type Request<Step> = Extract<TrialRequest, { step: Step }>;
 
@@ -46,10 +66,7 @@ async function tryTagger({ training, test, options, tune, weigh }: Request<"try"
   };
 }
 
-export async function runTrial(
-  request: TrialRequest,
-  { emit }: JobContext,
-): Promise<Contender[] | TrialResult | Tuning> {
+export async function runTrial(request: TrialRequest, { emit }: JobContext): Promise<object> {
   if (request.step === "plan") return plan(request);
   if (request.step === "try") return tryTagger(request);
   const team = new Team(request.threads);

@@ -2,7 +2,7 @@ import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts"
 import { usableThreads, withThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
 import type { Tuning } from "./regularization.ts";
-import type { TrialRequest } from "./trial.ts";
+import type { TrialRequest } from "./trial-job.ts";
 
 export type TuneOptions = ModelOptions & RunOptions;
 

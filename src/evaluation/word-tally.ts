@@ -1,12 +1,10 @@
 import { type Corpus, type Sentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 
-type Spell = (word: string) => string;
-
 /** [token] → its word's number in `spellings`, whatever its other columns hold. */
 export function numberWords(
   { types, tokens }: Sentences,
-  spell: Spell,
+  spell: (word: string) => string,
   spellings: StringInterner,
 ): Int32Array {
   const wordOfType = types.columns[0].map((word) => spellings.add(spell(word)));
@@ -26,9 +24,9 @@ export interface TalliedWords {
   wordOfToken: Int32Array;
 }
 
-export function tallyWords(corpus: Corpus, spell: Spell): TalliedWords {
+export function tallyWords(corpus: Corpus): TalliedWords {
   const spellings = new StringInterner();
-  const wordOfToken = numberWords(corpus, spell, spellings);
+  const wordOfToken = numberWords(corpus, String, spellings);
   const words: WordTally[] = spellings.strings.map((word) => ({ word, count: 0, tags: new Map() }));
   for (let token = 0; token < wordOfToken.length; token++) {
     const tally = words[wordOfToken[token]];

@@ -16,7 +16,7 @@ function decimalsOf(value: number): number {
   return decimals;
 }
 
-export interface FormattedTable {
+interface FormattedTable {
   columns: string[];
   rows: string[][];
   /** [column] → whether it holds numbers, and so is set flush right. */

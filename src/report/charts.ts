@@ -1,60 +1,55 @@
 /** Charts as Chart.js configurations: plain data, drawn by the page. */
 import type { ChartConfiguration } from "chart.js";
-import type { Axis, Chart } from "./report.ts";
+import type { Table } from "../table.ts";
+
+export interface Chart {
+  /** In CSS pixels. */
+  height: number;
+  configuration: ChartConfiguration;
+}
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"];
-/** A line of more points than this is drawn without markers. */
-const MOST_MARKERS = 40;
+/** More bars than this cannot be read, nor more markers on a line. */
+const MOST_MARKS = 40;
 
-function scaleOf({ title, logarithmic }: Axis): object {
-  return {
-    type: logarithmic ? "logarithmic" : "linear",
-    title: { display: true, text: title },
-    ticks: { maxRotation: 0, autoSkipPadding: 12 },
-  };
+export function axis(title: string, type: "linear" | "logarithmic" = "linear"): object {
+  return { type, title: { display: true, text: title }, ticks: { maxRotation: 0, autoSkipPadding: 12 } };
 }
 
-function styleOf(name: string, index: number): object {
+function styleOf(label: string, index: number): object {
   const colour = COLOURS[index % COLOURS.length];
-  return { label: name, backgroundColor: colour, borderColor: colour };
+  return { label, backgroundColor: colour, borderColor: colour };
 }
 
-/** In CSS pixels. Bars lie flat, so that their labels can be read on a narrow screen. */
-export function heightOf(chart: Chart): number {
-  return chart.kind === "lines" ? 380 : 90 + chart.labels.length * (10 + 11 * chart.series.length);
+function optionsFor({ length }: object[]): ChartConfiguration["options"] {
+  return { animation: false, maintainAspectRatio: false, plugins: { legend: { display: length > 1 } } };
 }
 
-export function configurationOf(chart: Chart): ChartConfiguration {
-  const options = {
-    animation: false as const,
-    maintainAspectRatio: false,
-    plugins: { legend: { display: chart.series.length > 1 } },
-  };
-  if (chart.kind === "bars") {
-    const datasets = chart.series.map(({ name, values }, index) => ({
-      ...styleOf(name, index),
-      data: values,
-    }));
-    return {
-      type: "bar",
-      data: { labels: chart.labels, datasets },
-      options: {
-        ...options,
-        indexAxis: "y",
-        scales: { x: scaleOf(chart.axis), y: { ticks: { autoSkip: false } } },
-      },
-    };
-  }
-  const datasets = chart.series.map(({ name, points }, index) => ({
-    ...styleOf(name, index),
-    data: points,
-    borderWidth: 2,
-    pointRadius: points.length > MOST_MARKERS ? 0 : 3,
+/** Bars of a table's columns, labelled by its first. They lie flat, so that a narrow screen shows their labels. */
+export function barsOf({ columns, rows }: Table, chosen: number[], title: string): Chart {
+  const shown = rows.slice(0, Math.floor(MOST_MARKS / chosen.length));
+  const datasets = chosen.map((column, index) => ({
+    ...styleOf(columns[column], index),
+    data: shown.map((row) => Number(row[column])),
   }));
+  const data = { labels: shown.map((row) => String(row[0])), datasets };
+  const scales = { x: axis(title), y: { ticks: { autoSkip: false } } };
   return {
-    type: "line",
-    data: { datasets },
-    options: { ...options, scales: { x: scaleOf(chart.x), y: scaleOf(chart.y) } },
+    height: 90 + shown.length * (10 + 11 * chosen.length),
+    configuration: { type: "bar", data, options: { ...optionsFor(datasets), indexAxis: "y", scales } },
   };
+}
+
+export type Series = [name: string, points: { x: number; y: number }[]];
+
+export function linesOf(x: object, y: object, series: Series[]): Chart {
+  const datasets = series.map(([name, data], index) => ({
+    ...styleOf(name, index),
+    data,
+    borderWidth: 2,
+    pointRadius: data.length > MOST_MARKS ? 0 : 3,
+  }));
+  const options = { ...optionsFor(datasets), scales: { x, y } };
+  return { height: 380, configuration: { type: "line", data: { datasets }, options } };
 }

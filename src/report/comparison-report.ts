@@ -1,17 +1,16 @@
 import { type Comparison, confusionChanges, type TaggerResult } from "../evaluation/comparison.ts";
 import type { Table } from "../table.ts";
-import { matrixOf, matrixTags } from "./matrix.ts";
-import { barsOf, counted, describeOverlap, percent, type Report, round, type Section } from "./report.ts";
+import { axis, barsOf, linesOf, type Series } from "./charts.ts";
+import { type MatrixCell, matrixOf } from "./matrix.ts";
+import { counted, describeOverlap, percent, type Report, round, type Section } from "./report.ts";
 
 const LEVEL = 0.05;
 
-function linesOf({ folds, seed, overlap, repeats, results }: Comparison): string[] {
+function summaryOf({ folds, seed, overlap, repeats, results }: Comparison): string[] {
   const tokens = counted(results[0].evaluation.tokens, "token");
   const lines = [`${folds ? `${folds}-fold cross-validation` : "Tested"} on ${tokens}, with seed ${seed}.`];
   lines.push(
-    overlap.sentences > 0
-      ? describeOverlap(overlap, "test")
-      : "No test sentence occurs in the training data.",
+    overlap.sentences ? describeOverlap(overlap, "test") : "No test sentence occurs in the training data.",
   );
   if (repeats > 0)
     lines.push(`${counted(repeats, "repeated sentence")} stayed in the fold of the first copy.`);
@@ -37,40 +36,24 @@ function accuracySection({ folds, results }: Comparison): Section {
       ...shown.map(([, measure]) => percent(measure(result))),
     ]),
   };
-  const charted = ["Accuracy %", "Unknown %"].map((heading) => table.columns.indexOf(heading));
-  return {
-    id: "accuracy",
-    ...table,
-    chart: barsOf(
-      table,
-      charted.filter((column) => column > 0),
-      "%",
-    ),
-  };
+  const charted = table.columns.includes("Unknown %") ? [1, table.columns.indexOf("Unknown %")] : [1];
+  return { id: "accuracy", ...table, chart: barsOf(table, charted, "%") };
 }
 
-function curveSections({ results }: Comparison): Section[] {
-  if (results[0].curve.length < 2) return [];
-  return [
-    {
-      id: "learning-curves",
-      title: "Learning curves: accuracy % by training size",
-      columns: ["Training tokens", ...results.map(({ tagger }) => tagger)],
-      rows: results[0].curve.map(({ tokens }, point) => [
-        tokens,
-        ...results.map(({ curve }) => percent(curve[point].accuracy)),
-      ]),
-      chart: {
-        kind: "lines",
-        x: { title: "Training tokens", logarithmic: true },
-        y: { title: "Accuracy %" },
-        series: results.map(({ tagger, curve }) => ({
-          name: tagger,
-          points: curve.map(({ tokens, accuracy }) => ({ x: tokens, y: round(100 * accuracy, 2) })),
-        })),
-      },
-    },
-  ];
+function curveSection({ results }: Comparison): Section {
+  const series = results.map(
+    ({ tagger, curve }): Series => [
+      tagger,
+      curve.map(({ tokens, accuracy }) => ({ x: tokens, y: round(100 * accuracy, 2) })),
+    ],
+  );
+  return {
+    id: "learning-curves",
+    title: "Learning curves: accuracy % by training size",
+    columns: ["Training tokens", ...results.map(({ tagger }) => tagger)],
+    rows: series[0][1].map(({ x }, point) => [x, ...series.map(([, points]) => points[point].y)]),
+    chart: linesOf(axis("Training tokens", "logarithmic"), axis("Accuracy %"), series),
+  };
 }
 
 function tagSection({ results }: Comparison): Section {
@@ -109,20 +92,19 @@ function changeSections(first: TaggerResult, second: TaggerResult): Section[] {
       percent(before && before / (first.evaluation.tokens - first.evaluation.correct)),
     ]),
   };
-  const cells = changes.map((change) => ({ ...change, value: change.after - change.before }));
-  const { shown, note } = matrixTags(
-    first.evaluation.tags.map(({ tag }) => tag),
-    cells,
+  const cells = changes.map(
+    ({ gold, predicted, before, after }): MatrixCell => [gold, predicted, after - before],
   );
+  const tags = first.evaluation.tags.map(({ tag }) => tag);
+  const matrix = matrixOf(tags, cells);
+  const note = `${matrix.note} A negative number means fewer errors.`;
   return [
     { id: "confusion-changes", ...table, ranked: true, chart: barsOf(table, [1, 2], "Errors") },
     {
       id: "change-matrix",
       title: `Change in errors, from ${first.tagger} to ${second.tagger}`,
-      ...matrixOf(shown, cells),
-      note: `${note} A negative number means fewer errors.`,
-      heat: true,
-      detail: true,
+      ...matrix,
+      note,
     },
   ];
 }
@@ -158,7 +140,7 @@ export function comparisonReport(comparison: Comparison, title: string, between:
         round(modelBytes / 1000, 1),
       ]),
     },
-    ...curveSections(comparison),
+    ...(results[0].curve.length > 1 ? [curveSection(comparison)] : []),
     {
       id: "folds",
       title: "Accuracy % by fold",
@@ -172,5 +154,5 @@ export function comparisonReport(comparison: Comparison, title: string, between:
     tagSection(comparison),
     ...(first && second ? changeSections(first, second) : []),
   ];
-  return { title, lines: linesOf(comparison), sections };
+  return { title, lines: summaryOf(comparison), sections };
 }

@@ -2,8 +2,9 @@ import type { Occurrence } from "../evaluation/contexts.ts";
 import type { Evaluation } from "../evaluation/score.ts";
 import type { Rates, TagScore } from "../evaluation/tag-scores.ts";
 import type { Table } from "../table.ts";
-import { matrixOf, matrixTags } from "./matrix.ts";
-import { barsOf, counted, percent, type Report, round, type Section } from "./report.ts";
+import { barsOf } from "./charts.ts";
+import { type MatrixCell, matrixOf } from "./matrix.ts";
+import { counted, percent, type Report, round, type Section } from "./report.ts";
 
 const RATE_COLUMNS = ["Precision %", "Recall %", "F1 %", "TP/(TP+FP+FN) %"];
 /** The largest tagsets whose matrix, and whose list of tags, a terminal shows unasked. */
@@ -58,48 +59,40 @@ function entitySections({ entities }: Evaluation): Section[] {
 }
 
 function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation): Section[] {
-  if (correct === tokens) return [];
+  const wrong = tokens - correct;
+  if (wrong === 0) return [];
   const perTag: Table = {
     title: "Errors per tag",
     columns: ["Gold tag", "Errors", "Of its tokens %", "Of all errors %"],
     rows: tags
       .filter(({ falseNegatives }) => falseNegatives > 0)
       .sort((first, second) => second.falseNegatives - first.falseNegatives)
-      .map(({ tag, falseNegatives: missed, support }) => [
+      .map(({ tag, falseNegatives: own, support }) => [
         tag,
-        missed,
-        percent(missed / support),
-        percent(missed / (tokens - correct)),
+        own,
+        percent(own / support),
+        percent(own / wrong),
       ]),
   };
-  const counts = confusions.map((cell) => ({ ...cell, value: cell.count }));
-  const shares = confusions.map((cell) => ({ ...cell, value: round(100 * cell.share, 1) }));
-  const diagonal = tags.map(({ tag, truePositives }) => ({
-    gold: tag,
-    predicted: tag,
-    value: truePositives,
-  }));
-  const { shown, note } = matrixTags(
-    tags.map(({ tag }) => tag),
-    counts,
+  const counts = confusions.map(({ gold, predicted, count }): MatrixCell => [gold, predicted, count]);
+  const shares = confusions.map(
+    (cell): MatrixCell => [cell.gold, cell.predicted, round(100 * cell.share, 1)],
   );
+  const diagonal = tags.map(({ tag, truePositives }): MatrixCell => [tag, tag, truePositives]);
+  const names = tags.map(({ tag }) => tag);
+  const shortened = errors.length < wrong ? ` (first ${errors.length} of ${counted(wrong, "row")})` : "";
   return [
     { id: "errors-per-tag", ...perTag, ranked: true, chart: barsOf(perTag, [1], "Errors") },
     {
       id: "confusion-matrix",
       title: "Confusion matrix",
-      ...matrixOf(shown, [...diagonal, ...counts]),
-      note,
-      heat: true,
+      ...matrixOf(names, counts, [...diagonal, ...counts]),
       detail: tags.length > TERMINAL_MATRIX_TAGS,
     },
     {
       id: "confusion-shares",
       title: "Confusion matrix, as % of all errors",
-      ...matrixOf(shown, shares),
-      note,
-      heat: true,
-      detail: true,
+      ...matrixOf(names, counts, shares),
     },
     {
       id: "confusions",
@@ -110,10 +103,7 @@ function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation
     },
     {
       id: "errors",
-      title:
-        errors.length < tokens - correct
-          ? `Errors (first ${errors.length} of ${counted(tokens - correct, "row")})`
-          : "Errors",
+      title: `Errors${shortened}`,
       columns: ["Sentence", "Token", "Word", "Gold", "Predicted", "Known", "Context"],
       rows: errors.map((error) => [
         error.sentence,
@@ -130,33 +120,28 @@ function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation
 }
 
 export function evaluationReport(result: Evaluation, title: string): Report {
-  const lines = [
-    `${counted(result.tokens - result.correct, "error")} in ${counted(result.tokens, "token")}.`,
+  const { tokens, correct, unlabelled, tags } = result;
+  const lines = [`${counted(tokens - correct, "error")} in ${counted(tokens, "token")}.`];
+  if (unlabelled > 0) lines.push(`Not scored: ${counted(unlabelled, "token")} without a gold tag.`);
+  const sections: Section[] = [
+    accuracySection(result),
+    ...entitySections(result),
+    {
+      id: "averages",
+      title: "Averages over tags",
+      columns: ["Average", ...RATE_COLUMNS],
+      rows: [
+        ["Macro", ...rateCells(result.macro)],
+        ["Weighted", ...rateCells(result.weighted)],
+      ],
+    },
+    {
+      id: "tags",
+      title: "Scores by tag",
+      ...scoreTable("Tag", tags),
+      ranked: tags.length > TERMINAL_LIST_TAGS,
+    },
+    ...errorSections(result),
   ];
-  if (result.unlabelled > 0)
-    lines.push(`Not scored: ${counted(result.unlabelled, "token")} without a gold tag.`);
-  return {
-    title,
-    lines,
-    sections: [
-      accuracySection(result),
-      ...entitySections(result),
-      {
-        id: "averages",
-        title: "Averages over tags",
-        columns: ["Average", ...RATE_COLUMNS],
-        rows: [
-          ["Macro", ...rateCells(result.macro)],
-          ["Weighted", ...rateCells(result.weighted)],
-        ],
-      },
-      {
-        id: "tags",
-        title: "Scores by tag",
-        ...scoreTable("Tag", result.tags),
-        ranked: result.tags.length > TERMINAL_LIST_TAGS,
-      },
-      ...errorSections(result),
-    ],
-  };
+  return { title, lines, sections };
 }

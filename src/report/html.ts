@@ -1,7 +1,6 @@
 /** A report as one page that holds everything it needs. */
 import chartLibrary from "../generated/chart-library.ts";
 import { formatTable, printable } from "./cells.ts";
-import { configurationOf, heightOf } from "./charts.ts";
 import { renderCsv } from "./csv.ts";
 import { renderLatex } from "./latex.ts";
 import { counted, type Report, type Section } from "./report.ts";
@@ -50,21 +49,17 @@ function prose(text: string): string {
   return escapeHtml(printable(text));
 }
 
-/** [row][column] → a cell's style attribute. The square root keeps small counts visible beside large ones. */
-function shadesOf({ rows }: Section): string[][] {
-  const values = rows.map((row, index) =>
-    row.map((cell, column) => (typeof cell === "number" && column !== index + 1 ? cell : 0)),
-  );
-  const largest = Math.max(...values.flat().map(Math.abs));
-  return values.map((row, index) =>
-    row.map((value, column) => {
-      if (column === index + 1) return ' style="background:#e9edf0"';
-      const strength = (0.8 * Math.sqrt(Math.abs(value) / largest)).toFixed(2);
-      return value === 0
-        ? ""
-        : ` style="background:rgb(${value > 0 ? "240 100 30" : "40 150 230"}/${strength})"`;
-    }),
-  );
+/** The style of a matrix's cell, by its row and column. The square root keeps small counts visible beside large ones. */
+function shadesOf({ rows }: Section): (row: number, column: number) => string {
+  const offDiagonal = rows.flatMap((cells, row) => cells.slice(1).toSpliced(row, 1));
+  const largest = Math.max(...offDiagonal.map((cell) => Math.abs(Number(cell))));
+  return (row, column) => {
+    const value = rows[row][column];
+    if (column === row + 1) return ' style="background:#e9edf0"';
+    if (typeof value !== "number") return "";
+    const strength = (0.8 * Math.sqrt(Math.abs(value) / largest)).toFixed(2);
+    return ` style="background:rgb(${value > 0 ? "240 100 30" : "40 150 230"}/${strength})"`;
+  };
 }
 
 function renderTable(section: Section): string {
@@ -77,7 +72,7 @@ function renderTable(section: Section): string {
   const body = rows.map((row, index) => {
     const cells = row.map((text, column) => {
       const element = shades && column === 0 ? "th" : "td";
-      return `<${element}${shades?.[index][column] ?? alignments[column]}>${escapeHtml(text)}</${element}>`;
+      return `<${element}${shades?.(index, column) ?? alignments[column]}>${escapeHtml(text)}</${element}>`;
     });
     return `<tr>${cells.join("")}</tr>\n`;
   });
@@ -88,8 +83,8 @@ function renderTable(section: Section): string {
 
 function renderChart({ chart, title }: Section): string {
   if (!chart) return "";
-  const configuration = escapeHtml(JSON.stringify(configurationOf(chart)));
-  return `<div class="chart" style="height:${heightOf(chart)}px"><canvas role="img" aria-label="${prose(title)}" data-chart="${configuration}"></canvas></div>`;
+  const configuration = escapeHtml(JSON.stringify(chart.configuration));
+  return `<div class="chart" style="height:${chart.height}px"><canvas role="img" aria-label="${prose(title)}" data-chart="${configuration}"></canvas></div>`;
 }
 
 function download(name: string, file: string, type: string, text: string): string {

@@ -1,15 +1,7 @@
 /** A command's results as a list of tables, before they are set for a terminal or a page. */
 import type { Overlap } from "../evaluation/splits.ts";
 import type { Table } from "../table.ts";
-
-export interface Axis {
-  title: string;
-  logarithmic?: boolean;
-}
-
-export type Chart =
-  | { kind: "bars"; labels: string[]; axis: Axis; series: { name: string; values: number[] }[] }
-  | { kind: "lines"; x: Axis; y: Axis; series: { name: string; points: { x: number; y: number }[] }[] };
+import type { Chart } from "./charts.ts";
 
 /** The tables that each kind of report may have. Their files' names must be known before the work starts. */
 export const TABLE_IDS = {
@@ -71,20 +63,6 @@ export function percent(fraction: number | null): number | "" {
 export function counted(count: number, noun: string): string {
   // Not toLocaleString, whose first call would add its loading time to every training run.
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-/** Bars of a table's columns, labelled by its first, for as many of its first rows as stay readable. */
-export function barsOf({ columns, rows }: Table, chosen: number[], title: string): Chart {
-  const shown = rows.slice(0, Math.floor(40 / chosen.length));
-  return {
-    kind: "bars",
-    labels: shown.map((row) => String(row[0])),
-    axis: { title },
-    series: chosen.map((column) => ({
-      name: columns[column],
-      values: shown.map((row) => Number(row[column])),
-    })),
-  };
 }
 
 const OVERLAPS_NAMED = 10;

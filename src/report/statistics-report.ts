@@ -2,8 +2,9 @@ import type { CorpusStatistics } from "../evaluation/statistics.ts";
 import { sumOf } from "../evaluation/tag-scores.ts";
 import type { TagCount } from "../evaluation/word-tally.ts";
 import type { Table } from "../table.ts";
+import { axis, barsOf, type Chart, linesOf } from "./charts.ts";
 import { inContext } from "./evaluation-report.ts";
-import { barsOf, type Chart, counted, percent, type Report, type Section } from "./report.ts";
+import { counted, percent, type Report, type Section } from "./report.ts";
 
 /** Where each row of the frequency of frequencies starts, as in the Khasi paper. */
 const FREQUENCY_BANDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 31, 101];
@@ -39,27 +40,19 @@ function zipfChart({ frequencyOfFrequencies, zipf }: CorpusStatistics): Chart {
   });
   const products = zipf.map((row) => row.rank * row.frequency).sort((first, second) => first - second);
   const median = products[products.length >> 1];
-  return {
-    kind: "lines",
-    x: { title: "Rank", logarithmic: true },
-    y: { title: "Frequency", logarithmic: true },
-    series: [
-      { name: "This corpus", points },
-      { name: `Rank × frequency = ${median}`, points: [1, rank].map((x) => ({ x, y: median / x })) },
-    ],
-  };
+  return linesOf(axis("Rank", "logarithmic"), axis("Frequency", "logarithmic"), [
+    ["This corpus", points],
+    [`Rank × frequency = ${median}`, [1, rank].map((x) => ({ x, y: median / x }))],
+  ]);
 }
 
 export function statisticsReport(stats: CorpusStatistics, title: string): Report {
-  const { ambiguous } = stats;
+  const { ambiguous, inconsistencies } = stats;
+  const tagged = stats.tokens - stats.unlabelled;
   const tagTable: Table = {
     title: "Tag frequencies",
     columns: ["Tag", "Tokens", "Of tagged tokens %"],
-    rows: stats.tagFrequencies.map(({ tag, count }) => [
-      tag,
-      count,
-      percent(count / (stats.tokens - stats.unlabelled)),
-    ]),
+    rows: stats.tagFrequencies.map(({ tag, count }) => [tag, count, percent(count / tagged)]),
   };
   const lines = [
     `Words with more than one tag are ${percent(ambiguous.typeShare)}% of types and ${percent(ambiguous.tokenShare)}% of tokens.`,
@@ -117,12 +110,7 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
       id: "inconsistencies",
       title: "Suspect tags: the same three words with different tags on the middle one",
       columns: ["Tags", "Rarest in sentence", "Token", "Context"],
-      rows: stats.inconsistencies.map(({ tags, odd }) => [
-        listTags(tags),
-        odd.sentence,
-        odd.token,
-        inContext(odd),
-      ]),
+      rows: inconsistencies.map(({ tags, odd }) => [listTags(tags), odd.sentence, odd.token, inContext(odd)]),
       ranked: true,
     },
   ];

@@ -2,16 +2,31 @@ import type { Progress } from "../../taggers/trainer.ts";
 
 type Pass = Partial<Progress>;
 
-/** Turns the optimiser's reports into CRF++'s `iter=` lines. A figure that was not computed is left out. */
-export class IterationLog {
+/** What CRF++ prints as it trains. */
+export class LearnLog {
   readonly #print: (line: string) => void;
   #count = 0;
+  #started = performance.now();
   #last: Pass = {};
 
   constructor(print: (line: string) => void) {
     this.#print = print;
   }
 
+  #printDone(): void {
+    this.#print(`Done!${((performance.now() - this.#started) / 1000).toFixed(2)} s\n`);
+    this.#started = performance.now();
+  }
+
+  open(version: string, sentences: number, settings: Record<string, string | number>): void {
+    const hundreds = Array.from({ length: sentences / 100 }, (_, index) => `${100 * (index + 1)}.. `);
+    this.#print(`tagloom ${version}: crf_learn\n\nreading training data: ${hundreds.join("")}`);
+    this.#printDone();
+    for (const [name, value] of Object.entries({ "Number of sentences": sentences, ...settings }))
+      this.#print(`${`${name}:`.padEnd(21)}${value}`);
+  }
+
+  /** An `iter=` line, without the figures that were not computed. */
   add(pass: Pass): void {
     const { objective, tokenErrors, sentenceErrors, activeWeights } = pass;
     const previous = this.#last.objective;
@@ -33,5 +48,7 @@ export class IterationLog {
   /** Steps may be measured on a pruned lattice, so the last line is that step's again with its exact objective. */
   finish(objective: number): void {
     if (objective !== this.#last.objective) this.add({ ...this.#last, objective });
+    this.#print("");
+    this.#printDone();
   }
 }

@@ -5,9 +5,9 @@ import type { ModelContents } from "../../taggers/contents.ts";
 import type { CrfModel } from "../../taggers/crf/model.ts";
 import { everyFeature } from "../../training/shape.ts";
 import { type Codec, ModelBytes, UTF_8 } from "../model-bytes.ts";
-import type { StoredModel } from "./stored-model.ts";
 import { parseCrfppTemplate } from "./templates.ts";
 import { readTrie } from "./trie-reader.ts";
+import type { StoredModel } from "./write.ts";
 
 /** CRF++ reads lines of 8 KB, so it never sees more columns than this. */
 const MOST_COLUMNS = 4096;

@@ -13,10 +13,24 @@ import { LIMITS } from "../../limits.ts";
 import type { CrfModel } from "../../taggers/crf/model.ts";
 import { packKeys } from "../keys.ts";
 import { type Codec, UTF_8 } from "../model-bytes.ts";
-import { type StoredModel, VERSION } from "./stored-model.ts";
 import { parseCrfppTemplate, spellStrictly } from "./templates.ts";
 import { buildTrie } from "./trie-writer.ts";
 
+/** What a CRF++ model file holds, binary or text. Every feature has a weight for each label, or pair of labels. */
+export interface StoredModel {
+  /** CRF++'s `xsize`. */
+  columnCount: number;
+  labels: string[];
+  /** Those starting with U, then those starting with B. */
+  templates: string[];
+  /** The expanded templates, in any order. */
+  features: string[];
+  /** [feature] → its first weight. Then come [label] for a U feature and [previous][label] for a B feature. */
+  ids: ArrayLike<number>;
+  weights: Float32Array;
+}
+
+const VERSION = 100;
 const LINES_AT_ONCE = 2 ** 16;
 
 /** The labels' indexes, in the order of their bytes. */

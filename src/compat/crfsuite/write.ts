@@ -17,6 +17,7 @@ import {
   VERSION,
 } from "./layout.ts";
 
+const SPARE_LABELS = 2;
 const TABLES = 256;
 const RECORDS_START = 24 + 8 * TABLES;
 
@@ -74,29 +75,18 @@ function putStrings(output: Output, keys: Keys): void {
   for (let id = 0; id < count; id++) output.put(recordOf(id));
 }
 
-/** The features that share a source have consecutive ids, from `firstId` on. */
-interface Lists {
-  tag: string;
-  sizes: Uint16Array;
-  firstId: number;
-  featureCount: number;
-  /** Offsets of 0 that follow the lists' own. */
-  spares: number;
-}
+const listsSize = (lists: number, spares: number, features: number): number =>
+  CHUNK_HEADER_BYTES + 4 * (2 * lists + spares + features);
 
-const listsSize = ({ sizes, featureCount, spares }: Lists): number =>
-  CHUNK_HEADER_BYTES + 4 * (2 * sizes.length + spares + featureCount);
-
-function putLists(output: Output, lists: Lists): void {
-  const { tag, sizes, spares } = lists;
-  output.putAll([tagOf(tag), listsSize(lists), sizes.length + spares]);
+/** A source's features have consecutive ids, from `firstId` on. `spares` offsets of 0 follow the lists' own. */
+function putLists(output: Output, sizes: Uint16Array, spares: number, firstId: number): void {
   let offset = output.at + 4 * (sizes.length + spares);
   for (const size of sizes) {
     output.put(offset);
     offset += 4 + 4 * size;
   }
   output.at += 4 * spares;
-  let id = lists.firstId;
+  let id = firstId;
   for (const size of sizes) {
     output.put(size);
     for (let index = 0; index < size; index++) output.put(id++);
@@ -123,16 +113,12 @@ export function writeCrfsuiteModel(
   for (const [pair, weight] of transitions.entries()) if (weight !== 0) outgoing[Math.floor(pair / count)]++;
   const transitionCount = outgoing.reduce((sum, size) => sum + size, 0);
   const featureCount = labels.length + transitionCount;
-  const lists: Lists[] = [
-    { tag: "LFRF", sizes: outgoing, firstId: labels.length, featureCount: transitionCount, spares: 2 },
-    { tag: "AFRF", sizes: rowSizes, firstId: 0, featureCount: labels.length, spares: 0 },
-  ];
 
   const labelsStart = HEADER_BYTES + CHUNK_HEADER_BYTES + FEATURE_BYTES * featureCount;
   const attributesStart = labelsStart + stringsSize(labelKeys);
   const listsStart = Math.ceil((attributesStart + stringsSize(attributeKeys)) / 4) * 4;
-  const lastStart = listsStart + listsSize(lists[0]);
-  const size = lastStart + listsSize(lists[1]);
+  const lastStart = listsStart + listsSize(count, SPARE_LABELS, transitionCount);
+  const size = lastStart + listsSize(rowSizes.length, 0, labels.length);
   if (size > LIMITS.modelBytes) {
     throw new LimitError(
       `as CRFsuite's, the model would pass the limit of ${LIMITS.modelBytes / 2 ** 20} MB; train with --c1 or a higher --min-count`,
@@ -152,6 +138,9 @@ export function writeCrfsuiteModel(
   putStrings(output, labelKeys);
   putStrings(output, attributeKeys);
   output.at = listsStart;
-  for (const list of lists) putLists(output, list);
+  output.putAll([tagOf("LFRF"), lastStart - listsStart, count + SPARE_LABELS]);
+  putLists(output, outgoing, SPARE_LABELS, labels.length);
+  output.putAll([tagOf("AFRF"), size - lastStart, rowSizes.length]);
+  putLists(output, rowSizes, 0, 0);
   return output.bytes;
 }
