@@ -74,16 +74,16 @@ function findLineEnd(start: usize): usize {
   }
 }
 
+/** A bit for each of 64 bytes that ends a word. */
 // @inline
-function findWordEnd(start: usize): usize {
-  let at = start;
-  while (true) {
-    const bytes = v128.load(at);
+function wordEndBits(at: usize): u64 {
+  let bits: u64 = 0;
+  for (let part: usize = 0; part < 64; part += 16) {
+    const bytes = v128.load(at + part);
     const gaps = v128.or(i8x16.eq(bytes, i8x16.splat(SPACE)), i8x16.eq(bytes, i8x16.splat(TAB)));
-    const bits = <u32>i8x16.bitmask(gaps) | lineEndBits(at);
-    if (bits !== 0) return at + ctz(bits);
-    at += 16;
+    bits |= (<u64>(<u32>i8x16.bitmask(gaps) | lineEndBits(at + part))) << part;
   }
+  return bits;
 }
 
 /** Steps over LF, CR, CR LF, or the CR CR LF of a file converted twice. */
@@ -124,13 +124,13 @@ function findIdentifierEnd(start: usize): usize {
   return start;
 }
 
-/** The end of a markup element such as `<Sentence id=1>`, or else of the word. */
+/** The end of a markup element such as `<Sentence id=1>`, or else `start`. */
 function findMarkupEnd(start: usize): usize {
   let at = start + 1;
   while (true) {
     const byte = load<u8>(at);
     if (byte === 62 && load<u8>(at, 1) <= SPACE) return at + 1;
-    if (byte === 60 || byte === 62 || byte === LINE_FEED || byte === RETURN) return findWordEnd(start);
+    if (byte === 60 || byte === 62 || byte === LINE_FEED || byte === RETURN) return start;
     at++;
   }
 }
@@ -139,11 +139,21 @@ function findMarkupEnd(start: usize): usize {
 export function scanWords(scan: ItemScan, most: i32): void {
   const end = scan.end;
   let at = scan.at;
+  // The word ends in the 64 bytes from `window` serve for several words.
+  let window = at;
+  let ends = wordEndBits(window);
   for (; most > 0 && at < end; most--) {
     let wordEnd = scan.identifiers && at === scan.lineStart ? findIdentifierEnd(at) : at;
     if (wordEnd === at) {
       for (at = pastMarks(at); load<u8>(at) === SPACE || load<u8>(at) === TAB; ) at = pastMarks(at + 1);
-      wordEnd = scan.markup && load<u8>(at) === 60 ? findMarkupEnd(at) : findWordEnd(at);
+      wordEnd = scan.markup && load<u8>(at) === 60 ? findMarkupEnd(at) : at;
+    }
+    if (wordEnd === at) {
+      while (wordEnd - window >= 64 || ends >> (wordEnd - window) === 0) {
+        window = wordEnd = max(wordEnd, window + 64);
+        ends = wordEndBits(window);
+      }
+      wordEnd += <usize>ctz(ends >> (wordEnd - window));
     }
     addItem(scan, at, wordEnd);
     if (wordEnd === at) {
