@@ -9,7 +9,7 @@ import { readText, TextList } from "./text-list.ts";
 export const Kind = { word: 0, row: 1 << 28, record: 2 << 28, verbatim: 3 << 28 } as const;
 
 /** Past this size the store starts afresh, so that ever-new words cannot exhaust memory. */
-const MOST_BYTES = 96 * 2 ** 20;
+const MOST_BYTES = 72 * 2 ** 20;
 const FIRST_SLOTS = 2 ** 18;
 const CODE_POINTS = 0x110000;
 const CACHE_LINE = 64;

@@ -34,6 +34,8 @@ export class BlockTagger {
   readonly #engine: Engine;
   readonly #reader: BlockReader;
   #sentencesWritten = 0;
+  /** An array for each block would leave the collector tens of megabytes behind. */
+  #labels = new Int32Array(0);
 
   constructor(engine: Engine, options: TaggingOptions) {
     const { model, target } = engine.contents;
@@ -64,7 +66,9 @@ export class BlockTagger {
       };
     }
     const { batch, lineCount, rewrite } = this.#reader.readWords(bytes, syntax);
-    const labels = batch.copyOf(engine.decoder.decode(engine.restrict(batch)));
+    if (this.#labels.length < batch.tokenCount) this.#labels = new Int32Array(2 * batch.tokenCount);
+    const labels = this.#labels.subarray(0, batch.tokenCount);
+    labels.set(engine.decoder.decode(engine.restrict(batch)).view.subarray(0, labels.length));
     return { lineCount, tokenCount: labels.length, bytes: rewrite(labels, engine.contents.model.labels) };
   }
 
