@@ -5,16 +5,6 @@ export const CONLLU_COLUMNS: readonly string[] = "ID FORM LEMMA UPOS XPOS FEATS 
   " ",
 );
 
-/** For each target, the words for which CoNLL-U's `_` is a value. For any other it says that the value is missing. */
-const UNDERSCORE_IS_VALUE = new Map<string, (word: string) => boolean>([
-  ["FEATS", () => true],
-  ["LEMMA", (word) => word === "_"],
-]);
-
-export function isMissing(value: string, target: string, word: string): boolean {
-  return value === "_" && !UNDERSCORE_IS_VALUE.get(target)?.(word);
-}
-
 /** The target that a header or key names. CoNLL-U's have one spelling, wherever they are met. */
 export function targetNamed(name: string): string {
   return CONLLU_COLUMNS.find((column) => isSameName(column, name)) ?? name.trim();

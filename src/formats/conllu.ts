@@ -2,7 +2,7 @@
  * CoNLL-U, and CoNLL-U Plus, whose first line names its columns. Only rows with a whole number for their ID are
  * tokens, and only the target column is ever changed.
  */
-import { CONLLU_COLUMNS, isMissing, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
+import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { most } from "./evidence.ts";
 import type { Format, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
@@ -71,11 +71,11 @@ function open(names: readonly string[], options: SyntaxOptions): ScannedSyntax {
     }
     if (number.includes("-") || number.includes(".")) return "skip";
     const tag = normalizeTag(cell(target));
-    // Among hints, `_` leaves any column free.
-    const isLacking = tag === "_" && (options.hints || isMissing(tag, names[target], word));
+    // `_` is a value of FEATS, and the lemma of `_`. Among hints it leaves any column free.
+    const isValue = names[target] === "FEATS" || (names[target] === "LEMMA" && word === "_");
     return {
       fields: [word],
-      tag: isLacking ? undefined : tag,
+      tag: tag === "_" && (options.hints || !isValue) ? undefined : tag,
       cutStart: starts[target],
       cutEnd: starts[target + 1] - 1,
       opensSentence: number === "1",

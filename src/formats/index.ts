@@ -36,32 +36,31 @@ export function formatNamed(name: FormatName): Format {
   return format;
 }
 
-function openFormat(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
-  if (options.plainColumns) {
-    const format = options.format ?? "columns";
-    return { format, syntax: formatNamed(format).open(sample, options) };
-  }
+type Opened = { format: FormatName; syntax: Syntax };
+
+function openFormat(sample: Sample, options: SyntaxOptions): Opened {
+  const open = (format: FormatName, lines = sample.lines): Opened => ({
+    format,
+    syntax: formatNamed(format).open({ ...sample, lines }, options),
+  });
+  if (options.plainColumns) return open(options.format ?? "columns");
   const formatOf = (lines: string[]): FormatName => options.format ?? recognizeFormat(lines, options);
   const frame = findFrame(sample.lines);
   if ((options.format ?? "jsonl") === "jsonl") refuseJsonDocument(frame?.lines ?? sample.lines);
   const inner = frame && formatOf(frame.lines);
-  if (inner && fitsFrame(frame, inner, options)) {
-    const syntax = formatNamed(inner).open({ ...sample, lines: frame.lines }, options);
-    return { format: inner, syntax: withinFrame(syntax, frame) };
-  }
-  const format = formatOf(sample.lines);
-  return { format, syntax: formatNamed(format).open(sample, options) };
+  if (!inner || !fitsFrame(frame, inner, options)) return open(formatOf(sample.lines));
+  return { format: inner, syntax: withinFrame(open(inner, frame.lines).syntax, frame) };
 }
 
 /** How a file is read, for a notice. */
-export function describeSyntax({ format, syntax }: { format: FormatName; syntax: Syntax }): string {
+export function describeSyntax({ format, syntax }: Opened): string {
   const { description, preambleLines: count } = syntax;
   const skipped = count ? `, passing over ${count === 1 ? "line 1" : `lines 1 to ${count}`}` : "";
   return `read as ${format}${description ? `, with ${description}` : ""}${skipped}`;
 }
 
 /** Settles a file's format and layout. The same sample and options always give the same syntax. */
-export function openSyntax(sample: Sample, options: SyntaxOptions): { format: FormatName; syntax: Syntax } {
+export function openSyntax(sample: Sample, options: SyntaxOptions): Opened {
   const { format, syntax } = openFormat(sample, options);
   const needed = options.model?.columnCount ?? 0;
   if (syntax.columnCount < needed) {

@@ -48,7 +48,7 @@ function readSentence(text: string, line: number, options: SyntaxOptions, column
   try {
     parsed = JSON.parse(text.trim());
   } catch {
-    refuse("this is not valid JSON");
+    refuse("this is not valid JSON", `write each line as ${SHAPE}, or give --format text`);
   }
   const members: Members = Array.isArray(parsed) ? fromArray(parsed, model?.columnCount) : Object(parsed);
   const tokens = members[findList(members, TOKEN_KEYS) ?? refuse("this has no list of tokens")] as unknown[];

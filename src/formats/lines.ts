@@ -6,6 +6,8 @@ import type { Sample, Syntax } from "./format.ts";
 const LINE_FEED = 10;
 const RETURN = 13;
 
+/** Input is read, and handed to threads, in blocks of about this size, which stay in the processor's cache. */
+export const BLOCK_BYTES = 2 ** 18;
 /** How much of a file's opening settles its layout. */
 export const SAMPLE_BYTES = 32_768;
 
@@ -78,7 +80,7 @@ export function encodingError(bytes: Uint8Array, encoding = "utf-8"): InputError
   return notEncodedError(encoding, countLineEnds(text) + 1);
 }
 
-export function notEncodedError(encoding: string, line?: number): InputError {
+export function notEncodedError(encoding: string, line: number): InputError {
   return new InputError(
     `this is not valid ${encoding.toUpperCase()}; save the file as UTF-8, or name its encoding with --encoding (such as utf-16le or windows-1252)`,
     { line },

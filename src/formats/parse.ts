@@ -4,7 +4,7 @@ import { WordStore } from "../words/store.ts";
 import { BlockReader } from "./block-reader.ts";
 import type { Block, FormatName, FormatOptions, SpacedCorpus, Syntax, SyntaxOptions } from "./format.ts";
 import { describeSyntax, formatNamed, openSyntax } from "./index.ts";
-import { bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
+import { BLOCK_BYTES, bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
 
 export interface CorpusOptions extends FormatOptions {
   /** The encoding of bytes, as TextDecoder names it. The default is UTF-8. */
@@ -19,8 +19,6 @@ export interface CorpusOptions extends FormatOptions {
   checkTag?(tag: string): string | undefined;
 }
 
-/** Blocks of this size stay in the processor's cache, and spare the pages that a copy of a file would touch. */
-const BLOCK_BYTES = 2 ** 18;
 const MOST_NOTICES = 10;
 
 /** No language has sentences of this many tokens on average. */

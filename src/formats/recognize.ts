@@ -29,6 +29,7 @@ const FEW = 20;
 const COMMON_TAG = /^(NNS|N?_?NNP?|NOUN|PROPN|VERB|ADJ|DT|PRP|VB[DZP]|[BI]-[A-Z]{2,})$/i;
 const CONTACT_OR_DATE = /\w@\w|^[+(]?\d[\d ()./-]{5,}\d$/;
 
+const isCommonTag = (text: string): boolean => COMMON_TAG.test(text);
 const isMark = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
 /** Marks cling to words in prose, and stand alone among tokens. */
 const hasClingingMark = (text: string): boolean => /[\p{L}\p{M}]([,;!?।]( |$)|\.$)/u.test(text);
@@ -66,7 +67,7 @@ function isAnnotated([words, ...others]: string[][], { delimiter }: Table, optio
   if (others.some((values) => share(values, ownTagTest(options)) > (options.hints ? 0 : 0.5))) return true;
   if (!nearlyAll(words, isOneWord) || !others.every((values) => most(values, isOneWord))) return false;
   const isPair = delimiter === "\t" && others.length === 1 && !most(words, (word) => /\d/.test(word));
-  const isPlain = (tags: string[]): boolean => hasStops(words) || tags.some((tag) => COMMON_TAG.test(tag));
+  const isPlain = (tags: string[]): boolean => hasStops(words) || tags.some(isCommonTag);
   return others.some((tags) => (isPair && most(tags, looksLikeTag)) || (couldBeTags(tags) && isPlain(tags)));
 }
 
@@ -80,8 +81,9 @@ function hasTagsLast(columns: string[][], { rows, word, width, delimiter }: Tabl
   const isRival = (values: string[], at: number): boolean =>
     (at > 0 && (isFreeText || (recur(values) && !recur(tags)))) ||
     (2 * counts[at] < last && 2 * last > counts[0]);
+  const areTags = (values: string[]): boolean => most(values, looksLikeTag) || most(values, isCommonTag);
   const rival =
-    word + 1 + columns.findIndex((values, at) => most(values, looksLikeTag) && isRival(values, at));
+    word + 1 + columns.slice(0, -1).findIndex((values, at) => areTags(values) && isRival(values, at));
   if (rival > word)
     throw new InputError(`the tags seem not to be last; give --column ${rival} or --column ${width}`);
   const isDirectory = columns.some((values) => most(values, (value) => CONTACT_OR_DATE.test(value)));
@@ -109,7 +111,8 @@ function isTable(table: Table, options: SyntaxOptions): boolean {
   const isOneLine = rows.length === 1 && (width > 2 || delimiter !== " ") && !looksLikeTag(lasts[0]);
   const endsAsProse = most(lasts, hasClingingMark) || lasts.every(isMark);
   if (delimiter !== "\t" && (!isEven || isChance || isOneLine || endsAsProse)) return false;
-  if (columns.some((cells) => most(cells, isPhrase))) return false;
+  const mayHaveRemarks = !model && columns.slice(1, -1).some((cells) => cells.some(isCommonTag));
+  if ((mayHaveRemarks ? columns.slice(0, -1) : columns).some((cells) => most(cells, isPhrase))) return false;
   if (model) return model.columnCount > 1 || isAnnotated(columns, table, options);
   return column !== undefined || hasTagsLast(columns, table);
 }

@@ -147,10 +147,11 @@ export function findTable(lines: string[], delimiters: string[], options: Syntax
   const whole = rows.filter((row, at) => row.length > 1 && !texts[at].endsWith("\t"));
   const usual = commonest((whole.length > 0 ? whole : rows).map((row) => row.length));
   const width = names.findLastIndex(Boolean) + 1 || (usual ?? 1);
-  const counted = header < 0 ? whatIsCounted(rows, width, options) : undefined;
-  const sentence = counted === "sentences" ? 0 : names.findIndex((name) => SENTENCE_NAME.test(name));
+  const counted = whatIsCounted(rows, width, options);
+  const sentence =
+    header < 0 && counted === "sentences" ? 0 : names.findIndex((name) => SENTENCE_NAME.test(name));
   const word = header < 0 ? Number(counted !== undefined) : names.findIndex((name) => WORD_NAME.test(name));
-  const first = counted === "tokens" ? numberIn(rows[0][0]) : undefined;
+  const first = counted === "tokens" && word > 0 && sentence < 0 ? numberIn(rows[0][0]) : undefined;
   const isFirst = (cell: string): boolean => first !== undefined && numberIn(cell) === first;
   return { delimiter, header, names, rows, width, word, sentence, isFirst, isBreak };
 }

@@ -77,19 +77,16 @@ function checkReadsBack(text: string, corpus: Corpus, format: FormatName, option
   }
   const hasTags = formatNamed(format).holds.tags;
   const { types, tokens, labels, labelNames, sentenceStarts } = corpus;
-  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
-    for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++) {
-      const isSame =
-        token < copy.sentenceStarts[sentence + 1] &&
-        copy.sentenceStarts[sentence] === sentenceStarts[sentence] &&
-        copy.types.columns.length === types.columns.length &&
-        copy.types.columns.every(
-          (texts, at) => texts[copy.tokens[token]] === types.columns[at][tokens[token]],
-        ) &&
-        (!hasTags || labelNames[labels[token]] === copy.labelNames[copy.labels[token]]);
-      if (!isSame)
-        throw cannotHold(format, rowsOf(corpus, sentence)[token - sentenceStarts[sentence]], sentence + 1);
-    }
+  const isSame = (token: number, sentence: number): boolean =>
+    token < copy.sentenceStarts[sentence + 1] &&
+    copy.sentenceStarts[sentence] === sentenceStarts[sentence] &&
+    copy.types.columns.length === types.columns.length &&
+    copy.types.columns.every((texts, at) => texts[copy.tokens[token]] === types.columns[at][tokens[token]]) &&
+    (!hasTags || labelNames[labels[token]] === copy.labelNames[copy.labels[token]]);
+  for (let token = 0, sentence = 0; token < tokens.length; token++) {
+    while (token >= sentenceStarts[sentence + 1]) sentence++;
+    if (!isSame(token, sentence))
+      throw cannotHold(format, rowsOf(corpus, sentence)[token - sentenceStarts[sentence]], sentence + 1);
   }
 }
 

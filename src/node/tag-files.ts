@@ -1,6 +1,6 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { createGunzip } from "node:zlib";
-import { BLOCK_BYTES } from "../formats/streaming/backlog.ts";
+import { BLOCK_BYTES } from "../formats/lines.ts";
 import type { StreamOptions, StreamProgress } from "../formats/streaming/options.ts";
 import { tagInputs } from "../formats/streaming/tag-stream.ts";
 import type { Tagger } from "../taggers/tagger.ts";

@@ -150,6 +150,8 @@ describe("a corpus", () => {
     "1.0, A, DT,\n2.0, bird, NN,\n\n1.0, It, PRP,\n2.0, sings, VBZ,\n",
     "sep=;\nA;DT\nbird;NN\n\nIt;PRP\nsings;VBZ\n",
     "# Source: notes\n1\tA\tDT\n2\tbird\tNN\n1\tIt\tPRP\n2\tsings\tVBZ\n",
+    "id,word,tag\n1,A,DT\n2,bird,NN\n1,It,PRP\n2,sings,VBZ\n",
+    "No\tWord\tTag\n1\tA\tDT\n2\tbird\tNN\n1\tIt\tPRP\n2\tsings\tVBZ\n",
     "0 A dt\n1 bird nn\n0 It prp\n1 sings vbz\n",
     "1\tA\ta\tDT\n2\tbird\tbird\tNN\n\n1\tIt\tit\tPRP\n2\tsings\tsing\tVBZ\n",
     "7\tA\tDT\n7\tbird\tNN\n8\tIt\tPRP\n8\tsings\tVBZ\n",
@@ -183,6 +185,7 @@ describe("a corpus", () => {
 
   test.each([
     ["phrases", ["", "ask Ann", "fine", "not sure", "fine", "ok"]],
+    ["sentences", ["ask Ann again", "not so sure", "fine by me", "see the notes", "ok", "as in Brown"]],
     ["one word", ["new", "seen", "seen", "seen", "seen", "seen"]],
   ])("with remarks of %s after its tags must name their column", (_, remarks) => {
     const text = lines(6, (at) => `w${at}\t${at % 2 ? "NN" : "DT"}\t${remarks[at]}`);

@@ -1,12 +1,9 @@
 import { InputError } from "../../errors.ts";
-import { encodeText, notEncodedError, strictDecoder } from "../lines.ts";
+import { BLOCK_BYTES, encodeText, lineAt, notEncodedError, strictDecoder } from "../lines.ts";
 import type { Chunks } from "./options.ts";
 
-/** Input is taken in, and handed to threads, in blocks of about this size. */
-export const BLOCK_BYTES = 2 ** 18;
-
-/** Decodes chunk by chunk. On bad bytes it gives the text before them, so that their line can be counted. */
-function transcoder(encoding: string): (chunk?: Uint8Array) => Iterable<Uint8Array> {
+/** Decodes chunk by chunk. On bad bytes it first gives the text before them, so that `lastLine` is theirs. */
+function transcoder(encoding: string, lastLine: () => number): (chunk?: Uint8Array) => Iterable<Uint8Array> {
   const strict = strictDecoder(encoding);
   const lenient = new TextDecoder(encoding, { ignoreBOM: true });
   return function* (chunk) {
@@ -15,15 +12,17 @@ function transcoder(encoding: string): (chunk?: Uint8Array) => Iterable<Uint8Arr
       strict.decode(chunk, { stream: chunk !== undefined });
     } catch {
       yield encodeText(text.split("\ufffd", 1)[0]);
-      throw notEncodedError(encoding);
+      throw notEncodedError(encoding, lastLine());
     }
     yield encodeText(text);
   };
 }
 
 /** The input as UTF-8, in chunks no longer than a block. */
-async function* toUtf8(chunks: Chunks, encoding: string | undefined): AsyncGenerator<Uint8Array> {
-  const transcode = encoding === undefined ? undefined : transcoder(encoding);
+async function* toUtf8(
+  chunks: Chunks,
+  transcode?: ReturnType<typeof transcoder>,
+): AsyncGenerator<Uint8Array> {
   let halfCharacter = "";
   for await (const chunk of typeof chunks === "string" || ArrayBuffer.isView(chunks) ? [chunks] : chunks) {
     if (typeof chunk !== "string" && !(chunk instanceof Uint8Array))
@@ -50,7 +49,8 @@ export class Backlog {
   #length = 0;
 
   constructor(chunks: Chunks, encoding: string | undefined) {
-    this.#source = toUtf8(chunks, encoding);
+    const lastLine = (): number => lineAt(this.#buffer, this.#length);
+    this.#source = toUtf8(chunks, encoding === undefined ? undefined : transcoder(encoding, lastLine));
   }
 
   /** Valid until the next `read` or `drop`. */

@@ -3,7 +3,6 @@ import { findLabel } from "../../corpus/targets.ts";
 import type { Hint } from "../../taggers/constraints.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
-import type { Tokenizer } from "../../text/tokenizer.ts";
 import { BlockReader } from "../block-reader.ts";
 import type { Block, FormatName, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed, openSyntax } from "../index.ts";
@@ -39,7 +38,7 @@ export class BlockTagger {
 
   constructor(engine: Engine, options: TaggingOptions) {
     const { model, target } = engine.contents;
-    this.options = { ...options, model, target, tokenizer: (): Tokenizer => tokenizerOf(engine) };
+    this.options = { ...options, model, target, tokenizer: () => tokenizerOf(engine) };
     this.#engine = engine;
     this.#reader = new BlockReader(engine.words, model.columnCount, { isBounded: true });
   }
@@ -56,8 +55,8 @@ export class BlockTagger {
   /** The result's bytes last until the next call. */
   tag(bytes: Uint8Array, { format, syntax, to }: Layout): TaggedBlock {
     const engine = this.#engine;
-    const hasAttributes = format === "crfsuite" || takesAttributes(engine.contents);
-    if (to || this.options.hints || hasAttributes || "readRows" in syntax) {
+    const isOfAttributes = format === "crfsuite" || takesAttributes(engine.contents);
+    if (to || this.options.hints || isOfAttributes || "readRows" in syntax) {
       const block = this.#reader.read(bytes, syntax);
       return {
         lineCount: block.lineCount,

@@ -6,19 +6,19 @@ import type { ModelContents } from "../../taggers/contents.ts";
 import type { Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import {
+  BLOCK_BYTES,
   bodyStart,
   decodeText,
   encodeText,
   endsLine,
   lastLineStart,
-  lineAt,
   longLineError,
   markLength,
   SAMPLE_BYTES,
   takeSample,
 } from "../lines.ts";
 import { splitBlocks, withoutRepeats } from "../parse.ts";
-import { Backlog, BLOCK_BYTES } from "./backlog.ts";
+import { Backlog } from "./backlog.ts";
 import type { BlockTagger, Layout } from "./block-tagger.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
 import type { Input, StreamOptions } from "./options.ts";
@@ -45,6 +45,8 @@ const MOST_COPIES = 4;
 
 const WAITING = `waiting for ${SAMPLE_BYTES / 1024} KB, or the end, to tell the format; give --format to have each sentence answered at once`;
 
+const isWithinCharacter = (byte: number): boolean => (byte & 0xc0) === 0x80;
+
 /**
  * The lines that settle the layout: the first sentence if the format is named, and else a full sample. They
  * depend on the bytes alone, so a pause can delay the answer but never change it.
@@ -52,7 +54,9 @@ const WAITING = `waiting for ${SAMPLE_BYTES / 1024} KB, or the end, to tell the 
 async function readOpening(backlog: Backlog, options: SyntaxOptions, onPause: () => void): Promise<string[]> {
   for (let whole = 0; ; ) {
     // A line longer than a block is no row of a table, and its opening tells as much as the whole would.
-    const bytes = backlog.bytes.subarray(0, lastGap(backlog.bytes));
+    let end = BLOCK_BYTES;
+    while (end > 0 && isWithinCharacter(backlog.bytes[end])) end--;
+    const bytes = backlog.bytes.subarray(0, end);
     const known = whole;
     whole = lastLineStart(bytes, bytes.length, known);
     const isFull = backlog.isEnded || whole > SAMPLE_BYTES || backlog.bytes.length > BLOCK_BYTES;
@@ -65,13 +69,6 @@ async function readOpening(backlog: Backlog, options: SyntaxOptions, onPause: ()
     onPause();
     await backlog.read();
   }
-}
-
-/** The last place within a block's length that is surely not inside a character. */
-function lastGap(bytes: Uint8Array): number {
-  let at = BLOCK_BYTES;
-  while (at > 0 && (bytes[at] & 0xc0) === 0x80) at--;
-  return at;
 }
 
 /** The title and header, as output has them. */
@@ -153,10 +150,6 @@ export async function* cutInputs(
       const isOpen = syntax.lastBoundary(backlog.bytes, backlog.bytes.length - 1) !== backlog.bytes.length;
       if (!to && isOpen && (format === "columns" || format === "conllu")) gap += "\n";
       yield* blocksOf(backlog.bytes, layout, copies);
-    } catch (error) {
-      const isUnplaced = error instanceof InputError && error.line === undefined && error.file === undefined;
-      if (!isUnplaced || encoding === undefined) throw error;
-      throw new InputError(error.reason, { line: lineAt(backlog.bytes, backlog.bytes.length) });
     } finally {
       backlog.close();
     }
