@@ -166,9 +166,18 @@ describe("on several threads", () => {
   });
 
   test("a worker that dies fails the run", async () => {
-    const kill = (worker) => setTimeout(() => worker.terminate(), 500);
-    process.once("worker", kill);
-    await expect(tagged(tagger, slowly(text), { threads: 2 })).rejects.toThrow(/a worker thread died/);
+    // It is ready for blocks once it has answered twice: for the model, and for the layout.
+    const killed = new Promise((resolve) =>
+      process.once("worker", (worker) =>
+        worker.once("message", () => worker.once("message", () => resolve(worker.terminate()))),
+      ),
+    );
+    async function* input() {
+      yield text.slice(0, 5_000_000);
+      await killed;
+      yield text.slice(5_000_000);
+    }
+    await expect(tagged(tagger, input(), { threads: 2 })).rejects.toThrow(/a worker thread died/);
   });
 });
 

@@ -73,8 +73,8 @@ test.each(["N V", "N,V", "N, V"])("a dictionary's entry may list its tags as %s"
 
 test.each([
   [{ tagger: "hmm", maxPasses: 3 }, /option raw/],
-  [{ tagger: "ngram:trigram", patterns: "a X" }, /option links/],
-  [{ tagger: "brill", minAccuracy: 95 }, /from 0 to 1/],
+  [{ tagger: "ngram:trigram", patterns: "a X" }, /ignore the option patterns.*among the links/],
+  [{ tagger: "brill", minAccuracy: 95 }, /minAccuracy must be 1 or less/],
 ])("%o would do nothing, and is refused", async (options, message) => {
   await expect(fitHere([[["a", "X"]]], options)).rejects.toThrow(message);
 });
