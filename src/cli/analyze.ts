@@ -7,7 +7,7 @@ import { normalizePack } from "../morphology/normalize-pack.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import { readText } from "../node/read-text.ts";
 import { renderTables } from "../report/terminal.ts";
-import { Candidates } from "../taggers/rules/candidates.ts";
+import { candidatesOf } from "../taggers/rules/candidates.ts";
 import { modelFromCorpus, modelFromPack, packOf } from "../taggers/rules/induce.ts";
 import type { RulesModel } from "../taggers/rules/model.ts";
 import { normalize } from "../text/normalize.ts";
@@ -68,12 +68,12 @@ function describe(words: string[], pack: LanguagePack, json?: boolean): string {
       `the pack "${pack.code}" has no dictionaries; add some, or draw them from a corpus with --induce`,
     );
   const model = modelFromPack(normalizePack(pack, normalize));
-  const candidates = new Candidates(model);
+  const candidates = candidatesOf(model);
   const analyzer = new Analyzer(model.morphology);
   const results = words.map(
     (word): Result => ({
       word,
-      tag: model.labels[candidates.of(normalize(word))[0]],
+      tag: model.labels[candidates(normalize(word))[0]],
       analyses: analyzer.analyze(normalize(word)),
     }),
   );

@@ -69,8 +69,7 @@ class Dictionary<Item extends Entry> {
           node = this.#edges.get(edge) ?? this.#entries.push(undefined) - 1;
           this.#edges.set(edge, node);
         }
-        this.#entries[node] ??= [];
-        this.#entries[node]?.push(entry);
+        if (!this.#entries[node]?.push(entry)) this.#entries[node] = [entry];
       }
     }
   }
@@ -100,6 +99,14 @@ function analysisOf(tag: string, kind: Analysis["kind"], morphemes: Morpheme[], 
   return { tag, kind, morphemes, features, weight };
 }
 
+function totalWeight(roots: Root[]): number {
+  return roots.reduce((sum, { weight = 1 }) => sum + weight, 0);
+}
+
+function bestFirst(analyses: Analysis[]): Analysis[] {
+  return analyses.sort((first, second) => second.weight - first.weight);
+}
+
 /** The tags of some analyses, by their summed weights. Of equals, the earlier comes first. */
 export function rankTags(analyses: readonly Analysis[]): [tag: string, weight: number][] {
   const weights = new Map<string, number>();
@@ -112,8 +119,7 @@ export class Analyzer {
   readonly #roots: Dictionary<Root>;
   readonly #prefixes: Dictionary<Affix>;
   readonly #suffixes: Dictionary<Affix>;
-  readonly #guessingPrefixes: Dictionary<Affix>;
-  readonly #guessingSuffixes: Dictionary<Affix>;
+  readonly #guessing: Record<"prefix" | "suffix", Dictionary<Affix>>;
   readonly #bounds: typeof WRITTEN;
   #steps = 0;
 
@@ -126,8 +132,10 @@ export class Analyzer {
     this.#roots = new Dictionary(roots);
     this.#prefixes = new Dictionary(chosen(prefixes, false));
     this.#suffixes = new Dictionary(chosen(suffixes, false));
-    this.#guessingPrefixes = new Dictionary(chosen(prefixes, true));
-    this.#guessingSuffixes = new Dictionary(chosen(suffixes, true), -1);
+    this.#guessing = {
+      prefix: new Dictionary(chosen(prefixes, true)),
+      suffix: new Dictionary(chosen(suffixes, true), -1),
+    };
   }
 
   /** Every analysis: the word's own entries, then what it can be built from, best first. Else, any guesses. */
@@ -154,20 +162,23 @@ export class Analyzer {
   /** The analyses of a normalised word as a root on its own. */
   lookUp(word: string): Analysis[] {
     const text = fold(word);
-    const found: Analysis[] = [];
+    let free: Root[] = [];
     this.#roots.match(text, 0, (entries, length) => {
-      if (length < text.length) return;
-      const free = entries.filter(({ bound, form }) => !bound && fold(form) === text);
-      // "Bill" and "bill" may both be listed, and then each is only itself.
-      const exact = free.filter(({ form }) => form === word);
-      const roots = exact.length > 0 ? exact : free;
-      const total = roots.reduce((sum, { weight = 1 }) => sum + weight, 0);
-      for (const entry of roots)
-        found.push(
-          analysisOf(entry.tag, "root", [{ role: "root", text, entry }], (entry.weight ?? 1) / total),
-        );
+      if (length === text.length) free = entries.filter(({ bound, form }) => !bound && fold(form) === text);
     });
-    return found.sort((first, second) => second.weight - first.weight);
+    // "Bill" and "bill" may both be listed, and then each is only itself.
+    const exact = free.filter(({ form }) => form === word);
+    const roots = exact.length > 0 ? exact : free;
+    return bestFirst(
+      roots.map((entry) =>
+        analysisOf(
+          entry.tag,
+          "root",
+          [{ role: "root", text, entry }],
+          (entry.weight ?? 1) / totalWeight(roots),
+        ),
+      ),
+    );
   }
 
   /** The analyses of a normalised word into several morphemes. Compounds are tried only if affixes fail. */
@@ -179,14 +190,11 @@ export class Analyzer {
     const found = firstParts
       .filter(({ end, before }) => end === text.length && before)
       .map((part) => analysisOf(part.tag, "affixed", morphemesOf(part), part.weight));
-    if (found.length === 0) {
-      const later: Path[][] = [];
-      // Fewer roots first, so that a word is not also cut into a string of short ones.
-      for (let count = 2; count <= this.#bounds.mostRoots && found.length === 0; count++) {
-        for (const part of firstParts) this.#compound(text, [part], count, later, found);
-      }
-    }
-    return found.sort((first, second) => second.weight - first.weight);
+    const later: Path[][] = [];
+    // Fewer roots first, so that a word is not also cut into a string of short ones.
+    for (let more = 1; more < this.#bounds.mostRoots && found.length === 0; more++)
+      for (const part of firstParts) this.#compound(text, [part], more, later, found);
+    return bestFirst(found);
   }
 
   /** What the longest guessing suffix and prefix of a normalised word say. */
@@ -197,11 +205,8 @@ export class Analyzer {
       const isSuffix = role === "suffix";
       let longest: Affix[] = [];
       let cut = 0;
-      const dictionary = isSuffix ? this.#guessingSuffixes : this.#guessingPrefixes;
-      dictionary.match(text, isSuffix ? text.length - 1 : 0, (entries, length) => {
-        if (length === text.length) return;
-        longest = entries;
-        cut = isSuffix ? text.length - length : length;
+      this.#guessing[role].match(text, isSuffix ? text.length - 1 : 0, (entries, length) => {
+        if (length < text.length) [longest, cut] = [entries, isSuffix ? -length : length];
       });
       const [head, tail] = [text.slice(0, cut), text.slice(cut)];
       for (const entry of longest) {
@@ -213,13 +218,13 @@ export class Analyzer {
         found.push(analysisOf(tag, "guess", morphemes, GUESS_FACTOR * (entry.weight ?? 1)));
       }
     }
-    return found.sort((first, second) => second.weight - first.weight);
+    return bestFirst(found);
   }
 
   /** Every run of prefixes, a root and suffixes that starts at `from`, wherever it ends. */
   #partsFrom(text: string, from: number, before?: Path, depth = 0, parts: Path[] = []): Path[] {
     this.#roots.match(text, from, (entries, length) => {
-      const total = entries.reduce((sum, { weight = 1 }) => sum + weight, 0);
+      const total = totalWeight(entries);
       const spelling = text.slice(from, from + length);
       for (const entry of entries) {
         let { tag } = entry;
@@ -229,29 +234,17 @@ export class Analyzer {
           weight *= affix.takes?.includes(tag) === false ? 0 : AFFIX_FACTOR * (affix.weight ?? 1);
           tag = affix.gives ?? tag;
         }
-        if (weight === 0) continue;
-        this.#addSuffixes(
-          text,
-          { role: "root", text: spelling, entry, before, end: from + length, tag, weight },
-          parts,
-        );
+        const root: Path = { role: "root", text: spelling, entry, before, end: from + length, tag, weight };
+        if (weight > 0) this.#addSuffixes(text, root, parts);
       }
     });
     if (depth === MOST_PREFIXES) return parts;
     this.#prefixes.match(text, from, (entries, length) => {
       const end = from + length;
+      const spelling = text.slice(from, end);
       for (const entry of entries) {
-        if (this.#steps-- <= 0) return;
-        const prefix: Path = {
-          role: "prefix",
-          text: text.slice(from, end),
-          entry,
-          before,
-          end,
-          tag: "",
-          weight: 1,
-        };
-        this.#partsFrom(text, end, prefix, depth + 1, parts);
+        const prefix: Path = { role: "prefix", text: spelling, entry, before, end, tag: "", weight: 1 };
+        if (this.#steps-- > 0) this.#partsFrom(text, end, prefix, depth + 1, parts);
       }
     });
     return parts;
@@ -266,31 +259,30 @@ export class Analyzer {
         if (entry.takes?.includes(before.tag) === false || this.#steps-- <= 0) continue;
         const tag = entry.gives ?? before.tag;
         const weight = before.weight * AFFIX_FACTOR * (entry.weight ?? 1);
-        this.#addSuffixes(
-          text,
-          { role: "suffix", text: text.slice(before.end, end), entry, before, end, tag, weight },
-          parts,
-        );
+        const spelling = text.slice(before.end, end);
+        this.#addSuffixes(text, { role: "suffix", text: spelling, entry, before, end, tag, weight }, parts);
       }
     });
   }
 
-  /** Extends `parts` to `count` of them that spell the word. `later` keeps the parts found at each offset. */
-  #compound(text: string, parts: Path[], count: number, later: Path[][], found: Analysis[]): void {
-    const last = parts[parts.length - 1];
-    if (parts.length < count) {
-      const from = text[last.end] === "-" ? last.end + 1 : last.end;
-      if (from === last.end && Math.min(from, text.length - from) < this.#bounds.shortestPart) return;
-      later[from] ??= this.#partsFrom(text, from);
-      for (const next of later[from]) {
-        if (this.#steps-- > 0) this.#compound(text, [...parts, next], count, later, found);
-      }
-    } else if (last.end === text.length) {
-      const morphemes = parts.flatMap(morphemesOf);
-      const roots = new Set(morphemes.filter(({ role }) => role === "root").map(({ entry }) => entry));
-      const weight = parts.reduce((product, part) => product * part.weight * AFFIX_FACTOR ** 2, 1);
-      if (roots.size === 1) found.push(analysisOf(last.tag, "reduplication", morphemes, weight));
-      else found.push(analysisOf(this.morphology.compound ?? last.tag, "compound", morphemes, weight));
+  /** Adds to `parts` so many `more` that they spell the word. `later` keeps the parts found at each offset. */
+  #compound(text: string, parts: Path[], more: number, later: Path[][], found: Analysis[]): void {
+    const { end } = parts[parts.length - 1];
+    const from = text[end] === "-" ? end + 1 : end;
+    if (from === end && Math.min(from, text.length - from) < this.#bounds.shortestPart) return;
+    later[from] ??= this.#partsFrom(text, from);
+    for (const next of later[from]) {
+      if (this.#steps-- <= 0) return;
+      if (more > 1) this.#compound(text, [...parts, next], more - 1, later, found);
+      else if (next.end === text.length) found.push(this.#joined([...parts, next], next.tag));
     }
+  }
+
+  #joined(parts: Path[], lastTag: string): Analysis {
+    const morphemes = parts.flatMap(morphemesOf);
+    const roots = new Set(morphemes.filter(({ role }) => role === "root").map(({ entry }) => entry));
+    const weight = parts.reduce((product, part) => product * part.weight * AFFIX_FACTOR ** 2, 1);
+    if (roots.size === 1) return analysisOf(lastTag, "reduplication", morphemes, weight);
+    return analysisOf(this.morphology.compound ?? lastTag, "compound", morphemes, weight);
   }
 }

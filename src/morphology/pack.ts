@@ -92,17 +92,17 @@ export function* tagsNamedBy({
   if (morphology.compound !== undefined) yield [morphology.compound, ["morphology", "compound"]];
   for (const list of ["roots", "prefixes", "suffixes", "context"] as const) {
     for (const [index, entry] of morphology[list].entries()) {
-      const {
-        tag,
-        takes = [],
-        gives,
-        choose,
-        over,
-        previousTag,
-        nextTag,
-      } = entry as Root & Affix & ContextRule;
-      for (const named of [tag, ...takes, gives, choose, over, previousTag, nextTag])
-        if (named !== undefined) yield [named, ["morphology", list, index]];
+      const rule = entry as Root & Affix & ContextRule;
+      for (const tag of [
+        rule.tag,
+        rule.takes,
+        rule.gives,
+        rule.choose,
+        rule.over,
+        rule.previousTag,
+        rule.nextTag,
+      ].flat())
+        if (tag !== undefined) yield [tag, ["morphology", list, index]];
     }
   }
 }

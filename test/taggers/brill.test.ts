@@ -67,7 +67,6 @@ test("the incremental learner picks a best rule at every step, as a naive one do
     const ruleText = new RuleText(
       starts,
       Int32Array.from(tokens, ({ values }) => values[0]),
-      4,
       (at) => tokens[at].values.slice(1),
     );
     const learner = new RuleLearner(
@@ -87,7 +86,7 @@ test("the incremental learner picks a best rule at every step, as a naive one do
       expect(scoreOf(rule, templates, sentences)).toEqual(scores[0]);
       for (const match of matchesOf(rule, templates, sentences)) match.values[0] = rule.to;
       learner.apply(rule);
-      expect(Array.from(ruleText.places, (place) => ruleText.columns[0][place])).toEqual(
+      expect([...ruleText.cells.filter((_, place) => ruleText.tokens[place] >= 0)]).toEqual(
         tokens.map(({ values }) => values[0]),
       );
     }

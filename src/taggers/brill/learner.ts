@@ -10,7 +10,6 @@
  */
 import { UNLABELLED } from "../../corpus/corpus.ts";
 import type { Condition, Rule } from "./model.ts";
-import { PlaceIndex } from "./place-index.ts";
 import {
   FIXED,
   HASH,
@@ -61,8 +60,7 @@ function probesOf(
 }
 
 export class RuleLearner {
-  readonly #cells: Int32Array;
-  readonly #index: PlaceIndex;
+  readonly #text: RuleText;
   readonly #templates: Condition[][];
   /** [place] → the right label, or UNLABELLED. */
   readonly #gold: Int32Array;
@@ -79,12 +77,10 @@ export class RuleLearner {
   readonly #shortlist: number[] = [];
 
   constructor(text: RuleText, gold: Int32Array, templates: Condition[][]) {
-    const size = text.columns[TAG].length;
-    this.#cells = text.cells;
-    this.#index = new PlaceIndex(text);
+    const size = text.tokens.length;
+    this.#text = text;
     this.#templates = templates;
-    this.#gold = new Int32Array(size).fill(UNLABELLED);
-    for (let token = 0; token < gold.length; token++) this.#gold[text.places[token]] = gold[token];
+    this.#gold = text.tokens.map((token) => (token === NONE ? UNLABELLED : gold[token]));
     this.#readers = Array.from({ length: 2 * REACH + 1 }, (_, index) =>
       probesOf(
         templates,
@@ -97,14 +93,14 @@ export class RuleLearner {
     this.#keys = new Int32Array((KEY_SIZE * this.#readers[REACH].length) / PROBE_SIZE);
     const eager = probesOf(templates, size, isEager);
     for (let place = 0; place < size; place++)
-      this.#count(place, this.#cells[place] === this.#gold[place] ? eager : this.#readers[REACH], 1);
+      this.#count(place, text.cells[place] === this.#gold[place] ? eager : this.#readers[REACH], 1);
   }
 
   /** Adds `change` to the counts of the place's situations under these probes. */
   #count(place: number, probes: Int32Array, change: number): void {
     const gold = this.#gold[place];
     if (gold === UNLABELLED) return;
-    const cells = this.#cells;
+    const { cells } = this.#text;
     const situations = this.#situations;
     const keys = this.#keys;
     let end = 0;
@@ -155,7 +151,7 @@ export class RuleLearner {
     if (isEager(this.#templates[template])) return;
     const [head, first, second, third] = records.subarray(situation, situation + HASH);
     this.#mayBeCounted[hashOf(head, first, second, third) >>> FILTER_SHIFT] = 1;
-    const places = this.#index.find(from, this.#templates[template], values);
+    const places = this.#text.find(from, this.#templates[template], values);
     records[situation + RIGHT] = places.filter((place) => this.#gold[place] === from).length;
   }
 
@@ -220,9 +216,9 @@ export class RuleLearner {
 
   /** Finds all the rule's matches, then changes them. */
   apply({ from, to, template, values }: Rule): void {
-    for (const place of this.#index.find(from, this.#templates[template], values)) {
+    for (const place of this.#text.find(from, this.#templates[template], values)) {
       this.#countAround(place, -1);
-      this.#index.retag(place, to);
+      this.#text.retag(place, to);
       this.#countAround(place, 1);
     }
   }

@@ -14,6 +14,8 @@ export const PROPERTIES = [
 export const REACH = 3;
 /** The value of a property that a place lacks. */
 export const NONE = -1;
+const HERE = [0];
+const NOWHERE: readonly number[] = [];
 
 const SHAPES = Object.entries({ digit: /\p{Nd}/u, capital: /^\p{Lu}/u, hyphen: /-/, plain: /\p{L}/u });
 
@@ -29,82 +31,89 @@ export function propertiesOf(word: string, isUnknown: boolean): string[] {
 
 /** Tokens laid out in places, with REACH empty places around each sentence so that no look-up checks bounds. */
 export class RuleText {
-  /** [property][place] → value, or NONE. */
-  readonly columns: Int32Array[];
-  /** The columns, end to end. */
+  /** [place] → token, or NONE. */
+  readonly tokens: Int32Array;
+  /** [property][place] → value, or NONE. The tags come first, so `cells[place]` is a place's tag. */
   readonly cells: Int32Array;
-  /** [token] → place. */
-  readonly places: Int32Array;
-  /** Chains the cells (place × 16 + property) that hold a value: [value] → its last cell, or 0 if it has none. */
-  readonly #lastCells: Int32Array;
-  /** [property][place] → the cell before it with the same value. */
-  readonly #earlierCells: Int32Array[];
+  /** [property][value] → the places that have it. A tag's list also keeps those that have lost it. */
+  readonly #places = PROPERTIES.map((): number[][] => []);
+  /** [tag] → how many places had it when the tags were listed. They are listed afresh once many have changed. */
+  #tagCounts: number[] | undefined;
+  #changes = 0;
 
-  /** `valuesOf` gives a token's values for the properties from WORD on, each NONE or below `valueCount`. */
-  constructor(
-    sentenceStarts: Int32Array,
-    tags: Int32Array,
-    valueCount: number,
-    valuesOf: (token: number) => number[],
-  ) {
+  /** `valuesOf` gives a token's values for the properties from WORD on. */
+  constructor(sentenceStarts: Int32Array, tags: Int32Array, valuesOf: (token: number) => number[]) {
     const size = tags.length + REACH * sentenceStarts.length;
-    const cells = new Int32Array(2 * size * PROPERTIES.length).fill(NONE, 0, size * PROPERTIES.length);
-    const column = (index: number): Int32Array => cells.subarray(index * size, (index + 1) * size);
-    this.cells = cells;
-    this.columns = PROPERTIES.map((_, property) => column(property));
-    this.#earlierCells = PROPERTIES.map((_, property) => column(PROPERTIES.length + property));
-    this.places = new Int32Array(tags.length);
-    this.#lastCells = new Int32Array(valueCount);
+    this.tokens = new Int32Array(size).fill(NONE);
+    this.cells = new Int32Array(size * PROPERTIES.length).fill(NONE);
     for (let sentence = 1, token = 0; sentence < sentenceStarts.length; sentence++) {
       for (; token < sentenceStarts[sentence]; token++) {
         const place = token + REACH * sentence;
-        this.places[token] = place;
-        this.columns[TAG][place] = tags[token];
         const values = valuesOf(token);
-        for (let property = WORD; property <= values.length; property++) {
-          const value = values[property - WORD];
-          if (value === NONE) continue;
-          this.columns[property][place] = value;
-          this.#earlierCells[property][place] = this.#lastCells[value];
-          this.#lastCells[value] = 16 * place + property;
-        }
+        this.tokens[place] = token;
+        this.cells[place] = tags[token];
+        for (let index = 0; index < values.length; index++) this.#set(WORD + index, place, values[index]);
       }
     }
   }
 
-  holds(template: Condition[], values: number[], place: number): boolean {
+  #set(property: number, place: number, value: number): void {
+    if (value === NONE) return;
+    this.cells[property * this.tokens.length + place] = value;
+    if (!this.#places[property][value]?.push(place)) this.#places[property][value] = [place];
+  }
+
+  retag(place: number, label: number): void {
+    this.#set(TAG, place, label);
+    if (++this.#changes < this.tokens.length / 16) return;
+    this.#tagCounts = undefined;
+    this.#changes = 0;
+  }
+
+  #listTags(): number[] {
+    this.#places[TAG] = [];
+    for (let place = 0; place < this.tokens.length; place++) this.#set(TAG, place, this.cells[place]);
+    return this.#places[TAG].map(({ length }) => length);
+  }
+
+  #holds(template: Condition[], values: number[], place: number): boolean {
     for (let index = 0; index < template.length; index++) {
       const { property, offsets } = template[index];
-      const column = this.columns[property];
+      const cell = property * this.tokens.length + place;
       let at = 0;
-      while (at < offsets.length && column[place + offsets[at]] !== values[index]) at++;
+      while (at < offsets.length && this.cells[cell + offsets[at]] !== values[index]) at++;
       if (at === offsets.length) return false;
     }
     return true;
   }
 
-  /** The places, each once, that have the tag `from` and meet the conditions. */
-  find(from: number, template: Condition[], values: number[]): number[] {
-    const tags = this.columns[TAG];
-    const found: number[] = [];
-    const anchor = template.findIndex(({ property }) => property !== TAG);
-    if (anchor < 0) {
-      for (let place = 0; place < tags.length; place++) {
-        if (tags[place] === from && this.holds(template, values, place)) found.push(place);
-      }
-      return found;
+  /** The places, each once, that have the tag `from` and meet the conditions. The rarest of these leads the search. */
+  find(from: number, template: Condition[], values: number[]): readonly number[] {
+    this.#tagCounts ??= this.#listTags();
+    let anchors = this.#places[TAG][from];
+    if (!anchors) return NOWHERE;
+    let least = this.#tagCounts[from] ?? 0;
+    let shifts = HERE;
+    for (let index = 0; index < template.length; index++) {
+      const { property, offsets } = template[index];
+      const places = this.#places[property][values[index]];
+      if (!places) return NOWHERE;
+      const count =
+        offsets.length * (property === TAG ? (this.#tagCounts[values[index]] ?? 0) : places.length);
+      if (count >= least) continue;
+      least = count;
+      anchors = places;
+      shifts = offsets;
     }
-    const { property, offsets } = template[anchor];
-    for (
-      let cell = this.#lastCells[values[anchor]];
-      cell > 0;
-      cell = this.#earlierCells[cell & 15][cell >> 4]
-    ) {
-      for (let at = 0; (cell & 15) === property && at < offsets.length; at++) {
-        const place = (cell >> 4) - offsets[at];
-        if (tags[place] === from && this.holds(template, values, place)) found.push(place);
+    const { cells } = this;
+    let found: Set<number> | undefined;
+    for (const shift of shifts) {
+      for (let index = 0; index < anchors.length; index++) {
+        const place = anchors[index] - shift;
+        if (cells[place] === from && this.#holds(template, values, place))
+          found = (found ?? new Set()).add(place);
       }
     }
-    return offsets.length > 1 && found.length > 1 ? [...new Set(found)] : found;
+    return found ? [...found] : NOWHERE;
   }
 }

@@ -75,12 +75,7 @@ async function train(
       (text) => values.add(text),
     );
   }
-  const text = new RuleText(
-    corpus.sentenceStarts,
-    tags,
-    values.strings.length,
-    (token) => valueLists[listOf(token)],
-  );
+  const text = new RuleText(corpus.sentenceStarts, tags, (token) => valueLists[listOf(token)]);
   const learner = new RuleLearner(text, corpus.labels, templates);
   const named = new StringInterner();
   const rules: Rule[] = [];

@@ -7,7 +7,27 @@ import type { LinkName, NgramModel } from "./model.ts";
 const LEAST_STEM = 2;
 
 /** In place of a label before the first token. */
-export const NO_LABEL = -1;
+const NO_LABEL = -1;
+
+/** Goes through each sentence in the chain's direction, and gives [token] → what `labelOf` said. */
+export function walk(
+  sentenceStarts: Int32Array,
+  backward: boolean,
+  labelOf: (token: number, beforeLast: number, last: number) => number,
+): Int32Array {
+  const labels = new Int32Array(sentenceStarts[sentenceStarts.length - 1]);
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    const start = sentenceStarts[sentence - 1];
+    const end = sentenceStarts[sentence];
+    for (let step = start, beforeLast = NO_LABEL, last = NO_LABEL; step < end; step++) {
+      const token = backward ? start + end - 1 - step : step;
+      labels[token] = labelOf(token, beforeLast, last);
+      beforeLast = last;
+      last = labels[token];
+    }
+  }
+  return labels;
+}
 
 export function historyOf(name: LinkName, beforeLast: number, last: number): number {
   if (name === "trigram") return (beforeLast + 1) * (LIMITS.labels + 1) + last + 1;

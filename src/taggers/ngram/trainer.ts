@@ -10,7 +10,7 @@ import { countWordTags, lookUp, rankLabels } from "../count-word-tags.ts";
 import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../pseudo-words.ts";
 import { count, flag, name, schemaOf, someOf, text } from "../schema.ts";
 import type { OptionsOf, Setting, Trained, Trainer, TrainingContext } from "../trainer.ts";
-import { affixOf, historyOf, isAffixLink, lastResort, NO_LABEL } from "./contexts.ts";
+import { affixOf, historyOf, isAffixLink, lastResort, walk } from "./contexts.ts";
 import { LEARNED_LINKS, type Link, type LinkName, type NgramModel } from "./model.ts";
 
 function withLink(...wanted: string[]): Pick<Setting, "needs"> {
@@ -41,6 +41,9 @@ const schema = schemaOf({
 });
 
 type NgramOptions = OptionsOf<typeof schema>;
+
+/** In a history, an unlabelled token. It is so far below 0 that any history that holds it is negative. */
+const GAP = -(2 ** 31);
 
 const KHASI_PATTERNS = "[Jj]ing|[Nn]ong|[Mm]aw N_NN\n[Pp]yn|[Ïï]a. V_VM";
 
@@ -98,22 +101,14 @@ function learnLink(
     return affix === undefined ? -1 : affixes.add(affix);
   });
   const keys = isAffixLink(name) ? lookUp(affixOfType, tokens) : rows;
-  const reach = name === "trigram" ? 2 : Number(name === "bigram");
   const table = new PairTable(tokens.length >> 2);
   const contexts = new Int32Array(tokens.length).fill(-1);
-  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
-    const start = sentenceStarts[sentence - 1];
-    const end = sentenceStarts[sentence];
-    let lastUnlabelled = -Infinity;
-    for (let step = start, beforeLast = NO_LABEL, last = NO_LABEL; step < end; step++) {
-      const token = backward ? start + end - 1 - step : step;
-      if (labels[token] === UNLABELLED) lastUnlabelled = step;
-      if (step - lastUnlabelled > reach && keys[token] >= 0)
-        contexts[token] = table.add(keys[token], historyOf(name, beforeLast, last));
-      beforeLast = last;
-      last = labels[token];
-    }
-  }
+  walk(sentenceStarts, backward, (token, beforeLast, last) => {
+    const history = historyOf(name, beforeLast, last);
+    if (labels[token] === UNLABELLED) return GAP;
+    if (history >= 0 && keys[token] >= 0) contexts[token] = table.add(keys[token], history);
+    return labels[token];
+  });
   const ranked = rankLabels(contexts, labels, table.size);
   const isKept = new Uint8Array(table.size);
   for (let token = 0; token < tokens.length; token++) {

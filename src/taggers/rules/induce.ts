@@ -19,7 +19,7 @@ import {
   type Root,
   tagsNamedBy,
 } from "../../morphology/pack.ts";
-import { Candidates } from "./candidates.ts";
+import { candidatesOf } from "./candidates.ts";
 import { induceContextRules } from "./induce-context.ts";
 import type { RulesModel } from "./model.ts";
 
@@ -118,10 +118,10 @@ export function modelFromCorpus(corpus: Corpus, pack?: LanguagePack): RulesModel
     ({ pattern, tag }) => (written || labelNames.includes(tag)) && !compilePattern(pattern).test(""),
   );
   const model = modelOf(labelNames, morphology, [...ownPatterns, ...inducePatterns(words)]);
-  const finder = new Candidates(model);
+  const find = candidatesOf(model);
   // Words seen once stand in for unseen ones, so that there are rules for those too.
   const candidates = corpus.types.columns[0].map((word) =>
-    finder.of(word, total(words.get(word) ?? new Map()) === 1),
+    find(word, total(words.get(word) ?? new Map()) === 1),
   );
   morphology.context = [...morphology.context, ...induceContextRules(corpus, candidates, model.labels)];
   return model;

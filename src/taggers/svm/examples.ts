@@ -2,7 +2,7 @@
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
 import type { SvmExamples } from "./expansion.ts";
-import { constantAttribute, type SupportVectors } from "./machine.ts";
+import { constantAttribute, type SupportVectors } from "./model.ts";
 
 /**
  * The labelled tokens, with slots and attributes numbered as in SupportVectors. Previous labels are the corpus's

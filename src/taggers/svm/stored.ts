@@ -11,8 +11,7 @@ import {
   readWithin,
   shorts,
 } from "../../model/stored-parts.ts";
-import { constantAttribute, type SupportVectors } from "./machine.ts";
-import type { SvmModel } from "./model.ts";
+import { constantAttribute, type SupportVectors, type SvmModel } from "./model.ts";
 
 const vectors = record<SupportVectors>(
   {

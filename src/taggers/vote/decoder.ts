@@ -1,20 +1,7 @@
-import type { Allowed } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedAt } from "../constraints.ts";
+import { allowedAt, allowedLabels } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
 import type { VoteModel } from "./model.ts";
-
-/** The same restrictions for a voter, given [label] → its own id or -1. */
-function renumber(allowed: Allowed, ownIds: number[]): Allowed {
-  const starts = new Int32Array(allowed.starts.length);
-  const labels: number[] = [];
-  for (let token = 1; token < starts.length; token++) {
-    const own = allowedAt(allowed, token - 1)?.map((label) => ownIds[label]) ?? [];
-    for (const label of own.sort()) if (label >= 0) labels.push(label);
-    starts[token] = labels.length;
-  }
-  return { starts, labels: Int32Array.from(labels) };
-}
 
 export function openVote({ labels, voters }: VoteModel, words: WordStore, open: OpenModel): Decoder {
   const result = words.arena.region(Int32Array);
@@ -27,7 +14,11 @@ export function openVote({ labels, voters }: VoteModel, words: WordStore, open: 
     decode(batch) {
       const { allowed } = batch;
       const ballots = members.map(({ decoder, sharedIds, ownIds }) => {
-        batch.allowed = allowed && renumber(allowed, ownIds);
+        const ownChoices = (token: number): number[] | undefined => {
+          const own = allowedAt(allowed, token)?.map((label) => ownIds[label]);
+          return own && [...own.sort()].filter((label) => label >= 0);
+        };
+        batch.allowed = allowed && allowedLabels(batch.tokenCount, labels, undefined, ownChoices);
         const ballot = batch.copyOf(decoder.decode(batch));
         for (let token = 0; token < ballot.length; token++) ballot[token] = sharedIds[ballot[token]];
         return ballot;
