@@ -11,25 +11,21 @@ const NOTHING = "-";
 
 const FUNCTIONS = {
   /** The root of the best analysis, or else the word. */
-  root: ([best], word) => best?.morphemes.findLast(isRoot)?.entry?.form.toLowerCase() ?? word.toLowerCase(),
+  root: ([best], word) => (rootOf(best)?.form ?? word).toLowerCase(),
   /** That root's category. */
-  rootTag: ([best]) => rootTagOf(best) ?? NOTHING,
+  rootTag: ([best]) => rootOf(best)?.tag ?? NOTHING,
   prefixes: ([best]) => affixesOf(best, "prefix"),
   suffixes: ([best]) => affixesOf(best, "suffix"),
   /** Whether the affixes change the root's category. */
-  changesTag: ([best]) => (best ? String(Number(best.tag !== rootTagOf(best))) : NOTHING),
+  changesTag: ([best]) => (best ? String(Number(best.tag !== rootOf(best)?.tag)) : NOTHING),
   /** The likeliest tag of all its analyses. */
   morphTag: (analyses) => rankTags(analyses)[0]?.[0] ?? NOTHING,
 } satisfies Record<string, (analyses: Analysis[], word: string) => string>;
 
 export const MORPHOLOGY_FUNCTION_NAMES: string[] = Object.keys(FUNCTIONS);
 
-function isRoot({ role }: Morpheme): boolean {
-  return role === "root";
-}
-
-function rootTagOf(analysis: Analysis | undefined): string | undefined {
-  return (analysis?.morphemes.findLast(isRoot)?.entry as Root | undefined)?.tag;
+function rootOf(analysis: Analysis | undefined): Root | undefined {
+  return analysis?.morphemes.findLast(({ role }) => role === "root")?.entry as Root | undefined;
 }
 
 function affixesOf(analysis: Analysis | undefined, role: Morpheme["role"]): string {

@@ -42,10 +42,11 @@ export function commonest(tally: Tally): string {
   return best;
 }
 
-function tallyOf(tallies: Map<string, Tally>, key: string): Tally {
-  const tally = tallies.get(key) ?? new Map();
-  if (tally.size === 0) tallies.set(key, tally);
-  return tally;
+/** The map under a key, which is added if it is missing. */
+function within<Value>(maps: Map<string, Map<string, Value>>, key: string): Map<string, Value> {
+  const map = maps.get(key) ?? new Map();
+  if (map.size === 0) maps.set(key, map);
+  return map;
 }
 
 /** Each labelled word's tags, with their counts. */
@@ -54,7 +55,7 @@ export function countWords({ types, tokens, labels, labelNames }: Corpus): Map<s
   const byType: Tally[] = new Array(types.columns[0].length);
   for (let token = 0; token < tokens.length; token++) {
     if (labels[token] === UNLABELLED) continue;
-    byType[tokens[token]] ??= tallyOf(words, types.columns[0][tokens[token]]);
+    byType[tokens[token]] ??= within(words, types.columns[0][tokens[token]]);
     add(byType[tokens[token]], labelNames[labels[token]]);
   }
   words.delete("");
@@ -81,8 +82,7 @@ function induceAffixes(tags: Map<string, string>, isSuffix: boolean): Affix[] {
       const category = tags.get(isSuffix ? word.slice(0, at) : word.slice(at));
       if (category === undefined || !isBoundary(word, at)) continue;
       const form = isSuffix ? word.slice(at) : word.slice(0, at);
-      if (!effects.has(form)) effects.set(form, new Map());
-      add(tallyOf(effects.get(form) as Map<string, Tally>, category), tag);
+      add(within(within(effects, form), category), tag);
     }
   }
   const found: [Affix, number][] = [];
@@ -138,7 +138,7 @@ export function induceMorphology(words: Map<string, Tally>): Morphology {
     const ranked = [...tally].sort((first, second) => second[1] - first[1]);
     for (const [tag, weight] of ranked) roots.push(ranked.length > 1 ? { form, tag, weight } : { form, tag });
     if (/^\p{L}/u.test(form))
-      for (const [tag, count] of tally) add(tallyOf(merged, form.toLowerCase()), tag, count);
+      for (const [tag, count] of tally) add(within(merged, form.toLowerCase()), tag, count);
   }
   const tags = new Map([...merged].map(([word, tally]) => [word, commonest(tally)]));
   const rare = [...tags].filter(([word]) => total(merged.get(word) as Tally) <= RARE);

@@ -69,13 +69,12 @@ async function train(
   const words = corpus.types.columns[0];
   // [type × 2 + whether unknown] → its values.
   const valueLists = new Array<number[]>(2 * words.length);
-  const listOf = (token: number): number => 2 * corpus.tokens[token] + isUnknown[token];
-  for (let token = 0; token < tags.length; token++) {
-    valueLists[listOf(token)] ??= propertiesOf(words[corpus.tokens[token]], isUnknown[token] > 0).map(
-      (text) => values.add(text),
-    );
-  }
-  const text = new RuleText(corpus.sentenceStarts, tags, (token) => valueLists[listOf(token)]);
+  const text = new RuleText(corpus.sentenceStarts, tags, (token) => {
+    const type = corpus.tokens[token];
+    const list = 2 * type + isUnknown[token];
+    valueLists[list] ??= propertiesOf(words[type], isUnknown[token] > 0).map((value) => values.add(value));
+    return valueLists[list];
+  });
   const learner = new RuleLearner(text, corpus.labels, templates);
   const named = new StringInterner();
   const rules: Rule[] = [];
@@ -93,17 +92,9 @@ async function train(
   );
   const knownWords = readsSpelling ? [...labelledWords(corpus)] : [];
   const { labels, columnCount } = initial;
+  const learned = { templates, rules, values: named.strings, knownWords };
   return {
-    model: {
-      kind: "brill",
-      labels,
-      columnCount,
-      initial,
-      templates,
-      rules,
-      values: named.strings,
-      knownWords,
-    },
+    model: { kind: "brill", labels, columnCount, initial, ...learned },
     figures: { rules: rules.length },
   };
 }

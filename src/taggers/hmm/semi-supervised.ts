@@ -12,6 +12,7 @@ import { StringInterner } from "../../corpus/interner.ts";
 import { InputError } from "../../errors.ts";
 import { allowedLabels, ascending } from "../constraints.ts";
 import { Engine } from "../engine.ts";
+import { withoutFold } from "../folds.ts";
 import type { Figures, Trained, TrainingContext } from "../trainer.ts";
 import { type AdaptedHmm, reestimate, tabulateEmissions } from "./baum-welch.ts";
 import { estimateHmm } from "./estimate.ts";
@@ -128,13 +129,9 @@ export function trainFromRawText(
   if (options.allPasses || seed.labelNames.length === 0 || context.dev || maxPasses === 0)
     return adapt(seed, options, context, maxPasses, options.allPasses ? undefined : context.dev);
   const sentences = [...Array(sentenceCount(seed)).keys()];
-  const [heldOut, kept] = [true, false].map((isHeld) =>
-    selectSentences(
-      seed,
-      sentences.filter((sentence) => (sentence % HELD_OUT_EVERY === HELD_OUT_EVERY - 1) === isHeld),
-    ),
-  );
-  const canHoldOut = kept.labelNames.length > 0 && heldOut.labelNames.length > 0;
+  const fold = sentences.filter((sentence) => sentence % HELD_OUT_EVERY === HELD_OUT_EVERY - 1);
+  const [heldOut, kept] = [selectSentences(seed, fold), withoutFold(seed, fold)];
+  const canHoldOut = kept !== seed && heldOut.labelNames.length > 0;
   const passes = canHoldOut ? adapt(kept, options, context, maxPasses, heldOut).figures.passes : 0;
   return adapt(seed, options, context, passes);
 }

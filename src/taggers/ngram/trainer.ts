@@ -62,13 +62,13 @@ function parsePatterns(text: string, { spell }: TrainingContext): Pattern[] {
   });
 }
 
-/** The commonest label of the tokens whose type is chosen, if any is. */
-function commonestLabel({ tokens, labels }: Corpus, isChosen: boolean[]): number | undefined {
-  return rankLabels(
-    tokens.map((type) => (isChosen[type] ? 0 : -1)),
-    labels,
-    1,
-  ).labels[0];
+/** The commonest label of the tokens whose word is chosen, if any is. */
+function commonestLabel(
+  { types, tokens, labels }: Corpus,
+  isChosen: (word: string) => boolean,
+): number | undefined {
+  const groups = types.columns[0].map((word) => (isChosen(word) ? 0 : -1));
+  return rankLabels(lookUp(groups, tokens), labels, 1).labels[0];
 }
 
 /** A pattern written for another tagset gets the commonest tag of the training words that it matches. */
@@ -76,10 +76,7 @@ function labelPatterns(corpus: Corpus, patterns: Pattern[]): NgramModel["pattern
   return patterns.flatMap(({ pattern, tag }) => {
     if (corpus.labelNames.includes(tag)) return [{ pattern, label: corpus.labelNames.indexOf(tag) }];
     const expression = compilePattern(pattern);
-    const label = commonestLabel(
-      corpus,
-      corpus.types.columns[0].map((word) => expression.test(word)),
-    );
+    const label = commonestLabel(corpus, (word) => expression.test(word));
     return label === undefined ? [] : [{ pattern, label }];
   });
 }
@@ -133,38 +130,21 @@ function learnLink(
 
 function train(corpus: Corpus, options: NgramOptions, context: TrainingContext): Trained<NgramModel> {
   const { links: names, defaultTag, affixLength, backward } = options;
-  const words = corpus.types.columns[0];
   const { wordTags, rows } = countWordTags(corpus, wordMappingOf(options, context));
   const labels = new StringInterner(corpus.labelNames);
   const written =
     options.patterns === undefined ? context.language?.patterns : parsePatterns(options.patterns, context);
   const ending = {
     patterns: labelPatterns(corpus, (names.includes("patterns") && written) || []),
-    defaultLabel: defaultTag
-      ? labels.add(defaultTag)
-      : (commonestLabel(
-          corpus,
-          words.map(() => true),
-        ) ?? 0),
+    defaultLabel: defaultTag ? labels.add(defaultTag) : (commonestLabel(corpus, () => true) ?? 0),
   };
-  const answerOfType = words.map(lastResort(ending));
-  const answers = lookUp(answerOfType, corpus.tokens);
+  const answers = lookUp(corpus.types.columns[0].map(lastResort(ending)), corpus.tokens);
   const links = LEARNED_LINKS.filter((name) => names.includes(name))
     .reverse()
     .map((name) => learnLink(name, corpus, rows, answers, options))
     .reverse();
-  return {
-    model: {
-      kind: "ngram",
-      labels: labels.strings,
-      columnCount: 1,
-      wordTags,
-      backward,
-      affixLength,
-      links,
-      ...ending,
-    },
-  };
+  const chain = { wordTags, backward, affixLength, links, ...ending };
+  return { model: { kind: "ngram", labels: labels.strings, columnCount: 1, ...chain } };
 }
 
 export const ngramTrainer: Trainer<NgramModel, typeof schema> = {

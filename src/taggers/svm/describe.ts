@@ -43,18 +43,12 @@ function strongestFeatures(model: SvmModel, top: number): Table["rows"] {
 }
 
 export function describeSvm(model: SvmModel, top: number): Table[] {
-  const counts = model.labels.map(() => 0);
-  for (const label of model.vectors.labels) counts[label]++;
+  const counts = model.labels.map((tag): [string, number] => [tag, 0]);
+  for (const label of model.vectors.labels) counts[label][1]++;
+  counts.sort((first, second) => second[1] - first[1]);
   return [
     { title: "Templates", columns: ["Template"], rows: model.templates.map((text) => [text]) },
-    {
-      title: "Support vectors",
-      columns: ["Tag", "Vectors"],
-      rows: model.labels
-        .map((tag, label): [string, number] => [tag, counts[label]])
-        .sort((first, second) => second[1] - first[1])
-        .slice(0, top),
-    },
+    { title: "Support vectors", columns: ["Tag", "Vectors"], rows: counts.slice(0, top) },
     {
       title: "Strongest single features",
       columns: ["Attribute", "Tag", "Weight"],

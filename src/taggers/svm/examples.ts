@@ -20,10 +20,8 @@ export function examplesOf(
   for (const label of labels) if (label !== UNLABELLED) labelStarts[label + 1]++;
   for (let label = 0; label < labelCount; label++) labelStarts[label + 1] += labelStarts[label];
   const places = labelStarts.slice();
-  const slots = Array.from(
-    { length: history + 1 + templateCount },
-    () => new Int32Array(labelStarts[labelCount]),
-  );
+  const own = new Int32Array(labelStarts[labelCount]);
+  const slots = Array.from({ length: history + 1 + templateCount }, () => new Int32Array(own.length));
   const constant = constantAttribute(history, labelCount);
   const listOfToken = lists.listOfToken as Int32Array;
   let attributeCount = constant + 1 + lists.attributeCount;
@@ -32,6 +30,7 @@ export function examplesOf(
     while (sentenceStarts[sentence + 1] <= token) sentence++;
     if (labels[token] === UNLABELLED) continue;
     const example = places[labels[token]]++;
+    own[example] = labels[token];
     for (let slot = 0; slot < history; slot++) {
       const previous = token - slot > sentenceStarts[sentence] ? labels[token - slot - 1] : labelCount;
       slots[slot][example] = previous === UNLABELLED ? attributeCount++ : slot * (labelCount + 1) + previous;
@@ -42,7 +41,7 @@ export function examplesOf(
         slots[slot++][example] = constant + 1 + lists.attributes[index];
     }
   }
-  return { slots, attributeCount, labelStarts };
+  return { slots, attributeCount, labels: own, labelStarts };
 }
 
 /** Keeps the examples with an α above 0, and the attributes that they have. `alphas` is [label][example]. */
@@ -52,22 +51,19 @@ export function supportVectorsOf(
   index: FeatureIndex,
   shape: Pick<SupportVectors, "degree" | "isPairwise" | "history">,
 ): SupportVectors {
-  const { labelStarts } = examples;
-  const labelCount = labelStarts.length - 1;
-  const exampleCount = labelStarts[labelCount];
-  const [chosen, labels, rowSizes, targets, coefficients]: number[][] = [[], [], [], [], []];
-  for (let example = 0, label = 0; example < exampleCount; example++) {
-    while (labelStarts[label + 1] <= example) label++;
+  const { labels } = examples;
+  const labelCount = examples.labelStarts.length - 1;
+  const [chosen, rowSizes, targets, coefficients]: number[][] = [[], [], [], []];
+  for (let example = 0; example < labels.length; example++) {
     const before = targets.length;
     for (let target = 0; target < labelCount; target++) {
-      const alpha = alphas[target * exampleCount + example];
+      const alpha = alphas[target * labels.length + example];
       if (alpha === 0) continue;
       targets.push(target);
-      coefficients.push(shape.isPairwise || target === label ? alpha : -alpha);
+      coefficients.push(shape.isPairwise || target === labels[example] ? alpha : -alpha);
     }
     if (targets.length === before) continue;
     chosen.push(example);
-    labels.push(label);
     rowSizes.push(targets.length - before);
   }
 
@@ -84,7 +80,7 @@ export function supportVectorsOf(
     ...shape,
     names: index.names(kept.subarray(firstNamed, endNamed)),
     slots: slots.map((slot) => slot.map((attribute) => numbers[attribute])),
-    labels: Uint16Array.from(labels),
+    labels: Uint16Array.from(chosen, (example) => labels[example]),
     rowSizes: Uint16Array.from(rowSizes),
     targets: Uint16Array.from(targets),
     coefficients: Float32Array.from(coefficients),

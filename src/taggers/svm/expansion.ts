@@ -9,7 +9,8 @@ export interface SvmExamples {
   /** [slot] → [example] attribute. No attribute occurs in two slots. */
   slots: Int32Array[];
   attributeCount: number;
-  /** Examples are sorted by label. [label + 1] → its first. */
+  /** [example] → label, ascending, and [label + 1] → its first example. */
+  labels: Int32Array;
   labelStarts: Int32Array;
 }
 

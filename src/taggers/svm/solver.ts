@@ -51,29 +51,17 @@ function twinsOf({ slots }: SvmExamples): number[][] {
  * steps. Starting both there leaves the weights at 0.
  */
 function startTwins(alphas: Float32Array, examples: SvmExamples, isPairwise: boolean, cost: number): void {
-  const { labelStarts } = examples;
-  const exampleCount = examples.slots[0].length;
-  const oppose = (ones: number[], oneRow: number, others: number[], otherRow: number): void => {
-    for (let index = 0; index < Math.min(ones.length, others.length); index++)
-      alphas[oneRow * exampleCount + ones[index]] = alphas[otherRow * exampleCount + others[index]] = cost;
-  };
+  const { labels } = examples;
   for (const twins of twinsOf(examples)) {
-    const byLabel = new Map<number, number[]>();
-    let own = 0;
-    for (const example of twins) {
-      while (labelStarts[own + 1] <= example) own++;
-      if (!byLabel.get(own)?.push(example)) byLabel.set(own, [example]);
-    }
-    for (const [label, ones] of byLabel) {
-      const rivals = [...byLabel].filter(([other]) => other !== label);
-      if (isPairwise) for (const [other, others] of rivals) oppose(ones, other, others, label);
-      else
-        oppose(
-          ones,
-          label,
-          rivals.flatMap(([, others]) => others),
-          label,
-        );
+    const present = new Set(twins.map((example) => labels[example]));
+    for (const label of present) {
+      const ones = twins.filter((example) => labels[example] === label);
+      const rivals = twins.filter((example) => labels[example] !== label);
+      for (const row of isPairwise ? present : [label]) {
+        const others = isPairwise ? rivals.filter((example) => labels[example] === row) : rivals;
+        for (let index = 0; index < Math.min(ones.length, others.length); index++)
+          alphas[row * labels.length + ones[index]] = alphas[label * labels.length + others[index]] = cost;
+      }
     }
   }
 }
@@ -87,7 +75,7 @@ export function solveDuals(
 ): Float32Array {
   const instance = instantiate(binary, createArena(team.size));
   const { arena } = instance;
-  const exampleCount = examples.slots[0].length;
+  const exampleCount = examples.labels.length;
   const labelCount = examples.labelStarts.length - 1;
   const sides = sidesOf(labelCount, isPairwise);
   const problemCount = sides.length / 2;
