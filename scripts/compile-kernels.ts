@@ -80,11 +80,11 @@ function openLimits(binary: Buffer, entry: string): number {
   return found + MEMORY_IMPORT.length;
 }
 
-async function compile(entry: string): Promise<string> {
+async function compile(entry: string, flags: string[]): Promise<string> {
   const { default: asc } = await import("assemblyscript/asc");
   const outputs = new Map<string, Uint8Array | string>();
   let program: CompiledProgram = { instancesByName: new Map() };
-  const { error, stderr } = await asc.main([entry, "--outFile", "kernel.wasm", ...PROFILING_FLAGS], {
+  const { error, stderr } = await asc.main([entry, "--outFile", "kernel.wasm", ...flags], {
     readFile(name: string, folder: string): string | null {
       const path = join(folder, name);
       return existsSync(path) ? readFileSync(path, "utf8").replace(/\/\/ @inline$/gm, "@inline") : null;
@@ -118,17 +118,24 @@ export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, text: ${encode(b
 
 export async function compileKernels(): Promise<void> {
   mkdirSync(OUTPUT, { recursive: true });
-  for (const file of readdirSync(ENTRIES)) {
+  const files = readdirSync(ENTRIES);
+  for (const [index, file] of files.entries()) {
     const entry = join(ENTRIES, file);
+    // Modules may share a memory, so each keeps its constants in its own part of the first page.
+    const flags = [
+      ...PROFILING_FLAGS,
+      "--memoryBase",
+      String(1024 * (1 + index * Math.floor(63 / files.length))),
+    ];
     const inputs = [
       ...sourcesOf(entry).values(),
-      ...PROFILING_FLAGS,
+      ...flags,
       readFileSync("asconfig.json"),
       readFileSync("scripts/compile-kernels.ts"),
     ];
     const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}\n`;
     const output = join(OUTPUT, `${file.split(".")[0]}.ts`);
     if (existsSync(output) && readFileSync(output, "utf8").startsWith(stamp)) continue;
-    writeFileSync(output, stamp + (await compile(entry)));
+    writeFileSync(output, stamp + (await compile(entry, flags)));
   }
 }

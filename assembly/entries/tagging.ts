@@ -2,7 +2,6 @@ export { findRecords, findReferences } from "../features/extractor";
 export { findNgrams, lookUpItems, shiftItems } from "../features/neighbours";
 export { makeKeys } from "../features/templates";
 export { fingerprintViews, spellView } from "../features/views";
-export { copyNewRecords, gatherTokens, scanLines, scanWords, spliceTags } from "../formats/scanner";
 export { forwardBackward, loadFactors } from "../lattice/forward-backward";
 export { loadTransitions, pathScore, restrictLabels } from "../lattice/lattice";
 export { scoreItems, scoreValuedItems } from "../lattice/rows";

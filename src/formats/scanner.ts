@@ -1,9 +1,10 @@
 /** Cuts UTF-8 input into items, finds them in a word store, and splices tags back in. See assembly/formats/scanner.ts. */
 import { isUtf8 } from "#platform";
 import { InputError } from "../errors.ts";
-import { structs } from "../generated/tagging.ts";
+import { binary, type Exports, structs } from "../generated/scanning.ts";
 import { LIMITS } from "../limits.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
+import { instantiate } from "../runtime/loader.ts";
 import { Batch } from "../words/batch.ts";
 import { Kind, type WordStore } from "../words/store.ts";
 import type { RecordRow, Row, ScannedSyntax, WordBlock } from "./format.ts";
@@ -23,6 +24,7 @@ export class Scanner {
   /** [token] → label, in the last block. */
   readonly labels: Region<Int32Array>;
   readonly #words: WordStore;
+  readonly #kernels: Exports;
   readonly #scan: Struct<keyof typeof structs.ItemScan.fields>;
   readonly #input: Region<Uint8Array>;
   readonly #output: Region<Uint8Array>;
@@ -39,6 +41,7 @@ export class Scanner {
     const { arena } = words;
     this.labels = arena.region(Int32Array);
     this.#words = words;
+    this.#kernels = instantiate(binary, arena).kernels;
     this.#scan = arena.struct(structs.ItemScan);
     this.#input = arena.region(Uint8Array);
     this.#output = arena.region(Uint8Array);
@@ -69,7 +72,7 @@ export class Scanner {
       kernels.internAll(pointer, this.#bounds.pointer + 8 * first, end - first, kind, items + 4 * first),
     );
     if (numbering) this.#readRecords(syntax, numbering);
-    inSteps(count, (first, end) => kernels.gatherTokens(scan.pointer, first, end));
+    inSteps(count, (first, end) => this.#kernels.gatherTokens(scan.pointer, first, end));
     const starts = batch.starts.view;
     let sentenceCount = scan.get("sentenceCount");
     if (starts[sentenceCount] < scan.get("tokenCount")) starts[++sentenceCount] = scan.get("tokenCount");
@@ -83,7 +86,7 @@ export class Scanner {
 
   /** Finds the items' bounds, and gives their count. */
   #cut(bytes: Uint8Array, { mode }: ScannedSyntax): number {
-    const { scanLines, scanWords } = this.#words.kernels;
+    const { scanLines, scanWords } = this.#kernels;
     const scan = this.#scan;
     const input = this.#input.reserve(bytes.length + 1).holding(bytes);
     const end = input.pointer + bytes.length;
@@ -118,7 +121,7 @@ export class Scanner {
     const itemCount = scan.get("itemCount");
     const fresh = this.#list.reserve(itemCount);
     scan.set({ output: this.#output.reserve(this.#input.length + itemCount) });
-    this.#words.kernels.copyNewRecords(scan.pointer, mark, fresh.pointer);
+    this.#kernels.copyNewRecords(scan.pointer, mark, fresh.pointer);
     const texts = (syntax.decode ?? decodeText)(this.#written()).split("\n").slice(0, -1);
     const rows = texts.map((text, index) => {
       try {
@@ -153,7 +156,7 @@ export class Scanner {
     const output = this.#output.reserve(input.length + tags.length * longest);
     scan.set({ at: input, labels: this.labels.holding(tags), output });
     inSteps(tags.length, (first, end) =>
-      this.#words.kernels.spliceTags(scan.pointer, this.#list.pointer, first, end),
+      this.#kernels.spliceTags(scan.pointer, this.#list.pointer, first, end),
     );
     const rest = input.view.subarray(this.#offsetOf(scan.get("at")), this.#offsetOf(scan.get("end")));
     output.view.set(rest, this.#written().length);

@@ -1,0 +1,1 @@
+export { copyNewRecords, gatherTokens, scanLines, scanWords, spliceTags } from "../formats/scanner";
