@@ -1,5 +1,4 @@
 import { decodeBase64, readAddress } from "#platform";
-import { readForeignModel } from "./compat/foreign-model.ts";
 import embeddedModels from "./generated/models.ts";
 import { isModelFile } from "./model/file.ts";
 import { readModel } from "./taggers/stored.ts";
@@ -18,5 +17,6 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
 /** Opens a model of tagloom's, CRF++'s or CRFsuite's. */
 export async function load(source: ModelSource): Promise<Tagger> {
   const bytes = await bytesOf(source);
-  return new Tagger(await (isModelFile(bytes) ? readModel(bytes) : readForeignModel(bytes)));
+  if (isModelFile(bytes)) return new Tagger(await readModel(bytes));
+  return (await import("./compat/foreign-model.ts")).openForeignModel(bytes);
 }

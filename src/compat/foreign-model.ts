@@ -1,5 +1,8 @@
+/** Other tools' models. This is loaded only when one is met. */
 import { ModelError } from "../errors.ts";
-import type { ModelContents } from "../taggers/contents.ts";
+import { Tagger } from "../taggers/tagger.ts";
+import { readCrfppModel } from "./crfpp/read.ts";
+import { readCrfsuiteModel } from "./crfsuite/read.ts";
 
 /** Whose model the bytes start like. CRF++'s binary has no magic string, only a version and an unused field. */
 export function foreignFormatOf(bytes: Uint8Array): "crfpp" | "crfsuite" | undefined {
@@ -8,11 +11,9 @@ export function foreignFormatOf(bytes: Uint8Array): "crfpp" | "crfsuite" | undef
   return /^(?:[\x64-\xc7]\0{7}|(?:\xef\xbb\xbf)?version: )/.test(opening) ? "crfpp" : undefined;
 }
 
-/** Each reader is loaded only when it is needed, so that an application that never meets one stays small. */
-export async function readForeignModel(bytes: Uint8Array): Promise<ModelContents> {
+export function openForeignModel(bytes: Uint8Array): Tagger {
   const format = foreignFormatOf(bytes);
-  if (format === "crfpp") return (await import("./crfpp/read.ts")).readCrfppModel(bytes);
-  if (format === "crfsuite") return (await import("./crfsuite/read.ts")).readCrfsuiteModel(bytes);
+  if (format) return new Tagger(format === "crfpp" ? readCrfppModel(bytes) : readCrfsuiteModel(bytes));
   throw new ModelError(
     `${bytes.length === 0 ? "the file is empty" : "this is not a model"}; give a model made by tagloom, CRF++ or CRFsuite`,
   );

@@ -1,4 +1,5 @@
 /** A target is a column of tags that a model learns, known by its name: a CoNLL-U column, a header or a JSON key. */
+import { compose } from "../text/compose.ts";
 
 /** The columns of CoNLL-U, in order. */
 export const CONLLU_COLUMNS: readonly string[] = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split(
@@ -16,7 +17,7 @@ export function isSameName(name: string, other: string | number | undefined): bo
 
 /** A tag as it is compared and stored: in NFC, without space around it. A blank is no tag. */
 export function normalizeTag(text: string | null | undefined): string | undefined {
-  return (text && (/[^!-~]/.test(text) ? text.trim().normalize() : text)) || undefined;
+  return (text && (/[^!-~]/.test(text) ? compose(text.trim()) : text)) || undefined;
 }
 
 /** The index of a tag among labels, or -1. A model from another tool or release may spell its own in any form. */

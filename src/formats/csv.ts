@@ -1,7 +1,9 @@
 /** A token a row, as spreadsheets save it. A column of sentence ids, or else blank rows, marks the sentences. */
+
 import { parseCsv, stringifyCsv } from "#csv";
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
+import { normalize } from "../text/normalize.ts";
 import { most } from "./evidence.ts";
 import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
@@ -63,7 +65,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   const parseLine = (line: string): string[] => parseCsv(line, settings)[0] ?? [];
 
   const names = header < 0 ? [] : parseLine(lines[header]);
-  const idOf = (record: string[]): string => (record[sentence] ?? "").trim().normalize("NFKC");
+  const idOf = (record: string[]): string => normalize((record[sentence] ?? "").trim());
   const startsSentence = (record: string[], before: string[]): boolean =>
     sentence >= 0 &&
     record[sentence] !== before[sentence] &&

@@ -1,4 +1,5 @@
 /** What recognition goes by: ways to count, and what tags and tokens look like. */
+import { compose } from "../text/compose.ts";
 import type { SyntaxOptions } from "./format.ts";
 
 /** The fraction of the items that pass a test; 0 if there are none. */
@@ -30,7 +31,6 @@ export const endsInTag = (word: string): boolean => /.[/\\_]\d?[A-Z][A-Z$-]+$/.t
 
 /** Tells the tags of the model at hand, and choices among them such as `A|B`. */
 export function ownTagTest({ model }: SyntaxOptions): (value: string) => boolean {
-  const labels = new Set(model?.labels.map((label) => label.normalize()));
-  return (value) =>
-    labels.has(value) || [value, value.split("|")[0]].some((tag) => labels.has(tag.normalize()));
+  const labels = new Set(model?.labels.map((label) => compose(label)));
+  return (value) => labels.has(value) || [value, value.split("|")[0]].some((tag) => labels.has(compose(tag)));
 }

@@ -1,6 +1,8 @@
 /** What the formats made of rows and columns have in common: finding a table's shape, and the part each column plays. */
+
 import { isSameName, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { normalize } from "../text/normalize.ts";
 import { commonest, isOneWord, isPhrase, looksLikeTag, most } from "./evidence.ts";
 import type { Syntax, SyntaxOptions } from "./format.ts";
 
@@ -114,7 +116,7 @@ function breakTest(lines: string[]): Table["isBreak"] {
     (line[0] === "-" && DOCUMENT_MARKER.test(line));
 }
 
-const numberIn = (cell: string): number => Number(cell.normalize("NFKC"));
+const numberIn = (cell: string): number => Number(normalize(cell));
 
 /** What a first column of numbers counts, unless those are the words, as in `1 CD`, `2 CD`, or inputs of a model. */
 function whatIsCounted(rows: string[][], width: number, options: SyntaxOptions): string | undefined {

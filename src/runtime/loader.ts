@@ -65,7 +65,7 @@ export function createArena(threads = 1): Arena {
     } catch (cause) {
       if (threads > 1 && maximum > FEWEST_SHARED_PAGES) continue;
       throw new LimitError(
-        "no more WebAssembly memory can be had; hold fewer taggers at once, use fewer threads, or raise any limit on address space (ulimit -v)",
+        "no more WebAssembly memory can be had; hold fewer taggers at once, use fewer threads, or under ulimit -v run Node with --disable-wasm-trap-handler",
         { cause },
       );
     }

@@ -137,3 +137,13 @@ test("convert keeps all of a CoNLL-U file that stays CoNLL-U", () => {
   const input = "# note = x\n1\tdogs\tdog\tNOUN\tNNS\t_\t0\troot\t_\t_\n\n";
   expect(tagloom(["convert", "--to", "conllu"], { input }).stdout).toBe(input);
 });
+
+test.each([
+  ["prose", (word) => `She said ${word} to them.\n`],
+  ["a table's first column", (word) => `${word}\tNOUN\nsaid\tVERB\n`],
+  ["a CSV's sentence id", (word) => `sentence,word\n${word},said\n1,it\n`],
+])("a letter with 300,000 combining marks passes through %s", (_, textWith) => {
+  const word = `x${"\u0301\u0323".repeat(150_000)}`;
+  const { status, stdout } = tagloom(["tag"], { input: textWith(word) });
+  expect([status, stdout.includes(word)]).toEqual([0, true]);
+});

@@ -1,7 +1,9 @@
 /** What is settled and said from an input's opening lines, before any of it is tagged. */
+
 import { findLabel } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
+import { normalize } from "../../text/normalize.ts";
 import { endsInTag, nearlyAll, share } from "../evidence.ts";
 import type { Row, SyntaxOptions } from "../format.ts";
 import { describeSyntax } from "../index.ts";
@@ -75,7 +77,7 @@ export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
 
 function knowsLetters(words: string[], vocabulary: string[]): boolean {
   const step = Math.ceil(vocabulary.length / CHECKED_WORDS);
-  const spelled = (text: string): string => text.normalize("NFKC").toLowerCase();
+  const spelled = (text: string): string => normalize(text).toLowerCase();
   let sample = "";
   for (let word = 0; word < vocabulary.length; word += step) sample += vocabulary[word];
   const known = new Set(spelled(sample));

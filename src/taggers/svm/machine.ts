@@ -4,7 +4,6 @@ import { structs } from "../../generated/tagging.ts";
 import { countNames } from "../../model/stored-parts.ts";
 import type { Arena } from "../../runtime/arena.ts";
 
-
 import type { WordStore } from "../../words/store.ts";
 import { constantAttribute, type SupportVectors } from "./model.ts";
 
