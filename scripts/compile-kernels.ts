@@ -36,12 +36,13 @@ interface CompiledProgram {
   >;
 }
 
-/** The source of the `structs` constant. See `layoutsOf` for the form of its text. */
-function describeStructs(program: CompiledProgram): string {
+/** The `structs` constant, for the classes that `source` exports. See `layoutsOf` for the form of its text. */
+function describeStructs(program: CompiledProgram, source: string): string {
   const types: string[] = [];
   const descriptions: string[] = [];
   for (const [path, { name, nextMemoryOffset: size, members = [] }] of program.instancesByName) {
-    if (!path.startsWith("assembly/") || size === undefined) continue;
+    if (!path.startsWith("assembly/") || size === undefined || !source.includes(`export class ${name} `))
+      continue;
     const names: string[] = [];
     const slots: string[] = new Array(Math.ceil(size / 4)).fill("");
     for (const [field, { instance }] of members) {
@@ -111,7 +112,7 @@ async function compile(entry: string, flags: string[]): Promise<string> {
   return `import { type Layout, layoutsOf } from "../runtime/arena.ts";
 import type { Binary } from "../runtime/loader.ts";
 export interface Exports {\n${signatures.join("\n")}\n}
-export const structs = ${describeStructs(program)};
+export const structs = ${describeStructs(program, [...sourcesOf(entry).values()].join())};
 export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, text: ${encode(binary)} };
 `;
 }
@@ -124,6 +125,9 @@ export async function compileKernels(): Promise<void> {
     // Modules may share a memory, so each keeps its constants in its own part of the first page.
     const flags = [
       ...PROFILING_FLAGS,
+      // Neighbours that resemble each other compress better.
+      "--runPasses",
+      "reorder-functions-by-name",
       "--memoryBase",
       String(1024 * (1 + index * Math.floor(63 / files.length))),
     ];

@@ -1,1 +1,8 @@
-export { copyNewRecords, gatherTokens, scanLines, scanWords, spliceTags } from "../formats/scanner";
+export {
+  copyNewRecords,
+  gatherTokens,
+  scanLines,
+  scanWords,
+  spliceTags,
+  writeTaggedLines,
+} from "../formats/scanner";

@@ -15,7 +15,7 @@ export {
 } from "../taggers/hmm/lattice";
 export { indexTransitions } from "../taggers/hmm/transitions";
 export { classifyTokens, expandAttribute } from "../taggers/svm/machine";
-export { countUnits, writeTaggedLines } from "../text/places";
+export { countUnits } from "../text/places";
 export { addRuns, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";
 export { fingerprintTexts } from "../words/fingerprints";

@@ -46,7 +46,7 @@ enum Operation {
 
 /** One function of one column, or of an earlier view. */
 @unmanaged
-export class View {
+class View {
   /** An Operation; or -1 for a function of the host's, whose number is then `size`. */
   operation: i32;
   parent: i32;

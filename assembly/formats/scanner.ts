@@ -229,3 +229,23 @@ export function spliceTags(scan: ItemScan, tags: usize, first: i32, last: i32): 
   scan.at = at;
   scan.output = output;
 }
+
+/** Writes a line for each of `count` sentences of raw text. `tags` is [label] → the word to follow a token, with a space. */
+export function writeTaggedLines(
+  places: usize,
+  starts: usize,
+  count: i32,
+  labels: usize,
+  tags: usize,
+  target: usize,
+): usize {
+  for (let token = load<i32>(starts); count > 0; count--, starts += 4) {
+    for (const last = load<i32>(starts, 4); token < last; token++) {
+      const tag = load<Entry>(tags + (load<i32>(labels + (token << 2)) << 2));
+      target = copyLoosely(target, load<usize>(places + (token << 3)), load<usize>(places + (token << 3), 4));
+      target = copyLoosely(target, tag.key, keyEnd(tag));
+    }
+    store<u8>(target - 1, 0x0a);
+  }
+  return target;
+}

@@ -36,7 +36,6 @@ function enterNextSlab(heap: Heap, bytes: usize): void {
 }
 
 /** Gives a multiple of 4, and never 0, even for no bytes. */
-// @inline
 export function claim(heap: Heap, bytes: usize): usize {
   if (heap.end - heap.top <= bytes) enterNextSlab(heap, bytes + 1);
   const start = heap.top;

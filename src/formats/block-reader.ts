@@ -107,7 +107,7 @@ export class BlockReader {
   }
 }
 
-function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): WordBlock {
+export function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): WordBlock {
   if (!isUtf8(bytes)) throw encodingError(bytes);
   const batch = tokenizer.scan(bytes);
   const { tokenCount } = batch;
@@ -122,7 +122,8 @@ function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): WordBlo
       if (end - start < 2) return start === end ? "" : String.fromCharCode(bytes[start]);
       return glance(bytes.subarray(start, end));
     },
-    rewrite: (tags, names) => tokenizer.writeLines(tags, names, joiner),
+    rewrite: (tags, names) =>
+      tokenizer.words.shared(Scanner).writeLines(tokenizer.places.pointer, bytes.length, tags, names, joiner),
   };
 }
 

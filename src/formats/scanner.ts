@@ -147,13 +147,39 @@ export class Scanner {
     this.#marks.set(syntax, mark);
   }
 
+  /** A line for each sentence of the raw text that is in the batch, with each token's tag joined to it. */
+  writeLines(
+    places: number,
+    size: number,
+    tags: Int32Array,
+    names: readonly string[],
+    joiner: string,
+  ): Uint8Array {
+    const { starts, sentenceCount } = this.#words.shared(Batch);
+    const { pointer } = this.#output.reserve(size + tags.length * this.#spell(names, joiner, " "));
+    const labels = this.labels.load(tags);
+    const end = this.#kernels.writeTaggedLines(
+      places,
+      starts.pointer,
+      sentenceCount,
+      labels,
+      this.#list.pointer,
+      pointer,
+    );
+    return this.#output.view.subarray(0, (end - pointer) >>> 0);
+  }
+
+  /** Lists the words that stand for tags in the output, and gives the most bytes that one can have. */
+  #spell(names: readonly string[], before: string, after = ""): number {
+    const spellings = names.map((name) => before + name + after);
+    this.#words.intern(spellings, this.#list.reserve(names.length).pointer, 1, Kind.verbatim);
+    return spellings.reduce((most, { length }) => Math.max(most, 3 * length), 0);
+  }
+
   #splice(tags: Int32Array, names: readonly string[], joiner: string): Uint8Array {
     const scan = this.#scan;
     const input = this.#input;
-    const spellings = names.map((name) => joiner + name);
-    const longest = spellings.reduce((most, { length }) => Math.max(most, 3 * length), 0);
-    this.#words.intern(spellings, this.#list.reserve(names.length).pointer, 1, Kind.verbatim);
-    const output = this.#output.reserve(input.length + tags.length * longest);
+    const output = this.#output.reserve(input.length + tags.length * this.#spell(names, joiner));
     scan.set({ at: input, labels: this.labels.holding(tags), output });
     inSteps(tags.length, (first, end) =>
       this.#kernels.spliceTags(scan.pointer, this.#list.pointer, first, end),

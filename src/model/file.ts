@@ -14,6 +14,7 @@ import { inflate, wrapInGzip } from "#platform";
 import { damagedModel, LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { type ArrayHeader, bytesOf, joinArray, type NumberArray, splitArray } from "./arrays.ts";
+import { migrate } from "./migrations/index.ts";
 
 const MAGIC = "TAGLOOM\0";
 const VERSION = 2;
@@ -150,10 +151,8 @@ export async function unpackFile(file: Uint8Array): Promise<unknown> {
     );
   }
   if (version === 0 || data.getInt32(12, true) !== checksumOf(file)) throw damagedModel();
-  const migrate = version < VERSION && (await import("./migrations/index.ts")).migrate;
   try {
-    const tree = treeOf(await readSections(file, data));
-    return migrate ? migrate(tree, version) : tree;
+    return migrate(treeOf(await readSections(file, data)), version);
   } catch (cause) {
     throw cause instanceof LimitError ? cause : damagedModel(cause);
   }

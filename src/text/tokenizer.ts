@@ -3,7 +3,7 @@ import { InputError } from "../errors.ts";
 import { structs } from "../generated/tagging.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
 import { Batch } from "../words/batch.ts";
-import { Kind, type WordStore } from "../words/store.ts";
+import type { WordStore } from "../words/store.ts";
 import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
 import { listsOf, PATTERNS } from "./questions.ts";
 import { tokenBitsOf } from "./token-classes.ts";
@@ -29,19 +29,16 @@ const PADDING = 48;
 const BREAK = 5;
 
 export class Tokenizer {
-  readonly #words: WordStore;
+  readonly words: WordStore;
   readonly #batch: Batch;
   readonly #scan: Struct<keyof typeof structs.Scan.fields>;
   readonly #encoder = new TextEncoder();
   /** The last scan's UTF-8, and [token] → its start and end addresses there. */
   readonly #text: Region<Uint8Array>;
-  readonly #places: Region<Int32Array>;
+  readonly places: Region<Int32Array>;
   /** [run] → start and end, and [run] → word. */
   readonly #bounds: Region<Int32Array>;
   readonly #ids: number;
-  readonly #tags: Region<Int32Array>;
-  readonly #labels: Region<Int32Array>;
-  readonly #output: Region<Uint8Array>;
   #length = 0;
   /** How many of the last scan's sentences are finished, whatever text comes next. */
   #finishedCount = 0;
@@ -63,16 +60,13 @@ export class Tokenizer {
     }
     words.addQuestion(tokenBitsOf);
     run.set({ words, questions, filter: arena.copy(filter), longestClitic });
-    this.#words = words;
+    this.words = words;
     this.#batch = words.shared(Batch);
     this.#scan = arena.struct(structs.Scan, { run, field: words.addField() });
     this.#text = arena.region(Uint8Array);
-    this.#places = arena.region(Int32Array);
+    this.places = arena.region(Int32Array);
     this.#bounds = arena.region(Int32Array, 2 * RUNS_AT_ONCE + PADDING);
     this.#ids = arena.allocate(4 * (RUNS_AT_ONCE + PADDING));
-    this.#tags = arena.region(Int32Array);
-    this.#labels = arena.region(Int32Array);
-    this.#output = arena.region(Uint8Array);
   }
 
   /** Sentences of tokens, none empty. `prepare` is given the batch of each window, and says how to make its tokens. */
@@ -93,16 +87,16 @@ export class Tokenizer {
       const { tokenCount, sentenceCount } = batch;
       const count = to === text.length ? sentenceCount : this.#finishedCount;
       size = count === 0 && tokenCount > 0 ? 4 * (to - from) : WINDOW;
-      this.#words.kernels.countUnits(this.#text.pointer, this.#places.pointer, tokenCount);
+      this.words.kernels.countUnits(this.#text.pointer, this.places.pointer, tokenCount);
       if (count > 0) this.#addSentences(sentences, text, from, prepare(batch.close(count)));
       // The unfinished sentence is read again with the next window.
-      from = count === sentenceCount ? to : from + this.#places.view[2 * batch.starts.view[count]];
+      from = count === sentenceCount ? to : from + this.places.view[2 * batch.starts.view[count]];
     }
     return sentences;
   }
 
   #addSentences<Token>(sentences: Token[][], text: string, from: number, make: TokenMaker<Token>): void {
-    const places = this.#places.view;
+    const places = this.places.view;
     const starts = this.#batch.starts.view;
     for (let sentence = 1, token = 0; sentence <= this.#batch.sentenceCount; sentence++) {
       const tokens = new Array<Token>(starts[sentence] - token);
@@ -135,37 +129,19 @@ export class Tokenizer {
 
   /** Where a token of the last scan starts and ends. */
   placeOf(token: number): [start: number, end: number] {
-    const places = this.#places.view;
+    const places = this.places.view;
     return [(places[2 * token] - this.#text.pointer) | 0, (places[2 * token + 1] - this.#text.pointer) | 0];
   }
 
-  /** A line for each sentence of the last scan, with each token's tag joined to it. The bytes last until the store is next used. */
-  writeLines(labels: Int32Array, tags: readonly string[], joiner: string): Uint8Array {
-    const { starts, sentenceCount, tokenCount } = this.#batch;
-    const spaced = tags.map((tag) => `${joiner}${tag} `);
-    const longest = spaced.reduce((most, tag) => Math.max(most, tag.length), 0);
-    this.#words.intern(spaced, this.#tags.reserve(tags.length).pointer, 1, Kind.verbatim);
-    const { pointer } = this.#output.reserve(this.#length + 3 * longest * tokenCount);
-    const end = this.#words.kernels.writeTaggedLines(
-      this.#places.pointer,
-      starts.pointer,
-      sentenceCount,
-      this.#labels.load(labels),
-      this.#tags.pointer,
-      pointer,
-    );
-    return this.#output.view.subarray(0, (end - pointer) >>> 0);
-  }
-
   #fill(length: number, isByLine: boolean): Batch {
-    const { kernels } = this.#words;
+    const { kernels } = this.words;
     const { words, starts } = this.#batch;
     const scan = this.#scan;
-    const places = this.#places;
+    const places = this.places;
     const bounds = this.#bounds;
     let at = this.#text.pointer;
     const end = at + length;
-    this.#words.trim();
+    this.words.trim();
     this.#text.view.fill(0x20, length, length + PADDING);
     scan.set({
       isByLine: Number(isByLine),

@@ -11,38 +11,31 @@ export const PROFILE_COLUMNS = [
   ...["stem", "stemTag", "tail", "kin", "kinTag", "longer", "guess1", "guess2", "guess3"],
 ] as const;
 
-export class Profiler {
-  /** The kernels' Profiler. */
-  readonly pointer: number;
-  readonly #words: WordStore;
+/** The kernels' Profiler. */
+export function loadProfiler(words: WordStore, wordTags: WordTags, labels: readonly string[]): number {
+  const { arena } = words;
+  const index = indexWords(words, wordTags, labels.length);
+  const names = new TextList(arena).load(labels);
+  const list = wordTags.words;
+  const rows = [...list.keys()].sort((first, second) => (list[first] < list[second] ? -1 : 1));
+  return arena.struct(structs.Profiler, {
+    tags: index,
+    guesser: index.guesser(),
+    nameUnits: names.units,
+    nameEnds: names.ends,
+    longestName: Math.max(...labels.map(({ length }) => length)),
+    sortedRows: arena.list(rows),
+    weights: arena.allocate(8 * labels.length),
+  }).pointer;
+}
 
-  constructor(words: WordStore, wordTags: WordTags, labels: readonly string[]) {
-    const { arena } = words;
-    const index = indexWords(words, wordTags, labels.length);
-    const names = new TextList(arena).load(labels);
-    const list = wordTags.words;
-    const rows = [...list.keys()].sort((first, second) => (list[first] < list[second] ? -1 : 1));
-    this.#words = words;
-    this.pointer = arena.struct(structs.Profiler, {
-      tags: index,
-      guesser: index.guesser(),
-      nameUnits: names.units,
-      nameEnds: names.ends,
-      longestName: Math.max(...labels.map(({ length }) => length)),
-      sortedRows: arena.list(rows),
-      weights: arena.allocate(8 * labels.length),
-    }).pointer;
-  }
-
-  /** A text for each of PROFILE_COLUMNS. */
-  profileOf(word: number): string[] {
-    const { arena, kernels } = this.#words;
-    const columns = kernels.spellProfile(this.pointer, word) >>> 2;
-    const { integers } = arena;
-    const ends = [0];
-    for (let column = 0; column < PROFILE_COLUMNS.length; column++)
-      ends.push(ends[column] + integers[columns + 2 * column + 1]);
-    const all = readText(arena, integers[columns], ends[PROFILE_COLUMNS.length]);
-    return PROFILE_COLUMNS.map((_, column) => all.slice(ends[column], ends[column + 1]));
-  }
+/** A text for each of PROFILE_COLUMNS. */
+export function profileOf({ arena, kernels }: WordStore, profiler: number, word: number): string[] {
+  const columns = kernels.spellProfile(profiler, word) >>> 2;
+  const { integers } = arena;
+  const ends = [0];
+  for (let column = 0; column < PROFILE_COLUMNS.length; column++)
+    ends.push(ends[column] + integers[columns + 2 * column + 1]);
+  const all = readText(arena, integers[columns], ends[PROFILE_COLUMNS.length]);
+  return PROFILE_COLUMNS.map((_, column) => all.slice(ends[column], ends[column + 1]));
 }

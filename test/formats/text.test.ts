@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readText } from "../../src/formats/block-reader.ts";
 import { text } from "../../src/formats/text.ts";
 import { parseCorpus } from "../../src/index.ts";
 
@@ -7,10 +8,9 @@ const syntax = text.open({ lines: [] }, {});
 
 /** A block's sentences and its count of lines. */
 function read(bytes) {
-  const { tokenizer } = syntax;
-  const batch = tokenizer.scan(bytes);
-  const lines = tokenizer.writeLines(new Int32Array(batch.tokenCount), [""], "");
-  return { sentences: Buffer.from(lines).toString(), lineCount: tokenizer.lineCount };
+  const { batch, lineCount, rewrite } = readText(bytes, { ...syntax, joiner: "" });
+  const lines = rewrite(new Int32Array(batch.tokenCount), [""]);
+  return { sentences: Buffer.from(lines).toString(), lineCount };
 }
 
 const PARTS = [

@@ -11,7 +11,7 @@ import { countWordTags } from "../../src/taggers/count-word-tags.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
 import { jackknife } from "../../src/taggers/hybrid/jackknife.ts";
 import { temperatureOf } from "../../src/training/margin.ts";
-import { PROFILE_COLUMNS, Profiler } from "../../src/words/profiler.ts";
+import { loadProfiler, PROFILE_COLUMNS, profileOf } from "../../src/words/profiler.ts";
 import { WordStore } from "../../src/words/store.ts";
 import { dataPath, hasData } from "../support/data.ts";
 import { fitHere } from "../support/fit-here.ts";
@@ -26,10 +26,13 @@ describe("profiles", () => {
     parse("walk/V walk/V walk/N walking/G jumped/P house/N", "the/D ".repeat(11).trim()),
   );
   const words = new WordStore();
-  const profiler = new Profiler(words, countWordTags(corpus).wordTags, corpus.labelNames);
+  const profiler = loadProfiler(words, countWordTags(corpus).wordTags, corpus.labelNames);
   const profile = (word) =>
     Object.fromEntries(
-      profiler.profileOf(words.internRows([[word]], [0])[0]).map((text, at) => [PROFILE_COLUMNS[at], text]),
+      profileOf(words, profiler, words.internRows([[word]], [0])[0]).map((text, at) => [
+        PROFILE_COLUMNS[at],
+        text,
+      ]),
     );
 
   test("give a known word's tags", () => {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { readText } from "../../src/formats/block-reader.ts";
 import { loadLanguage, tokenize } from "../../src/index.ts";
 import { Tokenizer } from "../../src/text/tokenizer.ts";
 import { WordStore } from "../../src/words/store.ts";
@@ -176,7 +177,8 @@ test("the lines that are written hold each token and its tag", () => {
       const lines = sentences.map(
         (tokens) => `${tokens.map((word) => `${word}/${tags[word.length % 2]}`).join(" ")}\n`,
       );
-      expect(Buffer.from(tokenizer.writeLines(labels, tags, "/")).toString()).toBe(lines.join(""));
+      const { rewrite } = readText(Buffer.from(text), { tokenizer, joiner: "/" });
+      expect(Buffer.from(rewrite(labels, tags)).toString()).toBe(lines.join(""));
       expect(tokenizer.lineCount).toBe(text.split(/\r{0,2}\n|\r/).length - 1);
     }),
     RUNS,

@@ -1,6 +1,6 @@
 import type { Region } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
-import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
+import { loadProfiler, PROFILE_COLUMNS } from "../../words/profiler.ts";
 import type { WordStore } from "../../words/store.ts";
 import { ChainDecoder } from "../crf/decoder.ts";
 import type { Decoder, Model, OpenModel } from "../model.ts";
@@ -25,7 +25,7 @@ export function openHybrid(model: HybridModel, words: WordStore, open: OpenModel
   return new ChainDecoder(words, model, {
     groupColumns: [columnCount + (wordTags ? PROFILE_COLUMNS.length : 0), ...(base ? [1] : [])],
     profiling: wordTags && {
-      profiler: new Profiler(words, wordTags, labels).pointer,
+      profiler: loadProfiler(words, wordTags, labels),
       firstProfiled: columnCount,
     },
     wordsOf: (batch) => (tagsOf ? [batch.words, tagsOf(batch)] : [batch.words]),

@@ -5,7 +5,7 @@
 import { type Corpus, selectSentences, type TypeTable } from "../../corpus/corpus.ts";
 import type { FeatureInput } from "../../features/feature-set.ts";
 import { threadsFor } from "../../runtime/team.ts";
-import { PROFILE_COLUMNS, Profiler } from "../../words/profiler.ts";
+import { loadProfiler, PROFILE_COLUMNS, profileOf } from "../../words/profiler.ts";
 import { WordStore } from "../../words/store.ts";
 import { countWordTags } from "../count-word-tags.ts";
 import { dealSegments, placeFold, withoutFold } from "../folds.ts";
@@ -45,10 +45,10 @@ export async function evidenceFrom(
 }
 
 /** The types with their profiles as further columns. */
-function withProfiles({ columns }: TypeTable, words: WordStore, profiler: Profiler): TypeTable {
+function withProfiles({ columns }: TypeTable, words: WordStore, profiler: number): TypeTable {
   const added = PROFILE_COLUMNS.map((): string[] => []);
   for (const word of words.internRows([columns[0]], [...columns[0].keys()])) {
-    const profile = profiler.profileOf(word);
+    const profile = profileOf(words, profiler, word);
     for (let column = 0; column < added.length; column++) added[column].push(profile[column]);
   }
   return { columns: [...columns, ...added] };
@@ -66,7 +66,7 @@ export async function describeFolds(
     const engine = base && context.open(base);
     const words = engine?.words ?? new WordStore();
     const types = wordTags
-      ? withProfiles(part.types, words, new Profiler(words, wordTags, labels))
+      ? withProfiles(part.types, words, loadProfiler(words, wordTags, labels))
       : part.types;
     const tags = engine ? [{ types: { columns: [base.labels] }, tokens: engine.decode(part) }] : [];
     folds.push([{ types, tokens: part.tokens }, ...tags]);
