@@ -75,6 +75,8 @@ export class RuleLearner {
   /** Every situation with a rule that may score `#threshold` is on the shortlist. */
   #threshold = Infinity;
   readonly #shortlist: number[] = [];
+  /** Tags changed since the text last listed them. */
+  #changes = 0;
 
   constructor(text: RuleText, gold: Int32Array, templates: Condition[][]) {
     const size = text.tokens.length;
@@ -216,11 +218,16 @@ export class RuleLearner {
 
   /** Finds all the rule's matches, then changes them. */
   apply({ from, to, template, values }: Rule): void {
-    for (const place of this.#text.find(from, this.#templates[template], values)) {
+    const places = this.#text.find(from, this.#templates[template], values);
+    for (const place of places) {
       this.#countAround(place, -1);
       this.#text.retag(place, to);
       this.#countAround(place, 1);
     }
+    this.#changes += places.length;
+    const period = Math.ceil(this.#gold.length / 16);
+    if (this.#changes >= period) this.#text.listTags();
+    this.#changes %= period;
   }
 
   #countAround(place: number, change: number): void {

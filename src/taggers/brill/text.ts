@@ -37,14 +37,17 @@ export class RuleText {
   readonly cells: Int32Array;
   /** [property][value] → the places that have it. A tag's list also keeps those that have lost it. */
   readonly #places = PROPERTIES.map((): number[][] => []);
-  /** [tag] → how many places had it when the tags were listed. They are listed afresh once many have changed. */
-  #tagCounts: number[] | undefined;
-  #changes = 0;
+  /** [tag] → how many places had it when the tags were last listed. */
+  #tagCounts: number[] = [];
+  /** [place] → the last search that found it. */
+  readonly #found: Int32Array;
+  #search = 0;
 
   /** `valuesOf` gives a token's values for the properties from WORD on. */
   constructor(sentenceStarts: Int32Array, tags: Int32Array, valuesOf: (token: number) => number[]) {
     const size = tags.length + REACH * sentenceStarts.length;
     this.tokens = new Int32Array(size).fill(NONE);
+    this.#found = new Int32Array(size);
     this.cells = new Int32Array(size * PROPERTIES.length).fill(NONE);
     for (let sentence = 1, token = 0; sentence < sentenceStarts.length; sentence++) {
       for (; token < sentenceStarts[sentence]; token++) {
@@ -55,6 +58,7 @@ export class RuleText {
         for (let index = 0; index < values.length; index++) this.#set(WORD + index, place, values[index]);
       }
     }
+    this.listTags();
   }
 
   #set(property: number, place: number, value: number): void {
@@ -65,15 +69,13 @@ export class RuleText {
 
   retag(place: number, label: number): void {
     this.#set(TAG, place, label);
-    if (++this.#changes < this.tokens.length / 16) return;
-    this.#tagCounts = undefined;
-    this.#changes = 0;
   }
 
-  #listTags(): number[] {
+  /** Lists each tag's places afresh, which is worth doing once many have changed. */
+  listTags(): void {
     this.#places[TAG] = [];
     for (let place = 0; place < this.tokens.length; place++) this.#set(TAG, place, this.cells[place]);
-    return this.#places[TAG].map(({ length }) => length);
+    this.#tagCounts = this.#places[TAG].map(({ length }) => length);
   }
 
   #holds(template: Condition[], values: number[], place: number): boolean {
@@ -89,7 +91,6 @@ export class RuleText {
 
   /** The places, each once, that have the tag `from` and meet the conditions. The rarest of these leads the search. */
   find(from: number, template: Condition[], values: number[]): readonly number[] {
-    this.#tagCounts ??= this.#listTags();
     let anchors = this.#places[TAG][from];
     if (!anchors) return NOWHERE;
     let least = this.#tagCounts[from] ?? 0;
@@ -106,14 +107,16 @@ export class RuleText {
       shifts = offsets;
     }
     const { cells } = this;
-    let found: Set<number> | undefined;
+    const matches: number[] = [];
+    const search = ++this.#search;
     for (const shift of shifts) {
       for (let index = 0; index < anchors.length; index++) {
         const place = anchors[index] - shift;
-        if (cells[place] === from && this.#holds(template, values, place))
-          found = (found ?? new Set()).add(place);
+        if (cells[place] !== from || !this.#holds(template, values, place)) continue;
+        if (this.#found[place] !== search) matches.push(place);
+        this.#found[place] = search;
       }
     }
-    return found ? [...found] : NOWHERE;
+    return matches;
   }
 }
