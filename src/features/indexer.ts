@@ -114,6 +114,30 @@ function joinParts(parts: Part[], tokenCount: number, attributeCount: number): A
   return { attributeCount, slots, listOfToken, starts, attributes };
 }
 
+/** The values from `start` to `end` that are kept. */
+function select(values: Int32Array, kept: ArrayLike<number>, start: number, end: number): Int32Array {
+  const chosen = new Int32Array(end - start);
+  let count = 0;
+  for (let at = start; at < end; at++) if (kept[at]) chosen[count++] = values[at];
+  return chosen.subarray(0, count);
+}
+
+/** Each origin's item's number. `known` has those that have been asked for, plus 1. */
+function numberItems(
+  itemOf: Region<Int32Array> | undefined,
+  origins: Int32Array,
+  known: Int32Array,
+  numberOf: (item: number) => number,
+): Int32Array {
+  const numbers = new Int32Array(origins.length);
+  for (let at = 0; at < origins.length; at++) {
+    const item = itemOf ? itemOf.view[origins[at]] : origins[at];
+    known[item] ||= numberOf(item) + 1;
+    numbers[at] = known[item] - 1;
+  }
+  return numbers;
+}
+
 export function indexFeatures(features: FeatureSet, input: FeatureInput): FeatureIndex {
   const words = new WordStore();
   const { arena, kernels } = words;
@@ -196,14 +220,15 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
   function names(kept: ArrayLike<number>, areTransitions = false): AttributeNames {
     const strings: string[] = [];
     const hashes = new PairTable();
+    /** For each view's base address, [item] → its string's number, from 1. */
+    const entriesOf = new Map<number, Int32Array>();
     const named = runs[Number(areTransitions)].map(({ template, start, end, isByItem }) => {
-      const origins = numberings[Number(areTransitions)].origins.view
-        .subarray(start, end)
-        .filter((_, at) => kept[start + at]);
+      const origins = select(numberings[Number(areTransitions)].origins.view, kept, start, end);
       const parts = template.macros.map(({ view, position }) => {
         const { list, views, baseOf } = groups[positions[position].group];
-        return origins.map((origin) => {
-          const item = isByItem ? origin : shifted[position].view[origin];
+        const entries = entriesOf.get(baseOf(view)) ?? new Int32Array(list.length);
+        entriesOf.set(baseOf(view), entries);
+        return numberItems(isByItem ? undefined : shifted[position], origins, entries, (item) => {
           const hash = (baseOf(view) + FINGERPRINT_BYTES * item) / 4;
           const entry = hashes.add(arena.integers[hash], arena.integers[hash + 1]);
           if (entry === strings.length)

@@ -52,7 +52,7 @@ function isNoise(bytes: Uint8Array): boolean {
 }
 
 function packSection(bytes: Uint8Array): Uint8Array[] {
-  let stored = isNoise(bytes) ? bytes : deflateSync(bytes, { level: 1 });
+  let stored = isNoise(bytes) ? bytes : deflateSync(bytes, { level: 1, mem: 4 });
   if (stored.length >= bytes.length) stored = bytes;
   return [new Uint8Array(Uint32Array.of(bytes.length, stored.length).buffer), stored];
 }

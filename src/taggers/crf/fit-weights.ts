@@ -42,10 +42,14 @@ export interface Inheritance {
   labelIds: number[];
 }
 
-/** Leaves out the weights that are 0, as an L1 penalty makes most of them. */
-function dropZeros(shape: WeightShape, values: Float32Array): WeightShape & { values: Float32Array } {
-  const { rowSizes, labels } = shape;
-  let kept = 0;
+/** Leaves out the weights that are 0, as an L1 penalty makes most of them, and the attributes left with none. */
+function dropZeros(
+  { rowSizes, labels }: WeightShape,
+  values: Float32Array,
+  namesOf: NamedPlan["namesOf"],
+): Omit<CrfWeights, "transitionNames"> {
+  const isKept = new Uint8Array(rowSizes.length);
+  let [kept, rows] = [0, 0];
   for (let attribute = 0, weight = 0; attribute < rowSizes.length; attribute++) {
     const before = kept;
     for (const end = weight + rowSizes[attribute]; weight < end; weight++) {
@@ -53,11 +57,14 @@ function dropZeros(shape: WeightShape, values: Float32Array): WeightShape & { va
       labels[kept] = labels[weight];
       values[kept++] = values[weight];
     }
-    rowSizes[attribute] = kept - before;
+    if (kept === before) continue;
+    isKept[attribute] = 1;
+    rowSizes[rows++] = kept - before;
   }
   values.copyWithin(kept, labels.length);
   return {
-    rowSizes,
+    names: namesOf(isKept),
+    rowSizes: rowSizes.subarray(0, rows),
     labels: labels.subarray(0, kept),
     values: values.subarray(0, values.length - labels.length + kept),
   };
@@ -134,10 +141,8 @@ export async function fitWeights(
   context.report({ stage: "features", fraction: 0, weights });
   const { values, ...reached } = await optimise(plan, options, context, labelling, index.subsets);
   const regularisation = Object.entries(options).filter(([name]) => ["c1", "c2", "cost"].includes(name));
-  const sparse = dropZeros(plan.shape, values);
-  const rowSizes = sparse.rowSizes.filter((size) => size > 0);
   return {
-    weights: { ...sparse, rowSizes, names: namesOf(sparse.rowSizes), transitionNames },
+    weights: { ...dropZeros(plan.shape, values, namesOf), transitionNames },
     figures: { ...(Object.fromEntries(regularisation) as Figures), weights, ...reached },
   };
 }
