@@ -25,9 +25,14 @@ interface Recipe {
 
 /** Templates that span positions are looked up at every token, so there are as few as the accuracy allows. */
 const ENGLISH_TEMPLATES = `${WORD_TEMPLATES}
-UshapeBefore:%shape[-1,0] %shape[0,0]
-UshapeAfter:%shape[0,0] %shape[1,0]
+Ushape-1:%shape[-1,0]
+Ushape+1:%shape[1,0]
 Uending2+2:%lower.suffix[2,0,2]
+Ushapes:%shape[-1,0] %shape[0,0] %shape[1,0]
+Uword-1:%x[-1,0]
+UshapeSuffix1+1:%shape[1,0] %lower.suffix[1,0,1]
+Uprefix2+1:%lower.prefix[1,0,2]
+Uending2-2:%lower.suffix[-2,0,2]
 `;
 
 const RECIPES: Record<string, Recipe> = {
@@ -40,10 +45,10 @@ const RECIPES: Record<string, Recipe> = {
       template: ENGLISH_TEMPLATES,
       algorithm: "margin",
       margin: 5,
-      dropout: 0.2,
-      maxPasses: 8,
-      runs: 8,
-      minWeight: 0.22,
+      dropout: 0.28,
+      maxPasses: 14,
+      runs: 16,
+      minWeight: 0.25,
     },
     credit:
       "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others. CC BY-SA 4.0.",

@@ -33,7 +33,7 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
 
   test("en reaches its documented figure", async () => {
     const { accuracy } = evaluate(await load("en"), await read("english-conllu", "en_ewt-ud-test.conllu"));
-    expect(100 * accuracy).toBeGreaterThanOrEqual(95.465);
+    expect(100 * accuracy).toBeGreaterThanOrEqual(95.525);
   });
 
   test("hi knows its treebank, and its recipe reaches its documented figure on held-out sentences", async () => {
