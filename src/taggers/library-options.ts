@@ -39,6 +39,7 @@ function toRawCorpus(raw: CorpusInput | Words): Corpus {
 
 export async function toFitOptions(options: ModelOptions): Promise<FitOptions> {
   const { lang, dev, from, raw, dictionary, ...rest } = options;
+  if ("language" in rest) throw new UsageError("there is no option language; name a language pack with lang");
   if (from !== undefined && !from?.contents)
     throw new UsageError("from must be a tagger, as load and train give");
   return {

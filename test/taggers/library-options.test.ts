@@ -83,7 +83,7 @@ test("evaluate, compare, statistics and measureSpeed take rows of attributes", a
   expect(measureSpeed(tagger, corpus, 0).tokens).toBe(rows.flat().length);
 });
 
-test.each([{ normalization: "NFC" }, { seed: "1" }, { threads: 0 }, { from: "model" }])(
+test.each([{ normalization: "NFC" }, { seed: "1" }, { threads: 0 }, { from: "model" }, { language: "en" }])(
   "%j is refused",
   async (options) => {
     await expect(train(sentences, options)).rejects.toThrow(UsageError);
