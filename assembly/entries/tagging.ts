@@ -22,5 +22,5 @@ export { fingerprintTexts } from "../words/fingerprints";
 export { findKeys, numberKeys, storeKeys } from "../words/keys";
 export { spellProfile } from "../words/profile";
 export { spellWord } from "../words/spelling";
-export { clearWords, internAll, internTexts } from "../words/store";
+export { clearWords, internAll, internTokens } from "../words/store";
 export { rowOfWord } from "../words/word-tags";

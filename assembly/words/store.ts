@@ -7,8 +7,7 @@
  */
 import { claim, Heap, rewind } from "../runtime/heap";
 import { allocate } from "../runtime/host";
-import { listedText, Text } from "./text";
-import { encode } from "./utf8";
+import { Text } from "./text";
 
 /** What an entry's key is. Keys of different kinds are never equal. */
 export enum Kind {
@@ -171,27 +170,17 @@ export function internAll(words: WordStore, bounds: usize, count: i32, kind: Kin
   }
 }
 
-/** Interns `count` tokens from a list of UTF-16 texts, which has `width` for each. */
-export function internTexts(
+/** Interns `count` tokens, whose `width` columns follow each other in `bounds`. It has room for their ids after them. */
+export function internTokens(
   words: WordStore,
-  units: usize,
-  ends: usize,
+  bounds: usize,
   count: i32,
   width: i32,
   kind: Kind,
   target: usize,
 ): void {
-  rewind(words.scratch);
-  const total = count * width;
-  const bounds = claim(words.scratch, 12 * total);
-  const columns = width === 1 ? target : bounds + 8 * total;
-  let at = claim(words.scratch, 3 * load<u32>(ends + (total << 2)));
-  for (let index = 0; index < total; index++) {
-    store<usize>(bounds + (index << 3), at);
-    at = encode(listedText(units, ends, index), at);
-    store<usize>(bounds + (index << 3), at, 4);
-  }
-  internAll(words, bounds, total, kind, columns);
+  const columns = width === 1 ? target : bounds + 8 * count * width;
+  internAll(words, bounds, count * width, kind, columns);
   for (let row = columns; width > 1 && count > 0; count--, row += width << 2, target += 4)
     store<Entry>(target, intern(words, row, row + (width << 2), Kind.ROW));
 }

@@ -3,7 +3,7 @@ import { binary, type Exports, structs } from "../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import { createArena, instantiate } from "../runtime/loader.ts";
 import { describeCharacter } from "./characters.ts";
-import { readText, TextList } from "./text-list.ts";
+import { encodeAll, readText, TextList } from "./text-list.ts";
 
 /** What an entry's key is. */
 export const Kind = { word: 0, row: 1 << 28, record: 2 << 28, verbatim: 3 << 28 } as const;
@@ -29,6 +29,8 @@ export class WordStore {
   readonly #data: Heap;
   readonly #characters: number;
   readonly #texts: TextList;
+  readonly #bytes: Region<Uint8Array>;
+  readonly #bounds: Region<Int32Array>;
   readonly #ids: Region<Int32Array>;
   readonly #answer: Region<Uint16Array>;
   readonly #questions: ((text: string) => number)[] = [];
@@ -60,6 +62,8 @@ export class WordStore {
     this.#entries = arena.struct(structs.Heap);
     this.#data = arena.struct(structs.Heap);
     this.#texts = new TextList(arena);
+    this.#bytes = arena.region(Uint8Array);
+    this.#bounds = arena.region(Int32Array);
     this.#ids = arena.region(Int32Array);
     this.#answer = arena.region(Uint16Array);
     this.#struct = arena.struct(structs.WordStore, {
@@ -126,9 +130,9 @@ export class WordStore {
 
   /** Writes to an address the id of each token, whose `width` columns follow each other in `texts`. */
   intern(texts: readonly string[], target: number, width = 1, kind: number = Kind.word): void {
-    const { units, ends } = this.#texts.load(texts);
-    const count = texts.length / width;
-    this.kernels.internTexts(this.pointer, units.pointer, ends.pointer, count, width, kind, target);
+    const bounds = this.#bounds.reserve(3 * texts.length);
+    encodeAll(texts, this.#bytes, bounds);
+    this.kernels.internTokens(this.pointer, bounds.pointer, texts.length / width, width, kind, target);
   }
 
   /** The same, giving the ids. */

@@ -21,6 +21,45 @@ export class TextList {
   }
 }
 
+/**
+ * Writes the texts as UTF-8, and each one's start and end addresses to `bounds`. For words this short, a TextEncoder
+ * costs several times as much, and it would make all lone surrogates one.
+ */
+export function encodeAll(
+  texts: readonly string[],
+  target: Region<Uint8Array>,
+  bounds: Region<Int32Array>,
+): void {
+  let units = 0;
+  for (let index = 0; index < texts.length; index++) units += texts[index].length;
+  const { view: bytes, pointer } = target.reserve(3 * units + 1);
+  const addresses = bounds.view;
+  for (let index = 0, end = 0; index < texts.length; index++) {
+    const text = texts[index];
+    addresses[2 * index] = pointer + end;
+    for (let at = 0; at < text.length; at++) {
+      let point = text.charCodeAt(at);
+      if (point < 0x80) {
+        bytes[end++] = point;
+        continue;
+      }
+      if (point >> 10 === 0x36) point = text.codePointAt(at) as number;
+      if (point < 0x800) bytes[end++] = 0xc0 | (point >> 6);
+      else {
+        if (point < 0x10000) bytes[end++] = 0xe0 | (point >> 12);
+        else {
+          bytes[end++] = 0xf0 | (point >> 18);
+          bytes[end++] = 0x80 | ((point >> 12) & 63);
+          at++;
+        }
+        bytes[end++] = 0x80 | ((point >> 6) & 63);
+      }
+      bytes[end++] = 0x80 | (point & 63);
+    }
+    addresses[2 * index + 1] = pointer + end;
+  }
+}
+
 /** A call takes only so many arguments. */
 const UNITS_AT_ONCE = 8192;
 
