@@ -74,6 +74,11 @@ function familiesHelp(option: string): string {
 export function addTrainingOptions(command: Command): Command {
   command
     .option("--lang <code-or-file>", "a language pack: bn, en, gu, hi, kha, trp, or a file")
+    .addOption(
+      new Option("--normalization <name>", "how words are spelled for the model (default: standard)").choices(
+        ["standard", "none"],
+      ),
+    )
     .option(
       "--seed <number>",
       helpOf(commonSchema.settings.filter(({ name }) => name === "seed")),

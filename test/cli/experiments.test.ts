@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import { load } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
 import { dataPath, hasData } from "../support/data.ts";
@@ -11,6 +12,26 @@ const corpus = file("corpus.tsv", text);
 const dev = file("dev.tsv", "the\tDET\nfox\tNOUN\nruns\tNOUN\n\nthe\tDET\ndog\tNOUN\nruns\tVERB\n");
 
 describe("train", () => {
+  test.each([
+    ["none", ["OPEN", "PLAIN"]],
+    ["standard", ["PLAIN", "PLAIN"]],
+  ])("--normalization %s reaches the model", async (normalization, tags) => {
+    const quotes = file("quotes.tsv", '"\tPLAIN\n"\tPLAIN\n“\tOPEN\n');
+    json(
+      "train",
+      quotes,
+      "--format",
+      "columns",
+      "--tagger",
+      "baseline",
+      "--normalization",
+      normalization,
+      "-o",
+      file("quotes"),
+    );
+    expect((await load(file("quotes"))).tag(["“", '"'])).toEqual(tags);
+  });
+
   test("tunes, reports on dev, and agrees with eval", () => {
     const model = file("tuned.tagloom");
     const summary = json("train", corpus, "--tagger", "crf", "--dev", dev, "--tune", "-o", model);
