@@ -93,12 +93,9 @@ async function compile(entry: string, flags: string[]): Promise<string> {
     writeFile: (name: string, contents: Uint8Array | string): void => void outputs.set(name, contents),
     transforms: [
       class {
-        declare program: CompiledProgram & { options: { shrinkLevelHint: number } };
+        declare program: CompiledProgram;
         afterParse(): void {
           program = this.program;
-          // The standard library then takes logarithms by a polynomial, not from 4 KB of tables that no
-          // compression shrinks. The optimiser still aims at speed alone.
-          this.program.options.shrinkLevelHint = 1;
         }
       } as never,
     ],

@@ -31,11 +31,6 @@ export function byteOffsetOf(reference: u32): usize {
   return (<usize>(reference >> 5)) << 2;
 }
 
-// @inline
-export function denseReference(byteOffset: usize): u32 {
-  return ((<u32>byteOffset) << 3) | DENSE;
-}
-
 /**
  * Appends each reference to the dense or the sparse list, without a branch. Gives the new ends of the two
  * lists, dense in the high half.

@@ -176,8 +176,11 @@ const engines = new WeakMap<ModelContents, Engine>();
 
 /** A tagger's engine, which is opened when it is first needed. */
 export function engineOf({ contents }: { contents: ModelContents }): Engine {
-  const engine = engines.get(contents) ?? new Engine(contents);
-  engines.set(contents, engine);
+  let engine = engines.get(contents);
+  if (!engine) {
+    engine = new Engine(contents);
+    engines.set(contents, engine);
+  }
   return engine;
 }
 

@@ -47,7 +47,7 @@ export async function evidenceFrom(
 /** The types with their profiles as further columns. */
 function withProfiles({ columns }: TypeTable, words: WordStore, profiler: number): TypeTable {
   const added = PROFILE_COLUMNS.map((): string[] => []);
-  for (const word of words.internRows([columns[0]], [...columns[0].keys()])) {
+  for (const word of words.idsOf(columns[0])) {
     const profile = profileOf(words, profiler, word);
     for (let column = 0; column < added.length; column++) added[column].push(profile[column]);
   }
