@@ -3,6 +3,7 @@ export { type AttributeRows, attributeCorpus } from "./corpus/attribute-corpus.t
 export type { AttributeItem, AttributeValue } from "./corpus/attributes.ts";
 export type { CorpusInput, TaggedRow } from "./corpus/builder.ts";
 export type { Corpus } from "./corpus/corpus.ts";
+export { findEntities, findPhrases, type Span } from "./corpus/spans.ts";
 export { InputError, LimitError, ModelError, TagloomError, UsageError } from "./errors.ts";
 export { type CompareOptions, compare } from "./evaluation/compare.ts";
 export {

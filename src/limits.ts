@@ -14,6 +14,9 @@ export const LIMITS = {
   taggingTokens: 20_000_000,
   /** Bytes in one line of input. */
   lineBytes: 64 * 2 ** 20,
+  /** Characters in a tag pattern, and the tags that it names once its counts are written out. */
+  patternLength: 1000,
+  patternTags: 100,
   /** Bytes in a model once it is decompressed. */
   modelBytes: 2 ** 30,
   /** Bytes in one WebAssembly memory, less a page. */

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import crc32 from "crc-32";
-import { LIMITS, LimitError, load, parseCorpus, tagStream, UsageError } from "tagloom";
+import { findPhrases, LIMITS, LimitError, load, parseCorpus, tagStream, UsageError } from "tagloom";
 import { expect, test } from "vitest";
 import { boundaryAfter, isBlank } from "../src/formats/lines.ts";
 import { splitBlocks } from "../src/formats/parse.ts";
@@ -22,6 +22,15 @@ const corpusOf = (tokens, words, tags) =>
   );
 
 const REFUSALS: Record<keyof typeof LIMITS, () => unknown> = {
+  async patternLength() {
+    const tagger = await load("en");
+    expect(() => findPhrases(tagger, "", "(".repeat(LIMITS.patternLength + 1))).toThrow(/1000 characters/);
+  },
+  async patternTags() {
+    const tagger = await load("en");
+    expect(findPhrases(tagger, "", `NOUN{${LIMITS.patternTags}}`)).toEqual([]);
+    expect(() => findPhrases(tagger, "", "(NOUN{99}){99999999}")).toThrow(/more than 100 tags/);
+  },
   async labels() {
     await expect(fitHere(corpusOf(4100, 10, LIMITS.labels + 1), {})).rejects.toThrow(
       /4097 different tags.* 4096/,

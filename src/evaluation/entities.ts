@@ -1,34 +1,28 @@
 /** Entity-level scores for chunk tags, by conlleval's rules. A tag of no scheme is outside every entity. */
-import { chunkRoleOf } from "../corpus/chunk-tags.ts";
+import { chunkRoleOf, chunksOf } from "../corpus/chunk-tags.ts";
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { type Counts, type Rates, ratesOf, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
+
+export { areChunkTags } from "../corpus/chunk-tags.ts";
 
 export interface EntityScores extends Counts, Rates {
   /** By kind of entity: `PER` for `B-PER` and `I-PER`. */
   types: TagScore[];
 }
 
-/** Whether most are `O` or chunk tags. Some parts of speech are called `S` or `B`, but never most of a tagset. */
-export function areChunkTags(tags: readonly string[]): boolean {
-  const hasChunks = tags.map(chunkRoleOf).some((role) => role && (role.type !== "" || !role.closes));
-  return hasChunks && 2 * tags.filter((tag) => tag === "O" || chunkRoleOf(tag)).length > tags.length;
-}
-
 type Tagging = { labels: Int32Array; labelNames: readonly string[] };
 
-/** The entities by their first tokens. An `I` that continues nothing starts one. */
+/** The entities by their first tokens. */
 function entitiesOf(gold: Corpus, tagging: Tagging): Map<number, { end: number; type: string }> {
   const roles = tagging.labelNames.map(chunkRoleOf);
   const entities = new Map<number, { end: number; type: string }>();
   for (let sentence = 1; sentence < gold.sentenceStarts.length; sentence++) {
-    let openType: string | undefined;
-    let start = 0;
-    for (let token = gold.sentenceStarts[sentence - 1]; token < gold.sentenceStarts[sentence]; token++) {
-      const role = gold.labels[token] === UNLABELLED ? undefined : roles[tagging.labels[token]];
-      if (role?.opens || role?.type !== openType) start = token;
-      if (role) entities.set(start, { end: token + 1, type: role.type });
-      openType = role?.closes ? undefined : role?.type;
-    }
+    const start = gold.sentenceStarts[sentence - 1];
+    const own = Array.from(gold.labels.subarray(start, gold.sentenceStarts[sentence]), (label, token) =>
+      label === UNLABELLED ? undefined : roles[tagging.labels[start + token]],
+    );
+    for (const { label, first, end } of chunksOf(own))
+      entities.set(start + first, { end: start + end, type: label });
   }
   return entities;
 }
