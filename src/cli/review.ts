@@ -1,10 +1,14 @@
 import { existsSync } from "node:fs";
-import { Command } from "commander";
+import { Command, Option } from "commander";
+import { toCorpus } from "../corpus/builder.ts";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { leastCertain } from "../evaluation/review.ts";
-import { formatReview, type ReviewSource } from "../evaluation/review-file.ts";
+import { leastCertain, type ReviewedSentence } from "../evaluation/review.ts";
+import { formatReview, formatReviewSheet, type ReviewSource } from "../evaluation/review-file.ts";
+import { FORMAT_NAMES, type FormatName } from "../formats/format.ts";
+import { formatNamed } from "../formats/index.ts";
 import { isBlank, placed } from "../formats/lines.ts";
+import { formatCorpus } from "../formats/write.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { isReplaced } from "../node/write-file.ts";
@@ -14,12 +18,37 @@ import { loadModel, modelFile, modelOption, numberParser, parseCount } from "./o
 import { checkOutputs, writeOutput } from "./output.ts";
 import { readSources } from "./review-input.ts";
 
-type Flags = CorpusFlags & { model: string; output?: string; count?: number; threshold: number };
+type Flags = CorpusFlags & {
+  model: string;
+  output?: string;
+  to: FormatName;
+  count?: number;
+  threshold: number;
+};
 
 const parseProbability = numberParser("a probability, from 0 to 1", (value) => value <= 1);
 
+/** The formats that have a place for marks which training passes over. */
+const MARKED_FORMATS: FormatName[] = ["conllu", "csv"];
+
+function formatBatch(
+  batch: ReviewedSentence[],
+  sources: ReviewSource[],
+  { to, threshold }: Flags,
+  target?: string,
+): string {
+  if (to === "conllu") {
+    const names = sources[0]?.names ?? CONLLU_COLUMNS;
+    const declaration = names === CONLLU_COLUMNS ? "" : `# global.columns = ${names.join(" ")}\n`;
+    return declaration + formatReview(batch, threshold, sources);
+  }
+  if (to === "csv") return formatReviewSheet(batch, threshold, target);
+  const rows = batch.map(({ tokens }) => tokens.map(({ text, tag }) => [text, tag]));
+  return formatCorpus({ ...toCorpus(rows), target }, to);
+}
+
 async function run(given: string[], flags: Flags): Promise<void> {
-  const { output, threshold } = flags;
+  const { output, threshold, to } = flags;
   const paths = given.length > 0 ? given : [STANDARD_INPUT];
   checkOutputs([output], [...paths, modelFile(flags.model)]);
   if (output !== undefined && isReplaced(output) && existsSync(output))
@@ -44,26 +73,35 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const words = sentences.map((sentence) => sentence.words);
   const all = leastCertain(tagger, words);
   const chosen = all.slice(0, flags.count);
-  const names = sentences[0]?.names ?? CONLLU_COLUMNS;
-  const declaration = names === CONLLU_COLUMNS ? "" : `# global.columns = ${names.join(" ")}\n`;
-  await writeOutput(output, declaration + formatReview(chosen, threshold, sentences));
+  await writeOutput(output, formatBatch(chosen, sentences, flags, tagger.contents.target));
   const doubtful = chosen.flatMap(({ tokens }) => tokens.filter(({ confidence }) => confidence < threshold));
-  printNotice(
-    `wrote ${chosen.length} of ${counted(all.length, "sentence")}, with ${counted(doubtful.length, "token")} marked CHECK`,
-  );
+  const marks = MARKED_FORMATS.includes(to)
+    ? `, with ${counted(doubtful.length, "token")} marked CHECK`
+    : `; ${to} has no place to mark doubtful tokens`;
+  printNotice(`wrote ${chosen.length} of ${counted(all.length, "sentence")}${marks}`);
+  if (to !== "conllu")
+    printNotice("the batch has words and tags alone; --to conllu keeps the rest of the input");
 }
 
 const EXAMPLE = `
-Example:
+Examples:
   tagloom review new.txt -m my.tagloom --count 100 -o batch.conllu
   (correct the fourth column of batch.conllu; the marks can stay)
-  tagloom train corpus.tsv batch.conllu -o my.tagloom`;
+  tagloom train corpus.tsv batch.conllu -o my.tagloom
+
+  tagloom review new.txt -m my.tagloom --count 100 --to csv -o batch.csv
+  (correct the last column in a spreadsheet, and train on it likewise)`;
 
 export const command: Command = new Command("review")
   .description("tag new text and write its least certain sentences first, to correct and train on")
   .argument("[file...]", "files or folders of text (default: standard input)")
   .addOption(modelOption())
-  .option("-o, --output <file>", "a new CoNLL-U file to write (default: standard output)")
+  .option("-o, --output <file>", "a new file to write (default: standard output)")
+  .addOption(
+    new Option("--to <format>", "the format to write; csv is for a spreadsheet")
+      .choices(FORMAT_NAMES.filter((name) => formatNamed(name).holds.tags))
+      .default("conllu"),
+  )
   .option("--count <sentences>", "how many sentences to write (default: all)", parseCount)
   .option("--threshold <probability>", "mark tokens that are less sure than this", parseProbability, 0.9)
   .addHelpText("after", EXAMPLE)

@@ -1,7 +1,9 @@
 /** Writes sentences to be corrected. */
+import { stringifyCsv } from "#csv";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { conlluLines } from "../formats/conllu.ts";
-import type { ReviewedSentence } from "./review.ts";
+import { csv } from "../formats/csv.ts";
+import type { ReviewedSentence, ReviewedToken } from "./review.ts";
 
 /** A sentence as CoNLL-U, with the names of its columns and the index of the one to fill. */
 export interface ReviewSource {
@@ -30,6 +32,12 @@ export function sourceOf(
   return { words, lines: conlluLines(rows, id), names: CONLLU_COLUMNS, target };
 }
 
+/** The mark on a token that is less sure than `threshold`, if it is. */
+function marksOf({ confidence, alternative }: ReviewedToken, threshold: number): string[] {
+  const other = alternative === null ? "" : `|Or=${oneLine(alternative).replaceAll("|", ";")}`;
+  return confidence < threshold ? [`CHECK=${confidence.toFixed(2)}${other}`] : [];
+}
+
 function writeSentence(sentence: ReviewedSentence, threshold: number, given?: ReviewSource): string {
   const words = sentence.tokens.map(({ text }) => text);
   const source = given ?? sourceOf(words, sentence.number, CONLLU_COLUMNS.indexOf("UPOS"));
@@ -41,11 +49,10 @@ function writeSentence(sentence: ReviewedSentence, threshold: number, given?: Re
       const cells = line.split("\t");
       if (line[0] === "#" && (id === 0 || cells.length === 1)) return line;
       if (/[-.]/.test(cells[id] ?? "")) return line;
-      const marks = [...(source.cells?.[next] ?? [])];
-      const { tag, confidence, alternative } = sentence.tokens[next++];
-      cells[source.target] = oneLine(tag);
-      const other = alternative === null ? "" : `|Or=${oneLine(alternative).replaceAll("|", ";")}`;
-      if (confidence < threshold) marks.push(`CHECK=${confidence.toFixed(2)}${other}`);
+      const token = sentence.tokens[next];
+      const marks = [...(source.cells?.[next] ?? []), ...marksOf(token, threshold)];
+      next++;
+      cells[source.target] = oneLine(token.tag);
       if (misc < 0 || misc === source.target) notes.push(...marks.map((mark) => `# token ${next} = ${mark}`));
       else {
         const kept = cells[misc].replace(EARLIER_MARK, "");
@@ -68,4 +75,24 @@ export function formatReview(
   sources: readonly ReviewSource[] = [],
 ): string {
   return sentences.map((each) => writeSentence(each, threshold, sources[each.number - 1])).join("");
+}
+
+/**
+ * Sentences to correct, as CSV. The marks stand left of the words, where training does not look. Without a
+ * byte-order mark, Excel would not read the file as UTF-8.
+ */
+export function formatReviewSheet(
+  sentences: readonly ReviewedSentence[],
+  threshold: number,
+  target = "tag",
+): string {
+  const bodies = sentences.map(({ tokens, number }) => {
+    const rows = tokens.map((token) => ({
+      fields: [marksOf(token, threshold).join(), token.text],
+      tag: token.tag,
+    }));
+    return csv.writeSentence(rows, number, {});
+  });
+  const header = stringifyCsv([["sentence", "check", "word", target]], { bom: true, escape_formulas: true });
+  return header + bodies.join("");
 }

@@ -4,6 +4,7 @@ import { UsageError } from "../errors.ts";
 import { engineOf, inBatches } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { meanOf } from "./comparison.ts";
+import { inVariedOrder } from "./review-order.ts";
 
 export interface ReviewedToken {
   text: string;
@@ -35,7 +36,10 @@ function reviewToken(
   return { text, tag: tags[chosen], confidence: row[chosen], alternative: tags[runnerUp] ?? null };
 }
 
-/** Tags sentences of words, and gives them least certain first. A repeated sentence is given once. */
+/**
+ * Tags sentences of words, and gives them least certain first, putting off those whose doubts an earlier one
+ * would settle. A repeated sentence is given once.
+ */
 export function leastCertain(tagger: Tagger, sentences: readonly (readonly string[])[]): ReviewedSentence[] {
   const numbers = new Map<string, number>();
   for (const [index, words] of sentences.entries()) {
@@ -73,5 +77,5 @@ export function leastCertain(tagger: Tagger, sentences: readonly (readonly strin
     }
   };
   inBatches(texts.length, (sentence) => texts[sentence].length, reviewBatch);
-  return reviewed.sort((first, second) => first.confidence - second.confidence);
+  return inVariedOrder(reviewed);
 }
