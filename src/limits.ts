@@ -14,6 +14,9 @@ export const LIMITS = {
   taggingTokens: 20_000_000,
   /** Bytes in one line of input. */
   lineBytes: 64 * 2 ** 20,
+  /** Characters in one bracketed tree, and brackets open at once. */
+  treeLength: 1_000_000,
+  treeDepth: 1000,
   /** Characters in a tag pattern, and the tags that it names once its counts are written out. */
   patternLength: 1000,
   patternTags: 100,

@@ -22,6 +22,15 @@ const corpusOf = (tokens, words, tags) =>
   );
 
 const REFUSALS: Record<keyof typeof LIMITS, () => unknown> = {
+  treeLength() {
+    const text = `(S (X a))\n(S ${"(X a)\n".repeat(LIMITS.treeLength)}`;
+    expect(() => parseCorpus(text)).toThrow(/^line 2: .* longer than 1000000 characters/);
+  },
+  treeDepth() {
+    const nested = (depth) => `${"(X ".repeat(depth)}a${")".repeat(depth)}`;
+    expect(parseCorpus(nested(LIMITS.treeDepth)).tokens).toHaveLength(1);
+    expect(() => parseCorpus(nested(LIMITS.treeDepth + 1))).toThrow(/^line 1: .* 1000 brackets deep/);
+  },
   async patternLength() {
     const tagger = await load("en");
     expect(() => findPhrases(tagger, "", "(".repeat(LIMITS.patternLength + 1))).toThrow(/1000 characters/);

@@ -8,10 +8,10 @@ import { displayName, listFiles, readBytes, STANDARD_INPUT } from "../node/input
 import { addCorpusOptions, type CorpusFlags, corpusOptionsOf, printNotice } from "./corpus-input.ts";
 import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 
-type Flags = CorpusFlags & { to: FormatName; output?: string; wordsOnly?: boolean; toSeparator?: string };
+type Flags = CorpusFlags & { to: FormatName; output?: string; toSeparator?: string };
 
 /** Formats that hold annotation of which a corpus keeps nothing, such as lemmas, trees and chunks. */
-const RICH_FORMATS: FormatName[] = ["conllu", "ssf"];
+const RICH_FORMATS: FormatName[] = ["conllu", "ssf", "trees", "chunked"];
 
 async function run(given: string[], flags: Flags): Promise<void> {
   const paths = given.length > 0 ? given : [STANDARD_INPUT];
@@ -28,8 +28,7 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const corpus = parser.finish();
   if (!formatNamed(to).holds.tags && corpus.labelNames.length > 0)
     printNotice(`${to} holds only words, so the tags are left out`);
-  const options = { wordsOnly: flags.wordsOnly, separator: flags.toSeparator };
-  await writeOutput(flags.output, copies ?? formatCorpus(corpus, to, options));
+  await writeOutput(flags.output, copies ?? formatCorpus(corpus, to, { separator: flags.toSeparator }));
 }
 
 export const command: Command = new Command("convert")

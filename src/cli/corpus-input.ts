@@ -5,7 +5,7 @@ import type { CorpusOptions } from "../formats/parse.ts";
 import { readCorpus } from "../node/read-corpus.ts";
 
 /** The values of the options that `addCorpusOptions` adds. */
-export type CorpusFlags = Pick<CorpusOptions, keyof FormatOptions | "encoding" | "strict"> & {
+export type CorpusFlags = Pick<CorpusOptions, keyof FormatOptions | "encoding" | "strict" | "wordsOnly"> & {
   template?: unknown;
 };
 
@@ -28,7 +28,7 @@ export function addFormatOptions(command: Command): Command {
 export function addCorpusOptions(command: Command): Command {
   return addFormatOptions(command).option(
     "--strict",
-    "refuse a token without a tag, and in training a tag outside the tagset of --lang",
+    "refuse a token without a tag, a span that overlaps or cuts a token, and in training a tag outside the tagset of --lang",
   );
 }
 
@@ -38,10 +38,10 @@ export function printNotice(message: string): void {
 
 /** The reader's options that these flags ask for, with notices on standard error. */
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
-  const { format, column, target, separator, split, encoding, strict, plainColumns } = flags;
+  const { format, column, target, separator, split, encoding, strict, wordsOnly, plainColumns } = flags;
   const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
   const layout = { format, column, target, separator, split, plainColumns, keepNumbers };
-  return { ...layout, encoding, strict, onRead: printNotice, onNotice: printNotice };
+  return { ...layout, encoding, strict, wordsOnly, onRead: printNotice, onNotice: printNotice };
 }
 
 /** Reads files as one corpus, with notices on standard error. */

@@ -99,6 +99,11 @@ export const command: Command = new Command("tag")
   .option("--lexicon <file>", "on each line a word, then the only tags it may take")
   .option("--hints", "keep the tags that the input has; A|B leaves a choice")
   .option("--bio", "give only well-formed BIO or BIOES sequences")
+  .option(
+    "--phrases <pattern>",
+    "write jsonl with the phrases whose tags match, as in 'NP: ADJ* (NOUN|PROPN)+'; may be repeated",
+    (pattern, earlier: string[] = []) => [...earlier, pattern],
+  )
   .option("--marginals", "add each tag's probability")
   .option("--probability", "add each sentence's probability")
   .option("--nbest <count>", "write this many of each sentence's likeliest taggings", parseCount)

@@ -137,6 +137,7 @@ export const command: Command = new Command("train")
     "a tagger or preset from the list below (default: hybrid, or crf with --template)",
   )
   .option("--dev <file>", "held-out tagged text, to report accuracy on")
+  .option("--words-only", "leave out every input column but the word, so that the model can tag raw text")
   .option("--tune", "choose c2 (or an SVM's cost) on --dev, or else on a held-out fifth of the corpus")
   .option("--lexicon <file>", "words, each with the only tags it may take; saved in the model")
   .addOption(threadsOption())

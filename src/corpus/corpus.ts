@@ -26,6 +26,8 @@ export interface Corpus extends Sentences {
   labelNames: string[];
   /** The name of the column that the labels came from, such as "XPOS", if it had one. */
   target?: string;
+  /** Whether the labels were JSON's numbers, which they are again when JSON is written. */
+  integerTags?: boolean;
 }
 
 export function typeCount(types: TypeTable): number {
@@ -59,6 +61,7 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
     labels,
     labelNames: keptLabels.map((label) => corpus.labelNames[label]),
     target: corpus.target,
+    integerTags: corpus.integerTags,
   };
 }
 

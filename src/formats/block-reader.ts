@@ -94,12 +94,13 @@ export class BlockReader {
 
   #parse(bytes: Uint8Array, syntax: ParsedSyntax): BlockTokens {
     const text = decodeText(bytes);
-    const { rows, write } = syntax.readRows(text);
+    const { rows, write, faults } = syntax.readRows(text);
     const starts: number[] = [];
     for (let token = 0; token < rows.length; token++) if (rows[token].opensSentence) starts.push(token);
     return {
       ...this.#number(rows),
       sentenceStarts: new Int32Array([...starts, rows.length]),
+      faults,
       lineCount: countLineEnds(text),
       lineOf: (token) => rows[token]?.line,
       rewrite: (tags, names, scores) => encodeText(write(tags, names, scores)),

@@ -1,6 +1,7 @@
 /** What every file format provides. A format is a file in formats/ and a line in formats/index.ts. */
 
 import type { Corpus } from "../corpus/corpus.ts";
+import type { SpanKeys } from "../corpus/spans.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
 import type { Batch } from "../words/batch.ts";
 
@@ -14,6 +15,9 @@ export const FORMAT_NAMES = [
   "csv",
   "jsonl",
   "crfsuite",
+  "trees",
+  "chunked",
+  "angles",
 ] as const;
 
 export type FormatName = (typeof FORMAT_NAMES)[number];
@@ -37,7 +41,14 @@ export interface FormatOptions {
   columnCount?: number;
 }
 
-export interface SyntaxOptions extends FormatOptions {
+export interface WriterOptions extends FormatOptions {
+  /** Has JSON hold a tag such as 5 as a number. */
+  integerTags?: boolean;
+  /** Gives the entities and phrases that each JSON record is to have. */
+  spanKeys?: SpanKeys;
+}
+
+export interface SyntaxOptions extends WriterOptions {
   /** Set when the input is to be tagged, and so need have no tags: what the model reads and gives. */
   model?: { columnCount: number; labels: readonly string[] };
   /** Whether the input's tags are hints, which most tokens may lack. */
@@ -75,6 +86,8 @@ interface CommonSyntax {
   columnCount: number;
   /** The name of the tags' column, if it has one. */
   target?: string;
+  /** Whether the tags are JSON's numbers. */
+  integerTags?: boolean;
   /** Where the words and tags were found, for a notice. */
   description?: string;
   /** The id of the sentence that a line starts or belongs to, in formats other than CoNLL-U that have one. */
@@ -115,10 +128,20 @@ type Rewriter<Output> = (tags: Int32Array, names: readonly string[], scores?: re
 
 export type ParsedRow = Row & { line: number };
 
+/** Annotation that a corpus cannot hold as it stands. */
+export interface Fault {
+  line: number;
+  reason: string;
+  /** What was done about it. */
+  outcome: string;
+  /** What follows the count of such faults, in a notice. */
+  kind: string;
+}
+
 /** A layout that a parser reads as a whole. */
 export interface ParsedSyntax extends CommonSyntax {
   /** Reads whole sentences. The first row of each has `opensSentence`. */
-  readRows(text: string): { rows: ParsedRow[]; write: Rewriter<string> };
+  readRows(text: string): { rows: ParsedRow[]; write: Rewriter<string>; faults?: Fault[] };
 }
 
 /** Raw text, whose tokens are not marked. */
@@ -139,6 +162,7 @@ interface BlockText {
   /** For raw text: what stands between a token and the next, as it was written. */
   gapAfter?(token: number): string;
   rewrite: Rewriter<Uint8Array>;
+  faults?: Fault[];
 }
 
 /** Those sentences as strings in a reader's table, or else as words in its store's batch. */
@@ -154,5 +178,5 @@ export interface Format {
   isNumbered?: boolean;
   writeHeader?(columnCount: number): string;
   /** One sentence, with its final line end. Sentences are numbered from 1. */
-  writeSentence(rows: Row[], number: number, options: FormatOptions, scores?: object): string;
+  writeSentence(rows: Row[], number: number, options: WriterOptions, scores?: object): string;
 }

@@ -1,4 +1,6 @@
 import { InputError, UsageError } from "../errors.ts";
+import { angles } from "./angles.ts";
+import { chunked } from "./chunked.ts";
 import { columns } from "./columns.ts";
 import { conllu } from "./conllu.ts";
 import { crfsuite } from "./crfsuite.ts";
@@ -17,6 +19,7 @@ import { jsonl, refuseJsonDocument } from "./jsonl.ts";
 import { recognizeFormat } from "./recognize.ts";
 import { ssf } from "./ssf.ts";
 import { text } from "./text.ts";
+import { trees } from "./trees.ts";
 
 const FORMATS: Record<FormatName, Format> = {
   text,
@@ -28,6 +31,9 @@ const FORMATS: Record<FormatName, Format> = {
   csv,
   jsonl,
   crfsuite,
+  trees,
+  chunked,
+  angles,
 };
 
 export function formatNamed(name: FormatName): Format {
@@ -65,7 +71,7 @@ export function openSyntax(sample: Sample, options: SyntaxOptions): Opened {
   const needed = options.model?.columnCount ?? 0;
   if (syntax.columnCount < needed) {
     throw new InputError(
-      `the model reads ${needed} columns for each token, but ${format} has only words; give it the columns that it was trained on`,
+      `the model reads ${needed} columns for each token, but ${format} has only words; give it the columns that it was trained on, or make a model for raw text with train --words-only`,
     );
   }
   return { format, syntax };

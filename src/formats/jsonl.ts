@@ -2,8 +2,10 @@
 import { createScanner } from "jsonc-parser";
 import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import type { Format, ParsedRow, ParsedSyntax, SyntaxOptions } from "./format.ts";
+import type { Fault, Format, ParsedRow, ParsedSyntax, SyntaxOptions } from "./format.ts";
+import { findLabelledText, readLabelledText } from "./labelled-text.ts";
 import { boundaryAfter, isBlank, splitLines } from "./lines.ts";
+import { spanKeysOf } from "./span-keys.ts";
 
 const TOKEN_KEYS = ["tokens", "words"];
 const TAG_KEYS = ["tags", "labels", "pos_tags", "upos", "pos", "ner_tags"];
@@ -15,6 +17,18 @@ interface Sentence {
   rows: ParsedRow[];
   members: Members;
   tagKey: string;
+  /** Set if the tags were made from the spans of a text, which `tagKey` then names. */
+  faults?: Fault[];
+}
+
+/** A tag as JSON holds it. */
+export function jsonTag(tag: string, integerTags: boolean | undefined): string | number {
+  return integerTags && /^(0|-?[1-9]\d{0,14})$/.test(tag) ? Number(tag) : tag;
+}
+
+function hasIntegerTags({ members, tagKey }: Sentence): boolean {
+  const tags = members[tagKey];
+  return Array.isArray(tags) && tags.some(Number.isInteger);
 }
 
 function isStrings(value: unknown): value is string[] {
@@ -51,8 +65,21 @@ function readSentence(text: string, line: number, options: SyntaxOptions, column
     refuse("this is not valid JSON", `write each line as ${SHAPE}, or give --format text`);
   }
   const members: Members = Array.isArray(parsed) ? fromArray(parsed, model?.columnCount) : Object(parsed);
-  const tokens = members[findList(members, TOKEN_KEYS) ?? refuse("this has no list of tokens")] as unknown[];
+  const tokenKey = findList(members, TOKEN_KEYS);
   const tagKey = findTagKey(members, options);
+  const labelled = model ? undefined : findLabelledText(parsed, column);
+  // Tags for each token come before spans.
+  const isTagged = Array.isArray(members[tagKey]) && tagKey !== labelled?.key;
+  if (labelled && (labelled.key === undefined ? !tokenKey : !(tokenKey && isTagged))) {
+    const faults: Fault[] = [];
+    return {
+      rows: readLabelledText(labelled, line, faults),
+      members,
+      tagKey: labelled.key ?? tagKey,
+      faults,
+    };
+  }
+  const tokens = members[tokenKey ?? refuse("this has no list of tokens")] as unknown[];
   if (!model && column !== undefined && !Object.hasOwn(members, tagKey)) refuse(`this has no "${tagKey}"`);
   const tags = (Object.hasOwn(members, tagKey) ? members[tagKey] : undefined) ?? tokens.map(() => null);
   if (!Array.isArray(tags) || tags.length !== tokens.length) {
@@ -118,6 +145,7 @@ function withKeys(text: string, members: Members, keys: Members): string {
 }
 
 export function isJsonLine(line: string): boolean {
+  if (/^\s*\[\s*"/.test(line) && /\}\s*\]\s*$/.test(line.slice(-100))) return true;
   return /^\s*(\{\s*"[^"]*"\s*:|\[\s*(\[\s*)?"([^"\\]|\\.)*"\s*[,\]])/.test(line.slice(0, 1000));
 }
 
@@ -142,8 +170,10 @@ export const jsonl: Format = {
     const columnCount = options.model?.columnCount ?? first?.rows[0]?.fields.length ?? 1;
     return {
       columnCount,
-      target: first ? targetNamed(first.tagKey) : ownKey(options.target),
-      description: first && `tags in "${first.tagKey}"`,
+      // A model must not write its tags over the spans.
+      target: first ? targetNamed(first.faults ? "tags" : first.tagKey) : ownKey(options.target),
+      integerTags: first && hasIntegerTags(first),
+      description: first && `${first.faults ? "spans" : "tags"} in "${first.tagKey}"`,
       idOf: (line) => line.slice(...locate(line, "id")).replace(/^"|"$/g, "") || undefined,
       lastBoundary: boundaryAfter(),
       readRows(text) {
@@ -159,17 +189,30 @@ export const jsonl: Format = {
             if (!sentence) return "";
             const own = sentence.rows.map(() => names[tags[token++]]);
             const keys = own.length > 0 ? scores?.[filled++] : undefined;
-            return withKeys(lines[index], sentence.members, { [sentence.tagKey]: own, ...keys });
+            const { members, tagKey, rows } = sentence;
+            const { integerTags, spanKeys } = options;
+            const areIntegers = integerTags || hasIntegerTags(sentence);
+            return withKeys(lines[index], members, {
+              [tagKey]: own.map((tag) => jsonTag(tag, areIntegers)),
+              ...(spanKeys &&
+                spanKeysOf(
+                  rows.map((row, at) => ({ ...row, tag: own[at] })),
+                  spanKeys,
+                  members,
+                )),
+              ...keys,
+            });
           });
           return tagged.join("\n");
         }
-        return { rows, write };
+        return { rows, write, faults: sentences.flatMap((sentence) => sentence?.faults ?? []) };
       },
     };
   },
   holds: { tags: true, columns: true, spaces: true },
-  writeSentence(rows, _number, _options, scores): string {
+  writeSentence(rows, _number, { integerTags, spanKeys }, scores): string {
     const tokens = rows.map(({ fields }) => (fields.length === 1 ? fields[0] : fields));
-    return `${JSON.stringify({ tokens, tags: rows.map(({ tag }) => tag ?? null), ...scores })}\n`;
+    const tags = rows.map(({ tag }) => (tag === undefined ? null : jsonTag(tag, integerTags)));
+    return `${JSON.stringify({ tokens, tags, ...(spanKeys && spanKeysOf(rows, spanKeys)), ...scores })}\n`;
   },
 };

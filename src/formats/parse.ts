@@ -9,8 +9,10 @@ import { BLOCK_BYTES, bodyStart, decodeText, encodeText, glance, placed, takeSam
 export interface CorpusOptions extends FormatOptions {
   /** The encoding of bytes, as TextDecoder names it. The default is UTF-8. */
   encoding?: string;
-  /** Refuses a token without a tag, which is otherwise kept as unlabelled. */
+  /** Refuses a token without a tag, which is otherwise kept as unlabelled, and a span that tags cannot show. */
   strict?: boolean;
+  /** Leaves out every input column but the word, so that a model trained on it can tag raw text. */
+  wordsOnly?: boolean;
   /** Hears how each file is read, unless that is as an earlier one was. */
   onRead?(message: string): void;
   /** Hears of likely faults, such as tokens without tags. Each message names its place. */
@@ -63,6 +65,9 @@ export class CorpusParser {
   #tokenCount = 0;
   #unlabelled = 0;
   #tagsChecked = 0;
+  #integerTags: boolean | undefined;
+  /** How many faults there have been of each kind. */
+  readonly #faults = new Map<string, number>();
 
   constructor(options: ParserOptions = {}) {
     this.#describe = withoutRepeats(options.onRead);
@@ -84,11 +89,13 @@ export class CorpusParser {
       const target = this.#options.target ?? this.#target;
       const { format, syntax } = openSyntax(sample, { ...this.#options, target });
       this.#target ??= syntax.target;
+      this.#integerTags ||= syntax.integerTags;
       this.#describe(describeSyntax({ format, syntax }), file);
-      const expected = this.#last?.types.columns.length ?? syntax.columnCount;
-      if (syntax.columnCount !== expected) {
+      const columnCount = this.#options.wordsOnly ? 1 : syntax.columnCount;
+      const expected = this.#last?.types.columns.length ?? columnCount;
+      if (columnCount !== expected) {
         throw new InputError(
-          `its tokens have ${syntax.columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
+          `its tokens have ${columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
         );
       }
       if (!this.#reader || !this.#last) this.#reader = new BlockReader(new WordStore(), expected);
@@ -110,6 +117,15 @@ export class CorpusParser {
     const { types, tokens, labels, labelNames, lineOf } = block;
     const notify = (fault: string, token: number): void =>
       onNotice?.(locate(fault, { file, line: lineOf(token) + linesBefore }));
+    for (const { line, reason, outcome, kind } of block.faults ?? []) {
+      // With nobody to tell, the annotation would change unnoticed.
+      const remedy = strict ? "leave out --strict" : "pass onNotice to read on";
+      if (strict || !onNotice) throw new InputError(`${reason}; mend it, or ${remedy}`, { line });
+      const count = (this.#faults.get(kind) ?? 0) + 1;
+      this.#faults.set(kind, count);
+      if (count <= MOST_NOTICES)
+        onNotice?.(locate(`${reason}, ${outcome}`, { file, line: line + linesBefore }));
+    }
     const needsTags = strict || (onNotice && formatNamed(format).holds.tags);
     for (let token = 0; needsTags && token < tokens.length; token++) {
       if (labels[token] !== UNLABELLED || ++this.#unlabelled > MOST_NOTICES) continue;
@@ -151,6 +167,7 @@ export class CorpusParser {
     }
     if (this.#unlabelled > MOST_NOTICES)
       this.#options.onNotice?.(`${this.#unlabelled} tokens in all have no tag`);
+    for (const [kind, count] of this.#faults) this.#options.onNotice?.(`${kind}: ${count} in all`);
     return {
       types: this.#last.types,
       tokens: concatenate(this.#tokens),
@@ -158,6 +175,7 @@ export class CorpusParser {
       labels: concatenate(this.#labels),
       labelNames: this.#last.labelNames,
       target: this.#target,
+      ...(this.#integerTags && { integerTags: true }),
       ...(this.#options.keepsSpacing && { gapAfter: (token) => this.#gaps[token] }),
     };
   }

@@ -3,6 +3,8 @@
  * or tags beside single tokens. Anything else is prose, which is the reading that loses nothing.
  */
 import { InputError } from "../errors.ts";
+import { hasAngles } from "./angles.ts";
+import { isChunked } from "./chunked.ts";
 import { isConllu } from "./conllu.ts";
 import { isCrfsuiteData } from "./crfsuite.ts";
 import {
@@ -22,6 +24,7 @@ import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
 import { isSsf } from "./ssf.ts";
 import { findTable, type Table } from "./table.ts";
+import { areTrees } from "./trees.ts";
 
 /** Fewer lines or values than this may be alike, or all different, by chance. */
 const FEW = 20;
@@ -130,6 +133,9 @@ export function recognizeFormat(lines: string[], options: SyntaxOptions): Format
   const filled = lines.filter((line) => !isBlank(line));
   if (isJsonLine(filled[0] ?? "") || most(filled, isJsonLine)) return "jsonl";
   if (isConllu(filled)) return "conllu";
+  if (areTrees(filled)) return "trees";
+  if (isChunked(filled)) return "chunked";
+  if (hasAngles(filled, options)) return "angles";
   if (isCrfsuiteData(filled, options)) return "crfsuite";
   if (isSsf(filled)) return "ssf";
   const table = findTable(lines, ["\t", ",", ";", " "], options);

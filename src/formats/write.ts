@@ -1,7 +1,7 @@
 import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
-import type { FormatName, FormatOptions, Row, SpacedCorpus } from "./format.ts";
+import type { FormatName, FormatOptions, Row, SpacedCorpus, WriterOptions } from "./format.ts";
 import { formatNamed } from "./index.ts";
 import { parseCorpus } from "./parse.ts";
 
@@ -47,7 +47,7 @@ export function checkRow(row: Row, name: FormatName, sentence?: number): void {
 export function writeSentences(
   corpus: SpacedCorpus,
   name: FormatName,
-  { before, scores, ...options }: FormatOptions & { before?: number; scores?: readonly object[] },
+  { before, scores, ...options }: WriterOptions & { before?: number; scores?: readonly object[] },
 ): string {
   const { holds, writeSentence } = formatNamed(name);
   const kept = holds.columns ? corpus : withWordsOnly(corpus);
@@ -104,7 +104,7 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
       `${format} holds only words, but each token has ${columnCount} input columns; give --words-only to leave the rest out, or write columns, csv or jsonl`,
     );
   }
-  const writing = { ...options, target: corpus.target };
+  const writing = { ...options, target: corpus.target, integerTags: corpus.integerTags };
   const text = (writeHeader?.(columnCount) ?? "") + writeSentences(corpus, format, { ...writing, before: 0 });
   // Raw text has no tokens of its own to compare.
   if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);

@@ -120,6 +120,7 @@ export async function fit(
   const normalized = spell(corpus);
   const { model, figures } = await trainer.train(normalized, chosen, context);
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
+  if (corpus.integerTags) training.integerTags = true;
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
   // Written patterns are for text that training never saw, and must meet its marks as they are.
   const hasPatterns = "patterns" in model && Boolean(chosen.patterns ?? language?.patterns.length);

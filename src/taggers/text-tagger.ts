@@ -17,7 +17,7 @@ export function tokenizerOf(engine: Engine): Tokenizer {
   checkInputKind(engine.contents, false);
   if (model.columnCount > 1) {
     throw new InputError(
-      `this model reads ${model.columnCount} columns for each token, and raw text has only words; give it tokens with their columns`,
+      `this model reads ${model.columnCount} columns for each token, and raw text has only words; give it tokens with their columns, or train a model for raw text on a corpus read with wordsOnly (train --words-only)`,
     );
   }
   const tokenizer =

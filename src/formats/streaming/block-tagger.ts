@@ -1,5 +1,7 @@
 import { sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
+import { spanKeysFor } from "../../corpus/spans.ts";
 import { findLabel } from "../../corpus/targets.ts";
+import { UsageError } from "../../errors.ts";
 import type { Hint } from "../../taggers/constraints.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
@@ -37,8 +39,20 @@ export class BlockTagger {
   #labels = new Int32Array(0);
 
   constructor(engine: Engine, options: TaggingOptions) {
-    const { model, target } = engine.contents;
-    this.options = { ...options, model, target, tokenizer: () => tokenizerOf(engine) };
+    const { model, target, training } = engine.contents;
+    const { phrases, to = phrases === undefined ? undefined : "jsonl" } = options;
+    if (phrases !== undefined && to !== "jsonl")
+      throw new UsageError(`${to} has no place for phrases; give --to jsonl`);
+    const hasSpans = to === "jsonl" && !takesAttributes(engine.contents);
+    this.options = {
+      ...options,
+      to,
+      model,
+      target,
+      tokenizer: () => tokenizerOf(engine),
+      integerTags: training?.integerTags === true,
+      spanKeys: hasSpans ? spanKeysFor(model.labels, phrases) : undefined,
+    };
     this.#engine = engine;
     this.#reader = new BlockReader(engine.words, model.columnCount, { isBounded: true });
   }

@@ -4,6 +4,8 @@ import type { FormatName, FormatOptions } from "../format.ts";
 export interface TaggingOptions extends FormatOptions {
   /** The output's format. The default is the input's own layout. */
   to?: FormatName;
+  /** Tag patterns, such as `ADJ* NOUN+`, whose matches each record gains as `phrases`. The output is `jsonl`. */
+  phrases?: string | readonly string[];
   /** Takes tags in the input as given; `A|B` leaves a choice. */
   hints?: boolean;
   /** Adds each tag's probability. */

@@ -1,0 +1,39 @@
+/** The entities and phrases of a tokenised sentence, as keys of its JSON record. */
+import type { SpanKeys } from "../corpus/spans.ts";
+import { InputError } from "../errors.ts";
+import type { Row } from "./format.ts";
+
+const SPAN_FIELDS = "text,label,start,end";
+
+function refuse(reason: string, line?: number): never {
+  throw new InputError(`${reason}; rename that key, or leave out --to jsonl and --phrases`, { line });
+}
+
+/** Offsets are into the record's own `text`. One that has none gains it, with spaces wherever the gaps are unknown. */
+export function spanKeysOf(
+  rows: readonly (Row & { line?: number })[],
+  spanKeys: SpanKeys,
+  record: Record<string, unknown> = {},
+): object {
+  const line = rows[0]?.line;
+  const joined = rows.map(({ fields, gap = " " }, at) =>
+    at + 1 < rows.length ? fields[0] + gap : fields[0],
+  );
+  const { text = joined.join("") } = record;
+  if (typeof text !== "string") return refuse('spans need "text" to be a string', line);
+  let end = 0;
+  const tokens = rows.map(({ fields: [word], tag = "" }) => {
+    const start = text.indexOf(word, end);
+    if (start < 0) refuse(`spans need each token to be in "text", and ${JSON.stringify(word)} is not`, line);
+    end = start + word.length;
+    return { tag, start, end };
+  });
+  const keys = spanKeys(text, [tokens]);
+  for (const key of Object.keys(keys)) {
+    const isOurs = [record[key] ?? []]
+      .flat()
+      .every((span) => Object.keys(Object(span)).join() === SPAN_FIELDS);
+    if (!isOurs) refuse(`"${key}" holds other annotation, which new spans would replace`, line);
+  }
+  return record.text === undefined ? { text, ...keys } : keys;
+}
