@@ -2,6 +2,7 @@
  * Text in interned, flat form. A type is a distinct input row: a word, with its other columns if it has any.
  * A token is one occurrence of a type. Everything here is plain data and can be posted to a worker.
  */
+import { type Spacing, selectSpacing } from "./spacing.ts";
 
 /** Distinct rows, column by column: `columns[c][type]`. Column 0 is the word. A table only ever grows. */
 export interface TypeTable {
@@ -26,6 +27,8 @@ export interface Corpus extends Sentences {
   labelNames: string[];
   /** The name of the column that the labels came from, such as "XPOS", if it had one. */
   target?: string;
+  /** How the words stood in running text, if they came from CoNLL-U. */
+  spacing?: Spacing;
   /** Whether the labels were JSON's numbers, which they are again when JSON is written. */
   integerTags?: boolean;
 }
@@ -61,6 +64,7 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
     labels,
     labelNames: keptLabels.map((label) => corpus.labelNames[label]),
     target: corpus.target,
+    ...(corpus.spacing && { spacing: selectSpacing(corpus.spacing, starts, chosen, tokens.length) }),
     integerTags: corpus.integerTags,
   };
 }

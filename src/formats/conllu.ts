@@ -4,9 +4,10 @@
  */
 import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { readSpacing } from "./conllu-spacing.ts";
 import { most } from "./evidence.ts";
 import type { Format, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
-import { boundaryAfter, isBlank } from "./lines.ts";
+import { boundaryAfter, glance, isBlank, splitLines } from "./lines.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
@@ -90,6 +91,7 @@ function open(names: readonly string[], options: SyntaxOptions): ScannedSyntax {
     joiner: "",
     lastBoundary: boundaryAfter(isBlank),
     readRecord,
+    readSpacing: (bytes, block) => readSpacing(splitLines(glance(bytes)), names, block),
   };
 }
 

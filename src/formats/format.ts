@@ -1,6 +1,7 @@
 /** What every file format provides. A format is a file in formats/ and a line in formats/index.ts. */
 
-import type { Corpus } from "../corpus/corpus.ts";
+import type { Corpus, Sentences } from "../corpus/corpus.ts";
+import type { Spacing } from "../corpus/spacing.ts";
 import type { SpanKeys } from "../corpus/spans.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
 import type { Batch } from "../words/batch.ts";
@@ -92,6 +93,8 @@ interface CommonSyntax {
   description?: string;
   /** The id of the sentence that a line starts or belongs to, in formats other than CoNLL-U that have one. */
   idOf?(line: string): string | undefined;
+  /** What the bytes of a block, once it is read, say of running text. */
+  readSpacing?(bytes: Uint8Array, block: Sentences): Spacing;
   /** The lines of a title and header, which hold no tokens. */
   preambleLines?: number;
   /** The header line as tagged output has it. */

@@ -1,7 +1,9 @@
 import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import type { Spacing } from "../corpus/spacing.ts";
 import { InputError, locate } from "../errors.ts";
 import { WordStore } from "../words/store.ts";
 import { BlockReader } from "./block-reader.ts";
+import { joinSpacings } from "./conllu-spacing.ts";
 import type { Block, FormatName, FormatOptions, SpacedCorpus, Syntax, SyntaxOptions } from "./format.ts";
 import { describeSyntax, formatNamed, openSyntax } from "./index.ts";
 import { BLOCK_BYTES, bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
@@ -55,6 +57,8 @@ export class CorpusParser {
   readonly #describe: ReturnType<typeof withoutRepeats>;
   /** [token] → what follows it in raw text, if the options ask for that. */
   readonly #gaps: string[] = [];
+  /** [file][block] → its spacing and its first token, if its format has any. */
+  readonly #spacings: [Spacing, number][][] = [];
   #target: string | undefined;
   #reader: BlockReader | undefined;
   #last: Block | undefined;
@@ -100,9 +104,12 @@ export class CorpusParser {
       }
       if (!this.#reader || !this.#last) this.#reader = new BlockReader(new WordStore(), expected);
       linesBefore = syntax.preambleLines ?? 0;
+      if (syntax.readSpacing) this.#spacings.push([]);
       for (const part of splitBlocks(bytes.subarray(bodyStart(bytes, syntax)), syntax)) {
         const block = this.#reader.read(part, syntax);
         this.#check(block, format, file, linesBefore);
+        if (syntax.readSpacing)
+          this.#spacings.at(-1)?.push([syntax.readSpacing(part, block), this.#tokenCount]);
         this.#append(block);
         linesBefore += block.lineCount;
       }
@@ -175,6 +182,7 @@ export class CorpusParser {
       labels: concatenate(this.#labels),
       labelNames: this.#last.labelNames,
       target: this.#target,
+      ...(this.#spacings.length > 0 && { spacing: joinSpacings(this.#spacings, this.#tokenCount) }),
       ...(this.#integerTags && { integerTags: true }),
       ...(this.#options.keepsSpacing && { gapAfter: (token) => this.#gaps[token] }),
     };
