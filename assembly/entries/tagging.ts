@@ -16,11 +16,11 @@ export {
 export { indexTransitions } from "../taggers/hmm/transitions";
 export { classifyTokens, expandAttribute } from "../taggers/svm/machine";
 export { countUnits } from "../text/places";
-export { addRuns, closeScan } from "../text/scan";
+export { addRuns, applyRules, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";
 export { fingerprintTexts } from "../words/fingerprints";
 export { findKeys, numberKeys, storeKeys } from "../words/keys";
 export { spellProfile } from "../words/profile";
 export { spellWord } from "../words/spelling";
-export { clearWords, internAll, internTokens } from "../words/store";
+export { clearWords, intern, internAll, internTokens } from "../words/store";
 export { rowOfWord } from "../words/word-tags";

@@ -39,6 +39,7 @@ export enum Question {
   HYPHEN_PREFIX,
   UNIT,
   STARTER,
+  WHOLE_WORD,
   ADDRESS,
   HYPHENATED_NUMBER,
   EMOTICON,
@@ -55,6 +56,7 @@ export class Run {
   /** [signature] u8: a bit for each list that has a word with it. */
   filter: usize;
   longestClitic: i32;
+  longestWholeWord: i32;
   /** The offset that a question is about. */
   at: i32;
   /** Whether the host has the text already. */
@@ -74,7 +76,7 @@ export class Run {
     this.text = text;
     this.isTold = this.lastLink = 0;
     this.classes = claim(words.scratch, (lengthOf(text) + 4) << 3) + 4;
-    this.ends = this.classes + ((lengthOf(text) + 4) << 2);
+    this.ends = this.firstEnd;
     let properties = 0;
     for (let at = -1, sum = 0, next = 0; at < lengthOf(text) + 4; at++) {
       const before = sum;
@@ -104,6 +106,12 @@ export class Run {
   // @inline
   get length(): i32 {
     return lengthOf(this.text);
+  }
+
+  /** Where the first token's end is written. */
+  // @inline
+  get firstEnd(): usize {
+    return this.classes + ((this.length + 4) << 2);
   }
 
   /** It is 0 outside the run. */

@@ -34,12 +34,17 @@ export class Scan {
   touched: i32;
 }
 
-/** Applies the rules to a new run, and gives its field. */
-export function learnRun(run: Run, word: Entry): u32 {
+/** Opens a run, leaves its tokens' ends there as `traitsOf` does, and gives its traits. */
+export function applyRules(run: Run, word: Entry): i32 {
   run.open(word.key, keyEnd(word));
-  const ends = run.ends;
   splitRun(run);
-  const traits = traitsOf(run, ends);
+  return traitsOf(run, run.firstEnd);
+}
+
+/** Gives a new run's field. */
+function learnRun(run: Run, word: Entry): u32 {
+  const traits = applyRules(run, word);
+  const ends = run.firstEnd;
   if (run.ends === ends + 4) return (traits << 1) | 1;
   const split = claim(run.words.data, 4 + 2 * (run.ends - ends));
   store<i32>(split, traits);

@@ -128,6 +128,20 @@ function symbolEnd(run: Run, start: i32): i32 {
   return end;
 }
 
+/** Joins the tokens that together are one of the model's words, the longest first. */
+function joinWholeWords(run: Run): void {
+  const last = run.ends - 4;
+  run.ends = run.firstEnd;
+  for (let token = run.ends, start = 0; token <= last; token += 4) {
+    let joined = token;
+    while (joined < last && load<i32>(joined, 4) - start <= run.longestWholeWord) joined += 4;
+    while (joined > token && !run.lookUp(Question.WHOLE_WORD, start, load<i32>(joined))) joined -= 4;
+    token = joined;
+    start = load<i32>(token);
+    endToken(run, start);
+  }
+}
+
 /** Writes the offset at which each token ends. Nothing is left out, so each starts where the last ends. */
 export function splitRun(run: Run): void {
   for (let end = 0; end < run.length; endToken(run, end)) {
@@ -135,4 +149,5 @@ export function splitRun(run: Run): void {
     if (end < run.length)
       end = run.classAt(end) & WORD ? wordEnd(run, end) : run.skip(symbolEnd(run, end), MARK);
   }
+  if (run.longestWholeWord > 0) joinWholeWords(run);
 }

@@ -55,6 +55,15 @@ function keyOf(word: string): string {
   return /[–—―]/.test(word) ? word : normalize(word).toLowerCase().replaceAll("`", "'");
 }
 
+function withCapitals(words: readonly string[]): string[] {
+  return [...words, ...words.map((word) => word.charAt(0).toUpperCase() + word.slice(1))];
+}
+
+/** One more unit leaves room for an invisible character. */
+function longestSpelling(words: readonly string[]): number {
+  return words.reduce((longest, word) => Math.max(longest, word.normalize("NFD").length + 1), 0);
+}
+
 export interface Lists {
   /** In the order of the kernels' Question. Each gives 0 for a word that it lacks. */
   answers: ((word: string) => number)[];
@@ -62,13 +71,23 @@ export interface Lists {
   filter: Uint8Array;
   /** In units, as a text might spell it. */
   longestClitic: number;
+  longestWholeWord: number;
 }
 
 /** `offset` gives the place in a contraction that is being asked about. */
-export function listsOf(conventions: Conventions, offset: () => number): Lists {
+export function listsOf(
+  conventions: Conventions,
+  wholeWords: readonly string[],
+  offset: () => number,
+): Lists {
   const { abbreviations, clitics, contractions, wordInternal, hyphenPrefixes, units, sentenceStarters } =
     conventions;
-  const lists: Lists = { answers: [], filter: new Uint8Array(SIGNATURES), longestClitic: 0 };
+  const lists: Lists = {
+    answers: [],
+    filter: new Uint8Array(SIGNATURES),
+    longestClitic: longestSpelling(clitics),
+    longestWholeWord: longestSpelling(wholeWords),
+  };
 
   /** Adds a list whose answer comes from a word's index in it. */
   function add(
@@ -95,10 +114,7 @@ export function listsOf(conventions: Conventions, offset: () => number): Lists {
     return end;
   }
 
-  add(
-    [...abbreviations, ...abbreviations.map((word) => word.charAt(0).toUpperCase() + word.slice(1))],
-    normalize,
-  );
+  add(withCapitals(abbreviations), normalize);
   add(clitics, keyOf, (index) => clitics.length - index);
   add(
     parts.map((words) => words.join("")),
@@ -112,8 +128,6 @@ export function listsOf(conventions: Conventions, offset: () => number): Lists {
   );
   add(units, keyOf);
   add(sentenceStarters, normalize);
-  // One more unit leaves room for an invisible character.
-  for (const clitic of clitics)
-    lists.longestClitic = Math.max(lists.longestClitic, clitic.normalize("NFD").length + 1);
+  add(withCapitals(wholeWords), normalize);
   return lists;
 }

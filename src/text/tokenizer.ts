@@ -15,6 +15,15 @@ export interface TextToken {
   end: number;
 }
 
+/** One of the words that are written as a single token. */
+export interface MultiwordPart {
+  /** The token, as written. */
+  text: string;
+  words: readonly string[];
+  /** Which of `words` this is. */
+  index: number;
+}
+
 /** `index` is the token's place in the batch. */
 export type TokenMaker<Token> = (text: string, start: number, end: number, index: number) => Token;
 
@@ -41,15 +50,17 @@ export class Tokenizer {
   readonly #ids: number;
   #length = 0;
   /** How many of the last scan's sentences are finished, whatever text comes next. */
-  #finishedCount = 0;
+  protected finishedCount = 0;
+  /** The kernel that adds runs to the batch. */
+  protected addRuns: WordStore["kernels"]["addRuns"];
 
-  /** It adds a field to the store. */
-  constructor(words: WordStore, given: Partial<Conventions> = {}) {
+  /** It adds a field to the store. The rules do not cut `wholeWords`. */
+  constructor(words: WordStore, given: Partial<Conventions> = {}, wholeWords: readonly string[] = []) {
     const { arena } = words;
     const stated = Object.entries(given).filter(([, list]) => list !== undefined);
     const conventions: Conventions = { ...DEFAULT_CONVENTIONS, ...Object.fromEntries(stated) };
     const run = arena.struct(structs.Run);
-    const { answers, filter, longestClitic } = listsOf(conventions, () => run.get("at"));
+    const { answers, filter, ...longest } = listsOf(conventions, wholeWords, () => run.get("at"));
     const [questions] = answers.map((answer) => words.addQuestion(answer));
     let told = "";
     for (const endOf of PATTERNS) {
@@ -59,8 +70,9 @@ export class Tokenizer {
       });
     }
     words.addQuestion(tokenBitsOf);
-    run.set({ words, questions, filter: arena.copy(filter), longestClitic });
+    run.set({ words, questions, filter: arena.copy(filter), ...longest });
     this.words = words;
+    this.addRuns = words.kernels.addRuns;
     this.#batch = words.shared(Batch);
     this.#scan = arena.struct(structs.Scan, { run, field: words.addField() });
     this.#text = arena.region(Uint8Array);
@@ -83,9 +95,9 @@ export class Tokenizer {
         text.slice(from, to),
         this.#text.reserve(3 * (to - from) + PADDING).view,
       );
-      const batch = this.#fill(written, false);
+      const batch = this.fill(written, false);
       const { tokenCount, sentenceCount } = batch;
-      const count = to === text.length ? sentenceCount : this.#finishedCount;
+      const count = to === text.length ? sentenceCount : this.finishedCount;
       size = count === 0 && tokenCount > 0 ? 4 * (to - from) : WINDOW;
       this.words.kernels.countUnits(this.#text.pointer, this.places.pointer, tokenCount);
       if (count > 0) this.#addSentences(sentences, text, from, prepare(batch.close(count)));
@@ -112,7 +124,7 @@ export class Tokenizer {
   /** Fills the batch from valid UTF-8, in which a line that ends in a stop ends its sentence. */
   scan(bytes: Uint8Array): Batch {
     this.#text.reserve(bytes.length + PADDING).view.set(bytes);
-    return this.#fill(bytes.length, true);
+    return this.fill(bytes.length, true);
   }
 
   /** The line ends in the last scan. */
@@ -122,7 +134,7 @@ export class Tokenizer {
 
   /** How much of the last scan is sentences that no further text could change, with the white space after them. */
   get finishedLength(): number {
-    const count = this.#finishedCount;
+    const count = this.finishedCount;
     if (count === this.#batch.sentenceCount) return this.#length;
     return count === 0 ? 0 : this.placeOf(this.#batch.starts.view[count])[0];
   }
@@ -133,7 +145,17 @@ export class Tokenizer {
     return [(places[2 * token] - this.#text.pointer) | 0, (places[2 * token + 1] - this.#text.pointer) | 0];
   }
 
-  #fill(length: number, isByLine: boolean): Batch {
+  /** For a token of the batch: the multiword token that it is a word of. The rules know of none. */
+  multiwordOf(_token: number): MultiwordPart | undefined {
+    return undefined;
+  }
+
+  /** The address of [token] → the start and end of its form in word/TAG text, and a bound on all their bytes. */
+  spellForms(): [places: number, size: number] {
+    return [this.places.pointer, this.#length];
+  }
+
+  protected fill(length: number, isByLine: boolean): Batch {
     const { kernels } = this.words;
     const { words, starts } = this.#batch;
     const scan = this.#scan;
@@ -158,7 +180,7 @@ export class Tokenizer {
       words.reserve(tokenCount + next - at);
       places.reserve(2 * (tokenCount + next - at));
       starts.reserve(scan.get("sentenceCount") + next - at + 1);
-      tokenCount = kernels.addRuns(
+      tokenCount = this.addRuns(
         scan.pointer,
         bounds.pointer,
         count,
@@ -170,7 +192,7 @@ export class Tokenizer {
       at = next;
     }
     this.#length = length;
-    this.#finishedCount = kernels.closeScan(scan.pointer, end, places.pointer, starts.pointer);
+    this.finishedCount = kernels.closeScan(scan.pointer, end, places.pointer, starts.pointer);
     return this.#batch.close(scan.get("sentenceCount"));
   }
 }
