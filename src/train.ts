@@ -3,6 +3,7 @@ import { threadsFor } from "./runtime/team.ts";
 import { usableThreads, withThreads } from "./runtime/with-threads.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
 import type { ModelContents } from "./taggers/contents.ts";
+import { loadCodeFor } from "./taggers/lazy-code.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "./taggers/library-options.ts";
 import { Tagger } from "./taggers/tagger.ts";
 import type { TrainingRequest } from "./taggers/training-job.ts";
@@ -18,10 +19,10 @@ export async function train(input: AnyCorpusInput, options: TrainOptions = {}): 
     options: await toFitOptions(rest),
     threads: Math.min(usableThreads(threads), threadsFor(corpus.tokens.length)),
   };
-  const tagger = new Tagger(
-    await withThreads(1, signal, ([thread]) =>
-      thread.call<ModelContents>("train", request, { onEvent: onProgress }),
-    ),
+  const contents = await withThreads(1, signal, ([thread]) =>
+    thread.call<ModelContents>("train", request, { onEvent: onProgress }),
   );
+  await loadCodeFor(contents);
+  const tagger = new Tagger(contents);
   return lexicon ? tagger.withLexicon(lexicon) : tagger;
 }

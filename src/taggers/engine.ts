@@ -7,7 +7,7 @@ import { Batch } from "../words/batch.ts";
 import { WordStore } from "../words/store.ts";
 import { allowedLabels, type Hint } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
-import { openModel } from "./decoders.ts";
+import { openModel } from "./families.ts";
 import type { Decoder } from "./model.ts";
 
 /** Long input is taken in batches of about this many tokens, between which the store can be trimmed. */

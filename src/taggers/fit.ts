@@ -11,7 +11,7 @@ import type { Team } from "../runtime/team.ts";
 import { normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
-import { contextOf } from "./context.ts";
+import { contextOf, trainChosen } from "./context.ts";
 import { count, oneOf, schemaOf } from "./schema.ts";
 import { chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
 import type { GivenTo, Progress } from "./trainer.ts";
@@ -100,7 +100,8 @@ export async function fit(
   const normalize = normalizerOf(inTraining);
   const language = pack && normalizePack(pack, normalize);
   const named = language ? [wordsOf(language)] : [];
-  const { trainer, settings, asked, options: chosen } = chooseTagger(tagger, { ...given, from: from?.model });
+  const choice = chooseTagger(tagger, { ...given, from: from?.model });
+  const { trainer, settings, asked, options: chosen } = choice;
   const spell = (text: Corpus): Corpus => normalizeCorpus(text, normalize);
   const training: NonNullable<ModelContents["training"]> = { tagger, seed };
   for (const [name, value] of Object.entries(asked)) {
@@ -118,7 +119,7 @@ export async function fit(
   );
   checkCorpus(corpus, trainer.needsNoCorpus?.(chosen) ?? false);
   const normalized = spell(corpus);
-  const { model, figures } = await trainer.train(normalized, chosen, context);
+  const { model, figures } = await trainChosen(choice, normalized, context);
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
   if (corpus.integerTags) training.integerTags = true;
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);

@@ -6,6 +6,7 @@ import { type AnyTrainer, TRAINERS } from "./trainers.ts";
 export const DEFAULT_TAGGER = "hybrid";
 
 export interface TaggerChoice {
+  family: string;
   trainer: AnyTrainer;
   /** The options that have an effect, given the others. */
   settings: ReadonlyMap<string, Setting>;
@@ -33,7 +34,13 @@ export function resolveTagger(tagger: string, given: object = {}): TaggerChoice 
     ({ algorithm, needs }) =>
       (!algorithm || algorithm === options.algorithm) && (!needs || needs[1](options)),
   );
-  return { trainer, settings: new Map(used.map((setting) => [setting.name, setting])), asked, options };
+  return {
+    family: name,
+    trainer,
+    settings: new Map(used.map((setting) => [setting.name, setting])),
+    asked,
+    options,
+  };
 }
 
 export function givenEntries(options: object): [string, unknown][] {

@@ -1,12 +1,15 @@
 /** Applications built on the packed package, with no bundler settings. */
 
+import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import type { Browser } from "playwright-core";
 import { load, train } from "tagloom";
 import * as vite from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { CHROMIUM, launchChromium, serveFolder } from "../support/browser.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { installPacked } from "../support/package.ts";
@@ -19,55 +22,72 @@ process.env.NODE_ENV = "production";
 
 beforeAll(() => void installPacked(path()), 60_000);
 
-describe("an application that only tags carries at most 60 KB gzipped before its model", () => {
+describe.each(["Vite", "esbuild"])("an application that only tags, as %s builds it", (bundler) => {
   const entry = path(
     "only-tags.js",
     `import { load } from "tagloom";
-    const tagger = await load(new Uint8Array(await (await fetch("my.model")).arrayBuffer()));
-    console.log(tagger.tag(["a"]), tagger.tagText("A b."));`,
+    load(globalThis.model).then((tagger) => {
+      tagger.tag(["a"]);
+      tagger.tagText("A b.");
+      console.log(JSON.stringify(globalThis.downloaded));
+    });`,
   );
+  const chunks = new Map();
 
-  async function expectSmall({ annotate }, chunks: { name: string; code: string }[]) {
-    const sizes = chunks
-      .filter(({ name }) => !/models-\w+-/.test(name))
-      .map(({ code }) => gzipSync(code).length);
-    const total = sizes.reduce((sum, size) => sum + size);
-    await annotate(`${total} bytes gzipped, in ${sizes.length} files`);
-    expect(total).toBeLessThanOrEqual(60_000);
-    expect(chunks.some(({ code }) => code.includes("WebAssembly.Module"))).toBe(true);
-  }
-
-  test("in all that Vite emits", async (context) => {
-    const { output } = await vite.build({
-      ...viteOptions,
-      build: { write: false, rolldownOptions: { input: entry } },
-    });
-    await expectSmall(
-      context,
-      output.map(({ fileName, code }) => ({ name: fileName, code })),
-    );
-  });
-
-  test("in all that esbuild emits and the application can reach", async (context) => {
-    const { outputFiles, metafile } = await esbuild.build({
+  async function build() {
+    if (bundler === "Vite") {
+      const output = { entryFileNames: "only-tags.mjs", chunkFileNames: "[name]-[hash].mjs" };
+      const result = await vite.build({
+        ...viteOptions,
+        build: { write: false, modulePreload: false, rolldownOptions: { input: entry, output } },
+      });
+      return result.output.map(({ fileName, code }) => [fileName, code]);
+    }
+    const { outputFiles } = await esbuild.build({
       entryPoints: [entry],
-      absWorkingDir: path(),
-      outdir: ".",
+      outdir: path(),
       outExtension: { ".js": ".mjs" },
       format: "esm",
       bundle: true,
       splitting: true,
       minify: true,
-      metafile: true,
       write: false,
     });
-    // esbuild also writes a file for each import() in code that it has dropped.
-    const reached = new Set(["only-tags.mjs"]);
-    for (const name of reached) for (const { path } of metafile.outputs[name].imports) reached.add(path);
-    await expectSmall(
-      context,
-      [...reached].map((name) => ({ name, code: outputFiles.find((file) => file.path.endsWith(name)).text })),
-    );
+    return outputFiles.map((file) => [basename(file.path), file.text]);
+  }
+
+  beforeAll(async () => {
+    mkdirSync(path(bundler));
+    for (const [name, code] of await build()) {
+      chunks.set(name, code);
+      path(`${bundler}/${name}`, `globalThis.downloaded.push("${name}");${code}`);
+    }
+  }, 60_000);
+
+  /** Runs it, and gives the code of the files that it loaded, but for an embedded model's. */
+  function downloadsFor(model) {
+    const script = `globalThis.downloaded = []; globalThis.model = ${model}; import("./only-tags.mjs")`;
+    const names = JSON.parse(execFileSync(process.execPath, ["-e", script], { cwd: path(bundler) }));
+    return names.filter((name) => !name.startsWith("models-")).map((name) => chunks.get(name));
+  }
+
+  test("downloads at most 60 KB gzipped and one kernel module, beside en itself", async ({ annotate }) => {
+    const files = downloadsFor('"en"');
+    const total = files.reduce((sum, code) => sum + gzipSync(code).length, 0);
+    await annotate(`${total} bytes gzipped, in ${files.length} files`);
+    expect(total).toBeLessThanOrEqual(60_000);
+    // Kernels are embedded as base64.
+    expect(files.join().match(/[\w+/]{1000,}/g)).toHaveLength(1);
+  });
+
+  test("downloads another family's code only with a model of it", () => {
+    const forEnglish = new Set(downloadsFor('"en"'));
+    for (const family of [...TRAINERS.keys()].filter((name) => name !== "crf" && name !== "hybrid")) {
+      const file = JSON.stringify(resolve(`test/fixtures/models/2/${family}.tagloom`));
+      const more = downloadsFor(`fs.readFileSync(${file})`).filter((code) => !forEnglish.has(code));
+      // Its stored form has its name.
+      expect(more.join(), family).toMatch(new RegExp(`["\`]${family}["\`]`));
+    }
   });
 });
 

@@ -2,6 +2,7 @@
 import { type JobContext, Thread } from "../../runtime/thread.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { engineOf } from "../../taggers/engine.ts";
+import { loadCodeFor } from "../../taggers/lazy-code.ts";
 import { BlockTagger, type Layout, type TaggedBlock } from "./block-tagger.ts";
 import type { TaggingOptions } from "./options.ts";
 
@@ -85,8 +86,12 @@ let workerTagger: BlockTagger;
 let workerLayout: Layout;
 
 /** A worker's side: first the model, and then one block after another. */
-export function tagInWorker(request: Start | Request, { transfer }: JobContext): TaggedBlock | undefined {
+export async function tagInWorker(
+  request: Start | Request,
+  { transfer }: JobContext,
+): Promise<TaggedBlock | undefined> {
   if ("contents" in request) {
+    await loadCodeFor(request.contents);
     workerTagger = new BlockTagger(engineOf(request), request.options);
     return undefined;
   }

@@ -1,0 +1,2 @@
+export { openNgram as open } from "./decoder.ts";
+export { storedNgram as stored } from "./stored.ts";

@@ -1,0 +1,2 @@
+export { openRules as open } from "./decoder.ts";
+export { storedRules as stored } from "./stored.ts";

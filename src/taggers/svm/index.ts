@@ -1,0 +1,2 @@
+export { openSvm as open } from "./decoder.ts";
+export { storedSvm as stored } from "./stored.ts";

@@ -1,0 +1,2 @@
+export { openVote as open } from "./decoder.ts";
+export { storedVote as stored } from "./stored.ts";
