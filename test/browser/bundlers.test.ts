@@ -76,8 +76,8 @@ describe.each(["Vite", "esbuild"])("an application that only tags, as %s builds 
     const total = files.reduce((sum, code) => sum + gzipSync(code).length, 0);
     await annotate(`${total} bytes gzipped, in ${files.length} files`);
     expect(total).toBeLessThanOrEqual(60_000);
-    // Kernels are embedded as base64.
-    expect(files.join().match(/[\w+/]{1000,}/g)).toHaveLength(1);
+    // Each embedded module has this field.
+    expect(files.join().match(/limitsAt:\d+/g)).toHaveLength(1);
   });
 
   test("downloads another family's code only with a model of it", () => {
