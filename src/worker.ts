@@ -1,4 +1,5 @@
 /** The script of every worker thread: the jobs that a Thread can be asked to run. */
+import { hostJobs } from "#jobs";
 import { ownerPort } from "#platform";
 import { assist } from "./runtime/team.ts";
 import { serve } from "./runtime/thread.ts";
@@ -7,6 +8,7 @@ const trainers = (): Promise<typeof import("./taggers/training-job.ts")> =>
   import("./taggers/training-job.ts");
 
 serve(ownerPort(), {
+  ...hostJobs,
   async prepare() {
     await trainers();
     return () => {};

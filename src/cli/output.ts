@@ -17,10 +17,10 @@ import {
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export function outputOption(): Option {
+export function outputOption(more = ""): Option {
   return new Option(
     "-o, --output <file>",
-    "write here, once all is done; a name ending in .gz is compressed",
+    `write here, once all is done; a name ending in .gz is compressed${more}`,
   );
 }
 
@@ -78,6 +78,19 @@ export async function writeOutput(
     await writeStreamAtomically(path, typeof data === "string" || data instanceof Uint8Array ? [data] : data);
   } finally {
     for (const signal of SIGNALS) process.off(signal, leave);
+  }
+}
+
+/** Runs work that removes its own unfinished files when it is aborted, and only then dies by a signal. */
+export async function untilSignal(work: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+  const controller = new AbortController();
+  const abort = (signal: NodeJS.Signals): void => controller.abort(signal);
+  for (const signal of SIGNALS) process.once(signal, abort);
+  try {
+    await work(controller.signal);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, abort);
+    if (controller.signal.aborted) leave(controller.signal.reason);
   }
 }
 

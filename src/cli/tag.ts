@@ -6,10 +6,12 @@ import { tagStream } from "../formats/streaming/tag-stream.ts";
 import { STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { type FileOptions, tagFiles } from "../node/tag-files.ts";
+import { tagFolder } from "../node/tag-folder.ts";
+import { namesFolder } from "../node/write-file.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { addFormatOptions, printNotice } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, parseCount, threadsOption } from "./options.ts";
-import { checkOutputs, outputOption, writeOutput } from "./output.ts";
+import { checkOutputs, outputOption, untilSignal, writeOutput } from "./output.ts";
 import { type ProgressBar, startProgressBar } from "./progress.ts";
 
 type Flags = FileOptions & {
@@ -52,7 +54,9 @@ async function* typedParagraphs(): AsyncGenerator<string> {
 async function run(files: string[], flags: Flags): Promise<void> {
   const { model, output, lexicon, bio, progress, ...options } = flags;
   const paths = files.length > 0 ? files : [STANDARD_INPUT];
-  checkOutputs([output], [...paths, modelFile(model), lexicon]);
+  const keep = [modelFile(model), lexicon].filter((path) => path !== undefined);
+  const isToFolder = output !== undefined && namesFolder(output);
+  if (!isToFolder) checkOutputs([output], [...paths, ...keep]);
   const tagger = await prepareTagger(flags);
   const isTyped = files.length === 0 && isatty(0);
   // A bar would be drawn over output that goes to the same terminal.
@@ -76,12 +80,11 @@ async function run(files: string[], flags: Flags): Promise<void> {
   if (isTyped)
     options.format ??= tagger.contents.model.columnCount > 1 ? "columns" : options.hints ? "inline" : "text";
   try {
-    await writeOutput(
-      output,
-      isTyped && options.format === "text"
-        ? tagStream(tagger, typedParagraphs(), options)
-        : tagFiles(tagger, paths, options),
-    );
+    if (isToFolder) {
+      await untilSignal((signal) => tagFolder(tagger, paths, output, { ...options, keep, signal }));
+    } else if (isTyped && options.format === "text")
+      await writeOutput(output, tagStream(tagger, typedParagraphs(), options));
+    else await writeOutput(output, tagFiles(tagger, paths, options));
   } finally {
     // An open pipe would keep a command waiting that has failed, or has lost its reader.
     if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();
@@ -94,7 +97,7 @@ export const command: Command = new Command("tag")
   .description("tag files or standard input, keeping their layout")
   .argument("[file...]", "files or folders in any format, gzipped or not (default: standard input)")
   .addOption(modelOption())
-  .addOption(outputOption())
+  .addOption(outputOption(", and FOLDER/ gets a file for each input"))
   .addOption(new Option("--to <format>", "the output's format (default: the input's)").choices(FORMAT_NAMES))
   .option("--lexicon <file>", "on each line a word, then the only tags it may take")
   .option("--hints", "keep the tags that the input has; A|B leaves a choice")
@@ -103,6 +106,10 @@ export const command: Command = new Command("tag")
     "--phrases <pattern>",
     "write jsonl with the phrases whose tags match, as in 'NP: ADJ* (NOUN|PROPN)+'; may be repeated",
     (pattern, earlier: string[] = []) => [...earlier, pattern],
+  )
+  .option(
+    "--placeholder-heads",
+    "in CoNLL-U, give a sentence without heads a flat tree, for tools that demand one",
   )
   .option("--marginals", "add each tag's probability")
   .option("--probability", "add each sentence's probability")
@@ -115,6 +122,7 @@ export const command: Command = new Command("tag")
 Examples:
   echo "Time flies like an arrow." | tagloom tag
   tagloom tag test.conllu -m hindi.model -o tagged.conllu
+  tagloom tag books/ -o tagged/
   tagloom tag corpus/ --format tokens --to jsonl --marginals`,
   )
   .action(run);

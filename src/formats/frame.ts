@@ -76,8 +76,8 @@ export function withinFrame(inner: Syntax, { lineCount, isFenced }: Frame): Synt
     ...syntax,
     readRows(text) {
       const end = CLOSING_FENCE.exec(text)?.index ?? text.length;
-      const { rows, write } = syntax.readRows(text.slice(0, end));
-      return { rows, write: (...tagging) => write(...tagging) + text.slice(end) };
+      const { write, ...read } = syntax.readRows(text.slice(0, end));
+      return { ...read, write: (...tagging) => write(...tagging) + text.slice(end) };
     },
   };
 }

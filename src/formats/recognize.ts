@@ -23,13 +23,17 @@ import { findShape, rankSeparators } from "./inline.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
 import { isSsf } from "./ssf.ts";
-import { findTable, type Table } from "./table.ts";
+import { findTable, MOST_PREAMBLE_LINES, splitAtGaps, type Table } from "./table.ts";
 import { areTrees } from "./trees.ts";
 
 /** Fewer lines or values than this may be alike, or all different, by chance. */
 const FEW = 20;
 /** Among the commonest tags of the common tagsets, and in no list of codes or initials. */
 const COMMON_TAG = /^(NNS|N?_?NNP?|NOUN|PROPN|VERB|ADJ|DT|PRP|VB[DZP]|[BI]-[A-Z]{2,})$/i;
+/** Three words with no capital, digit or mark, in any script. */
+const BARE_WORDS = / [a-z\x80-\uffff]+ [a-z\x80-\uffff]+ [a-z\x80-\uffff]+[ ,.]/;
+/** A header's name for the words. */
+const NAMES_WORDS = /(^|[,;"] ?)(words?|tokens?|forms?|word ?form|text) ?([,;"]|$)/i;
 const CONTACT_OR_DATE = /\w@\w|^[+(]?\d[\d ()./-]{5,}\d$/;
 
 const isCommonTag = (text: string): boolean => COMMON_TAG.test(text);
@@ -124,14 +128,28 @@ function isTable(table: Table, options: SyntaxOptions): boolean {
 function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
   const isProse = (line: string): boolean =>
     hasClingingMark(line.trimEnd()) || /\p{L}\u00a0\p{L}/u.test(line);
-  if (!nearlyAll(lines, (line) => !isProse(line))) return false;
   const isOneSentence = (line: string): boolean => / [.!?।]( .*)?$/.exec(line.trimEnd())?.[0].length === 2;
-  return !model || (lines.length >= FEW && most(lines, isOneSentence));
+  if (model && (lines.length < FEW || !most(lines, isOneSentence))) return false;
+  return nearlyAll(lines, (line) => !isProse(line));
+}
+
+/**
+ * Whether text to be tagged is plainly no table and has no tags: line after line has bare words in a row, and the lines
+ * are ragged or have marks that cling. Looking for every other format takes longer than tagging a small file does.
+ */
+function isRunningText(lines: string[], { model, hints }: SyntaxOptions): boolean {
+  if (model?.columnCount !== 1 || hints || share(lines, (line) => BARE_WORDS.test(line)) < 0.25) return false;
+  const mayBeStructure = (line: string, index: number): boolean =>
+    line.includes("\t") || (index < MOST_PREAMBLE_LINES && NAMES_WORDS.test(line));
+  if (/^ *[#<[(]/.test(lines[0]) || lines.some(mayBeStructure)) return false;
+  const opening = lines.slice(0, MOST_PREAMBLE_LINES);
+  return opening.some(hasClingingMark) || new Set(opening.map((line) => splitAtGaps(line).length)).size > 3;
 }
 
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
   const filled = lines.filter((line) => !isBlank(line));
   if (isJsonLine(filled[0] ?? "") || most(filled, isJsonLine)) return "jsonl";
+  if (isRunningText(filled, options)) return isTokenised(filled, options) ? "tokens" : "text";
   if (isConllu(filled)) return "conllu";
   if (areTrees(filled)) return "trees";
   if (isChunked(filled)) return "chunked";

@@ -42,8 +42,10 @@ export function filesUnder(path: string): string[] {
   if (path === STANDARD_INPUT) return [path];
   try {
     if (!statSync(path).isDirectory()) return [path];
-    const names = readdirSync(path).filter((name) => !NOT_CORPUS.test(name));
-    return names.sort().flatMap((name) => filesUnder(join(path, name)));
+    const entries = readdirSync(path, { withFileTypes: true }).filter(({ name }) => !NOT_CORPUS.test(name));
+    return entries
+      .sort((first, second) => (first.name < second.name ? -1 : 1))
+      .flatMap((entry) => (entry.isFile() ? join(path, entry.name) : filesUnder(join(path, entry.name))));
   } catch (error) {
     throw readError(error, path);
   }

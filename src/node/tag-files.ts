@@ -18,18 +18,27 @@ function sizeOf(path: string): number {
   return status.isFile() ? status.size : Number.NaN;
 }
 
+interface Reading {
+  /** As `sizeOf` gave it a moment ago. */
+  size?: number;
+  onRead?(bytes: number): void;
+}
+
 /** A regular file never makes a read wait, so it is read in place, into one buffer that is used again. */
-async function* readChunks(path: string, onRead: (bytes: number) => void): AsyncGenerator<Uint8Array> {
-  if (Number.isNaN(sizeOf(path))) {
+async function* readChunks(
+  path: string,
+  { size = sizeOf(path), onRead }: Reading,
+): AsyncGenerator<Uint8Array> {
+  if (Number.isNaN(size)) {
     yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path);
     return;
   }
   const descriptor = path === STANDARD_INPUT ? 0 : openSync(path, "r");
-  const buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  const buffer = Buffer.allocUnsafe(Math.min(size || BLOCK_BYTES, BLOCK_BYTES));
   try {
-    for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
-      onRead(size);
-      yield buffer.subarray(0, size);
+    for (let count = readSync(descriptor, buffer); count > 0; count = readSync(descriptor, buffer)) {
+      onRead?.(count);
+      yield buffer.subarray(0, count);
     }
   } finally {
     if (path !== STANDARD_INPUT) closeSync(descriptor);
@@ -37,11 +46,8 @@ async function* readChunks(path: string, onRead: (bytes: number) => void): Async
 }
 
 /** A file's bytes, unzipped if they are gzip. */
-export async function* readFileChunks(
-  path: string,
-  onRead = (_bytes: number): void => {},
-): AsyncGenerator<Uint8Array> {
-  const chunks = readChunks(path, onRead);
+export async function* readFileChunks(path: string, reading: Reading = {}): AsyncGenerator<Uint8Array> {
+  const chunks = readChunks(path, reading);
   try {
     let opening = Buffer.alloc(0);
     while (opening.length === 0 || (opening.length === 1 && opening[0] === 0x1f)) {
@@ -68,12 +74,16 @@ export async function* tagFiles(
   options: FileOptions = {},
 ): AsyncGenerator<Uint8Array, void> {
   const files = listFiles(paths);
-  const total = files.reduce((sum, path) => sum + sizeOf(path), 0);
+  const sizes = files.map(sizeOf);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
   let read = 0;
   const onRead = (bytes: number): void => {
     read += bytes;
   };
-  const inputs = files.map((path) => ({ file: displayName(path), chunks: readFileChunks(path, onRead) }));
+  const inputs = files.map((path, index) => ({
+    file: displayName(path),
+    chunks: readFileChunks(path, { size: sizes[index], onRead }),
+  }));
   const onProgress = (progress: StreamProgress): void =>
     options.onProgress?.(total > 0 ? { ...progress, fraction: read / total } : progress);
   yield* tagInputs(tagger, inputs, { ...options, onProgress }, total || 0);

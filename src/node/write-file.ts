@@ -1,19 +1,25 @@
 /** The one way in which anything is written: to a file, a pipe, a device or standard output. */
 import {
   accessSync,
+  closeSync,
   constants,
   existsSync,
+  fchmodSync,
+  fchownSync,
   fstatSync,
+  fsyncSync,
   lstatSync,
+  openSync,
   readlinkSync,
   realpathSync,
+  renameSync,
   rmSync,
   type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { type FileHandle, open, rename } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { open } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { createGzip } from "node:zlib";
 import { InputError } from "../errors.ts";
 import type { Chunks } from "../formats/streaming/options.ts";
@@ -30,6 +36,8 @@ const REASONS = new Map([
 export function isStandardOutput(path: string): boolean {
   return [STANDARD_OUTPUT, "/dev/stdout", "/dev/fd/1"].includes(path);
 }
+
+const isCompressed = (path: string): boolean => /\.gz$/i.test(path);
 
 /** An InputError that names the output, for a write that failed. Other errors pass unchanged. */
 function writeError(error: unknown, path: string): unknown {
@@ -67,14 +75,17 @@ function isWritable(path: string): boolean {
   }
 }
 
+export function namesFolder(path: string): boolean {
+  return path.endsWith("/") || path.endsWith(sep) || (existsSync(path) && statSync(path).isDirectory());
+}
+
 /** Fails at once if `path` cannot be written, so that no long job ends in a lost result. */
 export function checkWritable(path: string): void {
   if (isStandardOutput(path)) return;
   const refuse = (reason: string): never => {
     throw new InputError(`cannot be written: ${reason}`, { file: path });
   };
-  if (/(^|\/)$/.test(path) || (existsSync(path) && statSync(path).isDirectory()))
-    refuse("it is a folder; name a file");
+  if (path === "" || namesFolder(path)) refuse("it is a folder; name a file");
   // Renaming would replace it whatever its permissions.
   if (existsSync(path) && !isWritable(path)) refuse("it is read-only; choose another name");
   if (!isReplaced(path)) return;
@@ -116,20 +127,29 @@ async function streamToStandardOutput(chunks: Chunks): Promise<void> {
   }
 }
 
-/** Fills a file and closes it. If it is to replace `old`, it gets that file's owner and permissions. */
-async function fill(file: FileHandle, chunks: Chunks, old?: Stats): Promise<void> {
+/** Adds to a pipe or a device, which may make a write wait. */
+async function append(path: string, chunks: Chunks): Promise<void> {
+  const file = await open(path, "a");
   try {
-    if (old) {
-      // Only root may give a file away, and some file systems keep none of these.
-      await file.chown(old.uid, old.gid).catch(() => file.chown(-1, old.gid).catch(() => {}));
-      await file.chmod(old.mode).catch(() => {});
-    }
-    // Unlike `write`, this carries on after a short write, and so meets the error behind it.
     for await (const chunk of chunks) await file.writeFile(chunk);
-    // After a power cut the name must not stand for data that never reached the disk.
-    if (old) await file.sync();
   } finally {
     await file.close();
+  }
+}
+
+/** Gives a file the owner and permissions of the one that it replaces, as far as it can. */
+function inherit(descriptor: number, { uid, gid, mode }: Stats): void {
+  const changes = [
+    () => fchownSync(descriptor, -1, gid),
+    () => fchownSync(descriptor, uid, -1),
+    () => fchmodSync(descriptor, mode),
+  ];
+  for (const change of changes) {
+    try {
+      change();
+    } catch {
+      // Only root may give a file away, and some file systems keep none of these.
+    }
   }
 }
 
@@ -139,16 +159,32 @@ export function discardDrafts(): void {
   for (const draft of drafts) rmSync(draft, { force: true });
 }
 
-async function replace(target: string, chunks: Chunks): Promise<void> {
-  const old = statSync(target, { throwIfNoEntry: false });
-  const draft = join(dirname(target), `.tagloom-${Math.random().toString(36).slice(2)}.part`);
+/** `old` is the file that is at `target` now. A regular file never makes a write wait, so it is written in place. */
+async function replace(
+  target: string,
+  old: Stats | undefined,
+  chunks: Chunks,
+  isSynced: boolean,
+): Promise<void> {
+  const draft = `${dirname(target)}/.tagloom-${Math.floor(Math.random() * 2 ** 52)}.part`;
+  const descriptor = openSync(draft, "wx", old?.mode);
   if (drafts.size === 0) process.on("exit", discardDrafts);
   drafts.add(draft);
   try {
-    await fill(await open(draft, "wx", old?.mode), chunks, old);
-    await rename(draft, target);
-  } finally {
+    try {
+      if (old) inherit(descriptor, old);
+      // Unlike `writeSync`, this carries on after a short write, and so meets the error behind it.
+      for await (const chunk of chunks) writeFileSync(descriptor, chunk);
+      // After a power cut the name must not stand for data that never reached the disk.
+      if (old && isSynced) fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    renameSync(draft, target);
+  } catch (error) {
     rmSync(draft, { force: true });
+    throw error;
+  } finally {
     drafts.delete(draft);
     if (drafts.size === 0) process.off("exit", discardDrafts);
   }
@@ -161,11 +197,24 @@ async function replace(target: string, chunks: Chunks): Promise<void> {
  */
 export async function writeStreamAtomically(path: string, source: Chunks): Promise<void> {
   checkWritable(path);
-  const chunks = /\.gz$/i.test(path) ? through(createGzip({ chunkSize: 2 ** 18 }), source) : source;
+  const chunks = isCompressed(path) ? through(createGzip({ chunkSize: 2 ** 18 }), source) : source;
   try {
     if (isStandardOutput(path)) await streamToStandardOutput(chunks);
-    else if (isReplaced(path)) await replace(targetOf(path), chunks);
-    else await fill(await open(path, "a"), chunks);
+    else if (isReplaced(path))
+      await replace(targetOf(path), statSync(path, { throwIfNoEntry: false }), chunks, true);
+    else await append(path, chunks);
+  } catch (error) {
+    throw writeError(error, path);
+  }
+}
+
+/** The same for one of thousands of files, with no look at its folder and no wait for the disk. */
+export async function writeOneOfMany(path: string, chunks: Chunks): Promise<void> {
+  const old = lstatSync(path, { throwIfNoEntry: false });
+  if (isCompressed(path) || (old && !(old.isFile() && isWritable(path))))
+    return writeStreamAtomically(path, chunks);
+  try {
+    await replace(path, old, chunks, false);
   } catch (error) {
     throw writeError(error, path);
   }

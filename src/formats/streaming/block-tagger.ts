@@ -66,6 +66,11 @@ export class BlockTagger {
     return { lines, format, syntax, to: isKept ? undefined : (options.to ?? "columns") };
   }
 
+  /** Numbers the sentences from 1 again. */
+  startOutput(): void {
+    this.#sentencesWritten = 0;
+  }
+
   /** The result's bytes last until the next call. */
   tag(bytes: Uint8Array, { format, syntax, to }: Layout): TaggedBlock {
     const engine = this.#engine;

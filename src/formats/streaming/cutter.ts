@@ -1,6 +1,6 @@
 /** Cuts inputs into blocks of whole sentences, so that where their chunks happen to end changes nothing. */
 
-import { InputError } from "../../errors.ts";
+import { InputError, type Place } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import type { Syntax, SyntaxOptions } from "../format.ts";
@@ -17,7 +17,7 @@ import {
   SAMPLE_BYTES,
   takeSample,
 } from "../lines.ts";
-import { splitBlocks, withoutRepeats } from "../parse.ts";
+import { splitBlocks } from "../parse.ts";
 import { Backlog } from "./backlog.ts";
 import type { BlockTagger, Layout } from "./block-tagger.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
@@ -33,6 +33,8 @@ export interface Step {
   /** The input that begins here. */
   input?: Input;
 }
+
+export type Notify = (reason: string, place: Place) => void;
 
 /** After this many milliseconds of silence within the sample, the user is told what is being waited for. */
 const SAMPLE_PATIENCE = 2000;
@@ -118,10 +120,10 @@ export async function* cutInputs(
   inputs: Iterable<Input> | AsyncIterable<Input>,
   tagger: BlockTagger,
   contents: ModelContents,
-  { encoding, onNotice, nbest: copies = 1 }: StreamOptions,
+  { encoding, nbest: copies = 1 }: StreamOptions,
+  notify?: Notify,
 ): AsyncGenerator<Step> {
   const { options } = tagger;
-  const notify = withoutRepeats(onNotice);
   /** What must be written before another file's output, so that its first sentence stands apart. */
   let gap: string | undefined;
   for await (const input of inputs) {
@@ -129,11 +131,11 @@ export async function* cutInputs(
     yield { input, bytes: new Uint8Array(0) };
     const backlog = new Backlog(chunks, encoding);
     try {
-      const layout = tagger.open(await readOpening(backlog, options, () => notify(WAITING, file)));
+      const layout = tagger.open(await readOpening(backlog, options, () => notify?.(WAITING, { file })));
       if (backlog.bytes.length === 0) continue;
       const { format, syntax, to } = layout;
       if (!to) checkOverwrite(layout, options);
-      if (onNotice) for (const notice of noticesOf(layout, contents, options)) notify(notice, file);
+      if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice, { file });
       const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount) : gap;
       if (header) yield { bytes: encodeText(header) };
       const start = bodyStart(backlog.bytes, syntax);
@@ -147,8 +149,9 @@ export async function* cutInputs(
         if (format === "conllu" && !to) gap = "\n";
         else backlog.append(encodeText("\n"));
       }
-      const isOpen = syntax.lastBoundary(backlog.bytes, backlog.bytes.length - 1) !== backlog.bytes.length;
-      if (!to && isOpen && (format === "columns" || format === "conllu")) gap += "\n";
+      const { length } = backlog.bytes;
+      const needsBlank = !to && (format === "columns" || format === "conllu");
+      if (needsBlank && syntax.lastBoundary(backlog.bytes, length - 1) !== length) gap += "\n";
       yield* blocksOf(backlog.bytes, layout, copies);
     } finally {
       backlog.close();

@@ -4,16 +4,20 @@ import { findLabel } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { normalize } from "../../text/normalize.ts";
-import { endsInTag, nearlyAll, share } from "../evidence.ts";
+import { endsInTag, share } from "../evidence.ts";
 import type { Row, SyntaxOptions } from "../format.ts";
 import { describeSyntax } from "../index.ts";
-import { isBlank } from "../lines.ts";
+import { encodeText, glance, isBlank } from "../lines.ts";
 import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
 import type { Layout } from "./block-tagger.ts";
 
 /** Enough lines, and enough of a vocabulary, to show their tags and their alphabet. */
 const CHECKED_LINES = 200;
 const CHECKED_WORDS = 1000;
+const CHECKED_CHARACTERS = 1000;
+const LETTER = /\p{L}/u;
+/** Formats whose tags have one place, and no name. */
+const WITHOUT_NAMES = ["ssf", "trees", "chunked", "angles"];
 
 /** Words, and not markup, a header, or one word after an id. */
 const INLINE_SENTENCE = /^ *[^\s<][^\t]*($|\t.*\S \S)/;
@@ -40,13 +44,17 @@ export function endsOpening(lines: string[], index: number, options: SyntaxOptio
   return /^\s*<\/(s|sentence)>/i.test(line) || (EMPTY_ROW.test(line) && !mayBeTitle && !NO_ROW.test(before));
 }
 
-/** The tokens of the opening lines; where lines hold running text, its words. A fault is left for the reader to place. */
+/** The tokens of the opening lines, in a format that marks them. A fault is left for the reader to place. */
 function rowsOf({ lines, syntax }: Layout): Row[] {
   const body = lines.slice(syntax.preambleLines).slice(0, CHECKED_LINES);
   try {
-    if ("readRows" in syntax) return syntax.readRows(body.join("\n")).rows;
-    const records = "mode" in syntax && syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps);
-    if ("tokenizer" in syntax) return records.map((word) => ({ fields: [word], tag: undefined }));
+    if ("readRows" in syntax) {
+      const bytes = encodeText(`${body.join("\n")}\n`);
+      const end = body.length < CHECKED_LINES ? 0 : syntax.lastBoundary(bytes, 0);
+      return syntax.readRows(glance(bytes.subarray(0, end || bytes.length))).rows;
+    }
+    if (!("mode" in syntax)) return [];
+    const records = syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps);
     return records.map(syntax.readRecord).filter((row) => typeof row !== "string");
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -58,7 +66,8 @@ function rowsOf({ lines, syntax }: Layout): Row[] {
 export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
   const { format, syntax } = opening;
   const { model, column, target, hints } = options;
-  const replaces = format === "conllu" || format === "jsonl" || (format === "ssf" && !options.format);
+  const replaces =
+    format === "conllu" || format === "jsonl" || (WITHOUT_NAMES.includes(format) && !options.format);
   if (!model || !replaces || hints || column !== undefined || (target && target === syntax.target)) return;
   const present = [...new Set(rowsOf(opening).flatMap(({ tag }) => tag ?? []))];
   const foreign = present.filter((tag) => findLabel(model.labels, tag) < 0);
@@ -66,35 +75,55 @@ export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
   const shared = present.length - foreign.length;
   if (present.length < 2 || 2 * shared >= Math.min(present.length, model.labels.length)) return;
   const place = syntax.target ?? "this file";
-  const remedy =
-    format === "ssf"
-      ? "give --format ssf to replace them, or --to columns"
-      : `name the model's column with --column, or give --column ${place} to replace them`;
+  const remedy = WITHOUT_NAMES.includes(format)
+    ? `give --format ${format} to replace them, or --to columns`
+    : `name the model's column with --column, or give --column ${place} to replace them`;
   throw new InputError(
     `${place} holds tags that are not the model's (${foreign.slice(0, 4).join(" ")}); ${remedy}`,
   );
 }
 
-function knowsLetters(words: string[], vocabulary: string[]): boolean {
+const spelled = (text: string): string => normalize(text).toLowerCase();
+const alphabets = new WeakMap<string[], Set<string>>();
+
+function alphabetOf(vocabulary: string[]): Set<string> {
+  let letters = alphabets.get(vocabulary);
+  if (letters) return letters;
   const step = Math.ceil(vocabulary.length / CHECKED_WORDS);
-  const spelled = (text: string): string => normalize(text).toLowerCase();
   let sample = "";
   for (let word = 0; word < vocabulary.length; word += step) sample += vocabulary[word];
-  const known = new Set(spelled(sample));
-  const letters = spelled(words.slice(0, CHECKED_LINES).join("")).match(/\p{L}/gu) ?? [];
-  return !nearlyAll(letters, (letter) => !known.has(letter));
+  letters = new Set([...new Set(spelled(sample))].filter((character) => LETTER.test(character)));
+  alphabets.set(vocabulary, letters);
+  return letters;
+}
+
+/** Whether more than a tenth of a text's letters are known, if it has any. */
+function knowsLetters(text: string, alphabet: Set<string>): boolean {
+  let [known, unknown] = [0, 0];
+  for (const character of spelled(text)) {
+    if (alphabet.has(character)) known++;
+    else if (character > "@" && LETTER.test(character)) unknown++;
+    if (10 * known > text.length) break;
+  }
+  return unknown === 0 || 9 * known > unknown;
 }
 
 /** What the user should know of how an input is read, and of whether the model suits it. */
 export function noticesOf(opening: Layout, { vocabulary }: ModelContents, options: SyntaxOptions): string[] {
-  const { format } = opening;
-  const words = rowsOf(opening).map(({ fields }) => fields[0]);
+  const { format, lines } = opening;
+  const words = format === "text" ? lines : rowsOf(opening).map(({ fields }) => fields[0]);
+  const text = words.slice(0, CHECKED_LINES).join(" ").slice(0, CHECKED_CHARACTERS);
   const notices: string[] = [];
   if (!options.format && ["columns", "csv", "tokens", "inline"].includes(format))
     notices.push(`${describeSyntax(opening)}; give --format text if it is prose`);
-  if (!options.format && format === "text" && share(words, endsInTag) > 0.5)
+  if (
+    !options.format &&
+    format === "text" &&
+    /[/\\_]\d?[A-Z]/.test(text) &&
+    share(splitAtGaps(text), endsInTag) > 0.5
+  )
     notices.push("read as prose, as its tags are not the model's; give --format inline to replace them");
-  if (vocabulary?.words.length && !knowsLetters(words, vocabulary.words))
+  if (vocabulary?.words.length && !knowsLetters(text, alphabetOf(vocabulary.words)))
     notices.push("the model knows almost none of these letters; choose one for this language with -m");
   return notices;
 }

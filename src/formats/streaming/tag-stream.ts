@@ -1,12 +1,12 @@
 import { coreCount } from "#platform";
-import { checkCount, UsageError } from "../../errors.ts";
+import { checkCount, locate, UsageError } from "../../errors.ts";
 import { engineOf } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { formatNamed } from "../index.ts";
-import { placed } from "../lines.ts";
+import { placed, strictDecoder } from "../lines.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
-import { cutInputs, type Step } from "./cutter.ts";
-import type { Chunks, Input, StreamOptions } from "./options.ts";
+import { cutInputs, type Notify, type Step } from "./cutter.ts";
+import type { Chunks, Input, StreamOptions, TaggingOptions } from "./options.ts";
 import { checkScores } from "./scores.ts";
 import { copyInto, Workers } from "./workers.ts";
 
@@ -19,6 +19,26 @@ interface Slot {
 /** Blocks that the caller's thread may finish ahead of a worker's. This bounds the memory. */
 const MOST_AHEAD = 32;
 
+/** Checks a stream's options, and gives those that are plain data for every thread. */
+export function taggingOptionsOf(tagger: Tagger, options: StreamOptions): TaggingOptions {
+  const { encoding, threads = 1, reuseBuffers, onProgress, onNotice, signal, ...tagging } = options;
+  if (tagging.to && !formatNamed(tagging.to).holds.tags)
+    throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
+  if (encoding !== undefined) strictDecoder(encoding);
+  checkCount("threads", threads);
+  checkScores(engineOf(tagger), tagging);
+  return tagging;
+}
+
+/** Passes on each notice once, with the first place that it is about, so that a folder does not bury the rest. */
+export function oncePerReason(listener?: (message: string) => void): Notify {
+  const said = new Set<string>();
+  return (reason, place) => {
+    if (!said.has(reason)) listener?.(locate(reason, place));
+    said.add(reason);
+  };
+}
+
 /** Tags inputs one after another, sharing the workers. `expectedBytes` lets those start early. */
 export async function* tagInputs(
   tagger: Tagger,
@@ -26,18 +46,13 @@ export async function* tagInputs(
   options: StreamOptions = {},
   expectedBytes = 0,
 ): AsyncGenerator<Uint8Array, void> {
-  const { encoding, threads = coreCount(), reuseBuffers, onProgress, onNotice, signal, ...tagging } = options;
-  const target = tagging.to && formatNamed(tagging.to);
-  if (target && !target.holds.tags)
-    throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
-  checkCount("threads", threads);
-  checkScores(engineOf(tagger), tagging);
-
+  const { threads = coreCount(), reuseBuffers, onProgress, onNotice, signal } = options;
+  const tagging = taggingOptionsOf(tagger, options);
   const local = new BlockTagger(engineOf(tagger), tagging);
   // A sentence's number depends on all those before it, so one thread writes them all.
-  const workerCount = target?.isNumbered ? 0 : threads - 1;
+  const workerCount = tagging.to && formatNamed(tagging.to).isNumbered ? 0 : threads - 1;
   const workers = new Workers({ contents: tagger.contents, options: tagging }, workerCount);
-  const steps = cutInputs(inputs, local, tagger.contents, options);
+  const steps = cutInputs(inputs, local, tagger.contents, options, onNotice && oncePerReason(onNotice));
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
   const hold = (bytes: Uint8Array): Uint8Array<ArrayBuffer> => copyInto(spares.pop(), bytes);

@@ -11,7 +11,7 @@ type Start = { contents: ModelContents; options: TaggingOptions };
 type Request = { bytes: Uint8Array<ArrayBuffer>; lines?: string[] };
 
 /** A worker takes a while to start and to meet the vocabulary, so one more is started for each such share. */
-const BYTES_PER_WORKER = 2 ** 21;
+export const BYTES_PER_WORKER = 2 ** 21;
 /** Blocks handed to a worker at once: enough that it never idles while its owner is busy with one. */
 const DEPTH = 4;
 
