@@ -151,7 +151,7 @@ export function recognizeFormat(lines: string[], options: SyntaxOptions): Format
   if (isJsonLine(filled[0] ?? "") || most(filled, isJsonLine)) return "jsonl";
   if (isRunningText(filled, options)) return isTokenised(filled, options) ? "tokens" : "text";
   if (isConllu(filled)) return "conllu";
-  if (areTrees(filled)) return "trees";
+  if (areTrees(filled, options)) return "trees";
   if (isChunked(filled)) return "chunked";
   if (hasAngles(filled, options)) return "angles";
   if (isCrfsuiteData(filled, options)) return "crfsuite";

@@ -2,8 +2,8 @@
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { most } from "./evidence.ts";
-import type { Format, ParsedSyntax } from "./format.ts";
+import { looksLikeTag, most, ownTagTest } from "./evidence.ts";
+import type { Fault, Format, ParsedSyntax, SyntaxOptions } from "./format.ts";
 import { type CutRow, inPlace, lineCounter } from "./in-place.ts";
 import { endsLine } from "./lines.ts";
 import { isSinica, sinica } from "./sinica.ts";
@@ -13,6 +13,8 @@ const GAP = "[ \\t\\r\\n\\ufeff]";
 const ATOM = "[^ \\t\\r\\n\\ufeff()]+";
 /** An opening bracket with any label, word and closing bracket that come next; a closing bracket; or stray text. */
 const PART = new RegExp(`(\\(${GAP}*)(?:(${ATOM})(?:${GAP}+(${ATOM}))?(${GAP}*\\))?)?|\\)|${ATOM}`, "g");
+/** No tree goes on past a line that opens with a comment, or with the unlabelled bracket of a root. */
+const FRESH_START = /(?<=[\r\n])(?=#|\([ \t\r\n]*\()/;
 /** Between trees, a line that opens with one of these is a comment, a licence or markup. */
 const COMMENT_MARKS = "#%;*</`";
 /** Traces and understood words, which some treebanks give an ordinary tag. */
@@ -25,8 +27,18 @@ const ESCAPES = new Map([
   ["-LCB-", "{"],
   ["-RCB-", "}"],
 ]);
+/** This many leaves, with no word astray among them, are no accident. */
+const MANY_LEAVES = 20;
 const NO_TAG = "_";
-const [OPEN, CLOSE, SPACE, LINE_FEED] = [40, 41, 32, 10];
+const [LINE_FEED, SPACE, HASH, OPEN, CLOSE] = [10, 32, 35, 40, 41];
+const THIS_TREE = "the tree that starts here";
+const MEND = 'look for a missing ")"';
+const UNBALANCED = "unbalanced brackets";
+
+function partAt(text: string, from: number): RegExpExecArray | null {
+  PART.lastIndex = from;
+  return PART.exec(text);
+}
 
 const escaped = (text: string): string => text.replaceAll("(", "-LRB-").replaceAll(")", "-RRB-");
 const withoutComments = (lines: string[]): string =>
@@ -35,77 +47,113 @@ const withoutComments = (lines: string[]): string =>
 const leavesOf = (text: string): string[][] =>
   (text.match(/\([^()]*\)/g) ?? []).map((leaf) => leaf.slice(1, -1).trim().split(/\s+/));
 
-/** Whether brackets nest, and nearly every word is in an innermost pair, after its tag. */
-export function areTrees(lines: string[]): boolean {
+/** Whether brackets nest, and the words are in the innermost pairs, after their tags. */
+export function areTrees(lines: string[], options: SyntaxOptions): boolean {
   if (isSinica(lines)) return true;
   const text = withoutComments(lines);
-  if (!/^\s*\([^\s()]*\s*\(|^\s*\(\s+[^\s()]+\s*\(/.test(text)) return false;
-  const leaves = leavesOf(text);
+  if (!/^\s*\(\s*([^\s()]+\s*)?\(/.test(text)) return false;
+  const leaves = leavesOf(text).filter((atoms) => atoms.length > 1);
   const strays = text.match(/\)\s*[^\s()]|\([^\s()]+\s+[^\s()]+\s+\(/g) ?? [];
-  const isLeaf = (atoms: string[]): boolean => atoms.length === 2 || atoms.length === 3;
-  return most(leaves, isLeaf) && 4 * strays.length <= leaves.length;
+  if (!most(leaves, (atoms) => atoms.length <= 3) || 4 * strays.length > leaves.length) return false;
+  // New tags replace these, so text to be tagged must not be Lisp, or remarks within remarks.
+  const isOwn = ownTagTest(options);
+  const isPlain = most(leaves, ([tag]) => looksLikeTag(tag) || isOwn(tag));
+  return (
+    !options.model || isPlain || (leaves.length >= MANY_LEAVES && MANY_LEAVES * strays.length < leaves.length)
+  );
 }
 
-function readTrees(text: string, hasLemmas: boolean): CutRow[] {
-  const rows: CutRow[] = [];
-  const lineAt = lineCounter(text);
-  const parts = new RegExp(PART);
-  const lineEnd = /[\r\n]|$/g;
-  let depth = 0;
-  /** The depth of the leaf whose lemma is being passed over, which may hold brackets itself. */
-  let lemmaDepth = Number.POSITIVE_INFINITY;
-  let tree = { start: 0, line: 1, firstRow: 0 };
-  const refuse = (reason: string, line = tree.line): never => {
-    throw new InputError(reason, { line });
-  };
-
-  for (let part = parts.exec(text); part; part = parts.exec(text)) {
-    const [whole, opening, label, word, closing] = part;
-    const start = part.index;
-    if (depth === 0 && opening) tree = { start, line: lineAt(start), firstRow: rows.length };
-    else if (depth === 0) {
-      if (whole === ")") refuse('this ")" closes nothing; remove it, or add its "("', lineAt(start));
-      if (!COMMENT_MARKS.includes(whole[0]))
-        refuse(`"${whole}" is outside any tree; put # before a comment, or check --format`, lineAt(start));
-      lineEnd.lastIndex = start;
-      parts.lastIndex = lineEnd.exec(text)?.index ?? text.length;
-      continue;
-    }
-    const isInLemma = depth >= lemmaDepth;
-    if (opening && ++depth > LIMITS.treeDepth)
-      refuse(
-        `the tree that starts here is more than ${LIMITS.treeDepth} brackets deep; look for a missing ")"`,
-      );
-    if (parts.lastIndex - tree.start > LIMITS.treeLength)
-      refuse(
-        `the tree that starts here is longer than ${LIMITS.treeLength} characters; look for a missing ")"`,
-      );
-    if (word && !closing && !isInLemma) {
-      if (!hasLemmas)
-        refuse(`expected ")" after "(${label} ${word}"; write each word as (TAG word)`, lineAt(start));
-      lemmaDepth = depth;
-    }
-    if ((closing || whole === ")") && --depth < lemmaDepth) lemmaDepth = Number.POSITIVE_INFINITY;
-    if (isInLemma || whole === ")") continue;
-    if (!opening) refuse(`"${whole}" has no tag; write each word as (TAG word)`, lineAt(start));
-    // The historical corpora end each tree with its name.
-    const isName = label === "ID" && depth === 1 && /[,.:]\d/.test(word ?? "");
-    if (!(word ?? (closing && label)) || label === "-NONE-" || EMPTY_WORD.test(word ?? "") || isName)
-      continue;
-    // A mark may stand alone, as in `(.)`, and is then its own tag.
-    const cutStart = start + opening.length;
-    rows.push({
-      fields: [ESCAPES.get(word) ?? word ?? label],
-      tag: label === NO_TAG || (!word && /[\p{L}\p{N}]/u.test(label)) ? undefined : normalizeTag(label),
-      line: lineAt(start),
-      opensSentence: rows.length === tree.firstRow,
-      cutStart,
-      cutEnd: word ? cutStart + label.length : cutStart,
-      after: word ? "" : " ",
-    });
+/** The token that a bracket holds, if any. A mark may stand alone, as in `(.)`, and is then its own tag. */
+function leafOf(label: string, word: string | undefined, at: number): Omit<CutRow, "line"> | undefined {
+  if (word === undefined) {
+    const tag = /[\p{L}\p{N}]/u.test(label) ? undefined : normalizeTag(label);
+    return { fields: [label], tag, cutStart: at, cutEnd: at, after: " " };
   }
-  if (depth > 0) refuse('the tree that starts here is never closed; add the missing ")"');
-  return rows;
+  // The historical corpora end each tree with its name.
+  if (label === "-NONE-" || EMPTY_WORD.test(word) || (label === "ID" && /,.*\d$/.test(word)))
+    return undefined;
+  const tag = label === NO_TAG ? undefined : normalizeTag(label);
+  return { fields: [ESCAPES.get(word) ?? word], tag, cutStart: at, cutEnd: at + label.length };
+}
+
+function refuse(reason: string, line: number): never {
+  throw new InputError(reason, { line });
+}
+
+class TreeReader {
+  readonly rows: CutRow[] = [];
+  readonly faults: Fault[] = [];
+  readonly #hasLemmas: boolean;
+  readonly #lineAt: (offset: number) => number;
+
+  constructor(text: string, hasLemmas: boolean) {
+    this.#hasLemmas = hasLemmas;
+    this.#lineAt = lineCounter(text);
+    let offset = 0;
+    for (const section of text.split(FRESH_START)) {
+      this.#readSection(section, offset);
+      offset += section.length;
+    }
+  }
+
+  #readSection(text: string, offset: number): void {
+    for (let part = partAt(text, 0), end = 0; part; part = partAt(text, end)) {
+      const [{ 0: whole, index }, line] = [part, this.#lineAt(offset + part.index)];
+      end = index + whole.length;
+      if (whole[0] === "(") end = this.#readTree(text, index, offset);
+      else if (whole === ")")
+        this.faults.push({
+          line,
+          reason: 'a ")" closes nothing',
+          outcome: "and is passed over",
+          kind: UNBALANCED,
+        });
+      else if (COMMENT_MARKS.includes(whole[0])) end = index + text.slice(index).search(/[\r\n]|$/);
+      else refuse(`"${whole}" is outside any tree; put # before a comment, or check --format`, line);
+    }
+  }
+
+  /** Gives where the tree ends. */
+  #readTree(text: string, start: number, offset: number): number {
+    const [line, firstRow] = [this.#lineAt(offset + start), this.rows.length];
+    let depth = 0;
+    /** The depth of the leaf whose lemma is being passed over, which may hold brackets itself. */
+    let lemmaDepth = Number.POSITIVE_INFINITY;
+    for (let part = partAt(text, start), end = start; part; part = partAt(text, end)) {
+      const { 0: whole, 1: opening, 2: label, 3: word, 4: closing, index } = part;
+      const isInLemma = depth >= lemmaDepth;
+      end = index + whole.length;
+      if (opening && ++depth > LIMITS.treeDepth)
+        refuse(`${THIS_TREE} is more than ${LIMITS.treeDepth} brackets deep; ${MEND}`, line);
+      if (end - start > LIMITS.treeLength)
+        refuse(`${THIS_TREE} is longer than ${LIMITS.treeLength} characters; ${MEND}`, line);
+      if (!isInLemma && whole !== ")") {
+        const here = this.#lineAt(offset + index);
+        const hasMore = word && !closing && partAt(text, end);
+        if (!opening) refuse(`"${whole}" has no tag; write each word as (TAG word)`, here);
+        if (hasMore && !this.#hasLemmas)
+          refuse(`expected ")" after "(${label} ${word}"; write each word as (TAG word)`, here);
+        if (hasMore) lemmaDepth = depth;
+        const leaf = label && (word || closing) && leafOf(label, word, offset + index + opening.length);
+        if (leaf) this.rows.push({ line: here, opensSentence: this.rows.length === firstRow, ...leaf });
+      }
+      if ((closing || whole === ")") && --depth < lemmaDepth) lemmaDepth = Number.POSITIVE_INFINITY;
+      if (depth === 0) return end;
+    }
+    const reason = `${THIS_TREE} is never closed`;
+    // Where roots have labels, a bracket at the margin may open the next tree, or be a part of this one.
+    if (partAt(text, start)?.[2] && /[\r\n]\(/.test(text.slice(start))) refuse(`${reason}; ${MEND}`, line);
+    this.faults.push({ line, reason, outcome: "and is read as one sentence", kind: UNBALANCED });
+    return text.length;
+  }
+}
+
+/** Whether FRESH_START holds at an offset. */
+function startsAfresh(bytes: Uint8Array, at: number): boolean {
+  if (bytes[at] !== OPEN) return bytes[at] === HASH;
+  let next = at + 1;
+  while (bytes[next] <= SPACE) next++;
+  return bytes[next] === OPEN;
 }
 
 /** After the last line end, or before the last tree, that is outside all brackets. */
@@ -113,10 +161,11 @@ function lastBoundary(bytes: Uint8Array): number {
   let [boundary, depth, isComment] = [0, 0, false];
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at];
-    if (depth > 0) depth += Number(byte === OPEN) - Number(byte === CLOSE);
+    if (depth > 0 && endsLine(byte) && startsAfresh(bytes, at + 1)) [boundary, depth] = [at + 1, 0];
+    else if (depth > 0) depth += Number(byte === OPEN) - Number(byte === CLOSE);
     else if (endsLine(byte)) [boundary, isComment] = [byte === LINE_FEED ? at + 1 : boundary, false];
     else if (byte === OPEN && !isComment) [boundary, depth] = [at, 1];
-    else if (byte > SPACE && byte < 0x80) isComment = true;
+    else isComment ||= COMMENT_MARKS.includes(String.fromCharCode(byte));
   }
   // The reader refuses a tree past the limit, so there is no call to wait for its end.
   const isTooLong = depth > 0 && bytes.length - boundary > 4 * LIMITS.treeLength;
@@ -131,7 +180,10 @@ export const trees: Format = {
       columnCount: 1,
       description: `leaves of (TAG word${hasLemmas ? " lemma" : ""}), but for empty ones such as -NONE-`,
       lastBoundary,
-      readRows: (text) => inPlace(text, readTrees(text, hasLemmas), escaped),
+      readRows(text) {
+        const { rows, faults } = new TreeReader(text, hasLemmas);
+        return { ...inPlace(text, rows, escaped), faults };
+      },
     };
   },
   holds: { tags: true, columns: false, spaces: false },

@@ -6,7 +6,8 @@ import type { Engine } from "../../taggers/engine.ts";
 import type { Decoder, RankedPath } from "../../taggers/model.ts";
 import { sixPlaces } from "../../text/six-places.ts";
 import type { Batch } from "../../words/batch.ts";
-import type { Block } from "../format.ts";
+import type { Block, WriterOptions } from "../format.ts";
+import { jsonTag } from "../jsonl.ts";
 import { checkRow } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
 
@@ -51,7 +52,7 @@ function figuresOf({ logProbability }: RankedPath): object {
 export function scoreKeys(
   { decoder, contents }: Engine,
   batch: Batch,
-  options: TaggingOptions,
+  options: TaggingOptions & WriterOptions,
 ): [Int32Array, object[]] {
   const tags = contents.model.labels;
   const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
@@ -63,7 +64,7 @@ export function scoreKeys(
       marginals &&
       [...labels].map((label, token) => rounded(marginals[(first + token) * tags.length + label]));
     const ranked = (path: RankedPath, index: number): object => ({
-      tags: [...path.labels].map((label) => tags[label]),
+      tags: [...path.labels].map((label) => jsonTag(tags[label], options.integerTags)),
       marginals: marginalsOf(path),
       rank: index + 1,
       ...figuresOf(path),
