@@ -121,6 +121,8 @@ class TreeReader {
     let lemmaDepth = Number.POSITIVE_INFINITY;
     for (let part = partAt(text, start), end = start; part; part = partAt(text, end)) {
       const { 0: whole, 1: opening, 2: label, 3: word, 4: closing, index } = part;
+      // A lemma has no leaf within it, so one that lacks a bracket hides no word.
+      if (word) lemmaDepth = Number.POSITIVE_INFINITY;
       const isInLemma = depth >= lemmaDepth;
       end = index + whole.length;
       if (opening && ++depth > LIMITS.treeDepth)

@@ -25,6 +25,7 @@ test.each([
   ["trees on one line", "(S (A a) (B b)) (S (C c))", ["a/A b/B", "c/C"]],
   ["trees with no indentation", "(S\n(NP\n(A a))\n(S\n(B\nb)))\n", ["a/A b/B"]],
   ["trees with lemmas", "(\n (S (sn *0*) (v vio ver) (Z 5% 5(100)) (F . .)))\n", ["vio/v 5%/Z ./F"]],
+  ["trees whose lemma has a bracket", "(S (Z 5% 5(1) (F . .) (v vio ver)))\n", ["5%/Z ./F vio/v"]],
   ["trees with bare marks", "#1 Sim (ou :\n(S (adv Sim) (n ok) (.))\n", ["Sim/adv ok/n ./."]],
   ["named trees", "( (IP (N cyning) (V com)) (ID chron,12.3))\n", ["cyning/N com/V"]],
   [
