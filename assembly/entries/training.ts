@@ -1,3 +1,4 @@
+export { listBytes, pairBytes } from "../lattice/short-lists";
 export { descend, shrinkWeights } from "../training/descent";
 export {
   collectGradient,

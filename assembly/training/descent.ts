@@ -12,7 +12,8 @@
  *   history  a row's step is rate / √(1 + the squared residuals it has met), as in AdaGrad
  */
 import { cellOf, Lattice, loadTransitions } from "../lattice/lattice";
-import { addScaled, addTo, multiplyAdd } from "../runtime/vector";
+import { addScaled, addTo, horizontalSum, multiplyAdd } from "../runtime/vector";
+import { PartLoss, partLoss } from "./part-loss";
 import { loadSegment, Problem, Workspace, workspaceOf } from "./problem";
 import { scatterItems, scatterValuedItems } from "./scatter";
 import { flushTransitions, refreshFactors, scoreSegment, sentenceLoss, TransitionTarget } from "./sentence";
@@ -25,6 +26,8 @@ const INCREMENT: u32 = 1013904223;
 @unmanaged
 export class Descent {
   problem: Problem;
+  /** Set if the rows are those of the labels' parts. */
+  parts: PartLoss;
   /** u32, laid out like the weights: all ones where a weight exists. With a history, dense rows are full instead. */
   mask: usize;
   /** f32 beside each reference, if there are values: the step that the attribute takes for a residual of 1. */
@@ -64,9 +67,10 @@ function dropReferences(descent: Descent, references: usize, count: i32): void {
 // @inline
 function residualOf(residuals: usize, rowBytes: usize, label: i32): f32 {
   if (label >= 0) return abs(load<f32>(residuals + (label << 2)));
-  let sum: f32 = 0;
-  for (let at: usize = 0; at < rowBytes; at += 4) sum += abs(load<f32>(residuals + at));
-  return sum / 2;
+  let sums = f32x4.splat(0);
+  for (let at: usize = 0; at < rowBytes; at += 16)
+    sums = f32x4.add(sums, f32x4.abs(v128.load(residuals + at)));
+  return horizontalSum(sums) / 2;
 }
 
 /** Half the row's offset, which is even, plus 1. Empty references share cell 0. */
@@ -96,7 +100,8 @@ function stepLabels(descent: Descent, workspace: Workspace, first: i32, length: 
   for (let token = 0; token < length; token++) {
     const starts = workspace.starts + (token << 2);
     const row = cellOf(workspace.lattice, workspace.lattice.marginals, token, 0);
-    const residual = residualOf(row, rows.rowBytes, load<i32>(descent.problem.gold + ((first + token) << 2)));
+    const label = descent.parts ? -1 : load<i32>(descent.problem.gold + ((first + token) << 2));
+    const residual = residualOf(row, rows.rowBytes, label);
     const chance = min<f32>(1, residual / descent.smallResidual);
     if (!(<f32>(nextRandom(descent) >> 8) < chance * 16777216) || chance < 0.0001) continue;
     addScaled(row, row, -descent.rate / chance - 1, rows.rowBytes);
@@ -133,13 +138,38 @@ function countCut(descent: Descent, workspace: Workspace, token: i32, label: i32
   if (lattice.edgeStep) flushTransitions(workspace, token, TransitionTarget.WEIGHTS, -descent.transitionRate);
 }
 
+/** The loss of a scored segment whose bounds are at `bounds`. The lattice's marginals become its residuals. */
+function segmentLoss(descent: Descent, workspace: Workspace, bounds: usize, first: i32, length: i32): f64 {
+  const problem = descent.problem;
+  const lattice = workspace.lattice;
+  for (let token = 0; descent.margin > 0 && token < length; token++) {
+    const label = load<i32>(problem.gold + ((first + token) << 2));
+    if (label >= 0) addTo(cellOf(lattice, lattice.scores, token, label), -descent.margin);
+  }
+  const before = labelAcross(problem, bounds, first - 1);
+  const after = labelAcross(problem, bounds + 4, first + length);
+  if (before >= 0) scoreCut(lattice, 0, before);
+  if (after >= 0) scoreCut(lattice, length, after);
+  const loss = sentenceLoss(
+    problem,
+    workspace,
+    first,
+    length,
+    TransitionTarget.WEIGHTS,
+    -descent.transitionRate,
+  );
+  if (before >= 0) countCut(descent, workspace, 0, before);
+  if (after >= 0) countCut(descent, workspace, length, after);
+  return loss;
+}
+
 /** Steps over `count` segments listed in `order`, updating the transitions once at the end. Gives their loss. */
 export function descend(descent: Descent, order: usize, count: i32): f64 {
   const problem = descent.problem;
   const workspace = workspaceOf(problem, 0);
   const lattice = workspace.lattice;
   let loss: f64 = 0;
-  refreshFactors(problem, workspace);
+  if (!descent.parts) refreshFactors(problem, workspace);
   for (const end = order + (count << 2); order < end; order += 4) {
     const bounds = problem.segmentStarts + (load<i32>(order) << 2);
     const first = load<i32>(bounds);
@@ -148,27 +178,14 @@ export function descend(descent: Descent, order: usize, count: i32): f64 {
     if (descent.dropout > 0)
       dropReferences(descent, workspace.references, load<i32>(workspace.starts + (length << 2)));
     scoreSegment(problem, workspace, first, length);
-    for (let token = 0; descent.margin > 0 && token < length; token++) {
-      const label = load<i32>(problem.gold + ((first + token) << 2));
-      if (label >= 0) addTo(cellOf(lattice, lattice.scores, token, label), -descent.margin);
-    }
-    const before = labelAcross(problem, bounds, first - 1);
-    const after = labelAcross(problem, bounds + 4, first + length);
-    if (before >= 0) scoreCut(lattice, 0, before);
-    if (after >= 0) scoreCut(lattice, length, after);
-    loss += sentenceLoss(
-      problem,
-      workspace,
-      first,
-      length,
-      TransitionTarget.WEIGHTS,
-      -descent.transitionRate,
-    );
-    if (before >= 0) countCut(descent, workspace, 0, before);
-    if (after >= 0) countCut(descent, workspace, length, after);
+    const gold = problem.gold + (first << 2);
+    loss += descent.parts
+      ? partLoss(descent.parts, lattice, gold, length, descent.margin, -descent.transitionRate)
+      : segmentLoss(descent, workspace, bounds, first, length);
     stepLabels(descent, workspace, first, length);
   }
-  if (!lattice.edgeStep) flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);
+  if (!lattice.edgeStep && !descent.parts)
+    flushTransitions(workspace, 0, TransitionTarget.WEIGHTS, -descent.transitionRate);
   problem.version++;
   return loss;
 }

@@ -55,6 +55,10 @@ export function exportModel(
     throw new UsageError(
       `${tool} cannot keep to legal transitions; export the model from before they were set`,
     );
+  if (model.weights.parts)
+    throw new UsageError(
+      `${tool} cannot share weights among tags; export a model trained without --tag-parts`,
+    );
   if (model.input && format === "crfpp")
     throw new UsageError("this model takes attributes, and CRF++ needs templates; export it to crfsuite");
 

@@ -18,6 +18,18 @@ export interface Scorer {
 /** Tokens are scored this many at a time, so that their references and scores stay in the nearest caches. */
 export const WINDOW = 256;
 
+/** Calls back with each run of sentences that fills a window, and with each sentence that is longer than one. */
+export function inWindows(
+  { sentenceCount, starts }: Batch,
+  visit: (first: number, end: number) => void,
+): void {
+  for (let first = 0, end = 1; first < sentenceCount; first = end++) {
+    const sentenceStarts = starts.view;
+    while (end < sentenceCount && sentenceStarts[end + 1] - sentenceStarts[first] <= WINDOW) end++;
+    visit(first, end);
+  }
+}
+
 function impossible({ sentencesBefore }: Batch, sentence: number): InputError {
   return new InputError(
     `no tags satisfy the constraints on sentence ${sentencesBefore + sentence + 1}; loosen its hints`,
@@ -76,13 +88,10 @@ export class LatticeRunner {
 
   /** [token] → label on the best path. */
   decode(batch: Batch): Region<Int32Array> {
-    const count = batch.sentenceCount;
     const starts = batch.starts.pointer;
     const paths = this.#paths.reserve(batch.tokenCount).pointer;
     this.#begin(batch);
-    for (let first = 0, end = 1; first < count; first = end++) {
-      const sentenceStarts = batch.starts.view;
-      while (end < count && sentenceStarts[end + 1] - sentenceStarts[first] <= WINDOW) end++;
+    inWindows(batch, (first, end) => {
       this.#score(batch, first, end);
       const failed = this.#kernels.decodeSentences(
         this.#scorer.space.lattice.pointer,
@@ -91,7 +100,7 @@ export class LatticeRunner {
         paths,
       );
       if (failed >= 0) throw impossible(batch, first + failed);
-    }
+    });
     return this.#paths;
   }
 

@@ -11,6 +11,7 @@ const LOADERS = {
   svm: () => import("./svm/index.ts"),
   brill: () => import("./brill/index.ts"),
   rules: () => import("./rules/index.ts"),
+  parts: () => import("../lattice/short-list-runner.ts"),
   vote: () => import("./vote/index.ts"),
 };
 

@@ -2,9 +2,10 @@
 import { structs } from "../generated/training.ts";
 import type { Region, Struct } from "../runtime/arena.ts";
 import type { CrfProblem } from "./crf-problem.ts";
-import type { Penalties } from "./optimiser.ts";
+import type { Penalties, RunContext } from "./optimiser.ts";
+import { partLossOf } from "./part-loss.ts";
 
-export interface DescentSettings {
+export interface DescentSettings extends Pick<RunContext, "isFirstCellGiven"> {
   seed: number;
   /** Labels less likely than this are not active. At 0 the lattice is whole. */
   pruning: number;
@@ -35,7 +36,10 @@ export class CrfDescent {
   /** The weights that it set out from, if not 0. The penalties pull towards them. */
   readonly #centre: number;
 
-  constructor(problem: CrfProblem, { seed, pruning, batchTokens, ...settings }: DescentSettings) {
+  constructor(
+    problem: CrfProblem,
+    { seed, pruning, batchTokens, isFirstCellGiven, ...settings }: DescentSettings,
+  ) {
     const { arena } = problem.instance;
     const { size, stride, offsets } = problem.layout;
     const mask = settings.history ? undefined : arena.region(Int32Array, size);
@@ -55,6 +59,7 @@ export class CrfDescent {
     this.#descent = arena.struct(structs.Descent, {
       ...settings,
       problem: problem.struct,
+      parts: problem.parts && partLossOf(problem, problem.parts, pruning === 0, isFirstCellGiven),
       mask,
       stepFactors: stepFactors && arena.copy(stepFactors),
       steps: arena.allocate(4 * problem.mostSegmentReferences),

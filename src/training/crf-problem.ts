@@ -3,6 +3,7 @@
 import { type AttributeLists, type Examples, listFrequencies } from "../features/examples.ts";
 import { binary, type Exports, structs } from "../generated/training.ts";
 import { LatticeSpace } from "../lattice/lattice.ts";
+import type { TagParts } from "../lattice/tag-parts.ts";
 import {
   allocateWeights,
   layOutWeights,
@@ -64,6 +65,7 @@ export class CrfProblem {
   readonly examples: Examples;
   readonly shape: WeightShape;
   readonly start: Float32Array | undefined;
+  readonly parts: TagParts | undefined;
   readonly layout: WeightLayout;
   readonly segmentStarts: Int32Array;
   readonly segmentCount: number;
@@ -79,7 +81,10 @@ export class CrfProblem {
   /** How many threads have a workspace. */
   readonly threads: number;
 
-  constructor({ examples, shape, start }: Plan, { passThreads = 0, longestSegment }: ProblemOptions = {}) {
+  constructor(
+    { examples, shape, start, parts }: Plan,
+    { passThreads = 0, longestSegment }: ProblemOptions = {},
+  ) {
     this.instance = instantiate(binary, createArena(passThreads));
     const { arena } = this.instance;
     const { lists, pairs, labels, labelCount, sentenceStarts } = examples;
@@ -88,6 +93,7 @@ export class CrfProblem {
     this.examples = examples;
     this.shape = shape;
     this.start = start;
+    this.parts = parts;
     this.layout = layout;
     this.segmentStarts = segmentsOf(sentenceStarts, longestSegment);
     this.segmentCount = this.segmentStarts.length - 1;
@@ -114,7 +120,7 @@ export class CrfProblem {
       tokens: whole,
       summedRowOffset: 4 * layout.size,
       edges: arena.copy(pairs.attributes.map((attribute) => layout.transitionReferences[attribute] ?? 0)),
-      activeBits: this.#activateGold(),
+      activeBits: parts ? 0 : this.#activateGold(),
       version: 1,
     });
     if (passThreads > 0 && lists.listOfToken) this.summedRowCount = this.#sumLists(referenced, frequencies);

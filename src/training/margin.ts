@@ -27,7 +27,7 @@ export interface MarginSettings extends Penalties {
 /** A small corpus needs more passes and, as chance matters more, more runs. It can afford them, but not pruning. */
 export const SMALL_CORPUS = { tokens: 100_000, runs: 2, minWeight: 0 };
 export const LARGE_CORPUS = { runs: 1, minWeight: 0.07 };
-export const USUAL_PASSES = { least: 5, most: 12 };
+export const USUAL_PASSES = { least: 5, most: 12, mostWithParts: 6 };
 
 /** How far a token's score first moves for a residual of 1, summed over its attributes; and a transition's. */
 const SCORE_RATE = 9;
@@ -44,7 +44,7 @@ interface Run {
 /** One thread's share of the runs. */
 export interface RunsRequest {
   plan: Plan;
-  settings: MarginSettings & { maxPasses: number };
+  settings: MarginSettings & Pick<RunContext, "isFirstCellGiven"> & { maxPasses: number };
   items: Run[];
 }
 
@@ -71,18 +71,23 @@ function penalise(problem: CrfProblem, history: Float32Array, rate: number, { c1
   }
 }
 
+/** A wrong label is wrong in several parts, which ages a row sooner. The rate makes up for that. */
+function meanParts({ parts }: Plan): number {
+  return parts ? parts.parts.length / (parts.starts.length - 1) : 1;
+}
+
 /** The rates fall evenly to 0. Each run's `values` are those of the rows that it sees, then the transitions. */
 export function descendRuns(
   { plan, settings, items }: RunsRequest,
   report: RunContext["report"] = () => {},
 ): Fitted[] {
-  const { margin, dropout, maxPasses: epochs, c1, c2 } = settings;
+  const { margin, dropout, maxPasses: epochs, c1, c2, isFirstCellGiven } = settings;
   return items.map(({ seed, isUsed }, run) => {
-    const problem = new CrfProblem({ examples: plan.examples, shape: selectRows(plan.shape, isUsed) });
+    const problem = new CrfProblem({ ...plan, shape: selectRows(plan.shape, isUsed) });
     const history = problem.instance.arena.region(Float32Array, problem.layout.size / 2 + 1);
     const tuning = { pruning: 0.002, smallResidual: 0.05, batchTokens: 128 };
-    const descent = new CrfDescent(problem, { ...tuning, seed, margin, dropout, history });
-    const rate = SCORE_RATE / ((problem.meanAttributes + 1) * (1 - dropout));
+    const descent = new CrfDescent(problem, { ...tuning, seed, margin, dropout, history, isFirstCellGiven });
+    const rate = (SCORE_RATE * Math.sqrt(meanParts(plan))) / ((problem.meanAttributes + 1) * (1 - dropout));
     const context: Omit<RunContext, "team"> = {
       seed,
       report: (progress) => report({ ...progress, fraction: (run + progress.fraction) / items.length }),
@@ -142,13 +147,13 @@ function round(
  * `copies` of a text counts as that many, or the model would grow too sure of itself.
  */
 export async function trainWithMargin(
-  { examples, shape }: Plan,
+  { examples, shape, parts }: Plan,
   settings: MarginSettings,
-  { seed, team, report }: RunContext,
+  { seed, team, report, isFirstCellGiven }: RunContext,
   copies: number,
   subsets: Uint8Array[] = [new Uint8Array(shape.rowSizes.length).fill(1)],
 ): Promise<Fitted> {
-  const plan = { examples, shape };
+  const plan = { examples, shape, parts };
   // In place, so that the first copies can be freed.
   const { lists } = examples;
   lists.attributes = team.publish(lists.attributes);
@@ -157,7 +162,7 @@ export async function trainWithMargin(
   const usual = tokens < SMALL_CORPUS.tokens ? SMALL_CORPUS : LARGE_CORPUS;
   const passes = Math.max(
     USUAL_PASSES.least,
-    Math.min(USUAL_PASSES.most, Math.round(2400 / Math.sqrt(tokens))),
+    Math.min(parts ? USUAL_PASSES.mostWithParts : USUAL_PASSES.most, Math.round(2400 / Math.sqrt(tokens))),
   );
   const {
     runs: repeats = usual.runs,
@@ -169,7 +174,7 @@ export async function trainWithMargin(
     seed: Math.floor(random.next() * 2 ** 31),
     isUsed: subsets[run % subsets.length],
   }));
-  const request = { plan, settings: { ...settings, maxPasses }, items: runs };
+  const request = { plan, settings: { ...settings, maxPasses, isFirstCellGiven }, items: runs };
   const results = await team.share("descend", request, threadsFor(examples.labels.length), (own) =>
     descendRuns(own, report),
   );

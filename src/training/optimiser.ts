@@ -1,5 +1,6 @@
 /** What an optimiser is given, and what it gives back. It knows nothing of templates, words or models. */
 import type { Examples } from "../features/examples.ts";
+import type { TagParts } from "../lattice/tag-parts.ts";
 import type { WeightShape } from "../lattice/weight-layout.ts";
 import type { Team } from "../runtime/team.ts";
 
@@ -21,6 +22,8 @@ export interface Progress {
 export interface RunContext {
   seed: number;
   team: Team;
+  /** Set if the labels join cells with tabs, and tagging will allow only those with a first cell that it is told. */
+  isFirstCellGiven?: boolean;
   report(progress: Progress): void;
 }
 
@@ -28,6 +31,8 @@ export interface RunContext {
 export interface Plan {
   examples: Examples;
   shape: WeightShape;
+  /** If the weights are those of the labels' parts, which the examples' `labelCount` then counts. Only for descent. */
+  parts?: TagParts;
   /** Weights to set out from. Any penalty is then on the change. */
   start?: Float32Array;
 }

@@ -1,5 +1,6 @@
 /** Decides which weights a CRF has. */
 import { type AttributeLists, type Examples, listFrequencies } from "../features/examples.ts";
+import type { TagParts } from "../lattice/tag-parts.ts";
 import { DENSE, type WeightShape } from "../lattice/weight-layout.ts";
 
 /** [attribute] → how often it fires. */
@@ -50,10 +51,20 @@ const LABELS_AT_ONCE = 32;
 /** A common attribute is one seen with at least this share of the labels, and with two or more. */
 const FULL_ROW_SHARE = 1 / 8;
 
-/** [attribute] → a bit for each of the labels from `firstLabel` on that it is seen with. */
+/** [label] → a bit for each of its parts that is among the LABELS_AT_ONCE from `first` on. */
+function bitsOfParts({ starts, parts }: TagParts, first: number): Int32Array {
+  return starts.subarray(1).map((end, label) => {
+    let bits = 0;
+    for (const part of parts.subarray(starts[label], end))
+      if (part >= first && part < first + LABELS_AT_ONCE) bits |= 1 << (part - first);
+    return bits;
+  });
+}
+
+/** [attribute] → the bits of all the labels that it is seen with. */
 function labelBits(
   { lists, labels }: Examples,
-  firstLabel: number,
+  ofLabel: Int32Array,
   ofList: Int32Array,
   bits: Int32Array,
 ): void {
@@ -61,10 +72,10 @@ function labelBits(
   ofList.fill(0);
   bits.fill(0);
   for (let token = 0; token < labels.length; token++) {
-    const place = labels[token] - firstLabel;
-    if (place < 0 || place >= LABELS_AT_ONCE) continue;
+    const own = labels[token] < 0 ? 0 : ofLabel[labels[token]];
+    if (own === 0) continue;
     for (let index = token * slots; index < (token + 1) * slots; index++) {
-      ofList[listOfToken ? listOfToken[index] : index] |= 1 << place;
+      ofList[listOfToken ? listOfToken[index] : index] |= own;
     }
   }
   for (let list = 0; list < ofList.length; list++) {
@@ -74,8 +85,8 @@ function labelBits(
   }
 }
 
-/** A weight for each label that an attribute is seen with. */
-export function seenFeatures(examples: Examples, kept?: Uint8Array): WeightShape {
+/** A weight for each label that an attribute is seen with, or for each of their parts. */
+export function seenFeatures(examples: Examples, kept?: Uint8Array, parts?: TagParts): WeightShape {
   const { attributeCount, starts } = examples.lists;
   const rowSizes = new Uint16Array(attributeCount);
   const ofList = new Int32Array(starts.length - 1);
@@ -84,7 +95,12 @@ export function seenFeatures(examples: Examples, kept?: Uint8Array): WeightShape
   /** For each run of labels, (attribute, bits) for the attributes seen with any of them. */
   const runs: Int32Array[] = [];
   for (let firstLabel = 0; firstLabel < examples.labelCount; firstLabel += LABELS_AT_ONCE) {
-    labelBits(examples, firstLabel, ofList, bits);
+    const ofLabel = parts
+      ? bitsOfParts(parts, firstLabel)
+      : new Int32Array(examples.labelCount).map((_, label) =>
+          label - (label % LABELS_AT_ONCE) === firstLabel ? 1 << (label - firstLabel) : 0,
+        );
+    labelBits(examples, ofLabel, ofList, bits);
     let length = 0;
     for (let attribute = 0; attribute < attributeCount; attribute++) {
       if (bits[attribute] === 0 || (kept && !kept[attribute])) continue;

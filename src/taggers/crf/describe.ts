@@ -13,9 +13,10 @@ function largest(values: Float32Array, count: number): number[] {
 /** A chain's templates, and its strongest weights. */
 export function describeChain(
   { templates, weights }: LinearChain,
-  labels: readonly string[],
+  tags: readonly string[],
   top: number,
 ): Table[] {
+  const labels = weights.parts?.names ?? tags;
   const round = (weight: number): number => Number(weight.toFixed(3));
   const names = spellNames(weights.names);
   const attributeOfWeight = new Int32Array(weights.labels.length);
@@ -30,7 +31,7 @@ export function describeChain(
     { title: "Templates", columns: ["Template"], rows: templates.map((text) => [text]) },
     {
       title: "Strongest features",
-      columns: ["Attribute", "Tag", "Weight"],
+      columns: ["Attribute", weights.parts ? "Part of a tag" : "Tag", "Weight"],
       rows: largest(labelWeights, top).map((index) => [
         names[attributeOfWeight[index]],
         labels[weights.labels[index]],

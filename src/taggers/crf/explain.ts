@@ -5,6 +5,7 @@ import { UsageError } from "../../errors.ts";
 import { type Expansion, expanderOf } from "../../features/expand.ts";
 import { FeatureSet } from "../../features/feature-set.ts";
 import { spellNames } from "../../features/names.ts";
+import { partsOfLabel } from "../../lattice/tag-parts.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { checkSentence, engineOf } from "../engine.ts";
@@ -34,33 +35,46 @@ export interface Explanation {
 /** A model's weights by the names of their attributes. */
 class NamedWeights {
   readonly #weights: CrfWeights;
-  readonly #labelCount: number;
+  /** How many labels, or parts of labels, have weights. */
+  readonly #width: number;
   readonly #names: StringInterner;
   readonly #transitionNames: StringInterner;
   readonly #rowStarts = [0];
 
   constructor(weights: CrfWeights, labelCount: number) {
     this.#weights = weights;
-    this.#labelCount = labelCount;
+    this.#width = weights.parts?.names.length ?? labelCount;
     this.#names = new StringInterner(spellNames(weights.names));
     this.#transitionNames = new StringInterner(spellNames(weights.transitionNames));
     for (const [row, size] of weights.rowSizes.entries()) this.#rowStarts.push(this.#rowStarts[row] + size);
   }
 
+  #partsOf(label: number): number[] {
+    const { parts } = this.#weights;
+    return parts ? [...partsOfLabel(parts, label)] : [label];
+  }
+
   ofLabel(name: string, label: number): number {
     const row = this.#names.find(name);
     if (row < 0) return 0;
-    const start = this.#rowStarts[row];
-    const place = this.#weights.labels.subarray(start, this.#rowStarts[row + 1]).indexOf(label);
-    return place < 0 ? 0 : this.#weights.values[start + place];
+    const { labels, values } = this.#weights;
+    const parts = this.#partsOf(label);
+    let sum = 0;
+    for (let weight = this.#rowStarts[row]; weight < this.#rowStarts[row + 1]; weight++)
+      if (parts.includes(labels[weight])) sum += values[weight];
+    return sum;
   }
 
   ofPair(name: string, from: number, to: number): number {
     const matrix = this.#transitionNames.find(name);
+    if (matrix < 0) return 0;
     const { labels, values } = this.#weights;
-    return matrix < 0
-      ? 0
-      : values[labels.length + (matrix * this.#labelCount + from) * this.#labelCount + to];
+    let sum = 0;
+    for (const row of this.#partsOf(from)) {
+      for (const column of this.#partsOf(to))
+        sum += values[labels.length + (matrix * this.#width + row) * this.#width + column];
+    }
+    return sum;
   }
 }
 

@@ -3,6 +3,7 @@
 import type { Corpus } from "../../corpus/corpus.ts";
 import type { Examples } from "../../features/examples.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
+import type { TagParts } from "../../lattice/tag-parts.ts";
 import type { WeightShape } from "../../lattice/weight-layout.ts";
 import { trainWithMargin } from "../../training/margin.ts";
 import { minimise } from "../../training/minimise.ts";
@@ -20,6 +21,7 @@ import {
 import { usualCopies } from "../folds.ts";
 import type { Figures } from "../trainer.ts";
 import { checkSize } from "./check-size.ts";
+import { choosePartsFor } from "./choose-parts.ts";
 import { extendWith } from "./continuing.ts";
 import type { FittingOptions } from "./options.ts";
 import type { CrfWeights } from "./scorer.ts";
@@ -76,16 +78,22 @@ export interface NamedPlan extends Plan {
   transitionNames: CrfWeights["transitionNames"];
 }
 
-function planWeights(index: AttributeIndex, labelling: Labelling, options: FittingOptions): NamedPlan {
+function planWeights(
+  index: AttributeIndex,
+  labelling: Labelling,
+  options: FittingOptions,
+  parts?: TagParts,
+): NamedPlan {
   const { minCount, allPairs, algorithm } = options;
   const { lists, pairs, mostRepeats } = index;
-  const { sentenceStarts, labels, labelCount } = labelling;
+  const { sentenceStarts, labels } = labelling;
+  const labelCount = parts?.names.length ?? labelling.labelCount;
   const examples: Examples = { lists, pairs, mostRepeats, sentenceStarts, labels, labelCount };
   const frequent = (frequencies: Int32Array): Uint8Array =>
     new Uint8Array(frequencies.map((count) => Number(count >= Math.max(1, minCount))));
   const kept = allPairs || minCount > 1 ? frequent(attributeFrequencies(examples)) : undefined;
   const keptTransitions = frequent(transitionFrequencies(examples));
-  let seen = allPairs ? undefined : seenFeatures(examples, kept);
+  let seen = allPairs ? undefined : seenFeatures(examples, kept, parts);
   if (seen && algorithm === "margin") seen = withFullRows(seen, labelCount);
   checkSize(index, (attribute, isTransition) =>
     isTransition
@@ -101,6 +109,7 @@ function planWeights(index: AttributeIndex, labelling: Labelling, options: Fitti
   };
   return {
     examples,
+    parts,
     shape: seen ?? everyFeature(kept as Uint8Array, labelCount),
     namesOf: (chosen) => index.names(chosen),
     transitionNames: index.names(keptTransitions, true),
@@ -135,14 +144,16 @@ export async function fitWeights(
   context: RunContext,
   inheritance?: Inheritance,
 ): Promise<{ weights: CrfWeights; figures: Figures }> {
-  const own = planWeights(index, labelling, options);
+  const parts = choosePartsFor(labelling, index.pairs, options, context.isFirstCellGiven);
+  const own = planWeights(index, labelling, options, parts);
   const { namesOf, transitionNames, ...plan } = inheritance ? extendWith(own, inheritance) : own;
-  const weights = plan.shape.labels.length + plan.examples.pairs.attributeCount * labelling.labelCount ** 2;
+  const weights =
+    plan.shape.labels.length + plan.examples.pairs.attributeCount * plan.examples.labelCount ** 2;
   context.report({ stage: "features", fraction: 0, weights });
   const { values, ...reached } = await optimise(plan, options, context, labelling, index.subsets);
   const regularisation = Object.entries(options).filter(([name]) => ["c1", "c2", "cost"].includes(name));
   return {
-    weights: { ...dropZeros(plan.shape, values, namesOf), transitionNames },
+    weights: { ...dropZeros(plan.shape, values, namesOf), transitionNames, ...(parts && { parts }) },
     figures: { ...(Object.fromEntries(regularisation) as Figures), weights, ...reached },
   };
 }

@@ -1,7 +1,7 @@
 /** How a linear chain's weights are fitted, whatever its features. */
 import * as v from "valibot";
 import { LARGE_CORPUS, SMALL_CORPUS, USUAL_PASSES } from "../../training/margin.ts";
-import { between, count, flag, number, type schemaWithAlgorithms } from "../schema.ts";
+import { between, count, flag, number, oneOf, type schemaWithAlgorithms } from "../schema.ts";
 import type { OptionsOf } from "../trainer.ts";
 
 /** Much past this, the gold label's probability would underflow. */
@@ -46,6 +46,15 @@ export const ALGORITHMS = {
     ),
     runs: v.optional(
       between(1, MOST_RUNS, count("train this many times, and average the weights", bySize("runs"))),
+    ),
+    tagParts: v.optional(
+      oneOf(
+        ["auto", "on", "off"],
+        "share weights among tags with a common part, and decode over short lists",
+        {
+          usual: "auto, or off for crf",
+        },
+      ),
     ),
     minWeight: v.optional(
       number("drop weights below this, which makes the model smaller", bySize("minWeight")),

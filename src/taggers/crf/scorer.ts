@@ -6,6 +6,7 @@ import { type AttributeNames, tabulateNames } from "../../features/names.ts";
 import { structs } from "../../generated/tagging.ts";
 import { type Forbidden, LatticeSpace } from "../../lattice/lattice.ts";
 import { type Scorer, WINDOW } from "../../lattice/lattice-runner.ts";
+import type { TagParts } from "../../lattice/tag-parts.ts";
 import { allocateWeights, layOutWeights, type WeightShape } from "../../lattice/weight-layout.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
@@ -16,6 +17,8 @@ export interface CrfWeights extends WeightShape {
   names: AttributeNames;
   transitionNames: AttributeNames;
   values: Float32Array;
+  /** If the weights belong to the labels' parts. The shape then numbers parts in place of labels. */
+  parts?: TagParts;
 }
 
 /** Where a chain's columns come from: the batch itself, or the batch and what other taggers make of it. */

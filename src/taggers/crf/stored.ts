@@ -1,3 +1,5 @@
+import type { TagParts } from "../../lattice/tag-parts.ts";
+import { LIMITS } from "../../limits.ts";
 import {
   areIndexes,
   areWeights,
@@ -12,10 +14,12 @@ import {
   texts,
 } from "../../model/form.ts";
 import {
+  areLabelRows,
   areSizedRows,
   attributeNames,
   countNames,
   floats,
+  integers,
   knowledge,
   modelFields,
   readWithin,
@@ -26,6 +30,16 @@ import type { CrfWeights } from "./scorer.ts";
 
 const bytes = array<Uint8Array>(Uint8Array);
 
+const tagParts = record<TagParts>(
+  {
+    kind: ["family", oneOf("parts")],
+    names: ["names", texts],
+    starts: ["starts", integers],
+    parts: ["parts", shorts],
+  },
+  ({ names }) => names.length <= LIMITS.labels,
+);
+
 const weights = record<CrfWeights>(
   {
     names: ["stateNames", attributeNames],
@@ -33,6 +47,7 @@ const weights = record<CrfWeights>(
     rowSizes: ["rowSizes", shorts],
     labels: ["labels", shorts],
     values: ["values", floats],
+    parts: ["tagParts", optional(tagParts)],
   },
   ({ names, rowSizes, values }) => countNames(names) === rowSizes.length && areWeights(values),
 );
@@ -52,12 +67,14 @@ export const CHAIN_FIELDS: Fields<LinearChain> = {
 
 /** Whether a chain's arrays suit its labels, and its templates the columns that it is given. */
 export function isChain(chain: LinearChain & { labels: string[] }, columnCount: number): boolean {
-  const { rowSizes, labels, values, transitionNames } = chain.weights;
+  const { rowSizes, labels, values, transitionNames, parts } = chain.weights;
   const { templates, smallColumns = [], forbidden: rules } = chain;
   const { length } = chain.labels;
+  const width = parts?.names.length ?? length;
   return (
-    areSizedRows(rowSizes, labels, length) &&
-    values.length === labels.length + countNames(transitionNames) * length ** 2 &&
+    areSizedRows(rowSizes, labels, width) &&
+    values.length === labels.length + countNames(transitionNames) * width ** 2 &&
+    (!parts || (!rules && areLabelRows({ starts: parts.starts, labels: parts.parts }, length, width))) &&
     readWithin(templates, columnCount) &&
     areIndexes(smallColumns, columnCount) &&
     (!rules || (haveLength(length, rules.starts, rules.ends) && rules.pairs.length === length ** 2))

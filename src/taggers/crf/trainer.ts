@@ -46,6 +46,8 @@ function earlierModel({ from, template }: CrfOptions, corpus: Corpus): CrfModel 
   if (template !== undefined)
     throw new UsageError("a model that is carried on from keeps its templates; give no template or preset");
   const earlier = from as CrfModel;
+  if (earlier.weights.parts)
+    throw new UsageError("a model whose tags share parts cannot be carried on from; train on both corpora");
   if (Boolean(earlier.input) !== hasAttributes(corpus)) {
     const [takes, has] = earlier.input ? ["attributes", "words"] : ["words", "attributes"];
     throw new InputError(`the model to carry on from takes ${takes}, but the corpus has ${has}`);
@@ -72,7 +74,9 @@ async function train(
   options: CrfOptions,
   context: TrainingContext,
 ): Promise<Trained<CrfModel>> {
-  const { template, from: _, ...fitting } = options;
+  const { template, from: _, ...given } = options;
+  // A crf is what its templates say, and can be exported, unless more is asked for.
+  const fitting = given.algorithm === "margin" ? { ...given, tagParts: given.tagParts ?? "off" } : given;
   const earlier = earlierModel(options, corpus);
   const labels = new StringInterner(corpus.labelNames);
   const inheritance = earlier && {
