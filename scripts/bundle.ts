@@ -1,7 +1,9 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { parse } from "node:path";
-import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { bundlePlayground } from "./bundle-playground.ts";
+import { licencesOf } from "./licences.ts";
 
 const COMMON = { bundle: true, metafile: true, logLevel: "warning" } satisfies BuildOptions;
 const BROWSER = { ...COMMON, platform: "browser", target: "es2022", minify: true } satisfies BuildOptions;
@@ -21,18 +23,6 @@ const IMPORT_BUILTINS: Plugin = {
     }));
   },
 };
-
-/** Writes the licence of every package that has code in the bundles, beside them. */
-function writeLicences(folder: string, ...metafiles: Metafile[]): void {
-  const inputs = metafiles.flatMap(({ inputs }) => Object.keys(inputs));
-  const packages = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-  const notices = [...packages].sort().map((path) => {
-    const { name, version } = JSON.parse(readFileSync(`${path}/package.json`, "utf8"));
-    const file = readdirSync(path).find((file) => /^licen[cs]e/i.test(file));
-    return `${name} ${version}\n\n${readFileSync(`${path}/${file}`, "utf8").trim()}\n`;
-  });
-  writeFileSync(`${folder}/LICENSES.txt`, notices.join(`\n${"-".repeat(80)}\n\n`));
-}
 
 /** What is built apart is imported by its file's name: the embedded data, and the two bundles of commands. */
 const BUILT_APART: Plugin = {
@@ -80,7 +70,7 @@ async function bundleForNode(): Promise<void> {
   );
   const metafiles = (await Promise.all(results)).map(({ metafile }) => metafile);
   chmodSync("dist/node/cli.js", 0o755);
-  writeLicences("dist/node", ...metafiles);
+  writeFileSync("dist/node/LICENSES.txt", licencesOf(...metafiles));
 }
 
 /** Modules with no bare imports, which a page can load as they are and a bundler can shake. */
@@ -95,6 +85,7 @@ async function bundleForBrowsers(): Promise<void> {
   });
   const script = JSON.stringify(worker.outputFiles[0].text);
   writeFileSync("src/generated/worker-script.ts", `export default ${script} as string;\n`);
+  const playground = bundlePlayground(BROWSER, worker.metafile);
   const page = await build({
     ...BROWSER,
     entryPoints: { library: "src/index.ts", tag: "src/browser/tag.ts" },
@@ -108,7 +99,8 @@ async function bundleForBrowsers(): Promise<void> {
     "dist/browser/index.js",
     `export * from "./library.js";\nexport { ${tagging} } from "./tag.js";\n`,
   );
-  writeLicences("dist/browser", worker.metafile, page.metafile);
+  writeFileSync("dist/browser/LICENSES.txt", licencesOf(worker.metafile, page.metafile));
+  await playground;
 }
 
 export async function bundle(): Promise<void> {

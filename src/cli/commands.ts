@@ -8,6 +8,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["compare", () => import("./compare.ts")],
   ["stats", () => import("./stats.ts")],
   ["review", () => import("./review.ts")],
+  ["playground", () => import("./playground.ts")],
   ["convert", () => import("./convert.ts")],
   ["analyze", () => import("./analyze.ts")],
   ["inspect", () => import("./inspect.ts")],
