@@ -3,7 +3,7 @@ import crc32 from "crc-32";
 import { findPhrases, LIMITS, LimitError, load, parseCorpus, tagStream, UsageError } from "tagloom";
 import { expect, test } from "vitest";
 import { boundaryAfter, isBlank } from "../src/formats/lines.ts";
-import { splitBlocks } from "../src/formats/parse.ts";
+import { splitBlocks } from "../src/formats/column-parser.ts";
 import { Arena } from "../src/runtime/arena.ts";
 import { scratchFolder, tagloom } from "./support/cli.ts";
 import { fitHere } from "./support/fit-here.ts";

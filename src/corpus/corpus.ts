@@ -20,6 +20,14 @@ export interface Sentences {
 /** The label id of a token that has none. It is context in training and is not scored. */
 export const UNLABELLED = -1;
 
+/** A column of labels that a model learns. */
+export interface Target {
+  name: string;
+  /** [token] → index into `labelNames`, or UNLABELLED. */
+  labels: Int32Array;
+  labelNames: string[];
+}
+
 export interface Corpus extends Sentences {
   /** [token] → index into `labelNames`, or UNLABELLED. */
   labels: Int32Array;
@@ -27,6 +35,8 @@ export interface Corpus extends Sentences {
   labelNames: string[];
   /** The name of the column that the labels came from, such as "XPOS", if it had one. */
   target?: string;
+  /** The targets after the first. LEMMA is the last. */
+  further?: Target[];
   /** How the words stood in running text, if they came from CoNLL-U. */
   spacing?: Spacing;
   /** Whether the labels were JSON's numbers, which they are again when JSON is written. */
@@ -48,22 +58,25 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
   for (let index = 0; index < chosen.length; index++) {
     sentenceStarts[index + 1] = sentenceStarts[index] + starts[chosen[index] + 1] - starts[chosen[index]];
   }
-  const tokens = new Int32Array(sentenceStarts[chosen.length]);
-  const labels = new Int32Array(tokens.length);
-  for (let index = 0; index < chosen.length; index++) {
-    const [from, to] = [starts[chosen[index]], starts[chosen[index] + 1]];
-    tokens.set(corpus.tokens.subarray(from, to), sentenceStarts[index]);
-    labels.set(corpus.labels.subarray(from, to), sentenceStarts[index]);
-  }
+  const select = (values: Int32Array): Int32Array => {
+    const kept = new Int32Array(sentenceStarts[chosen.length]);
+    for (let index = 0; index < chosen.length; index++)
+      kept.set(values.subarray(starts[chosen[index]], starts[chosen[index] + 1]), sentenceStarts[index]);
+    return kept;
+  };
+  const selectLabels = (target: Omit<Target, "name">): Omit<Target, "name"> => {
+    const labels = select(target.labels);
+    return { labels, labelNames: renumber(labels, target.labelNames.length).map((old) => target.labelNames[old]) };
+  };
+  const tokens = select(corpus.tokens);
   const keptTypes = renumber(tokens, typeCount(corpus.types));
-  const keptLabels = renumber(labels, corpus.labelNames.length);
   return {
     types: { columns: corpus.types.columns.map((column) => keptTypes.map((type) => column[type])) },
     tokens,
     sentenceStarts,
-    labels,
-    labelNames: keptLabels.map((label) => corpus.labelNames[label]),
+    ...selectLabels(corpus),
     target: corpus.target,
+    ...(corpus.further && { further: corpus.further.map((target) => ({ ...target, ...selectLabels(target) })) }),
     ...(corpus.spacing && { spacing: selectSpacing(corpus.spacing, starts, chosen, tokens.length) }),
     integerTags: corpus.integerTags,
   };

@@ -29,7 +29,7 @@ export function sourceOf(
   gaps?: string[],
 ): ReviewSource {
   const rows = words.map((word, token) => ({ fields: [oneLine(word)], tag: undefined, gap: gaps?.[token] }));
-  return { words, lines: conlluLines(rows, id), names: CONLLU_COLUMNS, target };
+  return { words, lines: conlluLines(rows, id, {}), names: CONLLU_COLUMNS, target };
 }
 
 /** The mark on a token that is less sure than `threshold`, if it is. */

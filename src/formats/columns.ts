@@ -4,7 +4,9 @@ import { InputError } from "../errors.ts";
 import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
 import {
+  addedNames,
   assignRoles,
+  columnNames,
   findTable,
   NAMED_COMMENT,
   noWordError,
@@ -93,7 +95,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
     description,
     preambleLines: header + 1,
     joiner: "\t",
-    taggedHeader: (line) => `${trimGaps(line)}\tpredicted`,
+    taggedHeader: (line) => [trimGaps(line), ...addedNames(options)].join("\t"),
     lastBoundary: boundaryAfter((line) => isBreak(trimGaps(line))),
     readRecord,
   };
@@ -101,7 +103,8 @@ function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
 
 export const columns: Format = {
   open: (sample, options) => (options.plainColumns ? openPlain : open)(sample, options),
-  holds: { tags: true, columns: true, spaces: true },
+  holds: { tags: true, columns: true, spaces: true, targets: true },
+  writeHeader: (columnCount, targets) => (targets ? `${columnNames(columnCount, targets).join("\t")}\n` : ""),
   writeSentence: (rows) =>
     `${rows.map(({ fields, tag }) => `${fields.join("\t")}\t${tag ?? ""}\n`).join("")}\n`,
 };

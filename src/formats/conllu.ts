@@ -1,13 +1,13 @@
 /**
  * CoNLL-U, and CoNLL-U Plus, whose first line names its columns. Only rows with a whole number for their ID are
- * tokens, and only the target column is ever changed.
+ * tokens, and only the targets' columns are ever changed.
  */
-import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
+import { CONLLU_COLUMNS, isSameName, JOINER, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { readSpacing } from "./conllu-spacing.ts";
 import { most } from "./evidence.ts";
-import type { Format, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
-import { boundaryAfter, glance, isBlank, splitLines } from "./lines.ts";
+import type { Format, ParsedRow, ParsedSyntax, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
+import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
@@ -45,10 +45,54 @@ export function targetColumn(names: readonly string[], { column, target, model }
   return index;
 }
 
+/** The indexes of the columns that tags are written to. */
+function targetColumns(names: readonly string[], options: SyntaxOptions): number[] {
+  const columns = (options.targets ?? [options.target]).map((target) => targetColumn(names, { ...options, target }));
+  if (new Set(columns).size === columns.length) return columns;
+  throw new UsageError(`CoNLL-U has no column for each of ${options.targets?.join(", ")}; give --to columns or jsonl`);
+}
+
+/** Puts a tag's values in their cells. */
+function fillCells(cells: string[], columns: number[], values: string[]): string {
+  for (let index = 0; index < columns.length; index++) cells[columns[index]] = values[index] || "_";
+  return cells.join("\t");
+}
+
+/** A scanner writes to one place in a line, so several targets need their lines rebuilt. */
+function withColumns({ mode: _, readRecord, ...syntax }: ScannedSyntax, columns: number[]): ParsedSyntax {
+  return {
+    ...syntax,
+    readRows(text) {
+      const parts = text.split(/(\r{0,2}\n|\r)/);
+      const rows: ParsedRow[] = [];
+      let line = 1;
+      try {
+        for (let isOpen = false; 2 * line - 2 < parts.length; line++) {
+          const row = readRecord(withoutMark(parts[2 * line - 2]));
+          if (typeof row !== "string")
+            rows.push({ fields: row.fields, tag: row.tag, opensSentence: !isOpen || row.opensSentence, line });
+          if (row !== "skip") isOpen = row !== "break";
+        }
+      } catch (error) {
+        throw error instanceof InputError ? new InputError(error.reason, { line }) : error;
+      }
+      function write(tags: Int32Array, names: readonly string[]): string {
+        const values = names.map((name) => name.split(JOINER));
+        for (let token = 0; token < rows.length; token++) {
+          const at = 2 * rows[token].line - 2;
+          parts[at] = fillCells(parts[at].split("\t"), columns, values[tags[token]]);
+        }
+        return parts.join("");
+      }
+      return { rows, write };
+    },
+  };
+}
+
 function open(names: readonly string[], options: SyntaxOptions): ScannedSyntax {
   const [id, form] = [names.indexOf("ID"), names.indexOf("FORM")];
   if (form < 0) throw new InputError("global.columns has no FORM; name the words' column so", { line: 1 });
-  const target = targetColumn(names, options);
+  const [target] = targetColumns(names, options);
   /** [column + 1] → where it starts in the row at hand. */
   const starts = new Int32Array(names.length + 1);
 
@@ -127,22 +171,25 @@ export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax):
 }
 
 /** A sentence's comments and rows. The spacing of raw text is kept, but for line ends and tabs. */
-export function conlluLines(rows: Row[], id: number | string, target?: string): string[] {
-  const column = targetColumn(CONLLU_COLUMNS, { target });
-  const [before, after] = [column - 2, 8 - column].map((count) => "_\t".repeat(Math.max(0, count)));
+export function conlluLines(rows: Row[], id: number | string, options: Pick<SyntaxOptions, "target" | "targets">): string[] {
+  const columns = targetColumns(CONLLU_COLUMNS, options);
   let text = "";
   const lines = rows.map(({ fields: [word], tag = "_", gap = " " }, index) => {
     text += word + (index + 1 < rows.length ? gap : "");
-    const misc = column === 9 ? "" : `\t${after}${gap === "" ? "SpaceAfter=No" : "_"}`;
-    return `${index + 1}\t${word}\t${before}${tag}${misc}`;
+    const cells = [`${index + 1}`, word, "_", "_", "_", "_", "_", "_", "_", gap === "" ? "SpaceAfter=No" : "_"];
+    return fillCells(cells, columns, tag.split(JOINER));
   });
   const oneLine = text.replace(/\s+/g, (space) => (/^[ \u00a0]+$/.test(space) ? space : " "));
   return [`# sent_id = ${id}`, `# text = ${oneLine}`, ...lines];
 }
 
 export const conllu: Format = {
-  open: ({ lines }, options) => open(conlluColumns(lines), options),
-  holds: { tags: true, columns: false, spaces: true },
+  open({ lines }, options) {
+    const names = conlluColumns(lines);
+    const columns = targetColumns(names, options);
+    return columns.length > 1 ? withColumns(open(names, options), columns) : open(names, options);
+  },
+  holds: { tags: true, columns: false, spaces: true, targets: true },
   isNumbered: true,
-  writeSentence: (rows, number, { target }) => `${conlluLines(rows, number, target).join("\n")}\n\n`,
+  writeSentence: (rows, number, { target, targets }) => `${conlluLines(rows, number, { target, targets }).join("\n")}\n\n`,
 };

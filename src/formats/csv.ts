@@ -1,13 +1,13 @@
 /** A token a row, as spreadsheets save it. A column of sentence ids, or else blank rows, marks the sentences. */
 
 import { parseCsv, stringifyCsv } from "#csv";
-import { normalizeTag } from "../corpus/targets.ts";
+import { normalizeTag, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { normalize } from "../text/normalize.ts";
 import { most } from "./evidence.ts";
 import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
-import { assignRoles, findTable, noWordError, raggedRowError, trimGaps } from "./table.ts";
+import { addedNames, assignRoles, columnNames, findTable, noWordError, raggedRowError, trimGaps } from "./table.ts";
 
 const QUOTE = 34;
 /** What a spreadsheet would run as a formula, after any apostrophes. Bare signs and numbers are harmless. */
@@ -80,8 +80,8 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     if (next === undefined || isEmpty(record) || record.length < width) return false;
     return startsSentence(parseLine(next), record);
   });
-  const addField = (field: string): string =>
-    delimiter + stringifyCsv([[protect(field)]], { delimiter, eof: false });
+  const addFields = (fields: string[]): string =>
+    delimiter + stringifyCsv([fields.map(protect)], { delimiter, eof: false });
 
   return {
     columnCount: inputs.length,
@@ -89,7 +89,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     description,
     idOf: (line) => idOf(line.includes('"') ? parseLine(line) : line.split(delimiter)) || undefined,
     preambleLines: header + 1,
-    taggedHeader: (line) => line + addField("predicted"),
+    taggedHeader: (line) => line + addFields(addedNames(options)),
     lastBoundary(bytes, from): number {
       const boundary = lastRow(bytes, from);
       return isQuoted && isInsideQuotes(bytes.subarray(0, boundary)) ? 0 : boundary;
@@ -132,7 +132,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
         const parts = text.split(/(\r{0,2}\n|\r)/);
         const fields: string[] = [];
         for (const [token, { lastLine, padding }] of rows.entries()) {
-          fields[tags[token]] ??= addField(names[tags[token]]);
+          fields[tags[token]] ??= addFields(valuesOf(names[tags[token]], options));
           parts[2 * (lastLine - 1)] += padding + fields[tags[token]];
         }
         return parts.join("");
@@ -151,12 +151,9 @@ function unclosedQuoteError(line: number): InputError {
 
 export const csv: Format = {
   open,
-  holds: { tags: true, columns: true, spaces: true },
+  holds: { tags: true, columns: true, spaces: true, targets: true },
   isNumbered: true,
-  writeHeader(columnCount): string {
-    const others = Array.from({ length: columnCount - 1 }, (_, index) => `column${index + 2}`);
-    return stringifyCsv([["sentence", "word", ...others, "tag"]]);
-  },
-  writeSentence: (rows, number) =>
-    stringifyCsv(rows.map(({ fields, tag }) => [String(number), ...fields, tag ?? ""].map(protect))),
+  writeHeader: (columnCount, targets) => stringifyCsv([["sentence", ...columnNames(columnCount, targets)].map(protect)]),
+  writeSentence: (rows, number, options) =>
+    stringifyCsv(rows.map(({ fields, tag = "" }) => [String(number), ...fields, ...valuesOf(tag, options)].map(protect))),
 };

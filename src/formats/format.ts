@@ -26,7 +26,7 @@ export type FormatName = (typeof FORMAT_NAMES)[number];
 /** How to read a file. Whatever is left out is settled from its content. */
 export interface FormatOptions {
   format?: FormatName;
-  /** The column of tags: its number, from 1, or its name in a header or in CoNLL-U. */
+  /** The column of tags: its number, from 1, or its name in a header or in CoNLL-U. Or several names with commas between, or "all". */
   column?: number | string;
   /** The column that a model was trained on. It holds the tags if the file has it, unless `column` names another. */
   target?: string;
@@ -43,6 +43,8 @@ export interface FormatOptions {
 }
 
 export interface WriterOptions extends FormatOptions {
+  /** A model's targets. In writing, each tag is then their values joined by tabs. */
+  targets?: readonly string[];
   /** Has JSON hold a tag such as 5 as a number. */
   integerTags?: boolean;
   /** Gives the entities and phrases that each JSON record is to have. */
@@ -175,11 +177,11 @@ export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
 
 export interface Format {
   open(sample: Sample, options: SyntaxOptions): Syntax;
-  /** Whether it holds tags, input columns besides the word, and spaces within a word. */
-  holds: { tags: boolean; columns: boolean; spaces: boolean };
+  /** Whether it holds tags, input columns besides the word, spaces within a word, and several targets. */
+  holds: { tags: boolean; columns: boolean; spaces: boolean; targets?: boolean };
   /** Whether it writes each sentence's number. */
   isNumbered?: boolean;
-  writeHeader?(columnCount: number): string;
+  writeHeader?(columnCount: number, targets?: readonly string[]): string;
   /** One sentence, with its final line end. Sentences are numbered from 1. */
   writeSentence(rows: Row[], number: number, options: WriterOptions, scores?: object): string;
 }

@@ -1,4 +1,5 @@
-import { InputError, UsageError } from "../errors.ts";
+import { isSameName } from "../corpus/targets.ts";
+import { InputError, TagloomError, UsageError } from "../errors.ts";
 import { angles } from "./angles.ts";
 import { chunked } from "./chunked.ts";
 import { columns } from "./columns.ts";
@@ -75,4 +76,16 @@ export function openSyntax(sample: Sample, options: SyntaxOptions): Opened {
     );
   }
   return { format, syntax };
+}
+
+/** The syntax that reads a file's column of this name, or nothing if it has none. */
+export function openColumn(sample: Sample, name: string, options: SyntaxOptions): Syntax | undefined {
+  try {
+    const { syntax } = openSyntax(sample, { ...options, column: name, target: name });
+    return isSameName(name, syntax.target) ? syntax : undefined;
+  } catch (error) {
+    // Any other fault of the file is reported when its first target is read.
+    if (error instanceof TagloomError) return undefined;
+    throw error;
+  }
 }

@@ -1,8 +1,8 @@
 /** JSON Lines, a sentence a line: `{"tokens": [...], "tags": [...]}`. A token is a word, or an array of columns. */
 import { createScanner } from "jsonc-parser";
-import { CONLLU_COLUMNS, isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
+import { CONLLU_COLUMNS, isSameName, keyOfTarget, normalizeTag, targetNamed, UNNAMED, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import type { Fault, Format, ParsedRow, ParsedSyntax, SyntaxOptions } from "./format.ts";
+import type { Fault, Format, ParsedRow, ParsedSyntax, Row, SyntaxOptions, WriterOptions } from "./format.ts";
 import { findLabelledText, readLabelledText } from "./labelled-text.ts";
 import { boundaryAfter, isBlank, splitLines } from "./lines.ts";
 import { spanKeysOf } from "./span-keys.ts";
@@ -144,6 +144,27 @@ function withKeys(text: string, members: Members, keys: Members): string {
   return line;
 }
 
+/** The keys that a sentence's tags are written to, with those of its spans. `tagKey` is the first target's. */
+export function tagKeysOf(
+  rows: Row[],
+  options: WriterOptions,
+  tagKey = "tags",
+  members: Members = {},
+): Members {
+  const { target, targets = [target ?? UNNAMED], integerTags, spanKeys } = options;
+  const values = rows.map(({ tag }) => (tag === undefined ? [] : valuesOf(tag, options)));
+  const keys: Members = {};
+  for (const [index, name] of targets.entries()) {
+    const own = values.map((cells) => cells[index] || undefined);
+    const key = keyOfTarget(name, target);
+    if (key === "tag") {
+      keys[tagKey] = own.map((tag) => (tag === undefined ? null : jsonTag(tag, integerTags)));
+      Object.assign(keys, spanKeys && spanKeysOf(rows.map((row, at) => ({ ...row, tag: own[at] })), spanKeys, members));
+    } else keys[findList(members, [key]) ?? key] = own.map((value) => value ?? null);
+  }
+  return keys;
+}
+
 export function isJsonLine(line: string): boolean {
   if (/^\s*\[\s*"/.test(line) && /\}\s*\]\s*$/.test(line.slice(-100))) return true;
   return /^\s*(\{\s*"[^"]*"\s*:|\[\s*(\[\s*)?"([^"\\]|\\.)*"\s*[,\]])/.test(line.slice(0, 1000));
@@ -171,7 +192,7 @@ export const jsonl: Format = {
     return {
       columnCount,
       // A model must not write its tags over the spans.
-      target: first ? targetNamed(first.faults ? "tags" : first.tagKey) : ownKey(options.target),
+      target: first ? targetNamed(first.faults ? "tags" : first.tagKey) : options.column === undefined ? ownKey(options.target) : targetNamed(String(options.column)),
       integerTags: first && hasIntegerTags(first),
       description: first && `${first.faults ? "spans" : "tags"} in "${first.tagKey}"`,
       idOf: (line) => line.slice(...locate(line, "id")).replace(/^"|"$/g, "") || undefined,
@@ -187,20 +208,12 @@ export const jsonl: Format = {
           let [token, filled] = [0, 0];
           const tagged = sentences.map((sentence, index) => {
             if (!sentence) return "";
-            const own = sentence.rows.map(() => names[tags[token++]]);
-            const keys = own.length > 0 ? scores?.[filled++] : undefined;
-            const { members, tagKey, rows } = sentence;
-            const { integerTags, spanKeys } = options;
-            const areIntegers = integerTags || hasIntegerTags(sentence);
+            const { members, tagKey } = sentence;
+            const own = sentence.rows.map((row) => ({ ...row, tag: names[tags[token++]] }));
+            const integerTags = options.integerTags || hasIntegerTags(sentence);
             return withKeys(lines[index], members, {
-              [tagKey]: own.map((tag) => jsonTag(tag, areIntegers)),
-              ...(spanKeys &&
-                spanKeysOf(
-                  rows.map((row, at) => ({ ...row, tag: own[at] })),
-                  spanKeys,
-                  members,
-                )),
-              ...keys,
+              ...tagKeysOf(own, { ...options, integerTags }, tagKey, members),
+              ...(own.length > 0 ? scores?.[filled++] : undefined),
             });
           });
           return tagged.join("\n");
@@ -209,10 +222,9 @@ export const jsonl: Format = {
       },
     };
   },
-  holds: { tags: true, columns: true, spaces: true },
-  writeSentence(rows, _number, { integerTags, spanKeys }, scores): string {
+  holds: { tags: true, columns: true, spaces: true, targets: true },
+  writeSentence(rows, _number, options, scores): string {
     const tokens = rows.map(({ fields }) => (fields.length === 1 ? fields[0] : fields));
-    const tags = rows.map(({ tag }) => (tag === undefined ? null : jsonTag(tag, integerTags)));
-    return `${JSON.stringify({ tokens, tags, ...(spanKeys && spanKeysOf(rows, spanKeys)), ...scores })}\n`;
+    return `${JSON.stringify({ tokens, ...tagKeysOf(rows, options), ...scores })}\n`;
   },
 };

@@ -1,201 +1,96 @@
-import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
-import type { Spacing } from "../corpus/spacing.ts";
-import { InputError, locate } from "../errors.ts";
-import { WordStore } from "../words/store.ts";
-import { BlockReader } from "./block-reader.ts";
-import { joinSpacings } from "./conllu-spacing.ts";
-import type { Block, FormatName, FormatOptions, SpacedCorpus, Syntax, SyntaxOptions } from "./format.ts";
-import { describeSyntax, formatNamed, openSyntax } from "./index.ts";
-import { BLOCK_BYTES, bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
+/** Reads corpora, with one target or several. */
+import type { Corpus, Target } from "../corpus/corpus.ts";
+import { isSameName, LEMMA, namesIn, targetNamed, USUAL_TARGETS } from "../corpus/targets.ts";
+import { UsageError } from "../errors.ts";
+import { ColumnParser, type CorpusOptions, type ParserOptions } from "./column-parser.ts";
+import type { FormatName, SpacedCorpus } from "./format.ts";
 
-export interface CorpusOptions extends FormatOptions {
-  /** The encoding of bytes, as TextDecoder names it. The default is UTF-8. */
-  encoding?: string;
-  /** Refuses a token without a tag, which is otherwise kept as unlabelled, and a span that tags cannot show. */
-  strict?: boolean;
-  /** Leaves out every input column but the word, so that a model trained on it can tag raw text. */
-  wordsOnly?: boolean;
-  /** Hears how each file is read, unless that is as an earlier one was. */
-  onRead?(message: string): void;
-  /** Hears of likely faults, such as tokens without tags. Each message names its place. */
-  onNotice?(message: string): void;
-  /** Says what is wrong with a tag, if anything. That is a notice at its first line, or an error if `strict`. */
-  checkTag?(tag: string): string | undefined;
+export type { CorpusOptions } from "./column-parser.ts";
+
+/** UPOS is predicted first, and LEMMA from all the others. */
+function rankOf(name: string | undefined): number {
+  return name === "UPOS" ? 0 : name === LEMMA ? 2 : 1;
 }
 
-const MOST_NOTICES = 10;
-
-/** No language has sentences of this many tokens on average. */
-const ENDLESS_SENTENCE = 300;
-
-/** Passes on each notice once, with the first file that it is about, so that a folder does not bury the rest. */
-export function withoutRepeats(
-  listener?: (message: string) => void,
-): (message: string, file?: string) => void {
-  const said = new Set<string>();
-  return (message, file) => {
-    if (!said.has(message)) listener?.(locate(message, { file }));
-    said.add(message);
-  };
+/** `_` is a value of FEATS and a lemma, but a column with no other was never annotated. */
+function isEmpty({ labelNames }: Corpus): boolean {
+  return labelNames.every((name) => name === "_");
 }
 
-function concatenate(parts: Int32Array[]): Int32Array {
-  const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
-
-type ParserOptions = CorpusOptions & SyntaxOptions & { keepsSpacing?: boolean };
-
-/** Reads any number of files, each in its own format, into one corpus. */
+/** Reads any number of files, each in its own format, into one corpus. A file is read once for each target. */
 export class CorpusParser {
   readonly #options: ParserOptions;
-  readonly #describe: ReturnType<typeof withoutRepeats>;
-  /** [token] → what follows it in raw text, if the options ask for that. */
-  readonly #gaps: string[] = [];
-  /** [file][block] → its spacing and its first token, if its format has any. */
-  readonly #spacings: [Spacing, number][][] = [];
-  #target: string | undefined;
-  #reader: BlockReader | undefined;
-  #last: Block | undefined;
-  readonly #files: string[] = [];
-  readonly #tokens: Int32Array[] = [];
-  readonly #labels: Int32Array[] = [];
-  readonly #sentenceStarts: Int32Array[] = [new Int32Array(1)];
-  #tokenCount = 0;
-  #unlabelled = 0;
-  #tagsChecked = 0;
-  #integerTags: boolean | undefined;
-  /** How many faults there have been of each kind. */
-  readonly #faults = new Map<string, number>();
+  readonly #parsers: ColumnParser[];
+  /** The targets that are read if the first file has them. */
+  #optional: readonly string[];
+  readonly #isSeveral: boolean;
+  /** What the first parser has to say, which is held back until its column proves not to be empty. */
+  readonly #notices: string[] = [];
 
   constructor(options: ParserOptions = {}) {
-    this.#describe = withoutRepeats(options.onRead);
-    this.#options = options;
+    const { column, targets = [], onNotice } = options;
+    const isAll = isSameName("all", column);
+    const named = typeof column === "string" && !isAll ? [...new Set(namesIn(column).map(targetNamed))] : [];
+    named.sort((first, second) => rankOf(first) - rankOf(second));
+    const [target = options.target, ...optional] = isAll ? USUAL_TARGETS : column === undefined ? targets : [];
+    this.#options = { ...options, targets: undefined };
+    this.#optional = optional;
+    this.#isSeveral = optional.length > 0 || named.length > 1;
+    const first = {
+      ...this.#options,
+      target,
+      column: isAll ? undefined : named.length > 1 ? named[0] : column,
+      onNotice: this.#isSeveral && onNotice ? (notice: string) => void this.#notices.push(notice) : onNotice,
+    };
+    this.#parsers = [new ColumnParser(first), ...named.slice(1).map((name) => this.#parserFor(name))];
+  }
+
+  #parserFor(column: string): ColumnParser {
+    const quiet = { strict: false, checkTag: undefined, onRead: undefined, onNotice: (): void => {} };
+    return new ColumnParser({ ...this.#options, ...quiet, column, target: column, isFurther: true });
   }
 
   /** Adds a file's contents, and gives its format, or nothing if it is blank. */
   add(contents: string | Uint8Array, file?: string): FormatName | undefined {
-    const { encoding } = this.#options;
-    if (file !== undefined) this.#files.push(file);
-    let linesBefore = 0;
-    try {
-      if (typeof contents !== "string" && !ArrayBuffer.isView(contents))
-        throw new InputError("expected a file's contents, as a string or a Uint8Array");
-      const source = typeof contents !== "string" && encoding ? decodeText(contents, encoding) : contents;
-      const bytes = typeof source === "string" ? encodeText(source) : source;
-      const sample = { ...takeSample(bytes), whole: (): string => glance(bytes) };
-      if (sample.lines.join("").trim() === "" && sample.whole().trim() === "") return undefined;
-      const target = this.#options.target ?? this.#target;
-      const { format, syntax } = openSyntax(sample, { ...this.#options, target });
-      this.#target ??= syntax.target;
-      this.#integerTags ||= syntax.integerTags;
-      this.#describe(describeSyntax({ format, syntax }), file);
-      const columnCount = this.#options.wordsOnly ? 1 : syntax.columnCount;
-      const expected = this.#last?.types.columns.length ?? columnCount;
-      if (columnCount !== expected) {
-        throw new InputError(
-          `its tokens have ${columnCount} input columns, but those before it have ${expected}; give every file the same columns`,
-        );
-      }
-      if (!this.#reader || !this.#last) this.#reader = new BlockReader(new WordStore(), expected);
-      linesBefore = syntax.preambleLines ?? 0;
-      if (syntax.readSpacing) this.#spacings.push([]);
-      for (const part of splitBlocks(bytes.subarray(bodyStart(bytes, syntax)), syntax)) {
-        const block = this.#reader.read(part, syntax);
-        this.#check(block, format, file, linesBefore);
-        if (syntax.readSpacing)
-          this.#spacings.at(-1)?.push([syntax.readSpacing(part, block), this.#tokenCount]);
-        this.#append(block);
-        linesBefore += block.lineCount;
-      }
-      return format;
-    } catch (error) {
-      throw placed(error, file, linesBefore);
+    const [first, ...others] = this.#parsers;
+    const format = first.add(contents, file);
+    if (!format) return undefined;
+    for (const name of this.#optional.filter((name) => name !== first.target)) {
+      const parser = this.#parserFor(name);
+      if (parser.hasColumn(contents)) others.push(parser);
     }
-  }
-
-  #check(block: Block, format: FormatName, file: string | undefined, linesBefore: number): void {
-    const { checkTag, strict, onNotice } = this.#options;
-    const { types, tokens, labels, labelNames, lineOf } = block;
-    const notify = (fault: string, token: number): void =>
-      onNotice?.(locate(fault, { file, line: lineOf(token) + linesBefore }));
-    for (const { line, reason, outcome, kind } of block.faults ?? []) {
-      // With nobody to tell, the annotation would change unnoticed.
-      const remedy = strict ? "leave out --strict" : "pass onNotice to read on";
-      if (strict || !onNotice) throw new InputError(`${reason}; mend it, or ${remedy}`, { line });
-      const count = (this.#faults.get(kind) ?? 0) + 1;
-      this.#faults.set(kind, count);
-      if (count <= MOST_NOTICES)
-        onNotice?.(locate(`${reason}, ${outcome}`, { file, line: line + linesBefore }));
-    }
-    const needsTags = strict || (onNotice && formatNamed(format).holds.tags);
-    for (let token = 0; needsTags && token < tokens.length; token++) {
-      if (labels[token] !== UNLABELLED || ++this.#unlabelled > MOST_NOTICES) continue;
-      const fault = `${JSON.stringify(types.columns[0][tokens[token]])} has no tag`;
-      if (strict)
-        throw new InputError(`${fault}; give it one, or leave out --strict`, { line: lineOf(token) });
-      const mayBeTitle = token === 0 && lineOf(0) + linesBefore === 1;
-      const doubt = mayBeTitle ? "; if it is a title or header, remove the line" : "";
-      notify(`${fault}, and is kept as unlabelled${doubt}`, token);
-    }
-    for (; checkTag && this.#tagsChecked < labelNames.length; this.#tagsChecked++) {
-      const fault = checkTag(labelNames[this.#tagsChecked]);
-      if (fault && strict) throw new InputError(fault, { line: lineOf(labels.indexOf(this.#tagsChecked)) });
-      if (fault) notify(fault, labels.indexOf(this.#tagsChecked));
-    }
-    const isEndless = tokens.length > ENDLESS_SENTENCE * sentenceCount(block) && labelNames.length > 0;
-    // A word list has no sentences either, but its words do not recur.
-    if (!isEndless || new Set(tokens).size > 0.75 * tokens.length) return;
-    const evidence = `${tokens.length} tokens from here on have ${sentenceCount(block) - 1} among them`;
-    notify(`sentence ends seem to be missing, as ${evidence}; put a blank line after each sentence`, 0);
-  }
-
-  #append(block: Block): void {
-    const offset = this.#tokenCount;
-    this.#tokens.push(block.tokens);
-    this.#labels.push(block.labels);
-    for (let token = 0; this.#options.keepsSpacing && token < block.tokens.length; token++)
-      this.#gaps.push(block.gapAfter?.(token) ?? " ");
-    this.#sentenceStarts.push(block.sentenceStarts.subarray(1).map((start) => start + offset));
-    this.#tokenCount += block.tokens.length;
-    this.#last = block;
+    this.#optional = [];
+    this.#parsers.splice(1, Number.POSITIVE_INFINITY, ...others);
+    for (const parser of others) parser.add(contents, file);
+    return format;
   }
 
   finish(): SpacedCorpus {
-    if (!this.#last || this.#tokenCount === 0) {
-      throw new InputError("the corpus is empty; give a file with at least one sentence", {
-        file: this.#files.length === 1 ? this.#files[0] : undefined,
-      });
+    const columns = this.#parsers.map((parser) => parser.finish());
+    if (!this.#isSeveral) return columns[0];
+    const { onNotice } = this.#options;
+    const names = new Set(columns.map(({ target }) => target));
+    if (columns.length > 1 && (names.has(undefined) || names.size < columns.length))
+      throw new UsageError("several targets need columns with names; add a header row, or give --column one");
+    const filled = columns.filter((column) => !isEmpty(column));
+    const [first = columns[0], ...further] = filled.sort((one, other) => rankOf(one.target) - rankOf(other.target));
+    if (first === columns[0]) for (const notice of this.#notices) onNotice?.(notice);
+    for (const column of filled.length > 0 ? columns : []) {
+      const lacking = column.labels.filter((label) => label < 0).length;
+      if (isEmpty(column)) onNotice?.(`${column.target} is empty, and is left out`);
+      else if (lacking > 0 && column !== columns[0])
+        onNotice?.(`${lacking} of ${column.labels.length} tokens have no ${column.target}, and are left out of it`);
     }
-    if (this.#unlabelled > MOST_NOTICES)
-      this.#options.onNotice?.(`${this.#unlabelled} tokens in all have no tag`);
-    for (const [kind, count] of this.#faults) this.#options.onNotice?.(`${kind}: ${count} in all`);
-    return {
-      types: this.#last.types,
-      tokens: concatenate(this.#tokens),
-      sentenceStarts: concatenate(this.#sentenceStarts),
-      labels: concatenate(this.#labels),
-      labelNames: this.#last.labelNames,
-      target: this.#target,
-      ...(this.#spacings.length > 0 && { spacing: joinSpacings(this.#spacings, this.#tokenCount) }),
-      ...(this.#integerTags && { integerTags: true }),
-      ...(this.#options.keepsSpacing && { gapAfter: (token) => this.#gaps[token] }),
-    };
+    // To the reader of a later column, the earlier ones are input.
+    const [{ types, tokens }] = columns.toSorted((one, other) => one.types.columns.length - other.types.columns.length);
+    const { labels, labelNames, target } = first;
+    const corpus = { ...columns[0], types, tokens, labels, labelNames, target };
+    return further.length > 0 ? { ...corpus, further: further.map(asTarget) } : corpus;
   }
 }
 
-/** Cuts whole sentences into blocks of about `wanted` bytes. */
-export function* splitBlocks(bytes: Uint8Array, syntax: Syntax, wanted = BLOCK_BYTES): Generator<Uint8Array> {
-  for (let rest = bytes, size = wanted; rest.length > 0; ) {
-    const end = size < rest.length ? syntax.lastBoundary(rest.subarray(0, size), 0) : rest.length;
-    if (end > 0) yield rest.subarray(0, end);
-    [rest, size] = [rest.subarray(end), end > 0 ? wanted : 4 * size];
-  }
+function asTarget({ target, labels, labelNames }: Corpus): Target {
+  return { name: target as string, labels, labelNames };
 }
 
 /** Reads a corpus in any format, which is recognised from the content unless `format` names it. */

@@ -208,6 +208,16 @@ export function assignRoles(table: Table, { column, target, model }: SyntaxOptio
   return { inputs, tag, target: names[tag] ? targetNamed(names[tag]) : undefined, description };
 }
 
+/** The header of a table that is written anew. */
+export function columnNames(columnCount: number, targets: readonly string[] = ["tag"]): string[] {
+  return ["word", ...Array.from({ length: columnCount - 1 }, (_, index) => `column${index + 2}`), ...targets];
+}
+
+/** What tagging adds to a header. */
+export function addedNames({ targets }: SyntaxOptions): string[] {
+  return targets?.map((name) => `predicted_${name.toLowerCase()}`) ?? ["predicted"];
+}
+
 export function raggedRowError(found: number, width: number, line?: number): InputError {
   return new InputError(
     `this row has ${found} column${found === 1 ? "" : "s"}, but the others have ${width}; give every row the same columns`,

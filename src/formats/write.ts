@@ -1,5 +1,7 @@
 import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
+import { joinTargets } from "../corpus/joined-tags.ts";
+import { targetsIn, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import type { FormatName, FormatOptions, Row, SpacedCorpus, WriterOptions } from "./format.ts";
 import { formatNamed } from "./index.ts";
@@ -34,12 +36,12 @@ function cannotHold(format: FormatName, { fields, tag }: Row, sentence?: number)
 }
 
 /** Refuses an empty word, and white space that would be read as the end of a field. */
-export function checkRow(row: Row, name: FormatName, sentence?: number): void {
+export function checkRow(row: Row, name: FormatName, options: WriterOptions, sentence?: number): void {
   if (name === "jsonl" || name === "csv") return;
   const { holds } = formatNamed(name);
   const unsafe = holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
   const isUnsafe =
-    row.fields.some((field) => unsafe.test(field)) || (holds.tags && unsafe.test(row.tag ?? ""));
+    row.fields.some((field) => unsafe.test(field)) || (holds.tags && valuesOf(row.tag ?? "", options).some((value) => unsafe.test(value)));
   if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, sentence);
 }
 
@@ -54,7 +56,7 @@ export function writeSentences(
   const texts = Array.from({ length: sentenceCount(corpus) }, (_, sentence) => {
     const rows = rowsOf(kept, sentence);
     const number = before === undefined ? 0 : before + sentence + 1;
-    for (const row of rows) checkRow(row, name, number);
+    for (const row of rows) checkRow(row, name, options, number);
     return writeSentence(rows, number, options, scores?.[sentence]);
   });
   return texts.join("");
@@ -105,7 +107,11 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
     );
   }
   const writing = { ...options, target: corpus.target, integerTags: corpus.integerTags };
-  const text = (writeHeader?.(columnCount) ?? "") + writeSentences(corpus, format, { ...writing, before: 0 });
+  const targets = corpus.further && holds.tags ? targetsIn(corpus).map(({ name }) => name) : undefined;
+  if (targets && !holds.targets)
+    throw new InputError(`${format} has a place for one tag; give --column one name, or write conllu, columns, csv or jsonl`);
+  const sentences = writeSentences(targets ? joinTargets(corpus) : corpus, format, { ...writing, targets, before: 0 });
+  const text = (writeHeader?.(columnCount, targets) ?? "") + sentences;
   // Raw text has no tokens of its own to compare.
   if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);
   return text;

@@ -1,6 +1,8 @@
+import { UNNAMED } from "../corpus/targets.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Normalization } from "../text/normalize.ts";
 import type { Model } from "./model.ts";
+import type { FurtherTargets } from "./targets/model.ts";
 
 /** The training words, normalised, and those of them seen with several tags. */
 export interface Vocabulary {
@@ -13,6 +15,7 @@ export interface ModelContents {
   model: Model;
   /** The name of the column that it was trained on, if that had one. */
   target?: string;
+  further?: FurtherTargets;
   normalization: Normalization;
   /** Absent in other tools' models, and in those of attributes. */
   vocabulary?: Vocabulary;
@@ -23,4 +26,9 @@ export interface ModelContents {
   training?: Record<string, string | number | boolean>;
   /** Who made the training data, and on what terms. */
   credit?: string;
+}
+
+/** The names of all that a model predicts. */
+export function targetsOf({ target = UNNAMED, further }: ModelContents): string[] {
+  return [target, ...(further?.names ?? [])];
 }

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
 import { normalizeCorpus, standardFor, withMarksOf } from "../corpus/normalized.ts";
+import { LEMMA } from "../corpus/targets.ts";
 import { InputError, LimitError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { normalizePack, wordsOf } from "../morphology/normalize-pack.ts";
@@ -14,7 +15,9 @@ import type { ModelContents } from "./contents.ts";
 import { contextOf, trainChosen } from "./context.ts";
 import { count, oneOf, schemaOf } from "./schema.ts";
 import { chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
-import type { GivenTo, Progress } from "./trainer.ts";
+import { loadCodeFor } from "./lazy-code.ts";
+import type { FurtherTargets } from "./targets/model.ts";
+import type { GivenTo, Progress, Trained } from "./trainer.ts";
 import type { FamilyOptions } from "./trainers.ts";
 import { joinVocabularies, vocabularyOf } from "./vocabulary.ts";
 
@@ -23,6 +26,9 @@ export const commonSchema = schemaOf({
   seed: v.optional(count("seed for shuffling"), 1),
   normalization: v.optional(oneOf(["standard", "none"], "how words are spelled for the model")),
 });
+
+/** Roughly the part of a run that the first target takes, where joined tags follow. */
+const FIRST_SHARE = 0.3;
 
 /** Plain data, so that it can be posted to a worker. */
 export type FitOptions = Omit<FamilyOptions, "from"> &
@@ -90,7 +96,10 @@ export async function fit(
   } = options;
   const { seed, normalization: spelling } = commonSchema.parse(options);
   const isOfAttributes = hasAttributes(corpus);
-  const tagger = isOfAttributes ? (options.tagger ?? "crf") : taggerNameOf(options);
+  // Unless a family is asked to take them as tags, lemmas need no tagger, and the simplest holds its place.
+  const isOfLemmas = corpus.target === LEMMA && !isOfAttributes && (options.tagger ?? options.template ?? from) === undefined;
+  if (from && corpus.further) throw new UsageError("training can carry on with one target; give --column one name");
+  const tagger = isOfAttributes ? (options.tagger ?? "crf") : isOfLemmas ? "baseline" : taggerNameOf(options);
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
   const wanted = isOfAttributes ? "none" : (spelling ?? from?.normalization ?? "standard");
@@ -112,14 +121,23 @@ export async function fit(
     } else if (type && type !== "model" && type !== "text")
       training[name] = type === "list" ? String(value) : (value as string);
   }
-  const context = contextOf(
-    { seed, normalization: inTraining, language, dev: dev && spell(dev) },
-    team,
-    onProgress,
-  );
-  checkCorpus(corpus, trainer.needsNoCorpus?.(chosen) ?? false);
-  const normalized = spell(corpus);
-  const { model, figures } = await trainChosen(choice, normalized, context);
+  const setup = { seed, normalization: inTraining, language };
+  /** Trains one of the run's models, which takes this share of the time, after those before it. */
+  const trainTags = (text: Corpus, heldOut: Corpus | undefined, start: number, share: number): Promise<Trained> => {
+    const report = (progress: Progress): void => onProgress?.({ ...progress, fraction: start + share * progress.fraction });
+    return trainChosen(choice, text, contextOf({ ...setup, dev: heldOut && spell(heldOut) }, team, report));
+  };
+  const tags = isOfLemmas ? { ...corpus, labels: corpus.labels.map(() => 0), labelNames: ["_"] } : corpus;
+  checkCorpus(corpus.labelNames.length > 0 ? tags : corpus, trainer.needsNoCorpus?.(chosen) ?? false);
+  const normalized = spell(tags);
+  const share = corpus.further?.some(({ name }) => name !== LEMMA) ? FIRST_SHARE : 1;
+  const { model, figures } = await trainTags(normalized, dev, 0, share);
+  let further: FurtherTargets | undefined;
+  if (corpus.further || isOfLemmas) {
+    const { trainFurther } = await import("./targets/trainer.ts");
+    further = await trainFurther(corpus, dev, setup, async (text, heldOut) => (await trainTags(spell(text), heldOut, share, 1 - share)).model);
+    await loadCodeFor(further);
+  }
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
   if (corpus.integerTags) training.integerTags = true;
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
@@ -127,6 +145,6 @@ export async function fit(
   const hasPatterns = "patterns" in model && Boolean(chosen.patterns ?? language?.patterns.length);
   const normalization =
     typeof basis === "string" || hasPatterns ? basis : withMarksOf(basis, normalized, named.flat());
-  const contents = { model, target: corpus.target, normalization, vocabulary, language, training };
+  const contents = { model, target: corpus.target, further, normalization, vocabulary, language, training };
   return from ? { ...contents, ...inheritedFrom(from, contents) } : contents;
 }

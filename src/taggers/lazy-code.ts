@@ -13,6 +13,7 @@ const LOADERS = {
   rules: () => import("./rules/index.ts"),
   parts: () => import("../lattice/short-list-runner.ts"),
   vote: () => import("./vote/index.ts"),
+  targets: () => import("./targets/index.ts"),
 };
 
 export type CodeName = keyof typeof LOADERS;

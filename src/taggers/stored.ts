@@ -1,4 +1,5 @@
 /** The stored form of a whole model file. */
+import { LEMMA } from "../corpus/targets.ts";
 import { damagedModel, ModelError } from "../errors.ts";
 import { packFile, unpackFile } from "../model/file.ts";
 import {
@@ -16,7 +17,8 @@ import { language } from "../model/stored-language.ts";
 import type { Marks, Normalization } from "../text/normalize.ts";
 import type { ModelContents, Vocabulary } from "./contents.ts";
 import { storedModel } from "./families.ts";
-import { loadCodeFor } from "./lazy-code.ts";
+import { codeOf, loadCodeFor } from "./lazy-code.ts";
+import type { FurtherTargets } from "./targets/model.ts";
 
 const targets: Form<string | undefined> = {
   write: (name) => (name === undefined ? [] : [name]),
@@ -25,6 +27,11 @@ const targets: Form<string | undefined> = {
     if (other !== undefined) throw damagedModel();
     return name;
   },
+};
+
+const further: Form<FurtherTargets> = {
+  write: (value) => codeOf("targets").stored.write(value),
+  read: (stored) => codeOf("targets").stored.read(stored),
 };
 
 const marks = record<Marks>({
@@ -49,6 +56,7 @@ const contents = record<ModelContents>(
   {
     model: ["model", storedModel],
     target: ["targets", targets],
+    further: ["further", optional(further)],
     normalization: ["normalization", normalization],
     vocabulary: ["vocabulary", optional(vocabulary)],
     language: ["language", optional(language)],
@@ -56,7 +64,9 @@ const contents = record<ModelContents>(
     training: ["training", optional(dictionary<string>("string", "number", "boolean"))],
     credit: ["credit", optional(text)],
   },
-  ({ model: { labels }, lexicon = [] }) => lexicon.every(([, own]) => areIndexes(own, labels.length)),
+  ({ model: { labels, columnCount }, target, further, lexicon = [] }) =>
+    lexicon.every(([, own]) => areIndexes(own, labels.length)) &&
+    (!further || ((further.names.length === 0) === (target === LEMMA) && (further.joined?.columnCount ?? 0) <= columnCount)),
 );
 
 export function writeModel(value: ModelContents): Uint8Array {

@@ -1,16 +1,18 @@
 import type { AttributeItem } from "../corpus/attributes.ts";
 import type { Sentences } from "../corpus/corpus.ts";
+import { keyOfTarget } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { checkTaggingCount } from "../lattice/best-paths.ts";
 import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import type { Batch } from "../words/batch.ts";
 import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
-import type { ModelContents } from "./contents.ts";
+import { type Columns, ColumnTagger, chooseTargets } from "./columns.ts";
+import { type ModelContents, targetsOf } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
 import type { Decoder } from "./model.ts";
 import { writeModel } from "./stored.ts";
-import { type TaggedToken, tagText } from "./text-tagger.ts";
+import { type FurtherValues, type TaggedToken, tagText } from "./text-tagger.ts";
 
 /** A word; or a word and its other columns, or its attributes, for a model that was trained on those. */
 export type Token = string | readonly string[] | AttributeItem;
@@ -19,6 +21,14 @@ export interface SentenceOptions {
   /** A hint fixes or restricts the tag of the token in its place. */
   hints?: readonly Hint[];
 }
+
+export interface ColumnOptions {
+  /** The targets that each token is to have beside its tag: "all", or their names. */
+  columns?: Columns;
+}
+
+/** A token's values, each under its key. */
+export type Annotated = { tag: string } & FurtherValues & Record<string, string | undefined>;
 
 export interface RankedTags {
   tags: string[];
@@ -33,9 +43,15 @@ export class Tagger {
   readonly contents: ModelContents;
   /** The tags it can give. */
   readonly labels: readonly string[];
+  /** The names of the columns that it predicts. `tag` and `labels` are about the first. */
+  readonly targets: readonly string[];
+  /** What `tagText` gives unless it is told otherwise. */
+  readonly #columns: Columns | undefined;
   #blankMarginals: Record<string, number> | undefined;
 
-  constructor(contents: ModelContents) {
+  constructor(contents: ModelContents, columns?: Columns) {
+    this.targets = targetsOf(contents);
+    this.#columns = columns && chooseTargets(contents, columns);
     this.contents = contents;
     this.labels = contents.model.labels;
   }
@@ -47,6 +63,10 @@ export class Tagger {
 
   /** One tag for each token. */
   tag(tokens: readonly Token[], options?: SentenceOptions): string[] {
+    if (this.#isOfLemmas) {
+      const hints = options?.hints?.map((tag) => ({ tag }));
+      return this.annotate(tokens, { hints }).map(({ tag }) => tag);
+    }
     return this.#tagsOf(engineOf(this).decoder.decode(this.#load(tokens, options)).view, 0, tokens.length);
   }
 
@@ -56,6 +76,7 @@ export class Tagger {
   ): string[][] {
     const engine = engineOf(this);
     const hints = options?.hints;
+    if (this.#isOfLemmas) return sentences.map((tokens, at) => this.tag(tokens, { hints: hints?.[at] }));
     const tags = new Array<string[]>(sentences.length);
     inBatches(
       sentences.length,
@@ -74,6 +95,32 @@ export class Tagger {
     return tags;
   }
 
+  /**
+   * The values of all the model's targets for each token, or of those that `columns` names. A hint has the same keys,
+   * and its values are kept.
+   */
+  annotate(
+    tokens: readonly Token[],
+    options?: ColumnOptions & { hints?: readonly (Record<string, Hint> | null | undefined)[] },
+  ): Annotated[] {
+    const columns = this.#columnTagger(options?.columns ?? this.#columns ?? "all");
+    const keys = this.targets.map((name) => keyOfTarget(name, this.targets[0]));
+    const known = options?.hints?.map((hint) => (hint ? keys.map((key) => (typeof hint[key] === "string" ? hint[key] : undefined)) : undefined));
+    const hints = this.#isOfLemmas ? undefined : options?.hints?.map((hint) => hint?.tag);
+    const annotationOf = columns.annotate(this.#load(tokens, { hints }), known);
+    return tokens.map((token, at) => columns.fill({} as Annotated, annotationOf(at, Array.isArray(token) ? token[0] : token)));
+  }
+
+  /** Lemmas are no labels, so a model of them alone has none to decode. */
+  get #isOfLemmas(): boolean {
+    return this.contents.further?.names.length === 0;
+  }
+
+  #columnTagger(columns: Columns): ColumnTagger {
+    const names = new Set([this.targets[0], ...chooseTargets(this.contents, columns)]);
+    return new ColumnTagger(engineOf(this), [...names]);
+  }
+
   #tagsOf(ids: Int32Array, first: number, count: number): string[] {
     const tags = new Array<string>(count);
     for (let token = 0; token < count; token++) tags[token] = this.labels[ids[first + token]];
@@ -84,10 +131,11 @@ export class Tagger {
    * Splits raw text into sentences and tokens, and tags them. Offsets are into `text`. With `confidence`, each
    * token also has the probability of its tag.
    */
-  tagText(text: string, options: { confidence: true }): (TaggedToken & { confidence: number })[][];
-  tagText(text: string, options?: { confidence?: boolean }): TaggedToken[][];
-  tagText(text: string, options?: { confidence?: boolean }): TaggedToken[][] {
-    return tagText(this, text, options?.confidence ? this.#decoderWith("marginals") : undefined);
+  tagText(text: string, options: ColumnOptions & { confidence: true }): (TaggedToken & { confidence: number })[][];
+  tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][];
+  tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][] {
+    const columns = options?.columns ?? this.#columns ?? (this.#isOfLemmas ? "all" : undefined);
+    return tagText(this, text, columns === undefined ? columns : this.#columnTagger(columns), options?.confidence ? this.#decoderWith("marginals") : undefined);
   }
 
   /** For each token, every tag's probability given the whole sentence. */
@@ -151,7 +199,7 @@ export class Tagger {
       ...this.contents,
       normalization,
       lexicon: packLexicon(entries, this.labels, normalizerOf(normalization)),
-    });
+    }, this.#columns);
   }
 
   /** A tagger that gives only sequences that are legal in its tags' scheme: BIO, BIOES or BILOU. It saves so. */
@@ -159,7 +207,7 @@ export class Tagger {
     if (this.kind !== "crf" && this.kind !== "hybrid")
       throw new UsageError(`legal transitions are for crf and hybrid taggers, not ${this.kind}`);
     const model = { ...this.contents.model, forbidden: illegalTransitions(this.labels) };
-    return new Tagger({ ...this.contents, model });
+    return new Tagger({ ...this.contents, model }, this.#columns);
   }
 
   /** The model file, which `load` opens. */

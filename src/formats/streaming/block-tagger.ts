@@ -1,14 +1,17 @@
-import { sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
+import type { Batch } from "../../words/batch.ts";
+import { sentenceCount } from "../../corpus/corpus.ts";
 import { spanKeysFor } from "../../corpus/spans.ts";
-import { findLabel } from "../../corpus/targets.ts";
+import { LEMMA } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import type { Hint } from "../../taggers/constraints.ts";
+import { ColumnTagger } from "../../taggers/columns.ts";
+import { targetsOf } from "../../taggers/contents.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
 import { BlockReader } from "../block-reader.ts";
 import type { Block, FormatName, Syntax, SyntaxOptions } from "../format.ts";
-import { formatNamed, openSyntax } from "../index.ts";
-import { unknownTagError } from "../lexicon.ts";
+import { formatNamed, openColumn, openSyntax } from "../index.ts";
+import { formatForTargets, joinValues, targetsFor, writableTargets } from "./chosen-targets.ts";
+import { hintsOf, knownValuesOf } from "./hints.ts";
 import { encodeText } from "../lines.ts";
 import { writeSentences } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
@@ -21,6 +24,10 @@ export interface Layout {
   syntax: Syntax;
   /** The format to write anew, or nothing if tags are written into the input as it stands. */
   to?: FormatName;
+  /** The targets to write, unless that is the model's first alone. */
+  targets?: string[];
+  /** With those and hints: [the model's target] → how to read it, if the input has it. */
+  hinted?: (Syntax | undefined)[];
 }
 
 export interface TaggedBlock {
@@ -34,6 +41,8 @@ export class BlockTagger {
   readonly options: TaggingOptions & SyntaxOptions;
   readonly #engine: Engine;
   readonly #reader: BlockReader;
+  readonly #asked: TaggingOptions;
+  readonly #targets: string[] | undefined;
   #sentencesWritten = 0;
   /** An array for each block would leave the collector tens of megabytes behind. */
   #labels = new Int32Array(0);
@@ -44,8 +53,11 @@ export class BlockTagger {
     if (phrases !== undefined && to !== "jsonl")
       throw new UsageError(`${to} has no place for phrases; give --to jsonl`);
     const hasSpans = to === "jsonl" && !takesAttributes(engine.contents);
+    this.#asked = options;
+    this.#targets = targetsFor(engine.contents, options.column);
     this.options = {
       ...options,
+      column: this.#targets ? undefined : options.column,
       to,
       model,
       target,
@@ -59,11 +71,21 @@ export class BlockTagger {
 
   open(lines: string[]): Layout {
     const { options } = this;
-    const { format, syntax } = openSyntax({ lines }, options);
-    const kept = formatNamed(format).holds.tags ? format : "inline";
+    const { contents } = this.#engine;
+    const plain = openSyntax({ lines }, options);
+    const { format } = plain;
+    const chosen = this.#targets ?? targetsOf(contents).slice(0, 1);
+    const { tags: holdsTags } = formatNamed(format).holds;
+    const kept = holdsTags ? format : "inline";
     // Of the input's own layouts, only JSON Lines has a place for scores.
-    const isKept = (options.to ?? kept) === kept && (!wantsScores(options) || format === "jsonl");
-    return { lines, format, syntax, to: isKept ? undefined : (options.to ?? "columns") };
+    const usual = wantsScores(options) && format !== "jsonl" ? "columns" : holdsTags || chosen.length === 1 ? kept : formatForTargets(chosen);
+    const output = options.to ?? usual;
+    const to = output === kept && (!wantsScores(options) || format === "jsonl") ? undefined : output;
+    const targets = writableTargets(contents, chosen, output, this.#asked);
+    if (!targets) return { lines, ...plain, to };
+    const { syntax } = to || !this.#targets ? plain : openSyntax({ lines }, { ...options, targets });
+    const further = options.hints && contents.further?.names.map((name) => openColumn({ lines }, name, options));
+    return { lines, format, syntax, to, targets, hinted: further ? [plain.syntax, ...further] : undefined };
   }
 
   /** Numbers the sentences from 1 again. */
@@ -72,15 +94,17 @@ export class BlockTagger {
   }
 
   /** The result's bytes last until the next call. */
-  tag(bytes: Uint8Array, { format, syntax, to }: Layout): TaggedBlock {
+  tag(bytes: Uint8Array, layout: Layout): TaggedBlock {
+    const { format, syntax, to, targets } = layout;
     const engine = this.#engine;
     const isOfAttributes = format === "crfsuite" || takesAttributes(engine.contents);
-    if (to || this.options.hints || isOfAttributes || "readRows" in syntax) {
+    if (to || targets || this.options.hints || isOfAttributes || "readRows" in syntax) {
+      const hinted = layout.hinted?.map((each) => each && this.#reader.read(bytes, each));
       const block = this.#reader.read(bytes, syntax);
       return {
         lineCount: block.lineCount,
         tokenCount: block.tokens.length,
-        bytes: this.#tagTable(block, to),
+        bytes: this.#tagTable(block, layout, hinted),
       };
     }
     const { batch, lineCount, rewrite } = this.#reader.readWords(bytes, syntax);
@@ -91,35 +115,32 @@ export class BlockTagger {
   }
 
   /** The slower way, for whatever needs the words or the input's tags as strings. */
-  #tagTable(block: Block, to: FormatName | undefined): Uint8Array {
-    const { options } = this;
+  #tagTable(block: Block, { to, targets }: Layout, hinted?: (Block | undefined)[]): Uint8Array {
+    const options = { ...this.options, targets };
     const engine = this.#engine;
-    const labelNames = engine.contents.model.labels;
-    const batch = engine.prepare(block, options.hints ? hintsOf(block, labelNames) : undefined);
-    const isScored = wantsScores(options);
-    if (isScored && to === "columns") return encodeText(scoreColumns(engine, batch, block, options));
-    const [labels, scores] = isScored
-      ? scoreKeys(engine, batch, options)
-      : [batch.copyOf(engine.decoder.decode(batch))];
-    if (!to) return block.rewrite(labels, labelNames, scores);
+    const { model, further, target } = engine.contents;
+    const isOfLemmas = further && target === LEMMA;
+    const hints = options.hints && !isOfLemmas ? hintsOf(hinted?.[0] ?? block, model.labels) : undefined;
+    // The first target's hints may be choices, and reach the tagger in the batch.
+    const known = hinted && knownValuesOf(isOfLemmas ? hinted : hinted.with(0, undefined), block.tokens.length);
+    const columns = targets && new ColumnTagger(engine, targets);
+    const joined = columns && joinValues(columns.annotateAll(block, hints, known), columns.places);
+    const batch = (): Batch => {
+      const prepared = engine.prepare(block, hints);
+      return columns ? columns.restrict(prepared, known) : prepared;
+    };
+    let tagging = joined;
+    let scores: object[] | undefined;
+    if (wantsScores(options)) {
+      if (to === "columns") return encodeText(scoreColumns(engine, batch(), block, options, joined));
+      const [labels, keys] = scoreKeys(engine, batch(), options);
+      tagging ??= { labels, labelNames: model.labels };
+      scores = keys;
+    }
+    tagging ??= { labels: engine.decode(block, hints), labelNames: model.labels };
+    if (!to) return block.rewrite(tagging.labels, tagging.labelNames, scores);
     const before = formatNamed(to).isNumbered ? this.#sentencesWritten : undefined;
     this.#sentencesWritten += sentenceCount(block);
-    return encodeText(writeSentences({ ...block, labels, labelNames }, to, { ...options, before, scores }));
+    return encodeText(writeSentences({ ...block, ...tagging }, to, { ...options, before, scores }));
   }
-}
-
-/** [token] → what its tag in the input says: the tag itself, a choice such as `A|B`, or with `_` or `?` nothing. */
-function hintsOf({ labels: given, labelNames, lineOf }: Block, labels: readonly string[]): Hint[] {
-  const hints = new Map<number, Hint>([[UNLABELLED, undefined]]);
-  const hintOf = (name: string, token: number): Hint => {
-    if (findLabel(labels, name) >= 0) return name;
-    if (name === "_" || name === "?") return undefined;
-    const unknown = name.split("|").find((tag) => findLabel(labels, tag) < 0);
-    if (unknown !== undefined) throw unknownTagError(unknown, labels, { line: lineOf(token) });
-    return name.split("|");
-  };
-  return Array.from(given, (label, token) => {
-    if (!hints.has(label)) hints.set(label, hintOf(labelNames[label], token));
-    return hints.get(label);
-  });
 }

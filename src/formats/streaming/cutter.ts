@@ -17,7 +17,7 @@ import {
   SAMPLE_BYTES,
   takeSample,
 } from "../lines.ts";
-import { splitBlocks } from "../parse.ts";
+import { splitBlocks } from "../column-parser.ts";
 import { Backlog } from "./backlog.ts";
 import type { BlockTagger, Layout } from "./block-tagger.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
@@ -133,10 +133,10 @@ export async function* cutInputs(
     try {
       const layout = tagger.open(await readOpening(backlog, options, () => notify?.(WAITING, { file })));
       if (backlog.bytes.length === 0) continue;
-      const { format, syntax, to } = layout;
-      if (!to) checkOverwrite(layout, options);
+      const { format, syntax, to, targets } = layout;
+      if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);
       if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice, { file });
-      const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount) : gap;
+      const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount, targets) : gap;
       if (header) yield { bytes: encodeText(header) };
       const start = bodyStart(backlog.bytes, syntax);
       const preamble = rewritePreamble(backlog.bytes.subarray(0, start), layout, gap === undefined);

@@ -83,12 +83,15 @@ export function scoreColumns(
   { decoder, contents }: Engine,
   batch: Batch,
   block: Block,
-  options: TaggingOptions,
+  options: TaggingOptions & WriterOptions,
+  /** Tags to write in place of the best path's. */
+  joined?: Pick<Block, "labels" | "labelNames">,
 ): string {
   const { types, tokens, sentenceStarts } = block;
   const tags = contents.model.labels;
   const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
-  const needsCheck = tags.map((tag) => /\s/.test(tag));
+  const names = joined?.labelNames ?? tags;
+  const needsCheck = names.map((tag) => /\s/.test(tag));
   /** [type] → its fields, each followed by a tab. */
   const openings = new Array<string | undefined>(typeCount(types));
   const write = (path: RankedPath, rank: number, first: number): string => {
@@ -97,12 +100,13 @@ export function scoreColumns(
     for (let token = first; token < first + path.labels.length; token++) {
       const type = tokens[token];
       const label = path.labels[token - first];
-      if (!openings[type] || needsCheck[label]) {
+      const written = joined?.labels[token] ?? label;
+      if (!openings[type] || needsCheck[written]) {
         const fields = types.columns.map((column) => column[type]);
-        checkRow({ fields, tag: tags[label] }, "columns");
+        checkRow({ fields, tag: names[written] }, "columns", options);
         openings[type] = `${fields.join("\t")}\t`;
       }
-      text += openings[type] + tags[label];
+      text += openings[type] + names[written];
       text += marginals ? `\t${sixPlaces(marginals[token * tags.length + label])}\n` : "\n";
     }
     return `${text}\n`;

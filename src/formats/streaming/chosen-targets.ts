@@ -1,0 +1,71 @@
+/** Which of a model's targets a stream writes. */
+import { CONLLU_COLUMNS, isSameName, JOINER, LEMMA, namesIn } from "../../corpus/targets.ts";
+import { UsageError } from "../../errors.ts";
+import { chooseTargets } from "../../taggers/columns.ts";
+import { type ModelContents, targetsOf } from "../../taggers/contents.ts";
+import type { Annotation } from "../../taggers/targets/annotator.ts";
+import type { FormatName } from "../format.ts";
+import { formatNamed } from "../index.ts";
+import type { TaggingOptions } from "./options.ts";
+import { wantsScores } from "./scores.ts";
+
+/**
+ * The targets that `column` names, or else all the model's. There are none if it is one column of the input, for the
+ * model's first target to fill.
+ */
+export function targetsFor(contents: ModelContents, column: TaggingOptions["column"]): string[] | undefined {
+  const own = targetsOf(contents);
+  if (column === undefined || isSameName("all", column)) return own;
+  const isOwn = contents.further && own.some((name) => isSameName(name, column));
+  return isOwn || namesIn(String(column)).length > 1 ? chooseTargets(contents, String(column)) : undefined;
+}
+
+/** Where raw text goes that is to have several targets. */
+export function formatForTargets(targets: readonly string[]): FormatName {
+  return targets.every((name) => CONLLU_COLUMNS.includes(name)) ? "conllu" : "columns";
+}
+
+/**
+ * Those of the targets that the output has a place for, or none if that is the first alone, which has a faster way.
+ * Targets that the user named are never dropped.
+ */
+export function writableTargets(
+  contents: ModelContents,
+  targets: string[],
+  output: FormatName,
+  options: TaggingOptions,
+): string[] | undefined {
+  const [first] = targetsOf(contents);
+  if (wantsScores(options) && targets[0] !== first)
+    throw new UsageError(`probabilities are for ${first}; add it to --column, or leave them out`);
+  const isForOne = options.nbest !== undefined || !formatNamed(output).holds.targets;
+  if (isForOne && targets.length > 1 && options.column !== undefined) {
+    throw new UsageError(
+      options.nbest === undefined
+        ? `${output} has a place for one tag; give --column one name, or --to conllu, columns or jsonl`
+        : `--nbest ranks ${first} alone; leave out --column`,
+    );
+  }
+  const kept = isForOne ? targets.slice(0, 1) : targets;
+  return kept.length === 1 && kept[0] === first && !(contents.further && first === LEMMA) ? undefined : kept;
+}
+
+/** Each token's values at `places`, as one tag. */
+export function joinValues(
+  annotations: Annotation[],
+  places: number[],
+): { labels: Int32Array; labelNames: string[] } {
+  const ids = new Map<Annotation, number>();
+  const labels = new Int32Array(annotations.length);
+  const labelNames: string[] = [];
+  for (let token = 0; token < labels.length; token++) {
+    const annotation = annotations[token];
+    let label = ids.get(annotation);
+    if (label === undefined) {
+      label = labelNames.push(places.map((place) => annotation[place]).join(JOINER)) - 1;
+      ids.set(annotation, label);
+    }
+    labels[token] = label;
+  }
+  return { labels, labelNames };
+}

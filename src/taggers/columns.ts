@@ -1,0 +1,98 @@
+/** Tagging with the targets that a caller chooses. A model's first target alone needs none of the code in targets/. */
+import type { Sentences } from "../corpus/corpus.ts";
+import { isSameName, keyOfTarget, LEMMA, namesIn } from "../corpus/targets.ts";
+import { UsageError } from "../errors.ts";
+import type { Batch } from "../words/batch.ts";
+import type { Hint } from "./constraints.ts";
+import { type ModelContents, targetsOf } from "./contents.ts";
+import { type Engine, inBatches } from "./engine.ts";
+import { codeOf } from "./lazy-code.ts";
+import type { Annotation, Annotator, KnownValues } from "./targets/annotator.ts";
+
+/** "all", or names of targets: in an array, or with commas between them. */
+export type Columns = string | readonly string[];
+
+/** The targets that `columns` names, in the model's order. */
+export function chooseTargets(contents: ModelContents, columns: Columns): string[] {
+  const own = targetsOf(contents);
+  if (isSameName("all", String(columns))) return own;
+  const asked = namesIn(columns);
+  const lacking = asked.find((name) => !own.some((target) => isSameName(target, name)));
+  if (lacking === undefined && asked.length > 0) return own.filter((target) => asked.some((name) => isSameName(target, name)));
+  throw new UsageError(
+    `this model gives ${own.join(", ")}, and no "${lacking ?? ""}"; train one with --column all, or load en or hi with { columns: "all" }`,
+  );
+}
+
+const annotators = new WeakMap<Engine, Annotator>();
+
+/** Some of a model's targets at work. Make it between batches. */
+export class ColumnTagger {
+  readonly names: readonly string[];
+  /** [name] → its index in an annotation, and its key in a token. */
+  readonly places: number[];
+  readonly keys: string[];
+  readonly #engine: Engine;
+  readonly #annotator: Annotator | undefined;
+
+  constructor(engine: Engine, names: readonly string[]) {
+    const { contents } = engine;
+    const own = targetsOf(contents);
+    this.names = names;
+    this.places = names.map((name) => own.indexOf(name));
+    this.keys = names.map((name) => keyOfTarget(name, own[0]));
+    this.#engine = engine;
+    if (!contents.further || (names.length === 1 && names[0] === own[0] && own[0] !== LEMMA)) return;
+    this.#annotator =
+      annotators.get(engine) ?? new (codeOf("targets").Annotator)(engine.words, contents, contents.further);
+    annotators.set(engine, this.#annotator);
+  }
+
+  /** Keeps the first target to what agrees with the known values of the others. */
+  restrict(batch: Batch, known?: readonly (KnownValues | undefined)[]): Batch {
+    return known && this.#annotator ? this.#annotator.restrict(batch, known) : batch;
+  }
+
+  /**
+   * `first` is [token] → label of the first target. The result takes a token of the batch and its word as written, and
+   * lasts until the next batch.
+   */
+  annotate(
+    batch: Batch,
+    known?: readonly (KnownValues | undefined)[],
+    first = batch.copyOf(this.#engine.decoder.decode(this.restrict(batch, known))),
+  ): (token: number, word: string) => Annotation {
+    if (this.#annotator) return this.#annotator.annotate(batch, first, this.names.includes(LEMMA), known);
+    const alone = this.#engine.contents.model.labels.map((tag) => [tag]);
+    return (token) => alone[first[token]];
+  }
+
+  /** [token] → its annotation, for a corpus of any size. Hints and known values are by token too. */
+  annotateAll(
+    corpus: Sentences,
+    hints?: readonly Hint[],
+    known?: readonly (KnownValues | undefined)[],
+  ): Annotation[] {
+    const { sentenceStarts: starts, tokens, types } = corpus;
+    const annotations: Annotation[] = [];
+    inBatches(
+      starts.length - 1,
+      (sentence) => starts[sentence + 1] - starts[sentence],
+      (first, end) => {
+        const [from, to] = [starts[first], starts[end]];
+        const batch = this.#engine.prepare(corpus, hints?.slice(from, to), first, end);
+        const annotationOf = this.annotate(batch, known?.slice(from, to));
+        for (let token = from; token < to; token++)
+          annotations.push(annotationOf(token - from, types.columns[0][tokens[token]]));
+      },
+    );
+    return annotations;
+  }
+
+  /** Gives a token the chosen values, each under its key. */
+  fill<Token extends object>(token: Token, annotation: Annotation): Token {
+    for (let index = 0; index < this.keys.length; index++)
+      (token as Record<string, string>)[this.keys[index]] = annotation[this.places[index]];
+    return token;
+  }
+}

@@ -1,0 +1,2 @@
+export { Annotator } from "./annotator.ts";
+export { storedTargets as stored } from "./stored.ts";
