@@ -1,8 +1,10 @@
 import { decodeBase64, readAddress } from "#platform";
+import { isSameName, namesIn } from "./corpus/targets.ts";
 import embeddedModels from "./generated/models.ts";
 import { isModelFile } from "./model/file.ts";
+import type { Columns } from "./taggers/columns.ts";
 import { readModel } from "./taggers/stored.ts";
-import { Tagger } from "./taggers/tagger.ts";
+import { type ColumnOptions, Tagger } from "./taggers/tagger.ts";
 
 /** The name of an embedded model ("en" or "hi"), a model file's bytes, or its URL. In Node, also its path. */
 export type ModelSource = string | URL | Uint8Array | ArrayBuffer;
@@ -14,9 +16,16 @@ async function bytesOf(source: ModelSource): Promise<Uint8Array> {
   return embedded ? decodeBase64((await embedded()).default) : readAddress(source);
 }
 
-/** Opens a model of tagloom's, CRF++'s or CRFsuite's. */
-export async function load(source: ModelSource): Promise<Tagger> {
-  const bytes = await bytesOf(source);
-  if (isModelFile(bytes)) return new Tagger(await readModel(bytes));
-  return (await import("./compat/foreign-model.ts")).openForeignModel(bytes);
+/** An embedded model keeps its targets after UPOS apart, so that only a caller who asks for them downloads them. */
+async function furtherBytesOf(source: ModelSource, columns: Columns = []): Promise<Uint8Array | undefined> {
+  const isWanted = typeof source === "string" && namesIn(columns).some((name) => !isSameName("UPOS", name));
+  return isWanted && embeddedModels.has(`${source}_further`) ? bytesOf(`${source}_further`) : undefined;
+}
+
+/** Opens a model of tagloom's, CRF++'s or CRFsuite's. The tokens of its `tagText` then have the `columns` named here. */
+export async function load(source: ModelSource, { columns }: ColumnOptions = {}): Promise<Tagger> {
+  const [bytes, further] = await Promise.all([bytesOf(source), furtherBytesOf(source, columns)]);
+  if (isModelFile(bytes)) return new Tagger(await readModel(bytes, further), columns);
+  const { contents } = (await import("./compat/foreign-model.ts")).openForeignModel(bytes);
+  return new Tagger(contents, columns);
 }

@@ -4,7 +4,7 @@ import { compare } from "../evaluation/compare.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { comparisonReport } from "../report/comparison-report.ts";
 import { TABLE_IDS } from "../report/report.ts";
-import { addCorpusOptions, printNotice, readCorpusArguments } from "./corpus-input.ts";
+import { addCorpusOptions, printNotice, readCorpusArguments, readingLike } from "./corpus-input.ts";
 import { modelFile, parseCount, parseList, threadsOption } from "./options.ts";
 import { readCorpusFor } from "./pack-tagset.ts";
 import { startProgressBar } from "./progress.ts";
@@ -49,7 +49,10 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const lang = flags.lang === undefined ? undefined : await loadLanguage(flags.lang);
   const options = { ...(await readTrainingOptions(flags)), lang, taggers, folds, sizes, tune, threads };
   const corpus = await readCorpusFor(lang, paths, flags);
-  const test = flags.test === undefined ? undefined : await readCorpusArguments([flags.test], flags);
+  const test =
+    flags.test === undefined
+      ? undefined
+      : await readCorpusArguments([flags.test], flags, readingLike(corpus, flags.column));
   const bar = await startProgressBar();
   const comparison = await compare(corpus, {
     ...options,

@@ -1,8 +1,11 @@
 import { type Command, Option } from "commander";
 import type { Corpus } from "../corpus/corpus.ts";
+import { isSameName, namesIn, targetsIn } from "../corpus/targets.ts";
 import { FORMAT_NAMES, type FormatOptions } from "../formats/format.ts";
 import type { CorpusOptions } from "../formats/parse.ts";
 import { readCorpus } from "../node/read-corpus.ts";
+import { targetsFor } from "../taggers/columns.ts";
+import type { Tagger } from "../taggers/tagger.ts";
 
 /** The values of the options that `addCorpusOptions` adds. */
 export type CorpusFlags = Pick<CorpusOptions, keyof FormatOptions | "encoding" | "strict" | "wordsOnly"> & {
@@ -17,7 +20,7 @@ export function addFormatOptions(command: Command): Command {
     .addOption(format.choices(FORMAT_NAMES))
     .option(
       "--column <column>",
-      "the column of tags, by name or from 1 (default: the model's own, the last, or UPOS)",
+      "the column of tags, by name or from 1; or several names, as in UPOS,LEMMA; or all (default: the model's own, the last, or UPOS)",
     )
     .option("--separator <text>", "what stands between word and tag in inline text")
     .addOption(split.choices(["first", "last"]))
@@ -51,4 +54,26 @@ export function readCorpusArguments(
   extra?: CorpusOptions,
 ): Promise<Corpus> {
   return readCorpus(paths, { ...corpusOptionsOf(flags), ...extra });
+}
+
+/** How to read a corpus for a model: with the targets of its own that `column` names, or else with that column. */
+export function readingFor({ contents }: Tagger, column: CorpusFlags["column"]): CorpusOptions {
+  const { target, model } = contents;
+  const reading = { target, columnCount: model.columnCount };
+  const targets = targetsFor(contents, column);
+  if (!targets) return reading;
+  // The model's own are read where the corpus has them, and those that the user names must be there.
+  const areNamed = column !== undefined && !isSameName("all", column);
+  return areNamed
+    ? { ...reading, column: targets.join() }
+    : { ...reading, column: undefined, targets: contents.further && targets };
+}
+
+/** How to read held-out text like a corpus. */
+export function readingLike(corpus: Corpus, column: CorpusFlags["column"]): CorpusOptions {
+  const isSeveral = isSameName("all", column) || namesIn(String(column)).length > 1;
+  return {
+    target: corpus.target,
+    ...(isSeveral && { column: undefined, targets: targetsIn(corpus).map(({ name }) => name) }),
+  };
 }

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
+import { LEMMA } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { mapTypes } from "../evaluation/contexts.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
@@ -21,6 +22,7 @@ import {
   corpusOptionsOf,
   printNotice,
   readCorpusArguments,
+  readingFor,
 } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, packFile } from "./options.ts";
 import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
@@ -78,11 +80,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   let gold: Corpus;
   let result: Evaluation;
   if (predictions === undefined) {
-    const tagger = await loadModel(flags.model);
-    const { target, model } = tagger.contents;
-    gold = await readCorpusArguments(paths, flags, { target, columnCount: model.columnCount });
+    const tagger = await loadModel(flags.model, flags.column);
+    gold = await readCorpusArguments(paths, flags, readingFor(tagger, flags.column));
     result = evaluate(tagger, gold, { ...options, training });
-    noteForeignTags(result, tagger.labels);
+    if (!tagger.targets.slice(1).includes(gold.target ?? "") && gold.target !== LEMMA)
+      noteForeignTags(result, tagger.labels);
   } else {
     const predicted = await readPredictions(predictions, flags);
     gold = paths.length > 0 ? await readCorpusArguments(paths, flags) : goldColumnOf(predicted, predictions);

@@ -109,7 +109,7 @@ async function inspect(paths: string[], flags: Flags): Promise<Findings> {
   if (template !== undefined)
     return preview(template, paths, flags).catch((error) => Promise.reject(nameTemplate(error, template)));
   if (paths.length > 1) throw new UsageError("give one model, or --template and a corpus");
-  const tagger = await loadModel(paths[0]);
+  const tagger = await loadModel(paths[0], flags.column);
   if (text !== undefined) return explainText(tagger, text, top ?? 6);
   const tables = describeTagger(tagger, top);
   return { data: { tables }, tables };

@@ -1,5 +1,6 @@
 /** Options that several commands share. */
 import { InvalidArgumentError, Option } from "commander";
+import { isSameName } from "../corpus/targets.ts";
 import { ModelError } from "../errors.ts";
 import shippedPacks from "../generated/languages.ts";
 import embeddedModels from "../generated/models.ts";
@@ -63,6 +64,9 @@ export function failModel(cause: unknown, name: string): never {
   throw readError(cause, name);
 }
 
-export function loadModel(name: string): Promise<Tagger> {
-  return load(name).catch((error) => failModel(error, name));
+/** `column` is the option's value, which may ask an embedded model for more than UPOS. */
+export function loadModel(name: string, column: number | string = "UPOS"): Promise<Tagger> {
+  return load(name, { columns: isSameName("UPOS", column) ? undefined : "all" }).catch((error) =>
+    failModel(error, name),
+  );
 }

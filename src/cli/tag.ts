@@ -34,8 +34,8 @@ async function collectSooner(): Promise<void> {
   (await import("node:v8")).setFlagsFromString("--heap-growing-percent=50");
 }
 
-async function prepareTagger({ model, lexicon, bio }: Flags): Promise<Tagger> {
-  const loaded = await loadModel(model);
+async function prepareTagger({ model, lexicon, bio, column }: Flags): Promise<Tagger> {
+  const loaded = await loadModel(model, column);
   const tagger = bio ? loaded.withLegalTransitions() : loaded;
   if (lexicon === undefined) return tagger;
   return tagger.withLexicon(parseLexicon(await readText(lexicon), { file: lexicon, labels: tagger.labels }));

@@ -11,7 +11,7 @@ import { toFitOptions } from "../taggers/library-options.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
-import { addCorpusOptions, readCorpusArguments } from "./corpus-input.ts";
+import { addCorpusOptions, readCorpusArguments, readingLike } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
 import { checkOutputs, print, writeOutput } from "./output.ts";
 import { readCorpusFor } from "./pack-tagset.ts";
@@ -67,7 +67,7 @@ async function trainAndSave(
       : toCorpus([]);
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
-    options.dev = await readCorpusArguments([flags.dev], flags, { target: corpus.target });
+    options.dev = await readCorpusArguments([flags.dev], flags, readingLike(corpus, flags.column));
     (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
   }
   let tuning: Tuning | undefined;
@@ -83,13 +83,14 @@ async function trainAndSave(
   const summary: TrainingSummary = {
     ...tagger.contents.training,
     tags: tagger.labels.length,
+    targets: tagger.contents.further && tagger.targets,
     bytes: bytes.length,
     tuning,
   };
   if (options.dev) {
     const { evaluate } = await import("../evaluation/evaluate.ts");
     const { findOverlap } = await import("../evaluation/splits.ts");
-    const { tokens, accuracy, knownAccuracy, unknownAccuracy } = evaluate(tagger, options.dev, {
+    const { tokens, accuracy, knownAccuracy, unknownAccuracy, columns } = evaluate(tagger, options.dev, {
       maxErrors: 0,
     });
     summary.dev = {
@@ -97,6 +98,7 @@ async function trainAndSave(
       accuracy,
       knownAccuracy,
       unknownAccuracy,
+      columns,
       overlap: findOverlap(corpus, options.dev),
     };
   }
@@ -125,6 +127,7 @@ const EXAMPLES = `
 Examples:
   tagloom train corpus.tsv -o my.tagloom
   tagloom train train.conllu --dev dev.conllu --tune -o my.tagloom
+  tagloom train train.conllu --column all -o full.tagloom
   tagloom train train.txt --template template --c2 0.5 -o chunks.tagloom
   tagloom train --tagger rules --lang trp -o kokborok.tagloom`;
 

@@ -6,9 +6,12 @@ import { counted, describeOverlap } from "../report/report.ts";
 /** What `train --json` prints, besides the time: these, and the settings and figures saved in the model. */
 export type TrainingSummary = Record<string, unknown> & {
   tags: number;
+  targets?: readonly string[];
   bytes: number;
   tuning?: Tuning;
-  dev?: Pick<Evaluation, "tokens" | "accuracy" | "knownAccuracy" | "unknownAccuracy"> & { overlap: Overlap };
+  dev?: Pick<Evaluation, "tokens" | "accuracy" | "knownAccuracy" | "unknownAccuracy" | "columns"> & {
+    overlap: Overlap;
+  };
 };
 
 function inPercent(fraction: number | null): string {
@@ -20,12 +23,13 @@ function brief(value: number): number {
 }
 
 export function describeTraining(summary: TrainingSummary, output: string, seconds: number): string {
-  const { tagger, sentences, tokens, tags, bytes, passes, objective, tuning, dev } = summary;
+  const { tagger, sentences, tokens, tags, bytes, passes, objective, tuning, dev, targets } = summary;
   const lines = [
     tokens === 0
       ? `Built ${tagger} with ${counted(tags, "tag")}, without a corpus.`
       : `Trained ${tagger} on ${counted(Number(sentences), "sentence")} (${counted(Number(tokens), "token")}, ${counted(tags, "tag")}).`,
   ];
+  if (targets) lines.push(`It predicts ${targets.join(", ")}.`);
   if (tuning) {
     const { setting, best, trials, heldOutTokens } = tuning;
     const tried = trials.map(({ value, accuracy }) => `${brief(value)} → ${inPercent(accuracy)}`).join(", ");
@@ -37,6 +41,8 @@ export function describeTraining(summary: TrainingSummary, output: string, secon
   if (dev) {
     const parts = `known words ${inPercent(dev.knownAccuracy)}, unknown words ${inPercent(dev.unknownAccuracy)}`;
     lines.push(`Dev accuracy ${inPercent(dev.accuracy)} on ${counted(dev.tokens, "token")} (${parts}).`);
+    const columns = Object.entries(dev.columns).map(([name, accuracy]) => `${name} ${inPercent(accuracy)}`);
+    if (columns.length > 1) lines.push(`By column: ${columns.join(", ")}.`);
     if (dev.overlap.sentences > 0) lines.push(describeOverlap(dev.overlap, "dev"));
   }
   lines.push(

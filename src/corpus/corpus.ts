@@ -66,7 +66,10 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
   };
   const selectLabels = (target: Omit<Target, "name">): Omit<Target, "name"> => {
     const labels = select(target.labels);
-    return { labels, labelNames: renumber(labels, target.labelNames.length).map((old) => target.labelNames[old]) };
+    return {
+      labels,
+      labelNames: renumber(labels, target.labelNames.length).map((old) => target.labelNames[old]),
+    };
   };
   const tokens = select(corpus.tokens);
   const keptTypes = renumber(tokens, typeCount(corpus.types));
@@ -76,7 +79,9 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
     sentenceStarts,
     ...selectLabels(corpus),
     target: corpus.target,
-    ...(corpus.further && { further: corpus.further.map((target) => ({ ...target, ...selectLabels(target) })) }),
+    ...(corpus.further && {
+      further: corpus.further.map((target) => ({ ...target, ...selectLabels(target) })),
+    }),
     ...(corpus.spacing && { spacing: selectSpacing(corpus.spacing, starts, chosen, tokens.length) }),
     integerTags: corpus.integerTags,
   };

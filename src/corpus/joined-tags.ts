@@ -8,7 +8,9 @@ export function joinTargets(corpus: Corpus): Corpus {
   const names = new StringInterner();
   const labels = corpus.labels.map((_, token) =>
     names.add(
-      targets.map(({ labels, labelNames }) => (labels[token] === UNLABELLED ? "" : labelNames[labels[token]])).join(JOINER),
+      targets
+        .map(({ labels, labelNames }) => (labels[token] === UNLABELLED ? "" : labelNames[labels[token]]))
+        .join(JOINER),
     ),
   );
   return { ...corpus, labels, labelNames: names.strings, further: undefined };

@@ -1,5 +1,5 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import { type Corpus, selectSentences } from "../corpus/corpus.ts";
+import { type Corpus, selectSentences, type Target } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { checkCount, UsageError } from "../errors.ts";
 import { usableThreads, withThreads } from "../runtime/with-threads.ts";
@@ -52,23 +52,34 @@ function checkOptions({ taggers, folds, test, sizes = [] }: CompareOptions): voi
 
 /** The folds' predictions, put back in the order of the corpus. */
 function pool(gold: Corpus, outcomes: Outcome[]): Predictions {
-  const names = new StringInterner();
-  const labels = new Int32Array(gold.tokens.length);
-  const familiarity = new Uint8Array(gold.tokens.length);
-  for (const { split, predictions } of outcomes) {
-    const ids = predictions.labelNames.map((tag) => names.add(tag));
-    let next = 0;
-    for (const sentence of split.test) {
-      for (let token = gold.sentenceStarts[sentence]; token < gold.sentenceStarts[sentence + 1]; token++) {
-        familiarity[token] = predictions.familiarity?.[next] ?? 0;
-        labels[token] = ids[predictions.labels[next++]];
-      }
+  const gather = (valuesOf: (predictions: Predictions) => ArrayLike<number> | undefined): Int32Array => {
+    const whole = new Int32Array(gold.tokens.length);
+    for (const { split, predictions } of outcomes) {
+      const values = valuesOf(predictions);
+      let next = 0;
+      for (const sentence of split.test)
+        for (let token = gold.sentenceStarts[sentence]; token < gold.sentenceStarts[sentence + 1]; token++)
+          whole[token] = values?.[next++] ?? 0;
     }
-  }
+    return whole;
+  };
+  const poolLabels = (targetOf: (predictions: Predictions) => Predictions): Omit<Target, "name"> => {
+    const names = new StringInterner();
+    const labels = gather((predictions) => {
+      const { labels, labelNames } = targetOf(predictions);
+      const ids = labelNames.map((tag) => names.add(tag));
+      return labels.map((label) => ids[label]);
+    });
+    return { labels, labelNames: names.strings };
+  };
+  const { familiarity, further } = outcomes[0].predictions;
   return {
-    labels,
-    labelNames: names.strings,
-    familiarity: outcomes[0].predictions.familiarity && familiarity,
+    ...poolLabels((predictions) => predictions),
+    familiarity: familiarity && new Uint8Array(gather((predictions) => predictions.familiarity)),
+    further: further?.map(({ name }, index) => ({
+      name,
+      ...poolLabels((predictions) => (predictions.further as Target[])[index]),
+    })),
   };
 }
 

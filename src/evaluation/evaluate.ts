@@ -1,8 +1,12 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import type { Corpus, Sentences } from "../corpus/corpus.ts";
+import { StringInterner } from "../corpus/interner.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
+import { targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
+import { ColumnTagger } from "../taggers/columns.ts";
 import type { Vocabulary } from "../taggers/contents.ts";
+import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { vocabularyOf } from "../taggers/vocabulary.ts";
 import { normalize, normalizerOf } from "../text/normalize.ts";
@@ -20,11 +24,29 @@ function familiarityOf(text: Sentences, vocabulary: Vocabulary, spell: (word: st
   return new Uint8Array(text.tokens.map((type) => kindOfType[type]));
 }
 
-/** A tagger's labels for some sentences, with what it knew of each word. */
-export function predictionsOf(tagger: Tagger, sentences: Sentences, labels: Int32Array): Predictions {
-  const { vocabulary, normalization } = tagger.contents;
-  const familiarity = vocabulary && familiarityOf(sentences, vocabulary, normalizerOf(normalization));
-  return { labels, labelNames: tagger.labels, familiarity };
+/** A tagger's values for the targets of a corpus. Its first target answers for a column that it does not name. */
+export function predict(tagger: Tagger, corpus: Corpus): Predictions {
+  const { targets } = tagger;
+  if (!tagger.contents.further) return { labels: tagger.decode(corpus), labelNames: tagger.labels };
+  const [first, ...others] = targetsIn(corpus).map(({ name }) => name);
+  const names = [
+    targets.includes(first) ? first : targets[0],
+    ...others.filter((name) => targets.includes(name)),
+  ];
+  const columns = new ColumnTagger(engineOf(tagger), names);
+  const annotations = columns.annotateAll(corpus);
+  const [{ labels, labelNames }, ...further] = columns.places.map((place, index) => {
+    const values = new StringInterner();
+    const labels = Int32Array.from(annotations, (annotation) => values.add(annotation[place]));
+    return { name: names[index], labels, labelNames: values.strings };
+  });
+  return { labels, labelNames, further };
+}
+
+/** [token] → what a tagger knew of its word, if it remembers its training words. */
+export function familiarityTo({ contents }: Tagger, sentences: Sentences): Uint8Array | undefined {
+  const { vocabulary, normalization } = contents;
+  return vocabulary && familiarityOf(sentences, vocabulary, normalizerOf(normalization));
 }
 
 export interface EvaluateOptions extends ScoreOptions {
@@ -39,8 +61,10 @@ function familiarityFrom(training: AnyCorpusInput, gold: Corpus): Uint8Array {
 /** Tags a corpus and scores the result against the corpus's own tags. */
 export function evaluate(tagger: Tagger, input: AnyCorpusInput, options: EvaluateOptions = {}): Evaluation {
   const gold = toAnyCorpus(input);
-  const predictions = predictionsOf(tagger, gold, tagger.decode(gold));
-  if (options.training) predictions.familiarity = familiarityFrom(options.training, gold);
+  const predictions = predict(tagger, gold);
+  predictions.familiarity = options.training
+    ? familiarityFrom(options.training, gold)
+    : familiarityTo(tagger, gold);
   return score(gold, predictions, { ...options, tagset: options.tagset ?? tagger.contents.language?.tagset });
 }
 
@@ -70,9 +94,14 @@ export function scorePredictions(
 ): Evaluation {
   const [gold, predicted] = [toAnyCorpus(goldInput), toAnyCorpus(predictedInput)];
   checkSameWords(gold, predicted);
+  const [first, ...further] = targetsIn(predicted).map(({ name, labels, labelNames }) => ({
+    name,
+    labels: labels.map((label) => (label < 0 ? labelNames.length : label)),
+    labelNames: [...labelNames, NO_TAG],
+  }));
   const predictions: Predictions = {
-    labels: predicted.labels.map((label) => (label < 0 ? predicted.labelNames.length : label)),
-    labelNames: [...predicted.labelNames, NO_TAG],
+    ...(further.find(({ name }) => name === gold.target) ?? first),
+    further,
   };
   if (options.training) predictions.familiarity = familiarityFrom(options.training, gold);
   return score(gold, predictions, options);

@@ -1,11 +1,12 @@
 /** Every score of one set of predictions, whoever made them. */
-import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { type Corpus, sentenceCount, type Target, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
-import { normalizeTag } from "../corpus/targets.ts";
+import { normalizeTag, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
 import { areChunkTags, type EntityScores, scoreEntities } from "./entities.ts";
 import { averageRates, byText, type Rates, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
+import { allRight, scoreFeatures } from "./target-scores.ts";
 import { countOne } from "./word-tally.ts";
 
 export interface Confusion {
@@ -24,7 +25,7 @@ export interface TaggingError extends Occurrence {
 }
 
 /** Fractions run from 0 to 1. One of no tokens is null, as are those that need a missing training vocabulary. */
-export interface Evaluation {
+export interface TargetEvaluation {
   /** Scored tokens: those with a gold tag. */
   tokens: number;
   unlabelled: number;
@@ -53,6 +54,23 @@ export interface Evaluation {
   errors: TaggingError[];
 }
 
+/** The first target's scores, and those of the others. */
+export interface Evaluation extends TargetEvaluation {
+  /** Each target's accuracy, by its name. */
+  columns: Record<string, number>;
+  /** The share of tokens with every target right. */
+  allAccuracy: number;
+  /** The targets after the first, without their lists of tags and errors. */
+  further: (Pick<
+    TargetEvaluation,
+    "tokens" | "accuracy" | "knownAccuracy" | "unknownAccuracy" | "confusions"
+  > & {
+    name: string;
+  })[];
+  /** The features of FEATS, one by one; null if that is not scored. */
+  features: TagScore[] | null;
+}
+
 export interface ScoreOptions {
   /** Gives the coarse level. Otherwise that of a tag such as `N_NN` is `N`. */
   tagset?: readonly { tag: string; coarse: string }[];
@@ -68,6 +86,8 @@ export interface Predictions {
   labelNames: readonly string[];
   /** [token] → one of FAMILIARITY. */
   familiarity?: Uint8Array;
+  /** Those of the gold corpus's further targets that were predicted. */
+  further?: Target[];
 }
 
 export function checkScorable({ labelNames, tokens }: Corpus, role: string): void {
@@ -85,7 +105,7 @@ function coarseErrors(tags: TagScore[], confusions: Confusion[], options: ScoreO
   return sumOf(errors, ({ count }) => count);
 }
 
-export function score(gold: Corpus, predictions: Predictions, options: ScoreOptions = {}): Evaluation {
+function scoreTarget(gold: Corpus, predictions: Predictions, options: ScoreOptions): TargetEvaluation {
   checkScorable(gold, "gold corpus");
   const { maxErrors = Number.POSITIVE_INFINITY } = options;
   const { familiarity } = predictions;
@@ -174,5 +194,36 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
     weighted: averageRates(tags, ({ support }) => support),
     confusions,
     errors,
+  };
+}
+
+export function score(gold: Corpus, predictions: Predictions, options: ScoreOptions = {}): Evaluation {
+  const [first, ...others] = targetsIn(gold);
+  const pairs: [Target, Predictions][] = [[first, predictions]];
+  for (const target of others) {
+    const predicted = predictions.further?.find(({ name }) => name === target.name);
+    // A fold may have no value of a column that is annotated only in part.
+    if (predicted && target.labelNames.length > 0)
+      pairs.push([target, { ...predicted, familiarity: predictions.familiarity }]);
+  }
+  const result = scoreTarget(gold, predictions, options);
+  const further = pairs.slice(1).map(([{ name, ...target }, predicted]) => {
+    const { tokens, accuracy, knownAccuracy, unknownAccuracy, confusions } = scoreTarget(
+      { ...gold, ...target },
+      predicted,
+      { maxErrors: 0 },
+    );
+    return { name, tokens, accuracy, knownAccuracy, unknownAccuracy, confusions };
+  });
+  const feats = pairs.find(([{ name }]) => name === "FEATS");
+  return {
+    ...result,
+    columns: Object.fromEntries([
+      [first.name, result.accuracy],
+      ...further.map(({ name, accuracy }) => [name, accuracy]),
+    ]),
+    allAccuracy: further.length > 0 ? allRight(pairs) : result.accuracy,
+    further,
+    features: feats ? scoreFeatures(...feats) : null,
   };
 }

@@ -2,11 +2,12 @@
 import type { Corpus } from "../corpus/corpus.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
+import { ColumnTagger } from "../taggers/columns.ts";
 import { engineOf } from "../taggers/engine.ts";
 import { type FitOptions, fit } from "../taggers/fit.ts";
 import { givenEntries, refuseOption, resolveTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
-import { predictionsOf } from "./evaluate.ts";
+import { familiarityTo, predict } from "./evaluate.ts";
 import { chooseRegularization, refuseTuning, tunedSettingOf } from "./regularization.ts";
 import type { Predictions } from "./score.ts";
 
@@ -48,20 +49,21 @@ function plan({ taggers, options, tune }: Request<"plan">): Contender[] {
   return contenders;
 }
 
-/** Trains on one thread, so that times compare however many trials run at once. Only `decode` sees the test. */
+/** Trains on one thread, so that times compare however many trials run at once. Only `predict` sees the test. */
 async function tryTagger({ training, test, options, tune, weigh }: Request<"try">): Promise<TrialResult> {
   const team = new Team(1);
   const tuned = tune ? (await chooseRegularization(training, options, team)).best : {};
   const started = performance.now();
   const tagger = new Tagger(await fit(training, { ...options, ...tuned }, team));
   const trained = performance.now();
-  const engine = engineOf(tagger);
+  // Opening the model is no part of either time.
+  new ColumnTagger(engineOf(tagger), tagger.targets);
   const opened = performance.now();
-  const labels = engine.decode(test);
+  const predictions = predict(tagger, test);
   return {
     taggingSeconds: (performance.now() - opened) / 1000,
     trainingSeconds: (trained - started) / 1000,
-    predictions: predictionsOf(tagger, test, labels),
+    predictions: { ...predictions, familiarity: familiarityTo(tagger, test) },
     modelBytes: weigh ? tagger.save().length : 0,
   };
 }

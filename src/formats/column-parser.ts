@@ -5,7 +5,15 @@ import { InputError, locate } from "../errors.ts";
 import { WordStore } from "../words/store.ts";
 import { BlockReader } from "./block-reader.ts";
 import { joinSpacings } from "./conllu-spacing.ts";
-import type { Block, FormatName, FormatOptions, Sample, SpacedCorpus, Syntax, SyntaxOptions } from "./format.ts";
+import type {
+  Block,
+  FormatName,
+  FormatOptions,
+  Sample,
+  SpacedCorpus,
+  Syntax,
+  SyntaxOptions,
+} from "./format.ts";
 import { describeSyntax, formatNamed, openColumn, openSyntax } from "./index.ts";
 import { BLOCK_BYTES, bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
 
@@ -16,6 +24,8 @@ export interface CorpusOptions extends FormatOptions {
   strict?: boolean;
   /** Leaves out every input column but the word, so that a model trained on it can tag raw text. */
   wordsOnly?: boolean;
+  /** A model's targets, of which those that the file has are read, unless `column` names others. */
+  targets?: readonly string[];
   /** Hears how each file is read, unless that is as an earlier one was. */
   onRead?(message: string): void;
   /** Hears of likely faults, such as tokens without tags. Each message names its place. */
@@ -133,8 +143,7 @@ export class ColumnParser {
       for (const part of splitBlocks(bytes.subarray(bodyStart(bytes, syntax)), syntax)) {
         const block = this.#reader.read(part, syntax);
         this.#check(block, format, file, linesBefore);
-        if (readSpacing)
-          this.#spacings.at(-1)?.push([readSpacing(part, block), this.#tokenCount]);
+        if (readSpacing) this.#spacings.at(-1)?.push([readSpacing(part, block), this.#tokenCount]);
         this.#append(block);
         linesBefore += block.lineCount;
       }
@@ -222,4 +231,3 @@ export function* splitBlocks(bytes: Uint8Array, syntax: Syntax, wanted = BLOCK_B
     [rest, size] = [rest.subarray(end), end > 0 ? wanted : 4 * size];
   }
 }
-

@@ -6,7 +6,15 @@ import { CONLLU_COLUMNS, isSameName, JOINER, normalizeTag, targetNamed } from ".
 import { InputError, UsageError } from "../errors.ts";
 import { readSpacing } from "./conllu-spacing.ts";
 import { most } from "./evidence.ts";
-import type { Format, ParsedRow, ParsedSyntax, RecordRow, Row, ScannedSyntax, SyntaxOptions } from "./format.ts";
+import type {
+  Format,
+  ParsedRow,
+  ParsedSyntax,
+  RecordRow,
+  Row,
+  ScannedSyntax,
+  SyntaxOptions,
+} from "./format.ts";
 import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
@@ -47,9 +55,13 @@ export function targetColumn(names: readonly string[], { column, target, model }
 
 /** The indexes of the columns that tags are written to. */
 function targetColumns(names: readonly string[], options: SyntaxOptions): number[] {
-  const columns = (options.targets ?? [options.target]).map((target) => targetColumn(names, { ...options, target }));
+  const columns = (options.targets ?? [options.target]).map((target) =>
+    targetColumn(names, { ...options, target }),
+  );
   if (new Set(columns).size === columns.length) return columns;
-  throw new UsageError(`CoNLL-U has no column for each of ${options.targets?.join(", ")}; give --to columns or jsonl`);
+  throw new UsageError(
+    `CoNLL-U has no column for each of ${options.targets?.join(", ")}; give --to columns or jsonl`,
+  );
 }
 
 /** Puts a tag's values in their cells. */
@@ -70,7 +82,12 @@ function withColumns({ mode: _, readRecord, ...syntax }: ScannedSyntax, columns:
         for (let isOpen = false; 2 * line - 2 < parts.length; line++) {
           const row = readRecord(withoutMark(parts[2 * line - 2]));
           if (typeof row !== "string")
-            rows.push({ fields: row.fields, tag: row.tag, opensSentence: !isOpen || row.opensSentence, line });
+            rows.push({
+              fields: row.fields,
+              tag: row.tag,
+              opensSentence: !isOpen || row.opensSentence,
+              line,
+            });
           if (row !== "skip") isOpen = row !== "break";
         }
       } catch (error) {
@@ -171,12 +188,27 @@ export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax):
 }
 
 /** A sentence's comments and rows. The spacing of raw text is kept, but for line ends and tabs. */
-export function conlluLines(rows: Row[], id: number | string, options: Pick<SyntaxOptions, "target" | "targets">): string[] {
+export function conlluLines(
+  rows: Row[],
+  id: number | string,
+  options: Pick<SyntaxOptions, "target" | "targets">,
+): string[] {
   const columns = targetColumns(CONLLU_COLUMNS, options);
   let text = "";
   const lines = rows.map(({ fields: [word], tag = "_", gap = " " }, index) => {
     text += word + (index + 1 < rows.length ? gap : "");
-    const cells = [`${index + 1}`, word, "_", "_", "_", "_", "_", "_", "_", gap === "" ? "SpaceAfter=No" : "_"];
+    const cells = [
+      `${index + 1}`,
+      word,
+      "_",
+      "_",
+      "_",
+      "_",
+      "_",
+      "_",
+      "_",
+      gap === "" ? "SpaceAfter=No" : "_",
+    ];
     return fillCells(cells, columns, tag.split(JOINER));
   });
   const oneLine = text.replace(/\s+/g, (space) => (/^[ \u00a0]+$/.test(space) ? space : " "));
@@ -191,5 +223,6 @@ export const conllu: Format = {
   },
   holds: { tags: true, columns: false, spaces: true, targets: true },
   isNumbered: true,
-  writeSentence: (rows, number, { target, targets }) => `${conlluLines(rows, number, { target, targets }).join("\n")}\n\n`,
+  writeSentence: (rows, number, { target, targets }) =>
+    `${conlluLines(rows, number, { target, targets }).join("\n")}\n\n`,
 };

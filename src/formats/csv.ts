@@ -7,7 +7,15 @@ import { normalize } from "../text/normalize.ts";
 import { most } from "./evidence.ts";
 import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
-import { addedNames, assignRoles, columnNames, findTable, noWordError, raggedRowError, trimGaps } from "./table.ts";
+import {
+  addedNames,
+  assignRoles,
+  columnNames,
+  findTable,
+  noWordError,
+  raggedRowError,
+  trimGaps,
+} from "./table.ts";
 
 const QUOTE = 34;
 /** What a spreadsheet would run as a formula, after any apostrophes. Bare signs and numbers are harmless. */
@@ -153,7 +161,10 @@ export const csv: Format = {
   open,
   holds: { tags: true, columns: true, spaces: true, targets: true },
   isNumbered: true,
-  writeHeader: (columnCount, targets) => stringifyCsv([["sentence", ...columnNames(columnCount, targets)].map(protect)]),
+  writeHeader: (columnCount, targets) =>
+    stringifyCsv([["sentence", ...columnNames(columnCount, targets)].map(protect)]),
   writeSentence: (rows, number, options) =>
-    stringifyCsv(rows.map(({ fields, tag = "" }) => [String(number), ...fields, ...valuesOf(tag, options)].map(protect))),
+    stringifyCsv(
+      rows.map(({ fields, tag = "" }) => [String(number), ...fields, ...valuesOf(tag, options)].map(protect)),
+    ),
 };

@@ -1,6 +1,14 @@
 /** JSON Lines, a sentence a line: `{"tokens": [...], "tags": [...]}`. A token is a word, or an array of columns. */
 import { createScanner } from "jsonc-parser";
-import { CONLLU_COLUMNS, isSameName, keyOfTarget, normalizeTag, targetNamed, UNNAMED, valuesOf } from "../corpus/targets.ts";
+import {
+  CONLLU_COLUMNS,
+  isSameName,
+  keyOfTarget,
+  normalizeTag,
+  targetNamed,
+  UNNAMED,
+  valuesOf,
+} from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import type { Fault, Format, ParsedRow, ParsedSyntax, Row, SyntaxOptions, WriterOptions } from "./format.ts";
 import { findLabelledText, readLabelledText } from "./labelled-text.ts";
@@ -159,7 +167,15 @@ export function tagKeysOf(
     const key = keyOfTarget(name, target);
     if (key === "tag") {
       keys[tagKey] = own.map((tag) => (tag === undefined ? null : jsonTag(tag, integerTags)));
-      Object.assign(keys, spanKeys && spanKeysOf(rows.map((row, at) => ({ ...row, tag: own[at] })), spanKeys, members));
+      Object.assign(
+        keys,
+        spanKeys &&
+          spanKeysOf(
+            rows.map((row, at) => ({ ...row, tag: own[at] })),
+            spanKeys,
+            members,
+          ),
+      );
     } else keys[findList(members, [key]) ?? key] = own.map((value) => value ?? null);
   }
   return keys;
@@ -192,7 +208,11 @@ export const jsonl: Format = {
     return {
       columnCount,
       // A model must not write its tags over the spans.
-      target: first ? targetNamed(first.faults ? "tags" : first.tagKey) : options.column === undefined ? ownKey(options.target) : targetNamed(String(options.column)),
+      target: first
+        ? targetNamed(first.faults ? "tags" : first.tagKey)
+        : options.column === undefined
+          ? ownKey(options.target)
+          : targetNamed(String(options.column)),
       integerTags: first && hasIntegerTags(first),
       description: first && `${first.faults ? "spans" : "tags"} in "${first.tagKey}"`,
       idOf: (line) => line.slice(...locate(line, "id")).replace(/^"|"$/g, "") || undefined,

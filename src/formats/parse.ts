@@ -32,7 +32,11 @@ export class CorpusParser {
     const isAll = isSameName("all", column);
     const named = typeof column === "string" && !isAll ? [...new Set(namesIn(column).map(targetNamed))] : [];
     named.sort((first, second) => rankOf(first) - rankOf(second));
-    const [target = options.target, ...optional] = isAll ? USUAL_TARGETS : column === undefined ? targets : [];
+    const [target = options.target, ...optional] = isAll
+      ? USUAL_TARGETS
+      : column === undefined
+        ? targets
+        : [];
     this.#options = { ...options, targets: undefined };
     this.#optional = optional;
     this.#isSeveral = optional.length > 0 || named.length > 1;
@@ -73,16 +77,22 @@ export class CorpusParser {
     if (columns.length > 1 && (names.has(undefined) || names.size < columns.length))
       throw new UsageError("several targets need columns with names; add a header row, or give --column one");
     const filled = columns.filter((column) => !isEmpty(column));
-    const [first = columns[0], ...further] = filled.sort((one, other) => rankOf(one.target) - rankOf(other.target));
+    const [first = columns[0], ...further] = filled.sort(
+      (one, other) => rankOf(one.target) - rankOf(other.target),
+    );
     if (first === columns[0]) for (const notice of this.#notices) onNotice?.(notice);
     for (const column of filled.length > 0 ? columns : []) {
       const lacking = column.labels.filter((label) => label < 0).length;
       if (isEmpty(column)) onNotice?.(`${column.target} is empty, and is left out`);
       else if (lacking > 0 && column !== columns[0])
-        onNotice?.(`${lacking} of ${column.labels.length} tokens have no ${column.target}, and are left out of it`);
+        onNotice?.(
+          `${lacking} of ${column.labels.length} tokens have no ${column.target}, and are left out of it`,
+        );
     }
     // To the reader of a later column, the earlier ones are input.
-    const [{ types, tokens }] = columns.toSorted((one, other) => one.types.columns.length - other.types.columns.length);
+    const [{ types, tokens }] = columns.toSorted(
+      (one, other) => one.types.columns.length - other.types.columns.length,
+    );
     const { labels, labelNames, target } = first;
     const corpus = { ...columns[0], types, tokens, labels, labelNames, target };
     return further.length > 0 ? { ...corpus, further: further.map(asTarget) } : corpus;

@@ -41,7 +41,8 @@ export function checkRow(row: Row, name: FormatName, options: WriterOptions, sen
   const { holds } = formatNamed(name);
   const unsafe = holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
   const isUnsafe =
-    row.fields.some((field) => unsafe.test(field)) || (holds.tags && valuesOf(row.tag ?? "", options).some((value) => unsafe.test(value)));
+    row.fields.some((field) => unsafe.test(field)) ||
+    (holds.tags && valuesOf(row.tag ?? "", options).some((value) => unsafe.test(value)));
   if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, sentence);
 }
 
@@ -109,8 +110,14 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
   const writing = { ...options, target: corpus.target, integerTags: corpus.integerTags };
   const targets = corpus.further && holds.tags ? targetsIn(corpus).map(({ name }) => name) : undefined;
   if (targets && !holds.targets)
-    throw new InputError(`${format} has a place for one tag; give --column one name, or write conllu, columns, csv or jsonl`);
-  const sentences = writeSentences(targets ? joinTargets(corpus) : corpus, format, { ...writing, targets, before: 0 });
+    throw new InputError(
+      `${format} has a place for one tag; give --column one name, or write conllu, columns, csv or jsonl`,
+    );
+  const sentences = writeSentences(targets ? joinTargets(corpus) : corpus, format, {
+    ...writing,
+    targets,
+    before: 0,
+  });
   const text = (writeHeader?.(columnCount, targets) ?? "") + sentences;
   // Raw text has no tokens of its own to compare.
   if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);

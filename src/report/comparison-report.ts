@@ -12,6 +12,8 @@ function summaryOf({ folds, seed, overlap, repeats, results }: Comparison): stri
   lines.push(
     overlap.sentences ? describeOverlap(overlap, "test") : "No test sentence occurs in the training data.",
   );
+  const [first, ...further] = Object.keys(results[0].evaluation.columns);
+  if (further.length > 0) lines.push(`A figure that names no column is for ${first}.`);
   if (repeats > 0)
     lines.push(`${counted(repeats, "repeated sentence")} stayed in the fold of the first copy.`);
   return lines;
@@ -25,6 +27,10 @@ function accuracySection({ folds, results }: Comparison): Section {
     ["Coarse %", ({ evaluation }) => evaluation.coarseAccuracy],
     ["Entity F1 %", ({ evaluation }) => evaluation.entities?.f1 ?? null],
     ["Macro F1 %", ({ evaluation }) => evaluation.macro.f1],
+    ...results[0].evaluation.further.map(({ name }): [string, (result: TaggerResult) => number] => [
+      `${name} %`,
+      ({ evaluation }) => evaluation.columns[name],
+    ]),
   ];
   const shown = optional.filter(([, measure]) => results.some((result) => measure(result) !== null));
   const table: Table = {

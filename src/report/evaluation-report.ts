@@ -58,6 +58,42 @@ function entitySections({ entities }: Evaluation): Section[] {
   return [{ id: "entities", title: "Entities", ...scoreTable("Type", [all, ...entities.types]) }];
 }
 
+function targetSections(result: Evaluation): Section[] {
+  const { columns, further, features, tokens, allAccuracy } = result;
+  const byFeature: Section[] = features
+    ? [{ id: "features", title: "Scores by feature", ...scoreTable("Feature", features) }]
+    : [];
+  if (further.length === 0) return byFeature;
+  const targets = [{ ...result, name: Object.keys(columns)[0] }, ...further];
+  return [
+    {
+      id: "columns",
+      title: "Accuracy by column",
+      columns: ["Column", "Count", "Accuracy %", "On known words %", "On unknown words %"],
+      rows: [
+        ...targets.map((target) => [
+          target.name,
+          target.tokens,
+          ...[target.accuracy, target.knownAccuracy, target.unknownAccuracy].map(percent),
+        ]),
+        ["All together", tokens, percent(allAccuracy), "", ""],
+      ],
+    },
+    ...byFeature,
+    {
+      id: "column-confusions",
+      title: "Confusions in the other columns",
+      columns: ["Column", "Gold", "Predicted", "Count"],
+      rows: further
+        .flatMap(({ name, confusions }) => confusions.map((confusion) => ({ name, ...confusion })))
+        .sort((first, second) => second.count - first.count)
+        .map(({ name, gold, predicted, count }) => [name, gold, predicted, count]),
+      ranked: true,
+      detail: true,
+    },
+  ];
+}
+
 function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation): Section[] {
   const wrong = tokens - correct;
   if (wrong === 0) return [];
@@ -123,7 +159,12 @@ export function evaluationReport(result: Evaluation, title: string): Report {
   const { tokens, correct, unlabelled, tags } = result;
   const lines = [`${counted(tokens - correct, "error")} in ${counted(tokens, "token")}.`];
   if (unlabelled > 0) lines.push(`Not scored: ${counted(unlabelled, "token")} without a gold tag.`);
+  if (result.further.length > 0)
+    lines.push(
+      `That and the tables of tags and errors are for ${Object.keys(result.columns)[0]}. Give --column another name to see its own.`,
+    );
   const sections: Section[] = [
+    ...targetSections(result),
     accuracySection(result),
     ...entitySections(result),
     {

@@ -8,6 +8,9 @@ export const TABLE_IDS = {
   statistics: ["counts", "tags", "words", "zipf", "frequencies", "suspect-tags", "inconsistencies"],
   evaluation: [
     "accuracy",
+    "columns",
+    "features",
+    "column-confusions",
     "averages",
     "entities",
     "tags",

@@ -18,10 +18,25 @@ export function chooseTargets(contents: ModelContents, columns: Columns): string
   if (isSameName("all", String(columns))) return own;
   const asked = namesIn(columns);
   const lacking = asked.find((name) => !own.some((target) => isSameName(target, name)));
-  if (lacking === undefined && asked.length > 0) return own.filter((target) => asked.some((name) => isSameName(target, name)));
+  if (lacking === undefined && asked.length > 0)
+    return own.filter((target) => asked.some((name) => isSameName(target, name)));
   throw new UsageError(
     `this model gives ${own.join(", ")}, and no "${lacking ?? ""}"; train one with --column all, or load en or hi with { columns: "all" }`,
   );
+}
+
+/**
+ * The targets that `column` names, or else all the model's. There are none if it is one column of the input, for the
+ * model's first target to fill.
+ */
+export function targetsFor(
+  contents: ModelContents,
+  column: number | string | undefined,
+): string[] | undefined {
+  const own = targetsOf(contents);
+  if (column === undefined || isSameName("all", column)) return own;
+  const isOwn = contents.further && own.some((name) => isSameName(name, column));
+  return isOwn || namesIn(String(column)).length > 1 ? chooseTargets(contents, String(column)) : undefined;
 }
 
 const annotators = new WeakMap<Engine, Annotator>();

@@ -12,6 +12,7 @@ import { describeNgram } from "./ngram/describe.ts";
 import { describeRules } from "./rules/describe.ts";
 import { describeSvm } from "./svm/describe.ts";
 import type { Tagger } from "./tagger.ts";
+import { describeFurther } from "./targets/describe.ts";
 import type { VoteModel } from "./vote/model.ts";
 
 /** Each family's tables. They are apart from the trainers, so that describing a model loads none of those. */
@@ -41,10 +42,11 @@ export function describeModel(model: Model, top: number): Table[] {
 }
 
 /** A model's settings and tags, then its family's own tables with at most `top` rows in a ranked one. */
-export function describeTagger({ contents }: Tagger, top = 20): Table[] {
-  const { model, normalization, language, vocabulary, lexicon, training, credit } = contents;
+export function describeTagger({ contents, targets }: Tagger, top = 20): Table[] {
+  const { model, normalization, language, vocabulary, lexicon, training, credit, further } = contents;
   const facts = {
     kind: model.kind,
+    targets: contents.target && targets.join(", "),
     ...training,
     columns: model.columnCount,
     normalization: typeof normalization === "string" ? normalization : "standard",
@@ -68,5 +70,6 @@ export function describeTagger({ contents }: Tagger, top = 20): Table[] {
       rows: model.labels.map((tag) => [tag, descriptions.get(tag) ?? ""]),
     },
     ...describeModel(model, top),
+    ...(further ? describeFurther(targets[0], further, top, (joined) => describeModel(joined, top)) : []),
   ];
 }

@@ -13,9 +13,9 @@ import { normalizerOf } from "../text/normalize.ts";
 import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { contextOf, trainChosen } from "./context.ts";
+import { loadCodeFor } from "./lazy-code.ts";
 import { count, oneOf, schemaOf } from "./schema.ts";
 import { chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
-import { loadCodeFor } from "./lazy-code.ts";
 import type { FurtherTargets } from "./targets/model.ts";
 import type { GivenTo, Progress, Trained } from "./trainer.ts";
 import type { FamilyOptions } from "./trainers.ts";
@@ -97,8 +97,10 @@ export async function fit(
   const { seed, normalization: spelling } = commonSchema.parse(options);
   const isOfAttributes = hasAttributes(corpus);
   // Unless a family is asked to take them as tags, lemmas need no tagger, and the simplest holds its place.
-  const isOfLemmas = corpus.target === LEMMA && !isOfAttributes && (options.tagger ?? options.template ?? from) === undefined;
-  if (from && corpus.further) throw new UsageError("training can carry on with one target; give --column one name");
+  const isOfLemmas =
+    corpus.target === LEMMA && !isOfAttributes && (options.tagger ?? options.template ?? from) === undefined;
+  if (from && corpus.further)
+    throw new UsageError("training can carry on with one target; give --column one name");
   const tagger = isOfAttributes ? (options.tagger ?? "crf") : isOfLemmas ? "baseline" : taggerNameOf(options);
   if (isOfAttributes && tagger.split(":")[0] !== "crf")
     throw new UsageError(`${tagger} needs words, and this corpus has attributes; train a crf`);
@@ -123,8 +125,14 @@ export async function fit(
   }
   const setup = { seed, normalization: inTraining, language };
   /** Trains one of the run's models, which takes this share of the time, after those before it. */
-  const trainTags = (text: Corpus, heldOut: Corpus | undefined, start: number, share: number): Promise<Trained> => {
-    const report = (progress: Progress): void => onProgress?.({ ...progress, fraction: start + share * progress.fraction });
+  const trainTags = (
+    text: Corpus,
+    heldOut: Corpus | undefined,
+    start: number,
+    share: number,
+  ): Promise<Trained> => {
+    const report = (progress: Progress): void =>
+      onProgress?.({ ...progress, fraction: start + share * progress.fraction });
     return trainChosen(choice, text, contextOf({ ...setup, dev: heldOut && spell(heldOut) }, team, report));
   };
   const tags = isOfLemmas ? { ...corpus, labels: corpus.labels.map(() => 0), labelNames: ["_"] } : corpus;
@@ -135,7 +143,12 @@ export async function fit(
   let further: FurtherTargets | undefined;
   if (corpus.further || isOfLemmas) {
     const { trainFurther } = await import("./targets/trainer.ts");
-    further = await trainFurther(corpus, dev, setup, async (text, heldOut) => (await trainTags(spell(text), heldOut, share, 1 - share)).model);
+    further = await trainFurther(
+      corpus,
+      dev,
+      setup,
+      async (text, heldOut) => (await trainTags(spell(text), heldOut, share, 1 - share)).model,
+    );
     await loadCodeFor(further);
   }
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);

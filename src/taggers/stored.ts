@@ -66,15 +66,23 @@ const contents = record<ModelContents>(
   },
   ({ model: { labels, columnCount }, target, further, lexicon = [] }) =>
     lexicon.every(([, own]) => areIndexes(own, labels.length)) &&
-    (!further || ((further.names.length === 0) === (target === LEMMA) && (further.joined?.columnCount ?? 0) <= columnCount)),
+    (!further ||
+      ((further.names.length === 0) === (target === LEMMA) &&
+        (further.joined?.columnCount ?? 0) <= columnCount)),
 );
 
 export function writeModel(value: ModelContents): Uint8Array {
   return packFile(contents.write(value));
 }
 
-export async function readModel(file: Uint8Array): Promise<ModelContents> {
+/** A model's further targets as a file of their own, which `readModel` can add to the rest. */
+export function writeFurther(value: FurtherTargets): Uint8Array {
+  return packFile(further.write(value));
+}
+
+export async function readModel(file: Uint8Array, furtherFile?: Uint8Array): Promise<ModelContents> {
   const stored = await unpackFile(file);
+  if (furtherFile) Object.assign(stored as object, { further: await unpackFile(furtherFile) });
   await loadCodeFor(stored);
   try {
     return contents.read(stored);

@@ -5,8 +5,8 @@ import { InputError, UsageError } from "../errors.ts";
 import { checkTaggingCount } from "../lattice/best-paths.ts";
 import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import type { Batch } from "../words/batch.ts";
-import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import { type Columns, ColumnTagger, chooseTargets } from "./columns.ts";
+import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import { type ModelContents, targetsOf } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
@@ -105,10 +105,14 @@ export class Tagger {
   ): Annotated[] {
     const columns = this.#columnTagger(options?.columns ?? this.#columns ?? "all");
     const keys = this.targets.map((name) => keyOfTarget(name, this.targets[0]));
-    const known = options?.hints?.map((hint) => (hint ? keys.map((key) => (typeof hint[key] === "string" ? hint[key] : undefined)) : undefined));
+    const known = options?.hints?.map((hint) =>
+      hint ? keys.map((key) => (typeof hint[key] === "string" ? hint[key] : undefined)) : undefined,
+    );
     const hints = this.#isOfLemmas ? undefined : options?.hints?.map((hint) => hint?.tag);
     const annotationOf = columns.annotate(this.#load(tokens, { hints }), known);
-    return tokens.map((token, at) => columns.fill({} as Annotated, annotationOf(at, Array.isArray(token) ? token[0] : token)));
+    return tokens.map((token, at) =>
+      columns.fill({} as Annotated, annotationOf(at, Array.isArray(token) ? token[0] : token)),
+    );
   }
 
   /** Lemmas are no labels, so a model of them alone has none to decode. */
@@ -131,11 +135,19 @@ export class Tagger {
    * Splits raw text into sentences and tokens, and tags them. Offsets are into `text`. With `confidence`, each
    * token also has the probability of its tag.
    */
-  tagText(text: string, options: ColumnOptions & { confidence: true }): (TaggedToken & { confidence: number })[][];
+  tagText(
+    text: string,
+    options: ColumnOptions & { confidence: true },
+  ): (TaggedToken & { confidence: number })[][];
   tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][];
   tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][] {
     const columns = options?.columns ?? this.#columns ?? (this.#isOfLemmas ? "all" : undefined);
-    return tagText(this, text, columns === undefined ? columns : this.#columnTagger(columns), options?.confidence ? this.#decoderWith("marginals") : undefined);
+    return tagText(
+      this,
+      text,
+      columns === undefined ? columns : this.#columnTagger(columns),
+      options?.confidence ? this.#decoderWith("marginals") : undefined,
+    );
   }
 
   /** For each token, every tag's probability given the whole sentence. */
@@ -195,11 +207,14 @@ export class Tagger {
     const entries = Symbol.iterator in lexicon ? [...lexicon] : Object.entries(lexicon);
     const words = entries.map(([word]) => word);
     const normalization = knowingMarksOf(this.contents.normalization, words);
-    return new Tagger({
-      ...this.contents,
-      normalization,
-      lexicon: packLexicon(entries, this.labels, normalizerOf(normalization)),
-    }, this.#columns);
+    return new Tagger(
+      {
+        ...this.contents,
+        normalization,
+        lexicon: packLexicon(entries, this.labels, normalizerOf(normalization)),
+      },
+      this.#columns,
+    );
   }
 
   /** A tagger that gives only sequences that are legal in its tags' scheme: BIO, BIOES or BILOU. It saves so. */

@@ -1,8 +1,8 @@
 import { InputError } from "../errors.ts";
 import { guessConventions } from "../text/conventions.ts";
 import { type TextToken, Tokenizer, type TokenMaker } from "../text/tokenizer.ts";
-import { checkInputKind, type Engine, engineOf } from "./engine.ts";
 import type { ColumnTagger } from "./columns.ts";
+import { checkInputKind, type Engine, engineOf } from "./engine.ts";
 import type { Decoder } from "./model.ts";
 import type { Tagger } from "./tagger.ts";
 
@@ -36,20 +36,35 @@ export function tokenizerOf(engine: Engine): Tokenizer {
 }
 
 /** With `scorer`, each token also has the probability of its tag. */
-export function tagText(tagger: Tagger, text: string, columns?: ColumnTagger, scorer?: Required<Decoder>): TaggedToken[][] {
+export function tagText(
+  tagger: Tagger,
+  text: string,
+  columns?: ColumnTagger,
+  scorer?: Required<Decoder>,
+): TaggedToken[][] {
   const engine = engineOf(tagger);
   const { labels } = tagger;
   return tokenizerOf(engine).split(text, (batch): TokenMaker<TaggedToken & { confidence?: number }> => {
     engine.restrict(batch);
     const rows = scorer?.marginals(batch);
     const ids = batch.copyOf(engine.decoder.decode(batch));
-    const confidenceOf = (token: number): { confidence: number } | undefined => rows && { confidence: rows[token * labels.length + ids[token]] };
+    const confidenceOf = (token: number): { confidence: number } | undefined =>
+      rows && { confidence: rows[token * labels.length + ids[token]] };
     if (columns) {
       const annotationOf = columns.annotate(batch, undefined, ids);
       return (text, start, end, token) =>
-        columns.fill({ text, tag: labels[ids[token]], start, end, ...confidenceOf(token) }, annotationOf(token, text));
+        columns.fill(
+          { text, tag: labels[ids[token]], start, end, ...confidenceOf(token) },
+          annotationOf(token, text),
+        );
     }
     if (!rows) return (text, start, end, token) => ({ text, tag: labels[ids[token]], start, end });
-    return (text, start, end, token) => ({ text, tag: labels[ids[token]], start, end, ...confidenceOf(token) });
+    return (text, start, end, token) => ({
+      text,
+      tag: labels[ids[token]],
+      start,
+      end,
+      ...confidenceOf(token),
+    });
   });
 }

@@ -1,19 +1,19 @@
-import type { Batch } from "../../words/batch.ts";
 import { sentenceCount } from "../../corpus/corpus.ts";
 import { spanKeysFor } from "../../corpus/spans.ts";
 import { LEMMA } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import { ColumnTagger } from "../../taggers/columns.ts";
+import { ColumnTagger, targetsFor } from "../../taggers/columns.ts";
 import { targetsOf } from "../../taggers/contents.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
+import type { Batch } from "../../words/batch.ts";
 import { BlockReader } from "../block-reader.ts";
 import type { Block, FormatName, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed, openColumn, openSyntax } from "../index.ts";
-import { formatForTargets, joinValues, targetsFor, writableTargets } from "./chosen-targets.ts";
-import { hintsOf, knownValuesOf } from "./hints.ts";
 import { encodeText } from "../lines.ts";
 import { writeSentences } from "../write.ts";
+import { formatForTargets, joinValues, writableTargets } from "./chosen-targets.ts";
+import { hintsOf, knownValuesOf } from "./hints.ts";
 import type { TaggingOptions } from "./options.ts";
 import { scoreColumns, scoreKeys, wantsScores } from "./scores.ts";
 
@@ -78,13 +78,19 @@ export class BlockTagger {
     const { tags: holdsTags } = formatNamed(format).holds;
     const kept = holdsTags ? format : "inline";
     // Of the input's own layouts, only JSON Lines has a place for scores.
-    const usual = wantsScores(options) && format !== "jsonl" ? "columns" : holdsTags || chosen.length === 1 ? kept : formatForTargets(chosen);
+    const usual =
+      wantsScores(options) && format !== "jsonl"
+        ? "columns"
+        : holdsTags || chosen.length === 1
+          ? kept
+          : formatForTargets(chosen);
     const output = options.to ?? usual;
     const to = output === kept && (!wantsScores(options) || format === "jsonl") ? undefined : output;
     const targets = writableTargets(contents, chosen, output, this.#asked);
     if (!targets) return { lines, ...plain, to };
     const { syntax } = to || !this.#targets ? plain : openSyntax({ lines }, { ...options, targets });
-    const further = options.hints && contents.further?.names.map((name) => openColumn({ lines }, name, options));
+    const further =
+      options.hints && contents.further?.names.map((name) => openColumn({ lines }, name, options));
     return { lines, format, syntax, to, targets, hinted: further ? [plain.syntax, ...further] : undefined };
   }
 
@@ -122,7 +128,8 @@ export class BlockTagger {
     const isOfLemmas = further && target === LEMMA;
     const hints = options.hints && !isOfLemmas ? hintsOf(hinted?.[0] ?? block, model.labels) : undefined;
     // The first target's hints may be choices, and reach the tagger in the batch.
-    const known = hinted && knownValuesOf(isOfLemmas ? hinted : hinted.with(0, undefined), block.tokens.length);
+    const known =
+      hinted && knownValuesOf(isOfLemmas ? hinted : hinted.with(0, undefined), block.tokens.length);
     const columns = targets && new ColumnTagger(engine, targets);
     const joined = columns && joinValues(columns.annotateAll(block, hints, known), columns.places);
     const batch = (): Batch => {

@@ -1,24 +1,12 @@
 /** Which of a model's targets a stream writes. */
-import { CONLLU_COLUMNS, isSameName, JOINER, LEMMA, namesIn } from "../../corpus/targets.ts";
+import { CONLLU_COLUMNS, JOINER, LEMMA } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import { chooseTargets } from "../../taggers/columns.ts";
 import { type ModelContents, targetsOf } from "../../taggers/contents.ts";
 import type { Annotation } from "../../taggers/targets/annotator.ts";
 import type { FormatName } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import type { TaggingOptions } from "./options.ts";
 import { wantsScores } from "./scores.ts";
-
-/**
- * The targets that `column` names, or else all the model's. There are none if it is one column of the input, for the
- * model's first target to fill.
- */
-export function targetsFor(contents: ModelContents, column: TaggingOptions["column"]): string[] | undefined {
-  const own = targetsOf(contents);
-  if (column === undefined || isSameName("all", column)) return own;
-  const isOwn = contents.further && own.some((name) => isSameName(name, column));
-  return isOwn || namesIn(String(column)).length > 1 ? chooseTargets(contents, String(column)) : undefined;
-}
 
 /** Where raw text goes that is to have several targets. */
 export function formatForTargets(targets: readonly string[]): FormatName {

@@ -3,6 +3,7 @@
 import { InputError, type Place } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
+import { splitBlocks } from "../column-parser.ts";
 import type { Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import {
@@ -17,7 +18,6 @@ import {
   SAMPLE_BYTES,
   takeSample,
 } from "../lines.ts";
-import { splitBlocks } from "../column-parser.ts";
 import { Backlog } from "./backlog.ts";
 import type { BlockTagger, Layout } from "./block-tagger.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
@@ -136,7 +136,8 @@ export async function* cutInputs(
       const { format, syntax, to, targets } = layout;
       if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);
       if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice, { file });
-      const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount, targets) : gap;
+      const header =
+        gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount, targets) : gap;
       if (header) yield { bytes: encodeText(header) };
       const start = bodyStart(backlog.bytes, syntax);
       const preamble = rewritePreamble(backlog.bytes.subarray(0, start), layout, gap === undefined);

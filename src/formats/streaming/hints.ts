@@ -25,7 +25,10 @@ export function hintsOf({ labels: given, labelNames, lineOf }: Block, labels: re
 }
 
 /** [token] → its values in the same sentences, as read for each target that the input has. */
-export function knownValuesOf(blocks: (Block | undefined)[], tokenCount: number): (KnownValues | undefined)[] {
+export function knownValuesOf(
+  blocks: (Block | undefined)[],
+  tokenCount: number,
+): (KnownValues | undefined)[] {
   return Array.from({ length: tokenCount }, (_, token) => {
     const values = blocks.map((block) => {
       const name = block?.labelNames[block.labels[token]];

@@ -47,7 +47,8 @@ export class Annotator {
     this.#cells = [...split, ...alone];
     this.#names = this.#cells.map((cells) => cells.join(JOINER));
     const groups = new Map(labels.map((tag): [string, number[]] => [tag, []]));
-    for (const [label, cells] of split.entries()) if (cells.length === width) groups.get(cells[0])?.push(label);
+    for (const [label, cells] of split.entries())
+      if (cells.length === width) groups.get(cells[0])?.push(label);
     this.#groups = [...groups.values()].map((group) => Int32Array.from(group));
     this.#lemmatizer = lemmas && new Lemmatizer(lemmas, contents.language);
     this.#annotationsOf = words.memo(() => new Map());
@@ -117,7 +118,9 @@ export class Annotator {
       const values = known?.[token];
       if (values) {
         const cells = this.#cells[reading].map((cell, target) => values[target] ?? cell);
-        return lemmatizer ? [...cells, values[cells.length] ?? lemmatizer.lemmaOf(word, cells.join(JOINER))] : cells;
+        return lemmatizer
+          ? [...cells, values[cells.length] ?? lemmatizer.lemmaOf(word, cells.join(JOINER))]
+          : cells;
       }
       if (!lemmatizer) return this.#cells[reading];
       const annotations = this.#annotationsOf(tokens[token]);

@@ -100,7 +100,10 @@ export async function trainFurther(
   return {
     kind: "targets",
     names,
-    joined: tags && tagNames.length > 1 ? await trainTags(tags, hasSameTargets ? withJoinedTags(dev) : undefined) : undefined,
+    joined:
+      tags && tagNames.length > 1
+        ? await trainTags(tags, hasSameTargets ? withJoinedTags(dev) : undefined)
+        : undefined,
     lemmas: lemmas && trainLemmas(lemmaExamples(corpus, tags, lemmas), setup),
   };
 }
