@@ -104,7 +104,8 @@ function open({ lines }: Sample, options: SyntaxOptions): ScannedSyntax {
 export const columns: Format = {
   open: (sample, options) => (options.plainColumns ? openPlain : open)(sample, options),
   holds: { tags: true, columns: true, spaces: true, targets: true },
-  writeHeader: (columnCount, targets) => (targets ? `${columnNames(columnCount, targets).join("\t")}\n` : ""),
+  writeHeader: (columnCount, targets) =>
+    targets && targets.length > 1 ? `${columnNames(columnCount, targets).join("\t")}\n` : "",
   writeSentence: (rows) =>
     `${rows.map(({ fields, tag }) => `${fields.join("\t")}\t${tag ?? ""}\n`).join("")}\n`,
 };

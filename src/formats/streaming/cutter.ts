@@ -136,8 +136,8 @@ export async function* cutInputs(
       const { format, syntax, to, targets } = layout;
       if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);
       if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice, { file });
-      const header =
-        gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount, targets) : gap;
+      const names = targets && to === "columns" && options.marginals ? [...targets, "probability"] : targets;
+      const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount, names) : gap;
       if (header) yield { bytes: encodeText(header) };
       const start = bodyStart(backlog.bytes, syntax);
       const preamble = rewritePreamble(backlog.bytes.subarray(0, start), layout, gap === undefined);
