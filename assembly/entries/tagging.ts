@@ -14,7 +14,6 @@ export {
   viterbi as hmmViterbi,
 } from "../taggers/hmm/lattice";
 export { indexTransitions } from "../taggers/hmm/transitions";
-export { classifyTokens, expandAttribute } from "../taggers/svm/machine";
 export { countUnits } from "../text/places";
 export { addRuns, applyRules, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";

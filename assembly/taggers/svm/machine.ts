@@ -24,8 +24,6 @@ const PLAYED = 1 << 30;
 export class Machine {
   degree: i32;
   labelCount: i32;
-  /** i32 [label] → itself. */
-  everyLabel: usize;
   lineCount: i32;
   /** A multiple of 64. */
   scoreBytes: usize;
@@ -45,11 +43,6 @@ export class Machine {
   lists: usize;
   /** How many attributes are expanded. */
   expanded: i32;
-  /** The first `history` slots hold the previous labels. i32 [slot][labelCount + 1] → attribute. */
-  history: i32;
-  historyAttributes: usize;
-  /** i32 [slot] → the label there, or labelCount before the sentence. */
-  previous: usize;
   scores: usize;
   /** i32 [support] and [attribute], and a flag for each four scores: all 0 between uses. */
   hits: usize;
@@ -310,41 +303,12 @@ function playOff(machine: Machine, first: usize, end: usize, listedEnd: usize, t
   }
 }
 
-function choose(machine: Machine, token: usize, first: usize, end: usize): i32 {
+/** The label of a token's vector, among the `count` that are listed from `first`. */
+export function classifyToken(machine: Machine, token: usize, first: usize, count: i32): i32 {
+  const end = first + (count << 2);
   const listedEnd = findListed(machine, token);
   const termsEnd = findExpanded(machine, token, listedEnd);
   if (machine.lineCount > 1) return playOff(machine, first, end, listedEnd, termsEnd);
   scoreLine(machine, 0, termsEnd);
   return highest(machine.scores, first, end);
-}
-
-/**
- * Labels `count` tokens from left to right, carrying on from the last call.
- *
- *   tokens   [token] vectors, whose history slots are filled in here
- *   labels   i32 [token]: on entry, whether it starts a sentence; on return, its label
- *   starts   i32 [token + 1] → the first of its labels in `allowed`. With none, or with no `starts`, it takes any.
- */
-export function classifyTokens(
-  machine: Machine,
-  tokens: usize,
-  labels: usize,
-  starts: usize,
-  allowed: usize,
-  count: i32,
-): void {
-  const previous = machine.previous;
-  for (let at = 0; at < count << 2; at += 4, tokens += machine.vectorBytes) {
-    for (let slot = 0; slot < machine.history; slot++) {
-      if (load<i32>(labels + at)) store<i32>(previous + (slot << 2), machine.labelCount);
-      const entry = slot * (machine.labelCount + 1) + load<i32>(previous + (slot << 2));
-      store<i32>(tokens + (slot << 2), load<i32>(machine.historyAttributes + (entry << 2)));
-    }
-    const choices = starts ? load<i32>(starts + at, 4) - load<i32>(starts + at) : 0;
-    const first = choices ? allowed + (load<i32>(starts + at) << 2) : machine.everyLabel;
-    const label = choose(machine, tokens, first, first + ((choices ? choices : machine.labelCount) << 2));
-    store<i32>(labels + at, label);
-    memory.copy(previous + 4, previous, machine.history << 2);
-    store<i32>(previous, label);
-  }
 }

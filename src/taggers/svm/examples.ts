@@ -1,6 +1,7 @@
 /** From a corpus to the solver's examples, and from its solution to support vectors. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
+import { earlierLabels } from "../history/earlier-labels.ts";
 import type { SvmExamples } from "./expansion.ts";
 import { constantAttribute, type SupportVectors } from "./model.ts";
 
@@ -14,7 +15,7 @@ export function examplesOf(
   templateCount: number,
   history: number,
 ): SvmExamples {
-  const { labels, labelNames, sentenceStarts } = corpus;
+  const { labels, labelNames } = corpus;
   const labelCount = labelNames.length;
   const labelStarts = new Int32Array(labelCount + 1);
   for (const label of labels) if (label !== UNLABELLED) labelStarts[label + 1]++;
@@ -26,13 +27,13 @@ export function examplesOf(
   const listOfToken = lists.listOfToken as Int32Array;
   let attributeCount = constant + 1 + lists.attributeCount;
   slots[history].fill(constant);
-  for (let token = 0, sentence = 0; token < labels.length; token++) {
-    while (sentenceStarts[sentence + 1] <= token) sentence++;
+  const earlier = Array.from({ length: history }, (_, slot) => earlierLabels(corpus, slot + 1));
+  for (let token = 0; token < labels.length; token++) {
     if (labels[token] === UNLABELLED) continue;
     const example = places[labels[token]]++;
     own[example] = labels[token];
     for (let slot = 0; slot < history; slot++) {
-      const previous = token - slot > sentenceStarts[sentence] ? labels[token - slot - 1] : labelCount;
+      const previous = earlier[slot][token];
       slots[slot][example] = previous === UNLABELLED ? attributeCount++ : slot * (labelCount + 1) + previous;
     }
     for (let part = 0, slot = history + 1; part < lists.slots; part++) {

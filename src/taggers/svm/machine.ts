@@ -1,10 +1,9 @@
 /** A trained SVM's support vectors in memory, arranged for tagging. See assembly/taggers/svm/machine.ts. */
 
-import { structs } from "../../generated/tagging.ts";
+import { type Exports, structs } from "../../generated/svm.ts";
 import { countNames } from "../../model/stored-parts.ts";
 import type { Arena } from "../../runtime/arena.ts";
-
-import type { WordStore } from "../../words/store.ts";
+import type { Instance } from "../../runtime/loader.ts";
 import { constantAttribute, type SupportVectors } from "./model.ts";
 
 const ENTRY_WORDS = 5;
@@ -47,7 +46,7 @@ function writeLines(arena: Arena, vectors: SupportVectors, lineCount: number, li
 
 /** Gives the kernels' Machine, the slots in its padded vectors, and [attribute] → its number there. */
 export function loadMachine(
-  { arena, kernels }: WordStore,
+  { arena, kernels }: Instance<Exports>,
   vectors: SupportVectors,
   labelCount: number,
 ): { pointer: number; width: number; numbers: Int32Array } {
@@ -90,7 +89,6 @@ export function loadMachine(
   const { pointer } = arena.struct(structs.Machine, {
     degree,
     labelCount,
-    everyLabel: arena.list([...Array(labelCount).keys()]),
     lineCount,
     scoreBytes,
     vectorBytes: 4 * width,
@@ -100,9 +98,6 @@ export function loadMachine(
     lineBytes: 4 * lineLength,
     pairsOffset: 4 * labels.length,
     lists,
-    history,
-    historyAttributes: arena.copy(numbers.subarray(0, constant)),
-    previous: arena.allocate(4 * history + 4),
     scores: arena.allocate(scoreBytes),
     hits: arena.allocate(4 * labels.length),
     heads: arena.allocate(4 * most),

@@ -2,13 +2,13 @@
 
 import * as v from "valibot";
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
-import { InputError, LimitError } from "../../errors.ts";
+import { LimitError } from "../../errors.ts";
 import { KERNEL_WORD_TEMPLATES } from "../../features/default-templates.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import { KOKBOROK_PRESETS } from "../../features/paper-templates.ts";
-import { prepareTemplates } from "../../features/prepare-templates.ts";
 import { columnsRead, REACH } from "../../features/templates.ts";
 import { LIMITS } from "../../limits.ts";
+import { classifierTemplates } from "../history/templates.ts";
 import { between, count, number, oneOf, schemaOf, text } from "../schema.ts";
 import type { Trainer } from "../trainer.ts";
 import { examplesOf, supportVectorsOf } from "./examples.ts";
@@ -72,19 +72,12 @@ export const svmTrainer: Trainer<SvmModel, typeof schema> = {
       history,
     };
     context.report({ stage: "features", fraction: 0 });
-    const { functions, knowledge, ...prepared } = prepareTemplates(
+    const { templates, functions, knowledge } = classifierTemplates(
       options.template,
       corpus,
       context.language,
       KERNEL_WORD_TEMPLATES,
     );
-    // The previous tags do the work of B templates.
-    const templates = prepared.templates.filter(({ isTransition }) => !isTransition);
-    if (templates.length === 0) {
-      throw new InputError("the SVM reads only U templates; write one, such as U00:%x[0,0]", {
-        file: "template",
-      });
-    }
     const slotCount = history + 1 + templates.length;
     checkSize(corpus, featureCount(slotCount, shape.degree));
 

@@ -1,0 +1,1 @@
+export { classifyToken, expandAttribute } from "../taggers/svm/machine";
