@@ -38,6 +38,10 @@ const CASES: Record<string, [corpus: CorpusInput, options: TrainOptions, probes?
       "hybrid",
       "svm",
       "svm:kokborok",
+      "maxent",
+      "memory",
+      "tree",
+      "lstm",
       "brill",
       "rules",
       "vote",
@@ -71,7 +75,7 @@ for (const [name, [corpus, options, probes = PROBES]] of Object.entries(CASES)) 
   const trained = await train(corpus, options);
   const tagger = name === "crf-columns" ? trained.withLegalTransitions() : trained;
   const tags = tagger.tagAll(probes);
-  const hasProbabilities = ["crf", "hybrid", "hmm"].includes(tagger.kind);
+  const hasProbabilities = ["crf", "hybrid", "hmm", "maxent", "tree", "lstm"].includes(tagger.kind);
   const logProbabilities = hasProbabilities
     ? probes.map((tokens, at) => tagger.logProbability(tokens, tags[at]))
     : [];

@@ -43,7 +43,7 @@ export function tunedSettingOf(options: FitOptions): TunedSetting | undefined {
 
 export function refuseTuning(taggers: string): never {
   throw new UsageError(
-    `there is nothing to tune in ${taggers}; tuning chooses c2 or cost, for crf, hybrid and svm but not the perceptron`,
+    `there is nothing to tune in ${taggers}; tuning chooses c2 or cost, for crf, hybrid, maxent and svm but not the perceptron`,
   );
 }
 

@@ -7,12 +7,16 @@ import { describeChain } from "./crf/describe.ts";
 import type { CrfModel } from "./crf/model.ts";
 import { describeHmm } from "./hmm/describe.ts";
 import type { HybridModel } from "./hybrid/model.ts";
+import { describeLstm } from "./lstm/describe.ts";
+import { describeMaxent } from "./maxent/describe.ts";
+import { describeMemory } from "./memory/describe.ts";
 import type { Model } from "./model.ts";
 import { describeNgram } from "./ngram/describe.ts";
 import { describeRules } from "./rules/describe.ts";
 import { describeSvm } from "./svm/describe.ts";
 import type { Tagger } from "./tagger.ts";
 import { describeFurther } from "./targets/describe.ts";
+import { describeTree } from "./tree/describe.ts";
 import type { VoteModel } from "./vote/model.ts";
 
 /** Each family's tables. They are apart from the trainers, so that describing a model loads none of those. */
@@ -26,6 +30,10 @@ const DESCRIBERS: Record<string, (model: never, top: number) => Table[]> = {
     ...(model.base ? describeModel(model.base, top) : []),
   ],
   svm: describeSvm,
+  maxent: describeMaxent,
+  memory: describeMemory,
+  tree: describeTree,
+  lstm: describeLstm,
   brill: (model: BrillModel, top) => [describeBrill(model, top), ...describeModel(model.initial, top)],
   rules: describeRules,
   vote: ({ voters }: VoteModel, top) =>

@@ -48,6 +48,11 @@ test.each([
   ["brill", "a damaged first tagger", ({ model }) => delete model.base.labels],
   ["rules", "an unknown tag", ({ model }) => (model.morphology.unknown = "?")],
   ["rules-pack", "a bad pattern", ({ model }) => (model.patterns[0].pattern = "(")],
+  ["maxent", "a history of other tags", ({ model }) => model.history.keys.fill(60_000)],
+  ["memory", "a node that is its own parent", ({ model }) => model.known.parents.fill(1, 1)],
+  ["memory", "an unknown feature", ({ model }) => (model.known.features[0] = "colour")],
+  ["tree", "a test without branches", ({ model }) => model.tree.distances.fill(1)],
+  ["lstm", "a feature without an embedding", ({ model }) => model.features.push("word:cat")],
   ["vote", "no voters", ({ model }) => (model.voters = [])],
   ["svm", "endless names", ({ model }) => (model.vectors.attributeNames.runs[0].count = 1e12)],
   ["svm", "an attribute in two slots", ({ model: { vectors } }) => (vectors.slots[4] = vectors.slots[3])],
@@ -59,8 +64,8 @@ test.each([
 
 test("a family of a later release asks for an upgrade", async () => {
   const stored = await treeOf("vote");
-  stored.model.voters[0].family = "lstm";
-  await expect(load(packFile(stored))).rejects.toThrow(/"lstm" tagger.*upgrade tagloom/);
+  stored.model.voters[0].family = "transformer";
+  await expect(load(packFile(stored))).rejects.toThrow(/"transformer" tagger.*upgrade tagloom/);
 });
 
 const NUMBERS = [-1, 0, 1, 2, 3, 7, 40, 0.5, 4096, 65_535, 2 ** 31 - 1, 1e-40, 1e30, Number.NaN, -Infinity];
@@ -104,7 +109,7 @@ async function expectRefusedOrSound(file, probes) {
     for (const tokens of probes) {
       const tags = tagger.tag(tokens);
       expect(tags.map((tag) => tagger.labels.includes(tag))).toEqual(tokens.map(() => true));
-      if (!["crf", "hybrid", "hmm"].includes(tagger.kind)) continue;
+      if (!["crf", "hybrid", "hmm", "maxent", "tree", "lstm"].includes(tagger.kind)) continue;
       for (const row of tagger.marginals(tokens))
         expect(Object.values(row).reduce((sum, share) => sum + share)).toBeCloseTo(1, 2);
       tagger.nBest(tokens, 3);

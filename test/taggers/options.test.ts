@@ -50,7 +50,7 @@ test("train --help gives each family's own default", () => {
   const help = tagloom(["train", "--help"]).stdout.replace(/\s+/g, " ");
   const of = (flag) => help.split(` ${flag} <`)[1].split(/ --[\w-]+ </)[0];
   expect(of("--c2")).toMatch(/\[crf\] [^[]*default: 0\.1;.*\[hybrid\] [^[]*default: 0;/);
-  expect(of("--tolerance")).toMatch(/\[crf\] [^[]*default: 0\.001\).*\[svm\] [^[]*default: 0\.1\)/);
+  expect(of("--tolerance")).toMatch(/\[crf, maxent\] [^[]*default: 0\.001\).*\[svm\] [^[]*default: 0\.1\)/);
   expect(of("--algorithm")).toMatch(/\[crf\] [^[]*default: lbfgs.*\[hybrid\] [^[]*default: margin/);
   expect(of("--max-passes")).toMatch(
     /\[hmm\] [^[]*default: 10\).*\[crf\] [^[]*default: 1000;.*\[hybrid\] [^[]*default: 5 to 12/,

@@ -4,7 +4,7 @@ import { PairTable } from "../../corpus/pair-table.ts";
 import type { Transitions } from "./lattice.ts";
 
 /** The count of a state that never occurs. A hint may still ask for it. */
-const UNSEEN_COUNT = 0.5;
+export const UNSEEN_COUNT = 0.5;
 /** No context gives less than this to the shorter one, so that no path is impossible. */
 const LEAST_BACKOFF = 1e-6;
 /** Each different state after a context counts as this many unseen ones. */

@@ -1,0 +1,1 @@
+export { embedTokens, findGradient, readTokens, scoreTokens, update } from "../taggers/lstm/learner";

@@ -1,0 +1,2 @@
+export { logSoftmax } from "../runtime/softmax";
+export { addWord, pickHighest, scoreSentence } from "../taggers/lstm/network";

@@ -1,0 +1,2 @@
+export { openMaxent as open } from "./decoder.ts";
+export { storedMaxent as stored } from "./stored.ts";

@@ -1,0 +1,90 @@
+/** What a case says of a token. Saved models name these features, so what each gives must never change. */
+import type { WordStore } from "../../words/store.ts";
+import { indexWords } from "../../words/word-index.ts";
+import { rowTotal, type WordTags } from "../../words/word-tags.ts";
+import { shapeReader } from "../shapes.ts";
+
+/** A tag is in a word's ambiguity class if it has at least this share of the word's tokens. */
+const LEAST_SHARE = 0.1;
+
+/** The values of a word's record, in order. */
+const [CLASS, SHAPE, FIRST, LAST] = [0, 1, 2, 3];
+const LAST_LETTERS = 3;
+/** Stands in a feature for the label that was given there. */
+export const TAG = -1;
+
+/** A feature reads the word `offset` tokens on: a place in its record, or its TAG. */
+interface Feature {
+  offset: number;
+  place: number;
+}
+
+export const FEATURES: ReadonlyMap<string, Feature> = new Map([
+  ["tag-2", { offset: -2, place: TAG }],
+  ["tag-1", { offset: -1, place: TAG }],
+  ["class", { offset: 0, place: CLASS }],
+  ["class+1", { offset: 1, place: CLASS }],
+  ["shape", { offset: 0, place: SHAPE }],
+  ["first letter", { offset: 0, place: FIRST }],
+  ["last letter", { offset: 0, place: LAST }],
+  ["second last letter", { offset: 0, place: LAST + 1 }],
+  ["third last letter", { offset: 0, place: LAST + 2 }],
+]);
+
+export function featureOf(name: string): Feature {
+  return FEATURES.get(name) as Feature;
+}
+
+/** The most tags that a feature looks back. */
+export const HISTORY = 2;
+/** The value of a word's feature outside the sentence. */
+const OUTSIDE = -2;
+
+export interface WordRecord {
+  /** Its row in the lexicon, and how often training saw it. */
+  row: number;
+  count: number;
+  values: number[];
+}
+
+/** Makes the function from a word to its record. `numberOf` numbers the values. */
+export function wordRecorder(
+  words: WordStore,
+  wordTags: WordTags,
+  labelCount: number,
+  numberOf: (value: string) => number,
+): (word: number) => WordRecord {
+  const { starts, labels, counts } = wordTags;
+  const index = indexWords(words, wordTags, labelCount);
+  const shapeOf = shapeReader(words);
+  return (word) => {
+    const text = words.textOf(word);
+    const row = index.rowOf(word);
+    const count = row < wordTags.words.length ? rowTotal(wordTags, row) : 0;
+    const ambiguity: number[] = [];
+    for (let entry = starts[row]; count > 0 && entry < starts[row + 1]; entry++)
+      if (entry === starts[row] || counts[entry] >= LEAST_SHARE * count) ambiguity.push(labels[entry]);
+    const [first = ""] = text;
+    // A code point takes two units at most.
+    const ending = [...text.slice(-2 * LAST_LETTERS).toLowerCase()];
+    const values = [ambiguity.join(" "), shapeOf(word), first];
+    for (let back = 1; back <= LAST_LETTERS; back++) values.push(ending.at(-back) ?? "");
+    return { row, count, values: values.map(numberOf) };
+  };
+}
+
+/** [token] → the value of a feature that reads a word. */
+export function valuesAround(
+  records: readonly WordRecord[],
+  sentenceStarts: Int32Array,
+  name: string,
+): Int32Array {
+  const { offset, place } = featureOf(name);
+  const values = new Int32Array(records.length).fill(OUTSIDE);
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    const end = sentenceStarts[sentence] - Math.max(0, offset);
+    for (let token = sentenceStarts[sentence - 1] + Math.max(0, -offset); token < end; token++)
+      values[token] = records[token + offset].values[place];
+  }
+  return values;
+}

@@ -1,0 +1,2 @@
+export { openMemory as open } from "./decoder.ts";
+export { storedMemory as stored } from "./stored.ts";
