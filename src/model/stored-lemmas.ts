@@ -18,7 +18,7 @@ import { integers } from "./stored-parts.ts";
 
 const bytes = array<Uint8Array>(Uint8Array);
 
-const orthography = record<Orthography>(
+export const orthography = record<Orthography>(
   {
     hasDotlessI: ["dotlessI", flag],
     isDecomposed: ["decomposed", flag],
@@ -48,10 +48,18 @@ const entries = record<Entries>(
     drops: ["drops", integers],
     endingTexts: ["endingTexts", texts],
     endings: ["endings", integers],
+    casings: ["casings", bytes],
   },
   (own) =>
     own.sizes.length === own.words.length &&
-    haveLength(sumWithin(own.sizes, 1, own.tagNames.length), own.tags, own.lowered, own.drops, own.endings) &&
+    haveLength(
+      sumWithin(own.sizes, 1, own.tagNames.length),
+      own.tags,
+      own.lowered,
+      own.drops,
+      own.endings,
+      own.casings,
+    ) &&
     areIndexes(own.tags, own.tagNames.length) &&
     areIndexes(own.endings, own.endingTexts.length) &&
     giveLemmas(own),

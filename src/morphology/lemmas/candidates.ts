@@ -1,13 +1,14 @@
 /**
- * The two decisions that make a new word's lemma, with their features: which edit, and then which casing. The
- * features follow Müller et al., "Joint Lemmatization and Morphological Tagging with Lemming" (2015). Beyond its
- * edits seen in training, any cut that leads to a known lemma is a candidate, as chains of suffixes seldom repeat.
+ * The two decisions that make a new word's lemma, with their features: which edit, and then which casing.
+ * Besides the rules seen in training, any cut that leads to a known lemma is a candidate, as chains of suffixes
+ * seldom repeat. A model's weights are stored by these features' numbers, which must therefore never change.
  */
+import { compose } from "../../text/compose.ts";
 import { Analyzer } from "../analyzer.ts";
 import type { LanguagePack } from "../pack.ts";
 import { Choices } from "./choices.ts";
 import { changeHead, type Edit, editBetween, type Head, NO_HEAD, placeOf, splitsPair } from "./edits.ts";
-import { EMPTY, extend, hashText, join, slide, type TagHashes } from "./hashes.ts";
+import { EMPTY, extend, hashPart, hashText, join, slide, type TagHashes } from "./hashes.ts";
 import { Lexicon } from "./lexicon.ts";
 import type { LemmaModel, Rules } from "./model.ts";
 import { Casing, keyOf, lowerCase, type Orthography } from "./spelling.ts";
@@ -20,10 +21,11 @@ export interface Candidate extends Edit {
 /** These bound the work for a word, whatever its length and however many rules there are. */
 export const LONGEST_DROP = 24;
 const MOST_FITTING_HEADS = 8;
+const MOST_ANALYSES = 4;
 
 /**
- * A rare rule that drops little fits many words, and is right for few. So to give an unknown lemma a rule needs support,
- * its count doubled for each code unit that it drops, of 1 for so many entries. That halves the candidates.
+ * A rare rule that drops little fits many words, and is right for few. So a rule gives an unknown lemma only if its
+ * support, count × 2^drop, is at least the number of entries divided by this. That halves the candidates.
  */
 const ENTRIES_PER_SUPPORT = 1000;
 
@@ -34,6 +36,14 @@ const hashHead = ({ removed, added, isInner }: Head): number =>
 
 /** 0, 1, 2 to 3, 4 to 7 and so on. */
 const magnitude = (count: number): number => Math.min(32 - Math.clz32(count), 5);
+
+/** The edit from a word's key to a given lemma. */
+export function candidateFor(key: string, lemma: string, orthography: Orthography): Candidate {
+  const lower = lowerCase(compose(lemma), orthography);
+  const lemmaKey = keyOf(lower, orthography);
+  const { head, drop, added } = editBetween(key, lemmaKey, lower);
+  return { head, drop, added, lemma: hashText(lemmaKey) };
+}
 
 export class Candidates {
   readonly lexicon: Lexicon;
@@ -52,6 +62,7 @@ export class Candidates {
   #found: Candidate[] = [];
   #tag!: TagHashes;
   #casing = 0;
+  /** The hashes of the analyser's roots. */
   #roots: number[] = [];
   /** [drop] → the hash of what is left. */
   readonly #stems = new Int32Array(LONGEST_DROP + 1);
@@ -80,7 +91,7 @@ export class Candidates {
     this.#found = [];
     this.#tag = tag;
     this.#casing = casing;
-    this.#roots = roots.map((root) => hashText(keyOf(root, this.#orthography)));
+    this.#roots = roots.map(({ lemma }) => lemma);
     for (let index = 0, fitted = 0; index < heads.length && fitted < MOST_FITTING_HEADS; index++) {
       const place = placeOf(heads[index], key);
       const after = key.length - place - heads[index].removed.length;
@@ -88,44 +99,43 @@ export class Candidates {
       this.#cut(heads[index], this.#headHashes[index], changeHead(heads[index], key, key), after - 1);
       fitted++;
     }
-    for (const [index, root] of roots.entries()) {
-      const lemma = this.#roots[index];
-      if (this.#found.some((found) => found.lemma === lemma)) continue;
-      const edit = editBetween(key, keyOf(root, this.#orthography), root);
-      this.#describe({ ...edit, lemma }, hashHead(edit.head), changeHead(edit.head, key, key), 0, 0);
+    for (const root of roots) {
+      if (this.#has(root.lemma, 0)) continue;
+      const text = changeHead(root.head, key, key);
+      const headHash = hashHead(root.head);
+      this.#describe(root, headHash, text, headHash, 0);
     }
     return this.#found;
   }
 
   /** Lists the casings, in their order, for a lemma whose stem the word writes in the casing `own`. */
-  casings(lemma: number, length: number, own: number, { coarse, whole, parts }: TagHashes): void {
+  casings(lemma: number, length: number, own: number, tag: TagHashes): void {
     const { choices, lexicon } = this;
     const isKnown = lexicon.countOf(lemma) > 0;
     choices.clear();
     for (let casing = 0; casing <= Math.max(own, Casing.upper); casing++) {
       const change = 4 * own + casing;
       const known = isKnown ? 1 + magnitude(lexicon.countWith(lemma, casing)) : 0;
-      choices.reserve(8 + parts.length);
-      choices.add(40, change, 0);
-      choices.add(41, change, coarse);
-      choices.add(42, change, whole);
-      choices.add(43, change, known);
-      choices.add(44, 16 * Math.min(known, 2) + change, coarse);
-      choices.add(45, 16 * Math.min(length, 6) + change, coarse);
-      choices.add(46, Number(own === casing), 0);
-      for (const part of parts) choices.add(47, change, part);
+      choices.reserve(8 + tag.parts.length);
+      choices.addTag(25, change, tag);
+      choices.add(26, change, known);
+      choices.add(27, 16 * Math.min(known, 2) + change, tag.coarse);
+      choices.add(28, 16 * Math.min(length, 6) + change, tag.coarse);
+      choices.add(29, Number(own === casing), 0);
       choices.close();
     }
   }
 
   /** The roots that the analyser finds, best first. An induced dictionary lists the training words as roots. */
-  #rootsOf(key: string): string[] {
+  #rootsOf(key: string): Candidate[] {
     const analyzer = this.#analyzer;
     if (!analyzer) return [];
     const analyses = analyzer.morphology.induced ? analyzer.derive(key) : analyzer.analyze(key);
-    return analyses.slice(0, 4).flatMap(({ morphemes }) => {
+    return analyses.slice(0, MOST_ANALYSES).flatMap(({ morphemes }) => {
       const roots = morphemes.filter(({ role }) => role === "root");
-      return roots.length > 1 ? [] : lowerCase(roots[0].entry?.form ?? roots[0].text, this.#orthography);
+      return roots.length > 1
+        ? []
+        : candidateFor(key, roots[0].entry?.form ?? roots[0].text, this.#orthography);
     });
   }
 
@@ -172,9 +182,11 @@ export class Candidates {
   /** Adds a candidate. `removal` is the hash of its head and dropped ending, and `count` is its rule's. */
   #describe(candidate: Candidate, headHash: number, text: string, removal: number, count: number): void {
     const { choices, lexicon } = this;
-    const { whole, coarse, parts } = this.#tag;
+    const tag = this.#tag;
+    const { whole, coarse } = tag;
     const { head, drop, added, lemma } = candidate;
     const end = text.length - drop;
+    // Windows on the stem's end, the lemma's end and the start of what is dropped.
     let stemEnd = 0;
     for (let at = Math.max(end - 3, 0); at < end; at++) stemEnd = slide(stemEnd, text.charCodeAt(at));
     let lemmaEnd = stemEnd;
@@ -182,51 +194,50 @@ export class Candidates {
     let dropped = 0;
     for (let at = Math.min(end + 3, text.length) - 1; at >= end; at--)
       dropped = slide(dropped, text.charCodeAt(at));
-    const rule = join(removal, hashText(added));
-    const addition = hashText(added, coarse);
+    const ending = hashText(added);
+    const rule = join(removal, ending);
+    const addition = join(ending, coarse);
     const isSame = Number(head === NO_HEAD && drop === 0 && added === "");
     const length = Math.min(end + added.length, 10);
     const known = magnitude(lexicon.countOf(lemma));
     const knownAs = known > 0 ? 1 + magnitude(lexicon.countWith(lemma, coarse)) : 0;
     const knownKind = Math.min(knownAs, 2);
+    const cut = Math.min(drop, 10);
+    const joint = (dropped << 16) | (stemEnd & 0xff);
 
-    choices.reserve(32 + 2 * parts.length);
-    choices.add(0, rule, 0);
-    choices.add(1, rule, coarse);
-    choices.add(2, rule, whole);
-    for (const part of parts) choices.add(3, rule, part);
-    choices.add(4, rule, stemEnd & 0xff);
-    choices.add(5, rule, stemEnd & 0xffff);
-    choices.add(7, magnitude(count), 2 * knownKind + isSame);
-    choices.add(8, known, isSame);
-    choices.add(9, knownAs, isSame);
-    choices.add(10, knownKind, length);
-    choices.add(11, 2 * knownKind + isSame, coarse);
-    choices.add(12, coarse, lemmaEnd & 0xff);
-    choices.add(13, coarse, lemmaEnd & 0xffff);
-    choices.add(14, coarse, lemmaEnd & 0xffffff);
-    choices.add(16, addition, dropped & 0xff);
-    choices.add(17, addition, dropped & 0xffff);
-    choices.add(18, addition, dropped);
-    choices.add(19, addition, (dropped << 16) | (stemEnd & 0xff));
-    choices.add(21, Math.min(drop, 10), whole);
-    choices.add(22, length, coarse);
-    choices.add(23, 2 * this.#casing + isSame, coarse);
-    choices.add(24, addition, whole);
-    choices.add(26, 0, lemmaEnd & 0xffffff);
-    choices.add(27, 0, dropped);
+    choices.reserve(40 + 2 * tag.parts.length);
+    // The rule, and how the lemma looks.
+    choices.addTag(0, rule, tag);
+    choices.addWindow(1, rule, stemEnd);
+    choices.addWindow(2, coarse, lemmaEnd);
+    choices.addWindow(3, 0, lemmaEnd);
+    choices.add(4, coarse, length);
+    choices.add(5, 2 * this.#casing + isSame, coarse);
+    // The letters at the cut, which rare rules share with common ones.
+    choices.addWindow(6, addition, dropped);
+    choices.add(7, addition, joint);
+    choices.add(8, addition, whole);
+    choices.add(9, ending, joint);
+    choices.add(10, 0, dropped);
+    choices.add(11, cut, whole);
+    // Whether other words have the lemma.
+    choices.add(12, 8 * known + knownAs, isSame);
+    choices.add(13, 2 * knownKind + isSame, coarse);
+    choices.add(14, 2 * knownKind + isSame, magnitude(count));
+    choices.add(15, knownKind, rule);
+    choices.add(16, knownKind, length);
+    choices.add(17, knownKind, cut);
+    choices.add(18, knownKind, dropped & 0xffff);
     if (head !== NO_HEAD) {
-      const start = slide(text.charCodeAt(0), text.charCodeAt(text.length > 1 ? 1 : 0));
-      choices.add(30, headHash, knownKind);
-      choices.add(31, headHash, coarse);
-      choices.add(32, headHash, start);
-      for (const part of parts) choices.add(33, headHash, part);
+      choices.addTag(19, headHash, tag);
+      choices.add(20, headHash, knownKind);
+      choices.add(21, headHash, hashPart(text, 0, Math.min(text.length, 2)));
     }
     const rank = this.#roots.indexOf(lemma);
     if (rank >= 0) {
-      choices.add(34, 0, 0);
-      choices.add(35, rank, isSame);
-      choices.add(36, isSame, coarse);
+      choices.add(22, 0, 0);
+      choices.add(23, rank, isSame);
+      choices.add(24, isSame, coarse);
     }
     choices.close();
     this.#found.push(candidate);

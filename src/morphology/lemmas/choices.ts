@@ -1,5 +1,5 @@
 /** The alternatives of one decision, each with the slots of its features in a table of weights. */
-import { join } from "./hashes.ts";
+import { join, type TagHashes } from "./hashes.ts";
 
 export class Choices {
   /** Those of choice `c` run from `ends[c - 1]` to `ends[c]`. */
@@ -29,6 +29,20 @@ export class Choices {
   /** Gives the current choice the feature that joins two hashes or small numbers. `template` tells features apart. */
   add(template: number, first: number, second: number): void {
     this.slots[this.#size++] = join(first + (template << 24), second) & this.#mask;
+  }
+
+  /** Adds `value` with the last one, two and three code units of a window. */
+  addWindow(template: number, value: number, window: number): void {
+    for (let length = 1; length <= 3; length++)
+      this.add(template, value, (length << 24) | (window & ((1 << (8 * length)) - 1)));
+  }
+
+  /** Adds `value` alone, and with the tag, its coarse tag and each of its parts. */
+  addTag(template: number, value: number, { whole, coarse, parts }: TagHashes): void {
+    this.add(template, value, 0);
+    this.add(template, value, whole);
+    this.add(template, value, coarse);
+    for (const part of parts) this.add(template, value, part);
   }
 
   close(): void {

@@ -8,10 +8,14 @@ export function extend(hash: number, unit: number): number {
 export const EMPTY = 0x011c9dc5;
 
 /** FNV-1a over code units, going on from `hash`. */
-export function hashText(text: string, hash = EMPTY): number {
+export function hashPart(text: string, start: number, end: number, hash = EMPTY): number {
   let extended = hash;
-  for (let at = 0; at < text.length; at++) extended = extend(extended, text.charCodeAt(at));
+  for (let at = start; at < end; at++) extended = extend(extended, text.charCodeAt(at));
   return extended;
+}
+
+export function hashText(text: string, hash = EMPTY): number {
+  return hashPart(text, 0, text.length, hash);
 }
 
 export function join(first: number, second: number): number {

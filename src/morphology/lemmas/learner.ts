@@ -4,7 +4,7 @@
  */
 import type { Choices } from "./choices.ts";
 
-const RATE = 0.15;
+const RATE = 0.1;
 const MARGIN = 1.5;
 /** What each weight's sum of squared gradients starts from, so that a faint first gradient takes a short step. */
 const FIRST_SQUARE = 0.1;

@@ -1,17 +1,17 @@
 import { compose } from "../../text/compose.ts";
 import type { LanguagePack } from "../pack.ts";
-import { Candidates } from "./candidates.ts";
-import { type Edit, editBetween, stemOf } from "./edits.ts";
-import { hashTag, hashText, type TagHashes } from "./hashes.ts";
+import { Candidates, candidateFor } from "./candidates.ts";
+import { stemOf } from "./edits.ts";
+import { hashTag, type TagHashes } from "./hashes.ts";
 import type { Entry } from "./lexicon.ts";
 import type { LemmaModel } from "./model.ts";
-import { casingOf, keyOf, lowerCase, type Orthography, recase, respell } from "./spelling.ts";
+import { Casing, casingOf, keyOf, type Orthography, recase, respell } from "./spelling.ts";
 
 /** Of a key's entries, the one to follow. It has the coarse tag, and if possible the spelling and the other parts. */
-function nearestOf(row: Entry[], word: string, { coarse, parts }: TagHashes): Entry | undefined {
+function nearestOf(entries: Entry[], word: string, { coarse, parts }: TagHashes): Entry | undefined {
   let nearest: Entry | undefined;
   let highest = -1;
-  for (const entry of row) {
+  for (const entry of entries) {
     if (entry.tagHashes.coarse !== coarse) continue;
     const shared = entry.tagHashes.parts.filter((part) => parts.includes(part)).length;
     const likeness = (entry.word === word ? parts.length + 1 : 0) + shared;
@@ -39,23 +39,24 @@ export class Lemmatizer {
     const candidates = this.#candidates;
     const word = compose(written);
     const key = keyOf(word, orthography);
-    const row = candidates.lexicon.rows.get(key);
-    const own = row?.find((entry) => entry.tag === tag && entry.word === word);
+    const entries = candidates.lexicon.entriesOf(key);
+    const own = entries.find((entry) => entry.tag === tag && entry.word === word);
     if (own) return own.lemma;
 
     const hashes = hashTag(tag);
-    const nearest = row && nearestOf(row, word, hashes);
+    const nearest = nearestOf(entries, word, hashes);
     if (nearest?.word === word) return nearest.lemma;
-    let edit: Edit;
-    if (nearest) {
-      const lemma = lowerCase(compose(nearest.lemma), orthography);
-      edit = editBetween(key, keyOf(lemma, orthography), lemma);
-    } else edit = candidates.edits(key, casingOf(word), hashes)[candidates.choices.best(this.#weights, 0)];
+    const wordCasing = word === key ? Casing.lower : casingOf(word);
+    const edit = nearest
+      ? candidateFor(key, nearest.lemma, orthography)
+      : candidates.edits(key, wordCasing, hashes)[candidates.choices.best(this.#weights, 0)];
 
     const stem = stemOf(edit, key, word);
     const lemma = stem + edit.added;
-    const casing = casingOf(stem || word);
-    candidates.casings(hashText(keyOf(lemma, orthography)), lemma.length, casing, hashes);
-    return respell(recase(lemma, candidates.choices.best(this.#weights, casing), orthography), orthography);
+    const stemCasing = wordCasing === Casing.lower ? wordCasing : casingOf(stem || word);
+    candidates.casings(edit.lemma, lemma.length, stemCasing, hashes);
+    const casing = candidates.choices.best(this.#weights, stemCasing);
+    const isCased = casing === Casing.lower && stemCasing === Casing.lower;
+    return respell(isCased ? lemma : recase(lemma, casing, orthography), orthography);
   }
 }

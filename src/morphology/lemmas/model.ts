@@ -26,6 +26,8 @@ export interface Entries {
   endingTexts: string[];
   /** [entry] → index in `endingTexts` of what the lemma then adds. */
   endings: Int32Array;
+  /** [entry] → its lemma's `Casing`. */
+  casings: Uint8Array;
 }
 
 /** Each has a bit in a 32-bit mask. */

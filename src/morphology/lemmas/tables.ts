@@ -1,9 +1,10 @@
 /** The parts of a lemma model that are counted: its orthography, entries and rules. */
 import { compose } from "../../text/compose.ts";
-import { LONGEST_DROP } from "./candidates.ts";
-import { type Edit, type Head, NO_HEAD, sharedLength } from "./edits.ts";
+import { type Candidate, LONGEST_DROP } from "./candidates.ts";
+import { type Head, NO_HEAD, sharedLength } from "./edits.ts";
+import { hashText } from "./hashes.ts";
 import { type Entries, type LemmaExample, MOST_COMPLETIONS, type Rules } from "./model.ts";
-import { lowerCase, type Orthography } from "./spelling.ts";
+import { casingOf, lowerCase, type Orthography } from "./spelling.ts";
 
 /** A head that fewer lemmas share is a chance likeness between an irregular form and its lemma. */
 const LEAST_HEAD_LEMMAS = 3;
@@ -40,7 +41,7 @@ export function orthographyOf(examples: LemmaExample[]): Orthography {
   const text = lemmas.join(" ");
   const occurrences = (part: string): number => text.split(part).length;
   return {
-    hasDotlessI: votes("Iı", "İi") > votes("Ii"),
+    hasDotlessI: votes("Iı", "İi", "ıı") > votes("Ii"),
     isDecomposed: uncomposed.length > undecomposed.length,
     precomposed: [...new Set(uncomposed.join(""))].filter(
       (character) =>
@@ -66,14 +67,14 @@ export function entriesOf(examples: LemmaExample[], orthography: Orthography): E
   const rows = groupBy(examples, ({ word }) => word);
   const words = rows.map(([{ word }]) => word);
   const sizes = Int32Array.from(rows, (row) => row.length);
-  return { words, sizes, tagNames, tags, lowered, drops, endingTexts, endings };
+  const casings = Uint8Array.from(examples, ({ lemma }) => casingOf(lemma));
+  return { words, sizes, tagNames, tags, lowered, drops, endingTexts, endings, casings };
 }
 
 /** An entry's edit. */
 export interface Use {
   key: string;
-  lemmaKey: string;
-  edit: Edit;
+  edit: Candidate;
   /** Its index among the rules, if it is one. */
   rule?: number;
 }
@@ -84,11 +85,11 @@ const removedBy = ({ key, edit }: Use): string => key.slice(key.length - edit.dr
 /** Also gives each use its `rule`. A word needs none to be its own lemma. */
 export function rulesOf(uses: Use[]): Rules {
   const fitting = uses.filter(
-    ({ key, lemmaKey, edit }) => key !== lemmaKey && edit.drop < key.length && edit.drop <= LONGEST_DROP,
+    ({ key, edit }) => edit.lemma !== hashText(key) && edit.drop < key.length && edit.drop <= LONGEST_DROP,
   );
   const changing = fitting.filter(({ edit }) => edit.head !== NO_HEAD);
   const byHead = largestFirst(groupBy(changing, ({ edit }) => nameOf(edit.head)))
-    .filter((group) => new Set(group.map(({ lemmaKey }) => lemmaKey)).size >= LEAST_HEAD_LEMMAS)
+    .filter((group) => new Set(group.map(({ edit }) => edit.lemma)).size >= LEAST_HEAD_LEMMAS)
     .slice(0, MOST_HEADS);
   const rules = [fitting.filter(({ edit }) => edit.head === NO_HEAD), ...byHead].flatMap((group, head) =>
     groupBy(group, removedBy)

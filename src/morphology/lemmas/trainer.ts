@@ -5,12 +5,12 @@
 import { Random } from "../../random.ts";
 import { compose } from "../../text/compose.ts";
 import type { LanguagePack } from "../pack.ts";
-import { Candidates } from "./candidates.ts";
-import { editBetween, stemOf } from "./edits.ts";
-import { hashTag, hashText, type TagHashes } from "./hashes.ts";
+import { Candidates, candidateFor } from "./candidates.ts";
+import { stemOf } from "./edits.ts";
+import { hashTag, type TagHashes } from "./hashes.ts";
 import { Learner } from "./learner.ts";
 import type { LemmaExample, LemmaModel } from "./model.ts";
-import { casingOf, keyOf, lowerCase, type Orthography } from "./spelling.ts";
+import { casingOf, keyOf, type Orthography } from "./spelling.ts";
 import { entriesOf, groupBy, orthographyOf, rulesOf, type Use } from "./tables.ts";
 
 const EPOCHS = 3;
@@ -21,28 +21,27 @@ const WRONG_TAGS = 0.12;
 
 /** What an entry teaches. */
 interface Lesson extends Use {
+  entry: number;
   tag: TagHashes;
-  /** The hash of `lemmaKey`. */
-  lemma: number;
+  lemmaLength: number;
   wordCasing: number;
   stemCasing: number;
   lemmaCasing: number;
 }
 
-function lessonOf({ word, tag, lemma: written }: LemmaExample, orthography: Orthography): Lesson {
-  const lemma = compose(written);
+function lessonOf({ word, tag, lemma }: LemmaExample, entry: number, orthography: Orthography): Lesson {
   const key = keyOf(word, orthography);
-  const lemmaKey = keyOf(lemma, orthography);
-  const edit = editBetween(key, lemmaKey, lowerCase(lemma, orthography));
+  const edit = candidateFor(key, lemma, orthography);
+  const stem = stemOf(edit, key, word);
   return {
+    entry,
     key,
-    lemmaKey,
     edit,
     rule: undefined,
     tag: hashTag(tag),
-    lemma: hashText(lemmaKey),
+    lemmaLength: stem.length + edit.added.length,
     wordCasing: casingOf(word),
-    stemCasing: casingOf(stemOf(edit, key, word) || word),
+    stemCasing: casingOf(stem || word),
     lemmaCasing: casingOf(lemma),
   };
 }
@@ -77,17 +76,19 @@ function learnWeights(
   const learner = new Learner(model.weights.length);
   const random = new Random(seed);
   function count(row: Lesson[], change: number): void {
-    for (const entry of lexicon.rows.get(row[0].key) ?? []) lexicon.count(entry, change);
-    for (const { rule } of row) if (rule !== undefined) model.rules.counts[rule] += change;
+    for (const { entry, rule } of row) {
+      lexicon.count(entry, change);
+      if (rule !== undefined) model.rules.counts[rule] += change;
+    }
   }
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const index of random.permutation(rows.length)) {
       count(rows[index], -1);
-      for (const { key, lemmaKey, tag, lemma, wordCasing, stemCasing, lemmaCasing } of rows[index]) {
+      for (const { key, edit, tag, lemmaLength, wordCasing, stemCasing, lemmaCasing } of rows[index]) {
         const given = random.next() < WRONG_TAGS ? rows[Math.floor(random.next() * rows.length)][0].tag : tag;
         const edits = candidates.edits(key, wordCasing, given);
-        learner.learn(choices, (choice) => edits[choice].lemma === lemma);
-        candidates.casings(lemma, lemmaKey.length, stemCasing, tag);
+        learner.learn(choices, (choice) => edits[choice].lemma === edit.lemma);
+        candidates.casings(edit.lemma, lemmaLength, stemCasing, tag);
         learner.learn(choices, (choice) => choice === lemmaCasing);
       }
       count(rows[index], 1);
@@ -103,7 +104,8 @@ export function trainLemmas(
   const usable = examples.filter(({ word, lemma }) => word !== "" && lemma !== "");
   const orthography = orthographyOf(usable);
   const rows = rowsOf(usable, orthography);
-  const lessons = rows.map((row) => row.map((example) => lessonOf(example, orthography)));
+  let entry = 0;
+  const lessons = rows.map((row) => row.map((example) => lessonOf(example, entry++, orthography)));
   const entries = entriesOf(rows.flat(), orthography);
   const rules = rulesOf(lessons.flat());
   const wanted = Math.max(WEIGHTS_PER_ENTRY * entries.tags.length, LEAST_WEIGHTS);
