@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { toCorpus } from "../corpus/builder.ts";
+import type { Corpus } from "../corpus/corpus.ts";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
-import { InputError } from "../errors.ts";
-import { leastCertain, type ReviewedSentence } from "../evaluation/review.ts";
+import { InputError, UsageError } from "../errors.ts";
+import { leastCertain, type ReviewedSentence, type ReviewedToken } from "../evaluation/review.ts";
 import { formatReview, formatReviewSheet, type ReviewSource } from "../evaluation/review-file.ts";
 import { FORMAT_NAMES, type FormatName } from "../formats/format.ts";
 import { formatNamed } from "../formats/index.ts";
@@ -13,6 +14,7 @@ import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { isReplaced } from "../node/write-file.ts";
 import { counted } from "../report/report.ts";
+import { targetsFor } from "../taggers/columns.ts";
 import { addFormatOptions, type CorpusFlags, printNotice } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, numberParser, parseCount } from "./options.ts";
 import { checkOutputs, writeOutput } from "./output.ts";
@@ -43,8 +45,14 @@ function formatBatch(
     return declaration + formatReview(batch, threshold, sources);
   }
   if (to === "csv") return formatReviewSheet(batch, threshold, target);
-  const rows = batch.map(({ tokens }) => tokens.map(({ text, tag }) => [text, tag]));
-  return formatCorpus({ ...toCorpus(rows), target }, to);
+  const corpusOf = (tagOf: (token: ReviewedToken) => string | undefined): Corpus =>
+    toCorpus(batch.map(({ tokens }) => tokens.map((token) => [token.text, tagOf(token)])));
+  const names = formatNamed(to).holds.targets ? Object.keys(batch[0]?.tokens[0].further ?? {}) : [];
+  const further = names.map((name) => ({ ...corpusOf((token) => token.further?.[name]), name }));
+  return formatCorpus(
+    { ...corpusOf(({ tag }) => tag), target, further: names.length > 0 ? further : undefined },
+    to,
+  );
 }
 
 async function run(given: string[], flags: Flags): Promise<void> {
@@ -53,7 +61,11 @@ async function run(given: string[], flags: Flags): Promise<void> {
   checkOutputs([output], [...paths, modelFile(flags.model)]);
   if (output !== undefined && isReplaced(output) && existsSync(output))
     throw new InputError("exists, and may hold corrections; give -o a new name", { file: output });
-  const tagger = await loadModel(flags.model);
+  const tagger = await loadModel(flags.model, flags.column);
+  const columns = targetsFor(tagger.contents, flags.column);
+  if (columns && columns[0] !== tagger.targets[0])
+    throw new UsageError(`review finds doubts about ${tagger.targets[0]}; add it to --column`);
+  const reading = columns ? { ...flags, column: undefined } : flags;
   if (tagger.contents.model.columnCount > 1)
     throw new InputError("reads several columns for each token; review needs a model that reads only words", {
       file: flags.model,
@@ -63,7 +75,7 @@ async function run(given: string[], flags: Flags): Promise<void> {
     const text = await readText(path, flags.encoding);
     if (isBlank(text)) continue;
     try {
-      for (const sentence of readSources(text, sentences.length, tagger, flags)) sentences.push(sentence);
+      for (const sentence of readSources(text, sentences.length, tagger, reading)) sentences.push(sentence);
       if (String(sentences[0]?.names) !== String(sentences.at(-1)?.names))
         throw new InputError("its CoNLL-U columns are not those of the files before it; review it apart");
     } catch (error) {
@@ -71,7 +83,7 @@ async function run(given: string[], flags: Flags): Promise<void> {
     }
   }
   const words = sentences.map((sentence) => sentence.words);
-  const all = leastCertain(tagger, words);
+  const all = leastCertain(tagger, words, { columns: columns ?? tagger.targets[0] });
   const chosen = all.slice(0, flags.count);
   await writeOutput(output, formatBatch(chosen, sentences, flags, tagger.contents.target));
   const doubtful = chosen.flatMap(({ tokens }) => tokens.filter(({ confidence }) => confidence < threshold));

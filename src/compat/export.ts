@@ -51,6 +51,8 @@ export function exportModel(
   const model = tagger.contents.model as CrfModel;
   if (lexicon)
     throw new UsageError(`${tool} cannot hold the model's lexicon; export a model trained without one`);
+  if (tagger.contents.further)
+    throw new UsageError(`${tool} has one target; export a model trained with one name in --column`);
   if (model.forbidden)
     throw new UsageError(
       `${tool} cannot keep to legal transitions; export the model from before they were set`,

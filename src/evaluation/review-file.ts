@@ -1,6 +1,6 @@
 /** Writes sentences to be corrected. */
 import { stringifyCsv } from "#csv";
-import { CONLLU_COLUMNS } from "../corpus/targets.ts";
+import { CONLLU_COLUMNS, JOINER } from "../corpus/targets.ts";
 import { conlluLines } from "../formats/conllu.ts";
 import { csv } from "../formats/csv.ts";
 import type { ReviewedSentence, ReviewedToken } from "./review.ts";
@@ -50,7 +50,12 @@ function writeSentence(sentence: ReviewedSentence, threshold: number, given?: Re
       if (line[0] === "#" && (id === 0 || cells.length === 1)) return line;
       if (/[-.]/.test(cells[id] ?? "")) return line;
       const token = sentence.tokens[next];
-      const marks = [...(source.cells?.[next] ?? []), ...marksOf(token, threshold)];
+      const marks = [...(source.cells?.[next] ?? [])];
+      for (const [name, value] of Object.entries(token.further ?? {})) {
+        if (source.names.includes(name)) cells[source.names.indexOf(name)] = oneLine(value);
+        else marks.push(`${name}=${oneLine(value).replaceAll("|", ";")}`);
+      }
+      marks.push(...marksOf(token, threshold));
       next++;
       cells[source.target] = oneLine(token.tag);
       if (misc < 0 || misc === source.target) notes.push(...marks.map((mark) => `# token ${next} = ${mark}`));
@@ -86,13 +91,18 @@ export function formatReviewSheet(
   threshold: number,
   target = "tag",
 ): string {
+  const further = Object.keys(sentences[0]?.tokens[0].further ?? {});
+  const targets = further.length > 0 ? [target, ...further] : undefined;
   const bodies = sentences.map(({ tokens, number }) => {
     const rows = tokens.map((token) => ({
       fields: [marksOf(token, threshold).join(), token.text],
-      tag: token.tag,
+      tag: [token.tag, ...Object.values(token.further ?? {})].join(JOINER),
     }));
-    return csv.writeSentence(rows, number, {});
+    return csv.writeSentence(rows, number, { targets });
   });
-  const header = stringifyCsv([["sentence", "check", "word", target]], { bom: true, escape_formulas: true });
+  const header = stringifyCsv([["sentence", "check", "word", target, ...further]], {
+    bom: true,
+    escape_formulas: true,
+  });
   return header + bodies.join("");
 }

@@ -1,8 +1,9 @@
 /** Growing a corpus: finding the sentences of new text that are most worth a person's time. */
 
 import { UsageError } from "../errors.ts";
+import { ColumnTagger, chooseTargets } from "../taggers/columns.ts";
 import { engineOf, inBatches } from "../taggers/engine.ts";
-import type { Tagger } from "../taggers/tagger.ts";
+import type { ColumnOptions, Tagger } from "../taggers/tagger.ts";
 import { meanOf } from "./comparison.ts";
 import { inVariedOrder } from "./review-order.ts";
 
@@ -13,6 +14,8 @@ export interface ReviewedToken {
   confidence: number;
   /** The likeliest other tag, or null if no other is possible. */
   alternative: string | null;
+  /** For a model of several targets: the value of each after the first, by its name. */
+  further?: Record<string, string>;
 }
 
 export interface ReviewedSentence {
@@ -38,9 +41,13 @@ function reviewToken(
 
 /**
  * Tags sentences of words, and gives them least certain first, putting off those whose doubts an earlier one
- * would settle. A repeated sentence is given once.
+ * would settle. A repeated sentence is given once. The doubts are about the first target.
  */
-export function leastCertain(tagger: Tagger, sentences: readonly (readonly string[])[]): ReviewedSentence[] {
+export function leastCertain(
+  tagger: Tagger,
+  sentences: readonly (readonly string[])[],
+  { columns = "all" }: ColumnOptions = {},
+): ReviewedSentence[] {
   const numbers = new Map<string, number>();
   for (const [index, words] of sentences.entries()) {
     const key = JSON.stringify(words);
@@ -50,6 +57,10 @@ export function leastCertain(tagger: Tagger, sentences: readonly (readonly strin
   const texts = distinct.map((number) => sentences[number - 1]);
   const engine = engineOf(tagger);
   const tags = tagger.labels;
+  const further = new ColumnTagger(
+    engine,
+    chooseTargets(tagger.contents, columns).filter((name) => name !== tagger.targets[0]),
+  );
   const reviewed: ReviewedSentence[] = [];
   const reviewBatch = (first: number, end: number): void => {
     const batch = engine.loadTokens(texts, first, end);
@@ -60,15 +71,24 @@ export function leastCertain(tagger: Tagger, sentences: readonly (readonly strin
       );
     }
     const labels = batch.copyOf(engine.decoder.decode(batch));
+    const annotationOf = further.names.length > 0 ? further.annotate(batch, undefined, labels) : undefined;
     for (let sentence = first, token = 0; sentence < end; sentence++) {
-      const tokens = texts[sentence].map((text) =>
-        reviewToken(
+      const tokens = texts[sentence].map((text): ReviewedToken => {
+        const annotation = annotationOf?.(token, text);
+        const own = reviewToken(
           text,
           tags,
           labels[token],
           marginals.subarray(token * tags.length, ++token * tags.length),
-        ),
-      );
+        );
+        if (!annotation) return own;
+        return {
+          ...own,
+          further: Object.fromEntries(
+            further.names.map((name, at) => [name, annotation[further.places[at]]]),
+          ),
+        };
+      });
       reviewed.push({
         number: distinct[sentence],
         confidence: meanOf(tokens, (each) => each.confidence),
