@@ -155,6 +155,7 @@ export function startSentence(sentence: Sentence, token: number): void {
   const id = nextId(sentences.value);
   batch(() => {
     recut("splitting a sentence", splitSentence(sentence, token, id));
+    select(token - 1);
     ranking.value = ranking.value.flatMap((each) => (each === sentence.id ? [each, id] : each));
   });
 }

@@ -97,6 +97,18 @@ function takeUpCarriedModel(): void {
   update({ ...added, chosen: work.value.chosen ?? added.chosen });
 }
 
+/** The adviser is told first, so whatever reacts to `modelInUse` asks the right model. */
+function putToUse(model: Model | undefined): void {
+  if (model === modelInUse.value) return;
+  void adviser
+    .ask((worker) => worker.useModel(model?.data))
+    .catch(complain(`${model?.name} could not be opened`))
+    .then((found) => {
+      if (model === modelInUse.value) facts.value = found;
+    });
+  modelInUse.value = model;
+}
+
 export function startModels(): void {
   takeUpCarriedModel();
 
@@ -105,17 +117,8 @@ export function startModels(): void {
   effect(() => {
     const [model, id, isCorrecting] = [chosenModel.value, currentId.value, view.value === "Correct"];
     if (!isCorrecting || id === null || id !== lastId || model?.name !== modelInUse.peek()?.name)
-      modelInUse.value = model;
+      untracked(() => putToUse(model));
     lastId = id;
-  });
-  effect(() => {
-    const model = modelInUse.value;
-    adviser
-      .ask((worker) => worker.useModel(model?.data))
-      .catch(complain(`${model?.name} could not be opened`))
-      .then((found) => {
-        if (model === modelInUse.value) facts.value = found;
-      });
   });
   effect(() => {
     void modelInUse.value;

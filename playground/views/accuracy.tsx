@@ -87,6 +87,8 @@ export function Accuracy({ scores }: { scores: Score[] }): JSX.Element {
         A trial model learns from four fifths of your confirmed sentences, and is tested on the rest.
         Sentences that came up as least certain are harder than most, so ordinary text is likely to fare
         better.
+        {latest?.rival &&
+          " The other model has an advantage where you accepted its tags, or where it knew the text."}
       </p>
     </section>
   );

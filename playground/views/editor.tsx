@@ -18,11 +18,10 @@ import {
   startSentence,
   takeChoice,
 } from "../state/correcting.ts";
+import { advice } from "../state/models.ts";
 import { currentIndex, select, selected, sentences } from "../state/store.ts";
-import { chance } from "../wording.ts";
 import { directionOf, textOf } from "../work/sentences.ts";
 import type { Sentence, Token } from "../work/work.ts";
-import type { Guess } from "../worker/model.ts";
 import { Button, Dialog, Gloss, standingOf } from "./parts.tsx";
 import { TagPicker } from "./tag-picker.tsx";
 
@@ -50,12 +49,6 @@ function actionOf(key: string, forward: 1 | -1): Action | undefined {
     Enter: confirm,
   };
   return actions[key];
-}
-
-function spoken(token: Token, guess?: Guess): string {
-  if (token.tag !== undefined) return `${token.word}: ${token.tag}, checked`;
-  if (!guess) return `${token.word}: no tag`;
-  return `${token.word}: ${guess.tag}, ${guess.probability === undefined ? "suggested" : chance(guess.probability)}`;
 }
 
 const focusOn = (id: string): void => document.getElementById(id)?.focus();
@@ -88,7 +81,7 @@ function Words({ sentence: { id, tokens } }: { sentence: Sentence }): JSX.Elemen
       <div
         ref={list}
         id="words"
-        class="tokens"
+        class={advice.value?.sentence.tokens === tokens ? "tokens" : "tokens waiting"}
         role="listbox"
         aria-label="Words of the sentence"
         aria-orientation="horizontal"
@@ -108,7 +101,6 @@ function Words({ sentence: { id, tokens } }: { sentence: Sentence }): JSX.Elemen
               class={`token ${standingOf(token, guesses.value[at])}`}
               role="option"
               aria-selected={at === selected.value}
-              aria-label={spoken(token, guesses.value[at])}
               onClick={() => inTurn(() => select(at))}
             >
               <Gloss token={token} guess={guesses.value[at]} />

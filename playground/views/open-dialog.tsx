@@ -187,9 +187,10 @@ function FileCard({ arrival }: { arrival: Arrival }): JSX.Element {
 
 /** What opening the files will do to the work and the model. */
 function Consequences(): JSX.Element | null {
-  const { trained, retrainsItself } = work.value;
+  const { trained, retrainsItself, models, tagset, typed } = work.value;
+  const hasWork = trained || [sentences.value, models, tagset, typed].some(({ length }) => length > 0);
   if (obstacle.value) return <p class="error">{obstacle.value}</p>;
-  if (accepted.value[0]?.reading?.kind === "work" && (sentences.value.length > 0 || trained)) {
+  if (accepted.value[0]?.reading?.kind === "work" && hasWork) {
     return (
       <div class="warning row">
         <p>

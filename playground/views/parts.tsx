@@ -35,10 +35,22 @@ export function Gloss({ token, guess }: { token: Token; guess?: Guess }): JSX.El
   const probability = token.tag === undefined ? guess?.probability : undefined;
   return (
     <>
-      <bdi class="word">{token.word}</bdi>
-      {tag === undefined ? <span class="blank">?</span> : <TagName key={tag} tag={tag} />}
+      <bdi class="word">{token.word}</bdi>{" "}
+      {tag === undefined ? (
+        <span class="blank" role="img" aria-label="no tag">
+          ?
+        </span>
+      ) : (
+        <TagName key={tag} tag={tag} />
+      )}{" "}
       <span class="chance" dir="ltr">
-        {token.tag === undefined ? probability !== undefined && chance(probability) : "✓"}
+        {token.tag === undefined ? (
+          probability !== undefined && chance(probability)
+        ) : (
+          <span role="img" aria-label="checked">
+            ✓
+          </span>
+        )}
       </span>
     </>
   );

@@ -1,23 +1,22 @@
-import { signal, useSignal, useSignalEffect } from "@preact/signals";
+import { computed, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { modelInUse } from "../state/models.ts";
 import { receive } from "../state/opening.ts";
-import { complain } from "../state/store.ts";
+import { complain, update, work } from "../state/store.ts";
 import { adviser } from "../state/workers.ts";
 import { counted } from "../wording.ts";
 import { directionOf } from "../work/sentences.ts";
 import type { TypedText } from "../worker/model.ts";
 import { Button, ForeignHint, GlossedLine } from "./parts.tsx";
 
-const text = signal("");
+const text = computed(() => work.value.typed);
 
 export function TypeView(): JSX.Element {
   const tagged = useSignal<TypedText | undefined>(undefined);
   useSignalEffect(() => {
     const [typed, model] = [text.value, modelInUse.value];
-    // The adviser is first told of a change of model, by another effect.
-    Promise.resolve()
-      .then(() => adviser.ask((worker) => worker.tagTyped(typed)))
+    void adviser
+      .ask((worker) => worker.tagTyped(typed))
       .catch(complain("The text could not be tagged"))
       .then((result) => {
         if (typed === text.value && model === modelInUse.value) tagged.value = result;
@@ -38,17 +37,13 @@ export function TypeView(): JSX.Element {
         spellcheck={false}
         autocapitalize="off"
         value={text.value}
-        onInput={({ currentTarget }) => {
-          text.value = currentTarget.value;
-        }}
+        onInput={({ currentTarget }) => update({ typed: currentTarget.value })}
       />
       <div class="row">
         <Button isPrimary isOff={text.value.trim() === ""} onClick={add}>
           Add to my sentences…
         </Button>
-        <p class="note">
-          It is kept only once you add it. {!modelInUse.value && "Choose a model above to see it tagged."}
-        </p>
+        {!modelInUse.value && <p class="note">Choose a model above to see it tagged.</p>}
       </div>
       {isForeign && <ForeignHint model={modelInUse.value?.name} />}
       <div id="tagged">

@@ -57,6 +57,8 @@ export interface Work {
   place: number | null;
   /** Grows by one for each confirmed sentence that is added, changed or taken away. */
   edition: number;
+  /** The text in the box for typing. */
+  typed: string;
   tagset: Tag[];
   /** The column of CoNLL-U that is corrected, once a text has settled that. */
   target: string | null;
@@ -78,6 +80,7 @@ export const NO_WORK: Work = {
   sentences: [],
   place: null,
   edition: 0,
+  typed: "",
   tagset: [],
   target: null,
   language: null,

@@ -31,6 +31,7 @@ const schema: v.GenericSchema<Work> = v.object({
   ),
   place: v.nullable(id),
   edition: number,
+  typed: text,
   tagset: v.array(v.object({ tag: cell, description: text })),
   target: v.nullable(text),
   language: v.nullable(v.object({ name: text, yaml: text })),

@@ -8,11 +8,15 @@ import { preview } from "vite";
 
 export const BROWSER_BUILD = fileURLToPath(new URL("../../dist/browser", import.meta.url));
 
-export const CHROMIUM: string | undefined =
-  process.env.CHROMIUM ??
-  process.env.PATH?.split(delimiter)
-    .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
+function findProgram(...names: string[]): string | undefined {
+  return process.env.PATH?.split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find(existsSync);
+}
+
+export const CHROMIUM: string | undefined =
+  process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser");
+export const FIREFOX: string | undefined = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
 
 const ISOLATION = {
   "Cross-Origin-Opener-Policy": "same-origin",
