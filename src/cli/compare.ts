@@ -48,11 +48,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   prepareOutputs(flags, TABLE_IDS.comparison, inputs);
   const lang = flags.lang === undefined ? undefined : await loadLanguage(flags.lang);
   const options = { ...(await readTrainingOptions(flags)), lang, taggers, folds, sizes, tune, threads };
-  const corpus = await readCorpusFor(lang, paths, flags);
+  const reading = { ...flags, language: lang };
+  const corpus = await readCorpusFor(lang, paths, reading);
   const test =
     flags.test === undefined
       ? undefined
-      : await readCorpusArguments([flags.test], flags, readingLike(corpus, flags.column));
+      : await readCorpusArguments([flags.test], reading, readingLike(corpus, flags.column));
   const bar = await startProgressBar();
   const comparison = await compare(corpus, {
     ...options,

@@ -43,7 +43,16 @@ export function printNotice(message: string): void {
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
   const { format, column, target, separator, split, encoding, strict, wordsOnly, plainColumns } = flags;
   const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
-  const layout = { format, column, target, separator, split, plainColumns, keepNumbers };
+  const layout = {
+    format,
+    column,
+    target,
+    separator,
+    split,
+    plainColumns,
+    keepNumbers,
+    language: flags.language,
+  };
   return { ...layout, encoding, strict, wordsOnly, onRead: printNotice, onNotice: printNotice };
 }
 
@@ -58,8 +67,8 @@ export function readCorpusArguments(
 
 /** How to read a corpus for a model: with the targets of its own that `column` names, or else with that column. */
 export function readingFor({ contents }: Tagger, column: CorpusFlags["column"]): CorpusOptions {
-  const { target, model } = contents;
-  const reading = { target, columnCount: model.columnCount };
+  const { target, model, language } = contents;
+  const reading = { target, language, columnCount: model.columnCount };
   const targets = targetsFor(contents, column);
   if (!targets) return reading;
   // The model's own are read where the corpus has them, and those that the user names must be there.

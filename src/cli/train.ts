@@ -61,13 +61,14 @@ async function trainAndSave(
   if (!chooseTagger(name).trainer.needsNoCorpus && paths.length === 0)
     throw new UsageError(`name a corpus to train ${name} on`);
   const pack = flags.lang === undefined ? undefined : options.language;
+  const reading = { ...flags, language: options.language };
   const corpus =
     paths.length > 0
-      ? await readCorpusFor(pack, paths, { ...flags, target: options.from?.target })
+      ? await readCorpusFor(pack, paths, { ...reading, target: options.from?.target })
       : toCorpus([]);
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
-    options.dev = await readCorpusArguments([flags.dev], flags, readingLike(corpus, flags.column));
+    options.dev = await readCorpusArguments([flags.dev], reading, readingLike(corpus, flags.column));
     (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
   }
   let tuning: Tuning | undefined;

@@ -39,8 +39,8 @@ export interface Corpus extends Sentences {
   further?: Target[];
   /** How the words stood in running text, if they came from CoNLL-U. */
   spacing?: Spacing;
-  /** Whether the labels were JSON's numbers, which they are again when JSON is written. */
-  integerTags?: boolean;
+  /** The targets whose labels were JSON's numbers, which they are again when JSON is written. */
+  integerTargets?: string[];
 }
 
 export function typeCount(types: TypeTable): number {
@@ -83,7 +83,7 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
       further: corpus.further.map((target) => ({ ...target, ...selectLabels(target) })),
     }),
     ...(corpus.spacing && { spacing: selectSpacing(corpus.spacing, starts, chosen, tokens.length) }),
-    integerTags: corpus.integerTags,
+    integerTargets: corpus.integerTargets,
   };
 }
 

@@ -217,7 +217,7 @@ export class ColumnParser {
       labelNames: this.#last.labelNames,
       target: this.#target,
       ...(this.#spacings.length > 0 && { spacing: joinSpacings(this.#spacings, this.#tokenCount) }),
-      ...(this.#integerTags && { integerTags: true }),
+      ...(this.#integerTags && this.#target && { integerTargets: [this.#target] }),
       ...(this.#options.keepsSpacing && { gapAfter: (token) => this.#gaps[token] }),
     };
   }

@@ -3,6 +3,7 @@
 import type { Corpus, Sentences } from "../corpus/corpus.ts";
 import type { Spacing } from "../corpus/spacing.ts";
 import type { SpanKeys } from "../corpus/spans.ts";
+import type { LanguagePack } from "../morphology/pack.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
 import type { Batch } from "../words/batch.ts";
 
@@ -36,6 +37,8 @@ export interface FormatOptions {
   split?: "first" | "last";
   /** Reads `columns` as CRF++ does: runs of spaces and tabs, the tag last, no headers, markers or comments. */
   plainColumns?: boolean;
+  /** For text with labelled spans: the pack whose conventions cut it into tokens. */
+  language?: Pick<LanguagePack, "tokenizer">;
   /** Keeps a first column that only numbers the tokens, because a template counts on it. */
   keepNumbers?: boolean;
   /** How many input columns a model reads, which shows whether such numbers are among them. */
@@ -45,8 +48,8 @@ export interface FormatOptions {
 export interface WriterOptions extends FormatOptions {
   /** A model's targets. In writing, each tag is then their values joined by tabs. */
   targets?: readonly string[];
-  /** Has JSON hold a tag such as 5 as a number. */
-  integerTags?: boolean;
+  /** The targets whose tags, such as 5, JSON is to hold as numbers. */
+  integerTargets?: string[];
   /** Gives the entities and phrases that each JSON record is to have. */
   spanKeys?: SpanKeys;
 }

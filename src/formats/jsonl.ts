@@ -30,12 +30,11 @@ interface Sentence {
 }
 
 /** A tag as JSON holds it. */
-export function jsonTag(tag: string, integerTags: boolean | undefined): string | number {
-  return integerTags && /^(0|-?[1-9]\d{0,14})$/.test(tag) ? Number(tag) : tag;
+export function jsonTag(tag: string, areIntegers: boolean | undefined): string | number {
+  return areIntegers && /^(0|-?[1-9]\d{0,14})$/.test(tag) ? Number(tag) : tag;
 }
 
-function hasIntegerTags({ members, tagKey }: Sentence): boolean {
-  const tags = members[tagKey];
+function holdsIntegers(tags: unknown): boolean {
   return Array.isArray(tags) && tags.some(Number.isInteger);
 }
 
@@ -81,13 +80,15 @@ function readSentence(text: string, line: number, options: SyntaxOptions, column
   if (labelled && (labelled.key === undefined ? !tokenKey : !(tokenKey && isTagged))) {
     const faults: Fault[] = [];
     return {
-      rows: readLabelledText(labelled, line, faults),
+      rows: readLabelledText(labelled, line, faults, options.language),
       members,
       tagKey: labelled.key ?? tagKey,
       faults,
     };
   }
-  const tokens = members[tokenKey ?? refuse("this has no list of tokens")] as unknown[];
+  const tokens = members[
+    tokenKey ?? refuse(`this has no list of tokens${model ? "" : ", and no text"}`)
+  ] as unknown[];
   if (!model && column !== undefined && !Object.hasOwn(members, tagKey)) refuse(`this has no "${tagKey}"`);
   const tags = (Object.hasOwn(members, tagKey) ? members[tagKey] : undefined) ?? tokens.map(() => null);
   if (!Array.isArray(tags) || tags.length !== tokens.length) {
@@ -159,24 +160,18 @@ export function tagKeysOf(
   tagKey = "tags",
   members: Members = {},
 ): Members {
-  const { target, targets = [target ?? UNNAMED], integerTags, spanKeys } = options;
+  const { target, targets = [target ?? UNNAMED], integerTargets, spanKeys } = options;
   const values = rows.map(({ tag }) => (tag === undefined ? [] : valuesOf(tag, options)));
   const keys: Members = {};
   for (const [index, name] of targets.entries()) {
     const own = values.map((cells) => cells[index] || undefined);
-    const key = keyOfTarget(name, target);
-    if (key === "tag") {
-      keys[tagKey] = own.map((tag) => (tag === undefined ? null : jsonTag(tag, integerTags)));
-      Object.assign(
-        keys,
-        spanKeys &&
-          spanKeysOf(
-            rows.map((row, at) => ({ ...row, tag: own[at] })),
-            spanKeys,
-            members,
-          ),
-      );
-    } else keys[findList(members, [key]) ?? key] = own.map((value) => value ?? null);
+    const usual = keyOfTarget(name, target);
+    const key = usual === "tag" ? tagKey : (findList(members, [usual]) ?? usual);
+    const areIntegers = integerTargets?.includes(name) || holdsIntegers(members[key]);
+    keys[key] = own.map((tag) => (tag === undefined ? null : jsonTag(tag, areIntegers)));
+    if (usual !== "tag" || !spanKeys) continue;
+    const tagged = rows.map((row, at) => ({ ...row, tag: own[at] }));
+    Object.assign(keys, spanKeysOf(tagged, spanKeys, { ...members, ...keys }));
   }
   return keys;
 }
@@ -213,7 +208,7 @@ export const jsonl: Format = {
         : options.column === undefined
           ? ownKey(options.target)
           : targetNamed(String(options.column)),
-      integerTags: first && hasIntegerTags(first),
+      integerTags: first && holdsIntegers(first.members[first.tagKey]),
       description: first && `${first.faults ? "spans" : "tags"} in "${first.tagKey}"`,
       idOf: (line) => line.slice(...locate(line, "id")).replace(/^"|"$/g, "") || undefined,
       lastBoundary: boundaryAfter(),
@@ -230,9 +225,8 @@ export const jsonl: Format = {
             if (!sentence) return "";
             const { members, tagKey } = sentence;
             const own = sentence.rows.map((row) => ({ ...row, tag: names[tags[token++]] }));
-            const integerTags = options.integerTags || hasIntegerTags(sentence);
             return withKeys(lines[index], members, {
-              ...tagKeysOf(own, { ...options, integerTags }, tagKey, members),
+              ...tagKeysOf(own, options, tagKey, members),
               ...(own.length > 0 ? scores?.[filled++] : undefined),
             });
           });

@@ -6,7 +6,7 @@ import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { tokenize } from "../morphology/tokenize.ts";
 import type { TextToken } from "../text/tokenizer.ts";
-import type { Fault, ParsedRow } from "./format.ts";
+import type { Fault, FormatOptions, ParsedRow } from "./format.ts";
 
 const TEXT_KEYS = ["text", "data", "content"];
 const SPAN_KEYS = ["entities", "ents", "spans", "label", "labels"];
@@ -119,6 +119,7 @@ export function readLabelledText(
   { text, spans: given }: LabelledText,
   line: number,
   faults: Fault[],
+  language: FormatOptions["language"],
 ): ParsedRow[] {
   const spans = withoutOverlaps(readSpans(text, given ?? [], line), line, faults);
   const rows: ParsedRow[] = [];
@@ -143,7 +144,7 @@ export function readLabelledText(
     return end;
   }
 
-  for (const tokens of tokenize(text)) {
+  for (const tokens of tokenize(text, language)) {
     for (const token of tokens) {
       for (let start = token.start; start < token.end; ) {
         for (; spans[next]?.end <= start; next++) isBegun = false;

@@ -94,7 +94,9 @@ export class CorpusParser {
       (one, other) => one.types.columns.length - other.types.columns.length,
     );
     const { labels, labelNames, target } = first;
-    const corpus = { ...columns[0], types, tokens, labels, labelNames, target };
+    const integers = columns.flatMap((column) => column.integerTargets ?? []);
+    const integerTargets = integers.length > 0 ? integers : undefined;
+    const corpus = { ...columns[0], types, tokens, labels, labelNames, target, integerTargets };
     return further.length > 0 ? { ...corpus, further: further.map(asTarget) } : corpus;
   }
 }

@@ -107,7 +107,7 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
       `${format} holds only words, but each token has ${columnCount} input columns; give --words-only to leave the rest out, or write columns, csv or jsonl`,
     );
   }
-  const writing = { ...options, target: corpus.target, integerTags: corpus.integerTags };
+  const writing = { ...options, target: corpus.target, integerTargets: corpus.integerTargets };
   const targets = corpus.further && holds.tags ? targetsIn(corpus).map(({ name }) => name) : undefined;
   if (targets && !holds.targets)
     throw new InputError(

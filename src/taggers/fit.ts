@@ -152,7 +152,7 @@ export async function fit(
     await loadCodeFor(further);
   }
   Object.assign(training, { sentences: sentenceCount(corpus), tokens: corpus.tokens.length }, figures);
-  if (corpus.integerTags) training.integerTags = true;
+  if (corpus.integerTargets) training.integerTargets = corpus.integerTargets.join();
   const vocabulary = isOfAttributes ? undefined : vocabularyOf(normalized);
   // Written patterns are for text that training never saw, and must meet its marks as they are.
   const hasPatterns = "patterns" in model && Boolean(chosen.patterns ?? language?.patterns.length);

@@ -48,6 +48,13 @@ describe("labelled text", () => {
     ]);
   });
 
+  test("is cut by the conventions of the pack that it is trained with, and scored so", () => {
+    const corpus = file("khasi.jsonl", lines({ text: "ka jing-ap", label: [[3, 10, "X"]] }));
+    tagloom(["train", corpus, "--lang", "kha", "--tagger", "baseline", "-o", file("khasi")]);
+    const scores = JSON.parse(tagloom(["eval", corpus, "-m", file("khasi"), "--json"]).stdout);
+    expect(scores).toMatchObject({ tokens: 2, accuracy: 1 });
+  });
+
   test("yields to tags for each token, unless its key is named", () => {
     const both = lines({ text: "Agra", label: [[0, 4, "LOC"]], tokens: ["Agra"], tags: ["PROPN"] });
     expect([spelled(both), spelled(both, { column: "label" })]).toEqual([["Agra/PROPN"], ["Agra/B-LOC"]]);
@@ -186,4 +193,14 @@ test.each([[[5, 0]], [["5", "0"]]])("the tags %j keep their type through a saved
   expect(await tagged(tagger, [lines({ tokens })])).toBe(lines({ tokens, ner_tags: tags }));
   const [record] = recordsOf(await tagged(tagger, ["Agra votes\n"], { to: "jsonl", nbest: 1 }));
   expect([record.tags, record.nbest[0].tags]).toEqual([tags, tags]);
+});
+
+test("each of several targets keeps its type", async () => {
+  const record = { tokens: ["Agra", "votes"], pos: ["1", "2"], ner_tags: [5, 0] };
+  const tagger = await train(parseCorpus(lines(record), { column: "pos,ner_tags" }), {
+    tagger: "hmm",
+    threads: 1,
+  });
+  const [output] = recordsOf(await tagged(tagger, [lines({ tokens: record.tokens })]));
+  expect(output).toEqual({ tokens: record.tokens, tags: ["1", "2"], ner_tags: [5, 0] });
 });

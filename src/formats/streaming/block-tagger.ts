@@ -55,6 +55,9 @@ export class BlockTagger {
     const hasSpans = to === "jsonl" && !takesAttributes(engine.contents);
     this.#asked = options;
     this.#targets = targetsFor(engine.contents, options.column);
+    const hasTags = hasSpans && (this.#targets?.includes(targetsOf(engine.contents)[0]) ?? true);
+    if (phrases !== undefined && !hasTags)
+      throw new UsageError("phrases need words and the model's first target; check -m and --column");
     this.options = {
       ...options,
       column: this.#targets ? undefined : options.column,
@@ -62,7 +65,7 @@ export class BlockTagger {
       model,
       target,
       tokenizer: () => tokenizerOf(engine),
-      integerTags: training?.integerTags === true,
+      integerTargets: training?.integerTargets?.toString().split(","),
       spanKeys: hasSpans ? spanKeysFor(model.labels, phrases) : undefined,
     };
     this.#engine = engine;

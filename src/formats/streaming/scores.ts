@@ -1,5 +1,6 @@
 /** Output with probabilities: as columns under a comment line, or as more keys in JSON Lines. */
 import { typeCount } from "../../corpus/corpus.ts";
+import { UNNAMED } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
 import { checkTaggingCount } from "../../lattice/best-paths.ts";
 import type { Engine } from "../../taggers/engine.ts";
@@ -56,6 +57,7 @@ export function scoreKeys(
 ): [Int32Array, object[]] {
   const tags = contents.model.labels;
   const marginals = options.marginals ? decoder.marginals?.(batch) : undefined;
+  const areIntegers = options.integerTargets?.includes(contents.target ?? UNNAMED);
   const best = new Int32Array(batch.tokenCount);
   const starts = batch.sentenceStarts;
   const scores = pathsOf(decoder, batch, options).map((paths, sentence) => {
@@ -64,7 +66,7 @@ export function scoreKeys(
       marginals &&
       [...labels].map((label, token) => rounded(marginals[(first + token) * tags.length + label]));
     const ranked = (path: RankedPath, index: number): object => ({
-      tags: [...path.labels].map((label) => jsonTag(tags[label], options.integerTags)),
+      tags: [...path.labels].map((label) => jsonTag(tags[label], areIntegers)),
       marginals: marginalsOf(path),
       rank: index + 1,
       ...figuresOf(path),
