@@ -10,7 +10,7 @@
  * Labels share their sums through a tree: a node's sum is its parent's plus one part's score. The labels under one
  * root, such as all nouns, are summed only if the token may take one of them.
  */
-import { addScaled, exponentiate } from "../runtime/vector";
+import { addScaled, exponentiate, horizontalMax } from "../runtime/vector";
 
 /** The most labels that are chosen. A list has room for one more, which the caller may add. */
 const MOST_CHOSEN = 12;
@@ -60,6 +60,9 @@ export class PartLattice {
   rootVisits: usize;
   visit: i32;
 
+  /** i32 [label] → itself, and scratch for f32 [label + 4]. */
+  everyLabel: usize;
+  labelScores: usize;
   /** Past the second, a label is left out if it is this far behind the best. */
   beam: f32;
   /** [token] ShortList, and room for all their `pairs`. */
@@ -130,40 +133,64 @@ function sumRoot(lattice: PartLattice, root: i32, row: usize): void {
   store<i32>(lattice.rootVisits + (root << 2), lattice.visit);
 }
 
-/** Puts a label in its place, and gives the score that another must now beat. */
-function insert(list: ShortList, label: i32, score: f32, beam: f32): f32 {
-  let place = min(list.count, MOST_CHOSEN - 1);
-  let count = place + 1;
-  for (; place > 0 && candidateAt(list, place - 1).score < score; place--)
-    store<u64>(
-      changetype<usize>(candidateAt(list, place)),
-      load<u64>(changetype<usize>(candidateAt(list, place - 1))),
-    );
+/** Puts a label in its place, and gives the score that another must now reach. */
+function insert(list: ShortList, label: i32, score: f32, least: f32): f32 {
+  let place = list.count;
+  for (; place > 0 && candidateAt(list, place - 1).score < score; place--) {
+    candidateAt(list, place).label = candidateAt(list, place - 1).label;
+    candidateAt(list, place).score = candidateAt(list, place - 1).score;
+  }
   candidateAt(list, place).label = label;
   candidateAt(list, place).score = score;
-  const least = candidateAt(list, 0).score - beam;
-  while (count > 2 && candidateAt(list, count - 1).score <= least) count--;
-  list.count = count;
-  if (count === 1) return -Infinity;
-  const last = candidateAt(list, count - 1).score;
-  return count === MOST_CHOSEN || last < least ? last : least;
+  list.count = min(list.count + 1, MOST_CHOSEN);
+  return list.count === MOST_CHOSEN ? candidateAt(list, MOST_CHOSEN - 1).score : least;
+}
+
+/** Writes the scores of the `count` i32 labels at `labels` to `labelScores`, and -infinity after them. */
+function scoreLabels(lattice: PartLattice, row: usize, labels: usize, count: i32): void {
+  const sums = lattice.sums;
+  const leaves = lattice.leaves;
+  const rootVisits = lattice.rootVisits;
+  const visit = ++lattice.visit;
+  let target = lattice.labelScores;
+  for (const end = labels + (count << 2); labels < end; labels += 4, target += 4) {
+    const leaf = leaves + (load<u32>(labels) << 3);
+    const root = load<i32>(leaf, 4);
+    if (load<i32>(rootVisits + (root << 2)) !== visit) sumRoot(lattice, root, row);
+    store<f32>(target, load<f32>(sums + load<usize>(leaf)));
+  }
+  v128.store(target, f32x4.splat(-Infinity));
+}
+
+/** The score that a label needs: the lower of the second best, and the best less the beam. */
+function leastScore(lattice: PartLattice, count: i32): f32 {
+  let best = f32x4.splat(-f32.MAX_VALUE);
+  let second = best;
+  for (let at = lattice.labelScores, end = at + (count << 2); at < end; at += 16) {
+    second = f32x4.pmax(second, f32x4.pmin(best, v128.load(at)));
+    best = f32x4.pmax(best, v128.load(at));
+  }
+  const most = horizontalMax(best);
+  // The second best is in the best's lane, or is the best of another. Where lanes tie, the beam has them both.
+  const next = horizontalMax(v128.bitselect(second, best, f32x4.eq(best, most)));
+  return min(f32x4.extract_lane(next, 0), f32x4.extract_lane(most, 0) - lattice.beam);
 }
 
 /** Lists a token's best labels, given its row: among the `count` i32 at `allowed` or, if there are none, among all. */
 export function chooseLabels(lattice: PartLattice, token: i32, row: usize, allowed: usize, count: i32): void {
   const list = listAt(lattice, token);
-  const sums = lattice.sums;
-  const leaves = lattice.leaves;
-  const rootVisits = lattice.rootVisits;
-  const visit = ++lattice.visit;
-  let least: f32 = -Infinity;
+  const scores = lattice.labelScores;
+  const labels = count ? allowed : lattice.everyLabel;
+  if (count === 0) count = lattice.labelCount;
+  scoreLabels(lattice, row, labels, count);
+  let least = leastScore(lattice, count);
   list.count = 0;
-  for (let index = 0, end = count ? count : lattice.labelCount; index < end; index++) {
-    const label = count ? load<i32>(allowed + (index << 2)) : index;
-    const root = load<i32>(leaves + (label << 3), 4);
-    if (load<i32>(rootVisits + (root << 2)) !== visit) sumRoot(lattice, root, row);
-    const score = load<f32>(sums + load<usize>(leaves + (label << 3)));
-    if (!(score <= least)) least = insert(list, label, score, lattice.beam);
+  for (let first = 0; first < count; first += 4) {
+    let lanes = i32x4.bitmask(f32x4.ge(v128.load(scores + (first << 2)), f32x4.splat(least)));
+    for (; lanes; lanes &= lanes - 1) {
+      const at = (first + ctz(lanes)) << 2;
+      least = insert(list, load<i32>(labels + at), load<f32>(scores + at), least);
+    }
   }
 }
 

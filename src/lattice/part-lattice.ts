@@ -43,13 +43,14 @@ export class PartLatticeSpace {
     pairWeights: number,
     beam: number,
   ) {
+    const labelCount = parts.starts.length - 1;
     const rowBytes = 4 * strideOf(parts.names.length);
     const { nodes, rootStarts, leaves } = treeOf(parts);
     this.#kernels = kernels;
     this.lists = arena.region(Uint8Array);
     this.#pairs = arena.region(Uint8Array);
     this.lattice = arena.struct(layouts.PartLattice, {
-      labelCount: parts.starts.length - 1,
+      labelCount,
       rowBytes,
       partStarts: arena.copy(parts.starts),
       partOffsets: arena.copy(Int32Array.from(parts.parts, (part) => 4 * part)),
@@ -60,6 +61,8 @@ export class PartLatticeSpace {
       rootStarts: arena.list(rootStarts),
       leaves: arena.list(leaves),
       rootVisits: arena.allocate(4 * rootStarts.length),
+      everyLabel: arena.list([...Array(labelCount).keys()]),
+      labelScores: arena.allocate(4 * (labelCount + 4)),
       beam,
     });
   }

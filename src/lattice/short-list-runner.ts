@@ -10,7 +10,7 @@ import { PartLatticeSpace } from "./part-lattice.ts";
 import type { TagParts } from "./tag-parts.ts";
 
 /** How far behind a token's best label another may score, and still be listed. */
-const BEAM = 5;
+export const BEAM = 5;
 
 type Candidate = Record<"label" | "score" | "forward" | "marginal", number>;
 

@@ -7,23 +7,28 @@ import type { TagParts } from "../../lattice/tag-parts.ts";
 import type { FittingOptions } from "./options.ts";
 import { splitLabels } from "./split-labels.ts";
 
+/** In a smaller tagset each label has examples enough, and the whole lattice is the faster one. */
 const LEAST_LABELS = 64;
+/** With more pieces than this for each label, there is too little to share. */
+const MOST_PIECES = 0.75;
 
 export function choosePartsFor(
-  { labelNames, labels }: Corpus,
+  corpus: Corpus,
   pairs: PairAttributes,
   options: FittingOptions,
   isFirstCellGiven = false,
 ): TagParts | undefined {
   const choice = options.algorithm === "margin" ? (options.tagParts ?? "auto") : "off";
-  const hasOneMatrix = pairs.slots === 1 && !pairs.varies;
-  if (choice === "on" && !hasOneMatrix)
-    throw new UsageError("tag parts need the templates to have one bare B, and no other B template");
-  if (choice === "off" || !hasOneMatrix) return undefined;
-  const isLarge = labelNames.length >= LEAST_LABELS;
+  if (choice === "off") return undefined;
+  if (pairs.slots !== 1 || pairs.varies) {
+    if (choice === "auto") return undefined;
+    throw new UsageError("tag parts need one bare B among the templates, and no other B template");
+  }
+  if (choice === "on" || isFirstCellGiven) return splitLabels(corpus).tagParts;
+  const { labelNames } = corpus;
+  // Chunks may be held to legal transitions, for which a short list might leave no path.
   const areChunkTags = labelNames.filter(chunkRoleOf).length > labelNames.length / 2;
-  if (choice === "auto" && !isFirstCellGiven && (!isLarge || areChunkTags)) return undefined;
-  const counts = new Int32Array(labelNames.length);
-  for (const label of labels) if (label >= 0) counts[label]++;
-  return splitLabels(labelNames, counts);
+  if (labelNames.length < LEAST_LABELS || areChunkTags) return undefined;
+  const { tagParts, pieceCount } = splitLabels(corpus);
+  return pieceCount <= MOST_PIECES * labelNames.length ? tagParts : undefined;
 }

@@ -1,4 +1,4 @@
-import { damagedModel, UsageError } from "../../errors.ts";
+import { UsageError } from "../../errors.ts";
 import { FeatureSet } from "../../features/feature-set.ts";
 import type { FieldFunctions } from "../../features/functions.ts";
 import { parseTemplate, type Template } from "../../features/templates.ts";
@@ -39,7 +39,6 @@ export class ChainDecoder implements Decoder {
     const isStored = (column: number): boolean =>
       !profiling || column < profiling.firstProfiled || column >= groupColumns[0];
     const features = new FeatureSet(templates, groupColumns, functions, chain.smallColumns?.filter(isStored));
-    if (parts && features.pairs.some(({ macros }) => macros.length > 0)) throw damagedModel();
     const weights = new CrfScorer(words, features, source, chain, parts?.names.length ?? labelCount);
     const scorer = source ? weights : new AttributeScorer(words, weights);
     this.#runner = parts

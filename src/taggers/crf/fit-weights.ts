@@ -92,7 +92,7 @@ function planWeights(
   const frequent = (frequencies: Int32Array): Uint8Array =>
     new Uint8Array(frequencies.map((count) => Number(count >= Math.max(1, minCount))));
   const kept = allPairs || minCount > 1 ? frequent(attributeFrequencies(examples)) : undefined;
-  const keptTransitions = frequent(transitionFrequencies(examples));
+  const keptTransitions = parts ? Uint8Array.of(1) : frequent(transitionFrequencies(examples));
   let seen = allPairs ? undefined : seenFeatures(examples, kept, parts);
   if (seen && algorithm === "margin") seen = withFullRows(seen, labelCount);
   checkSize(index, (attribute, isTransition) =>

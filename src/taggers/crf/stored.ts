@@ -1,5 +1,4 @@
 import type { TagParts } from "../../lattice/tag-parts.ts";
-import { LIMITS } from "../../limits.ts";
 import {
   areIndexes,
   areWeights,
@@ -30,15 +29,21 @@ import type { CrfWeights } from "./scorer.ts";
 
 const bytes = array<Uint8Array>(Uint8Array);
 
-const tagParts = record<TagParts>(
-  {
-    kind: ["family", oneOf("parts")],
-    names: ["names", texts],
-    starts: ["starts", integers],
-    parts: ["parts", shorts],
-  },
-  ({ names }) => names.length <= LIMITS.labels,
-);
+const tagParts = record<TagParts>({
+  kind: ["family", oneOf("parts")],
+  names: ["names", texts],
+  starts: ["starts", integers],
+  parts: ["parts", shorts],
+});
+
+/** Whether each label has parts, and the chain has the one fixed matrix of transitions that those need. */
+function suitsParts(chain: LinearChain & { labels: string[] }, { names, starts, parts }: TagParts): boolean {
+  return (
+    areLabelRows({ starts, labels: parts }, chain.labels.length, names.length) &&
+    countNames(chain.weights.transitionNames) === 1 &&
+    !chain.templates.some((text) => /^B.*%/i.test(text))
+  );
+}
 
 const weights = record<CrfWeights>(
   {
@@ -74,7 +79,7 @@ export function isChain(chain: LinearChain & { labels: string[] }, columnCount: 
   return (
     areSizedRows(rowSizes, labels, width) &&
     values.length === labels.length + countNames(transitionNames) * width ** 2 &&
-    (!parts || (!rules && areLabelRows({ starts: parts.starts, labels: parts.parts }, length, width))) &&
+    (!parts || suitsParts(chain, parts)) &&
     readWithin(templates, columnCount) &&
     areIndexes(smallColumns, columnCount) &&
     (!rules || (haveLength(length, rules.starts, rules.ends) && rules.pairs.length === length ** 2))
