@@ -124,22 +124,18 @@ export async function fit(
       training[name] = type === "list" ? String(value) : (value as string);
   }
   const setup = { seed, normalization: inTraining, language };
-  /** Trains one of the run's models, which takes this share of the time, after those before it. */
-  const trainTags = (
-    text: Corpus,
-    heldOut: Corpus | undefined,
-    start: number,
-    share: number,
-  ): Promise<Trained> => {
+  const trainTags = (text: Corpus, heldOut: Corpus | undefined, isJoined: boolean): Promise<Trained> => {
+    const firstShare = corpus.further?.some(({ name }) => name !== LEMMA) ? FIRST_SHARE : 1;
+    const [start, share] = isJoined ? [firstShare, 1 - firstShare] : [0, firstShare];
     const report = (progress: Progress): void =>
       onProgress?.({ ...progress, fraction: start + share * progress.fraction });
-    return trainChosen(choice, text, contextOf({ ...setup, dev: heldOut && spell(heldOut) }, team, report));
+    const context = contextOf({ ...setup, dev: heldOut && spell(heldOut) }, team, report);
+    return trainChosen(choice, text, { ...context, isFirstCellGiven: isJoined });
   };
   const tags = isOfLemmas ? { ...corpus, labels: corpus.labels.map(() => 0), labelNames: ["_"] } : corpus;
   checkCorpus(corpus.labelNames.length > 0 ? tags : corpus, trainer.needsNoCorpus?.(chosen) ?? false);
   const normalized = spell(tags);
-  const share = corpus.further?.some(({ name }) => name !== LEMMA) ? FIRST_SHARE : 1;
-  const { model, figures } = await trainTags(normalized, dev, 0, share);
+  const { model, figures } = await trainTags(normalized, dev, false);
   let further: FurtherTargets | undefined;
   if (corpus.further || isOfLemmas) {
     const { trainFurther } = await import("./targets/trainer.ts");
@@ -147,7 +143,7 @@ export async function fit(
       corpus,
       dev,
       setup,
-      async (text, heldOut) => (await trainTags(spell(text), heldOut, share, 1 - share)).model,
+      async (text, heldOut) => (await trainTags(spell(text), heldOut, true)).model,
     );
     await loadCodeFor(further);
   }

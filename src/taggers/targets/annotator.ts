@@ -28,13 +28,13 @@ export class Annotator {
   readonly #joinedCount: number;
   /** [label of the first target] → the joined labels that start with it. */
   readonly #groups: Int32Array[];
-  readonly #lemmatizer: Lemmatizer | undefined;
+  #lemmatizer: Lemmatizer | undefined;
   /** [word] → [reading] → its annotation. */
   readonly #annotationsOf: (word: number) => Map<number, Annotation>;
   #allowedLabels = new Int32Array(0);
 
   /** It adds fields to the store. */
-  constructor(words: WordStore, contents: ModelContents, { joined, lemmas }: FurtherTargets) {
+  constructor(words: WordStore, contents: ModelContents, { joined }: FurtherTargets) {
     const { labels } = contents.model;
     const width = targetsOf(contents).filter((name) => name !== LEMMA).length;
     this.#words = words;
@@ -50,7 +50,6 @@ export class Annotator {
     for (const [label, cells] of split.entries())
       if (cells.length === width) groups.get(cells[0])?.push(label);
     this.#groups = [...groups.values()].map((group) => Int32Array.from(group));
-    this.#lemmatizer = lemmas && new Lemmatizer(lemmas, contents.language);
     this.#annotationsOf = words.memo(() => new Map());
   }
 
@@ -112,6 +111,8 @@ export class Annotator {
   ): (token: number, word: string) => Annotation {
     const readings = this.#read(batch, first, known);
     const { tokens } = batch;
+    const { further, language } = this.#contents;
+    if (wantsLemmas && further?.lemmas) this.#lemmatizer ??= new Lemmatizer(further.lemmas, language);
     const lemmatizer = wantsLemmas ? this.#lemmatizer : undefined;
     return (token, word) => {
       const reading = readings[token];
