@@ -2,12 +2,13 @@
  * Measures the tables of docs/choosing-a-tagger.md, and rewrites them in place.
  * Usage: npx tsx bench/accuracy.ts [rivals] [brown] [taggers]   (all three by default, which takes several minutes)
  */
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Corpus, evaluate, load, type Tagger, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import {
   corpusPath,
+  fillPlace,
   markdownTable,
   median,
   millions,
@@ -17,7 +18,7 @@ import {
   times,
 } from "./support/measure.ts";
 
-const PAGE = new URL("../docs/choosing-a-tagger.md", import.meta.url);
+const PAGE = "choosing-a-tagger.md";
 const TAGGERS = ["baseline", "ngram", "rules", "hmm", "brill", "svm", "crf", "vote", "hybrid"];
 /** The best of NLTK's taggers, UDPipe 1, MarMoT and CRFsuite on each test file, as recorded. */
 const BEST_RIVALS: [corpus: string, rival: string, accuracy: number][] = [
@@ -34,17 +35,6 @@ const RUNS = 5;
 const read = (name: string, ...splits: string[]): Promise<Corpus> =>
   readCorpus(splits.map((split) => corpusPath(name, `${split}.tsv`)));
 const count = (value: number): string => value.toLocaleString("en");
-
-function write(name: string, text: string): void {
-  const page = readFileSync(PAGE, "utf8");
-  const place = new RegExp(`(?<=<!-- ${name} -->\n).*?(?=<!-- end -->)`, "s");
-  if (!place.test(page)) throw new Error(`the page has no place for ${name}`);
-  writeFileSync(
-    PAGE,
-    page.replace(place, () => `${text}\n`),
-  );
-  console.log(`${text}\n`);
-}
 
 async function againstRivals(name: string, rivals: typeof BEST_RIVALS): Promise<void> {
   const rows: string[][] = [];
@@ -65,7 +55,8 @@ async function againstRivals(name: string, rivals: typeof BEST_RIVALS): Promise<
   }
   if (rows.length > 1)
     rows.push(["Mean", "", "", "", "", `${((100 * reductions) / rows.length).toFixed(1)}%`]);
-  write(
+  fillPlace(
+    PAGE,
     name,
     markdownTable(["Corpus", "Training tokens", "Tags", "Best rival", "`hybrid`", "Fewer errors"], rows),
   );
@@ -136,7 +127,8 @@ async function compareTaggers(): Promise<void> {
     ...last.rates.map((rate) => times(rate / rival.rate)),
     "",
   ]);
-  write(
+  fillPlace(
+    PAGE,
     "taggers",
     markdownTable(["Tagger", "Accuracy", "Training", "Tokens/s, first", "Tokens/s, again", "Model"], rows),
   );

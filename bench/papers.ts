@@ -1,8 +1,3 @@
-/**
- * Rewrites the tables of docs/papers.md in place: `npx tsx bench/papers.ts [PAPER...]`.
- * Each stands between `<!-- NAME -->` and `<!-- end -->`. The papers' own figures are in papers-figures.ts.
- */
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Corpus, compare, confusionChanges, evaluate, leastCertain, statistics, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
@@ -11,8 +6,6 @@ import { CURVES, HINDI_TAGS, KOKBOROK } from "./papers-figures.ts";
 
 type Cell = string | number | undefined;
 type Sentence = [word: string, tag: string][];
-
-const PAGE = new URL("../docs/papers.md", import.meta.url);
 
 function read(...path: string[]): Promise<Corpus> {
   if (!process.env.TAGLOOM_DATA) throw new Error("set TAGLOOM_DATA to the folder that holds corpora/");
@@ -36,14 +29,7 @@ function write(name: string, columns: string[], rows: Cell[][]): void {
   const show = (cell: Cell): string => (typeof cell === "number" ? cell.toLocaleString("en") : (cell ?? ""));
   const line = (cells: Cell[]): string => `| ${cells.map(show).join(" | ")} |`;
   const table = [line(columns), `|${"---|".repeat(columns.length)}`, ...rows.map(line)].join("\n");
-  const page = readFileSync(PAGE, "utf8");
-  const place = new RegExp(`<!-- ${name} -->.*?<!-- end -->`, "s");
-  if (!place.test(page)) throw new Error(`docs/papers.md has no place for the table ${name}`);
-  writeFileSync(
-    PAGE,
-    page.replace(place, () => `<!-- ${name} -->\n${table}\n<!-- end -->`),
-  );
-  console.log(`${name}\n\n${table}\n`);
+  fillPlace("papers.md", name, table);
 }
 
 async function khasi(): Promise<void> {

@@ -1,6 +1,6 @@
 /** What the benchmark scripts share: where things are, how to time them, and how to print the results. */
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -78,6 +78,19 @@ export function markdownTable(
 ): string {
   const rule = columns.map((_, column) => (column === 0 ? "---" : "--:"));
   return [columns, rule, ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+/** Prints a table, and puts it between `<!-- NAME -->` and `<!-- end -->` in a page of docs/. */
+export function fillPlace(page: string, name: string, table: string): void {
+  const path = new URL(`../../docs/${page}`, import.meta.url);
+  const text = readFileSync(path, "utf8");
+  const place = new RegExp(`(?<=<!-- ${name} -->\n).*?(?=<!-- end -->)`, "s");
+  if (!place.test(text)) throw new Error(`${page} has no place for ${name}`);
+  writeFileSync(
+    path,
+    text.replace(place, () => `${table}\n`),
+  );
+  console.log(`${table}\n`);
 }
 
 export const millions = (rate: number): string => `${(rate / 1e6).toFixed(2)} M`;

@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { formatCorpus, parseCorpus, train } from "tagloom";
 import { toySentences, wordsOf } from "./toy-language.ts";
+import { toyTreebank } from "./toy-treebank.ts";
 
 const TEMPLATE = "U00:%x[0,0]\nU01:%x[-1,0]\nB\n";
 
@@ -23,6 +24,8 @@ export async function exampleFiles(): Promise<Record<string, string | Uint8Array
     "train.txt khasi.txt": columns(training).replaceAll("NOUN", "NNC").replaceAll("ADJ", "N_NN"),
     "test.txt": columns(test).replaceAll("NOUN", "NNC").replaceAll("ADJ", "N_NN"),
     "corpus.conllu train.conllu treebank.conllu": conllu,
+    "ud-train.conllu": toyTreebank(60, 1),
+    "ud-test.conllu": toyTreebank(10, 2),
     "crf_test-output.txt": columns(test.map((rows) => rows.map(([word, tag]) => [word, tag, tag]))),
     "words.tsv": columns([training.flat()]),
     "text.txt story.txt new.txt untagged.txt sentences.txt crawl/page.txt": text,
