@@ -1,15 +1,14 @@
-import { join } from "node:path";
 import { type Corpus, compare, confusionChanges, evaluate, leastCertain, statistics, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { Random } from "../src/random.ts";
 import { CURVES, HINDI_TAGS, KOKBOROK } from "./papers-figures.ts";
+import { corpusPath, fillPlace } from "./support/measure.ts";
 
 type Cell = string | number | undefined;
 type Sentence = [word: string, tag: string][];
 
 function read(...path: string[]): Promise<Corpus> {
-  if (!process.env.TAGLOOM_DATA) throw new Error("set TAGLOOM_DATA to the folder that holds corpora/");
-  return readCorpus(join(process.env.TAGLOOM_DATA, "corpora", ...path));
+  return readCorpus(corpusPath(...path));
 }
 
 async function readSentences(...path: string[]): Promise<Sentence[]> {
