@@ -22,6 +22,8 @@ const FORMATS = new Map([
   ["vertical", "Vertical, for a concordancer"],
   ["xml", "XML"],
   ["trees", "Bracketed trees"],
+  ["chunked", "word/TAG with [ chunks ]"],
+  ["angles", "word<TAG>"],
   ["tagset", "A tagset, a tag on each line"],
 ]);
 

@@ -53,6 +53,12 @@ function actionOf(key: string, forward: 1 | -1): Action | undefined {
 
 const focusOn = (id: string): void => document.getElementById(id)?.focus();
 
+/** On a phone the tags to choose from may be below the screen. The words stay above them. */
+function pointAt(token: number): void {
+  inTurn(() => select(token));
+  document.getElementById("find-tag")?.scrollIntoView({ block: "nearest" });
+}
+
 function Words({ sentence: { id, tokens } }: { sentence: Sentence }): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   const first = selected.value - (selected.value % PART);
@@ -101,7 +107,7 @@ function Words({ sentence: { id, tokens } }: { sentence: Sentence }): JSX.Elemen
               class={`token ${standingOf(token, guesses.value[at])}`}
               role="option"
               aria-selected={at === selected.value}
-              onClick={() => inTurn(() => select(at))}
+              onClick={() => pointAt(at)}
             >
               <Gloss token={token} guess={guesses.value[at]} />
             </div>

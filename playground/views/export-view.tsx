@@ -55,7 +55,7 @@ function Sentences(): JSX.Element {
         <p>
           All {counted(all.length, "sentence")}, in order.{" "}
           {model
-            ? `Where you gave no tag, ${model.name} gives one.`
+            ? `Where you gave no tag, “${model.name}” gives one.`
             : "Words that you have not tagged stay bare."}
         </p>
       </div>

@@ -75,7 +75,7 @@ function SettingsForm({ arrival }: { arrival: Arrival }): JSX.Element {
         options={ENCODINGS}
         onChange={set("encoding")}
       />
-      {field("column", "Column of tags", "A name or number, such as XPOS")}
+      {field("column", "Column of tags", "As XPOS, or 3")}
       {field("separator", "Separator", "As / in word/TAG")}
       <Choice
         label="Tag starts at"

@@ -171,7 +171,7 @@ export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
 export function ForeignHint({ model }: { model?: string }): JSX.Element {
   return (
     <p class="warning" role="status">
-      The model “{model}” knows almost none of these letters, so its tags mean little. Choose another above.
+      “{model}” knows almost none of these letters, so its tags mean little. Choose another above.
     </p>
   );
 }

@@ -3,7 +3,6 @@ import { basename } from "node:path";
 import { Command } from "commander";
 import { ModelError } from "../errors.ts";
 import { FORMAT_NAMES } from "../formats/format.ts";
-import { formatNamed } from "../formats/index.ts";
 import shippedPacks from "../generated/languages.ts";
 import embeddedModels from "../generated/models.ts";
 import { loadLanguage } from "../morphology/language.ts";
@@ -12,6 +11,7 @@ import { TRAINERS } from "../taggers/trainers.ts";
 import { printNotice } from "./corpus-input.ts";
 import { loadModel, modelFile } from "./options.ts";
 import { checkOutputs, writeOutput } from "./output.ts";
+import { TAGGED_FORMATS } from "./tagged-formats.ts";
 
 /** A model's name, and its file in base 64. */
 type PageModel = { name: string; data: string };
@@ -44,7 +44,7 @@ async function run({ output, model }: { output: string; model?: string }): Promi
   const catalogue = {
     families: [...TRAINERS.keys()],
     formats: FORMAT_NAMES,
-    taggedFormats: FORMAT_NAMES.filter((name) => formatNamed(name).holds.tags),
+    taggedFormats: TAGGED_FORMATS,
     languages: packs.map(({ code, name }) => ({ code, name })),
     models,
     given,

@@ -6,8 +6,7 @@ import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { leastCertain, type ReviewedSentence, type ReviewedToken } from "../evaluation/review.ts";
 import { formatReview, formatReviewSheet, type ReviewSource } from "../evaluation/review-file.ts";
-import { FORMAT_NAMES, type FormatName } from "../formats/format.ts";
-import { formatNamed } from "../formats/index.ts";
+import type { FormatName } from "../formats/format.ts";
 import { isBlank, placed } from "../formats/lines.ts";
 import { formatCorpus } from "../formats/write.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
@@ -19,6 +18,7 @@ import { addFormatOptions, type CorpusFlags, printNotice } from "./corpus-input.
 import { loadModel, modelFile, modelOption, numberParser, parseCount } from "./options.ts";
 import { checkOutputs, writeOutput } from "./output.ts";
 import { readSources } from "./review-input.ts";
+import { TAGGED_FORMATS } from "./tagged-formats.ts";
 
 type Flags = CorpusFlags & {
   model: string;
@@ -111,7 +111,7 @@ export const command: Command = new Command("review")
   .option("-o, --output <file>", "a new file to write (default: standard output)")
   .addOption(
     new Option("--to <format>", "the format to write; csv is for a spreadsheet")
-      .choices(FORMAT_NAMES.filter((name) => formatNamed(name).holds.tags))
+      .choices(TAGGED_FORMATS)
       .default("conllu"),
   )
   .option("--count <sentences>", "how many sentences to write (default: all)", parseCount)
