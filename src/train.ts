@@ -1,4 +1,5 @@
 import { type AnyCorpusInput, toAnyCorpus } from "./corpus/attribute-corpus.ts";
+import { withResources } from "./formats/resources/read.ts";
 import { threadsFor } from "./runtime/team.ts";
 import { usableThreads, withThreads } from "./runtime/with-threads.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
@@ -16,7 +17,7 @@ export async function train(input: AnyCorpusInput, options: TrainOptions = {}): 
   const corpus = toAnyCorpus(input);
   const request: TrainingRequest = {
     corpus,
-    options: await toFitOptions(rest),
+    options: await withResources(corpus, await toFitOptions(rest), options),
     threads: Math.min(usableThreads(threads), threadsFor(corpus.tokens.length)),
   };
   const contents = await withThreads(1, signal, ([thread]) =>

@@ -20,6 +20,7 @@ serve(ownerPort(), {
     const { descendRuns } = await import("./training/margin.ts");
     return (request) => descendRuns(request);
   },
+  embed: async () => (await import("./formats/resources/embedding-job.ts")).embedInWorker,
   tag: async () => (await import("./formats/streaming/workers.ts")).tagInWorker,
   trial: async () => (await import("./evaluation/trial-job.ts")).runTrial,
 });

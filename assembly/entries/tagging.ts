@@ -19,6 +19,7 @@ export { addRuns, applyRules, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";
 export { fingerprintTexts } from "../words/fingerprints";
 export { findKeys, numberKeys, storeKeys } from "../words/keys";
+export { readCases } from "../words/letter-case";
 export { spellProfile } from "../words/profile";
 export { spellWord } from "../words/spelling";
 export { clearWords, intern, internAll, internTokens } from "../words/store";

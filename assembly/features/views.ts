@@ -27,6 +27,7 @@ import {
   textBetween,
   unitsIn,
 } from "../words/text";
+import { readColumns, WordTable } from "../words/word-table";
 
 /** In the order of src/features/functions.ts. */
 enum Operation {
@@ -62,9 +63,11 @@ export class Views {
   list: usize;
   count: i32;
   texts: usize;
-  /** With a profiler, the columns from this one on are the word's profile. */
+  /** The columns from `firstProfiled` on are the word's profile, and those from `firstTabled` on are the table's. */
   profiler: Profiler | null;
   firstProfiled: i32;
+  table: WordTable | null;
+  firstTabled: i32;
 }
 
 const DIGITS = memory.data<u16>([48, 49]);
@@ -166,16 +169,22 @@ function viewAt(views: Views, index: i32): View {
 /** A view's text, given its parent's and the word's profile, if it has one. */
 // @inline
 function textOfView(views: Views, word: Entry, view: View, parent: Text, profile: usize): Text {
-  const isProfiled = profile !== 0 && view.column >= views.firstProfiled;
-  const source = isProfiled ? word : columnOf(word, view.column);
+  const isGiven = view.column < views.firstProfiled;
+  const source = isGiven ? columnOf(word, view.column) : word;
   if (kindOf(source) === Kind.VERBATIM) return textOf(views.words, source);
   if (view.parent >= 0) return apply(views.words, view, parent);
-  const profiled = profile + ((view.column - views.firstProfiled) << 3);
-  return apply(views.words, view, isProfiled ? load<Text>(profiled) : textOf(views.words, source));
+  if (isGiven) return apply(views.words, view, textOf(views.words, source));
+  const derived =
+    view.column < views.firstTabled
+      ? profile + ((view.column - views.firstProfiled) << 3)
+      : changetype<WordTable>(views.table).texts + ((view.column - views.firstTabled) << 3);
+  return apply(views.words, view, load<Text>(derived));
 }
 
 function startWord(views: Views, word: Entry): usize {
-  rewind(views.words.scratch);
+  const words = views.words;
+  rewind(words.scratch);
+  if (views.table) readColumns(changetype<WordTable>(views.table), inCase(words, textOf(words, word), false));
   return views.profiler ? profileOf(changetype<Profiler>(views.profiler), word) : 0;
 }
 

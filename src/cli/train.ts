@@ -3,6 +3,7 @@ import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
 import type { Tuning } from "../evaluation/regularization.ts";
+import { withResources } from "../formats/resources/read.ts";
 import { readText } from "../node/read-text.ts";
 import { Team } from "../runtime/team.ts";
 import type { Lexicon } from "../taggers/constraints.ts";
@@ -71,6 +72,7 @@ async function trainAndSave(
     options.dev = await readCorpusArguments([flags.dev], reading, readingLike(corpus, flags.column));
     (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
   }
+  Object.assign(options, await withResources(corpus, options, { onProgress: report }, [name]));
   let tuning: Tuning | undefined;
   if (flags.tune) {
     const { chooseRegularization } = await import("../evaluation/regularization.ts");

@@ -1,11 +1,12 @@
 /** The options that choose and configure a tagger, made from the trainers' own settings. */
 import { type Command, Option } from "commander";
+import { openFiles } from "../node/open-files.ts";
 import { readText } from "../node/read-text.ts";
 import { commonSchema } from "../taggers/fit.ts";
 import type { ModelOptions } from "../taggers/library-options.ts";
 import type { Setting } from "../taggers/trainer.ts";
 import { TRAINERS } from "../taggers/trainers.ts";
-import { type CorpusFlags, readCorpusArguments } from "./corpus-input.ts";
+import type { CorpusFlags } from "./corpus-input.ts";
 import { loadModel, packFile, parseList, parseNumber } from "./options.ts";
 
 export type TrainingFlags = CorpusFlags & { seed?: number; lang?: string } & Record<string, unknown>;
@@ -110,9 +111,9 @@ export async function readTrainingOptions(flags: TrainingFlags): Promise<ModelOp
   for (const { name, type } of SETTINGS) {
     const value = flags[name] as string | undefined;
     if (value === undefined) continue;
-    if (type === "text") options[name] = await readText(value);
-    else if (type === "corpus")
-      options[name] = await readCorpusArguments([value], { encoding: flags.encoding });
+    if (type === "corpus") options[name] = openFiles(value, { encoding: flags.encoding });
+    else if (name === "vectors") options[name] = openFiles(value);
+    else if (type === "text") options[name] = await readText(value);
     else if (type === "model") options[name] = await loadModel(value);
     else options[name] = value;
   }

@@ -9,9 +9,12 @@ import type { Sentences } from "./corpus.ts";
 
 export type AttributeValue = string | number | boolean | AttributeItem;
 
-/** A list of attribute names, or an object: `{ word: "the", length: 3, first: true }`. */
+/** A list of attribute names, a vector whose numbers are named from 0, or an object: `{ word: "the", length: 3 }`. */
 export type AttributeItem =
   | readonly string[]
+  | readonly number[]
+  | Float32Array
+  | Float64Array
   | ReadonlySet<string>
   | ReadonlyMap<string, AttributeValue | undefined>
   | { readonly [name: string]: AttributeValue | undefined };
@@ -55,10 +58,13 @@ function wrongKind(prefix: string, found: unknown, expected: string): InputError
 /** Adds an item's attributes. A fault is thrown without a place. */
 export function addItem(target: Attributes, item: unknown, prefix = ""): void {
   if (Array.isArray(item) || item instanceof Set) {
-    for (const name of item) {
-      if (typeof name !== "string")
-        throw wrongKind(prefix, name, "only strings in a list, and numbers in an object");
-      addAttribute(target, prefix + name, 1);
+    const isVector = Array.isArray(item) && typeof item[0] === "number";
+    let index = 0;
+    for (const member of item) {
+      if (typeof member !== (isVector ? "number" : "string"))
+        throw wrongKind(prefix, member, "only strings in a list, or only numbers in an array");
+      if (isVector) addAttribute(target, prefix + index++, member);
+      else addAttribute(target, prefix + member, 1);
     }
   } else if (item instanceof Map) {
     for (const [key, value] of item) addField(target, prefix + key, value);

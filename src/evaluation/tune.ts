@@ -1,4 +1,5 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
+import { withResources } from "../formats/resources/read.ts";
 import { usableThreads, withThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
 import type { Tuning } from "./regularization.ts";
@@ -9,10 +10,11 @@ export type TuneOptions = ModelOptions & RunOptions;
 /** Picks `c2` for a CRF or hybrid, or `cost` for an SVM, on `dev` or else on a held-out fifth of the corpus. */
 export async function tune(input: AnyCorpusInput, options: TuneOptions = {}): Promise<Tuning> {
   const { threads, signal, onProgress, ...rest } = options;
+  const corpus = toAnyCorpus(input);
   const request: TrialRequest = {
     step: "tune",
-    corpus: toAnyCorpus(input),
-    options: await toFitOptions(rest),
+    corpus,
+    options: await withResources(corpus, await toFitOptions(rest), options),
     threads: usableThreads(threads),
   };
   return withThreads(1, signal, ([thread]) => thread.call("trial", request, { onEvent: onProgress }));

@@ -5,13 +5,18 @@ import type { View } from "./feature-set.ts";
 
 export const FINGERPRINT_BYTES = 16;
 
-/** A kernel's Profiler, and the first of the columns that it adds to the first group. */
+/** A kernel's Profiler and WordTable, either of which may be absent, and the first column that each adds to the first group. */
 export interface Profiling {
-  profiler: number;
+  profiler?: number;
   firstProfiled: number;
+  table?: number;
+  firstTabled: number;
 }
 
-export function compileViews(words: WordStore, views: readonly View[], profiling?: Profiling): number {
+/** No column is this far on. */
+const NO_PROFILING: Profiling = { firstProfiled: 2 ** 30, firstTabled: 2 ** 30 };
+
+export function compileViews(words: WordStore, views: readonly View[], profiling = NO_PROFILING): number {
   const { arena } = words;
   const list = views.flatMap(({ operation, parent, column, size }) =>
     typeof operation === "number"

@@ -1,7 +1,6 @@
 /** Training options as the library takes them. No trainer is imported here: those are loaded only in a worker. */
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
-import type { Corpus } from "../corpus/corpus.ts";
+import type { CorpusInput } from "../corpus/builder.ts";
 import { UsageError } from "../errors.ts";
 import { type LanguageSource, loadLanguage } from "../morphology/language.ts";
 import type { FitOptions } from "./fit.ts";
@@ -10,18 +9,38 @@ import type { Progress } from "./trainer.ts";
 
 type Words = readonly (readonly string[])[];
 
-export type ModelOptions = Omit<FitOptions, "language" | "dev" | "from" | "raw" | "dictionary"> & {
-  /** A language pack, or the code of a shipped one. */
-  lang?: LanguageSource;
-  /** Held-out data, for the taggers that stop early or tune on it. */
-  dev?: AnyCorpusInput;
-  /** A CRF to carry on from. */
-  from?: Tagger;
-  /** For an HMM: untagged text, as a corpus or as sentences of words. */
-  raw?: CorpusInput | Words;
-  /** For an HMM: a corpus that shows each word with the tags that it may take. */
-  dictionary?: CorpusInput;
-};
+/** Files that are read when training needs them. `size` is in bytes, or NaN, and `onRead` hears of those read. */
+export interface TextFiles {
+  files: {
+    name?: string;
+    size: number;
+    open(onRead?: (bytes: number) => void): AsyncIterable<Uint8Array | string> | Iterable<Uint8Array>;
+  }[];
+  encoding?: string;
+}
+
+/** A file's bytes, a stream, or what `openFiles` gives. */
+export type TextSource = Uint8Array | AsyncIterable<Uint8Array | string> | TextFiles;
+
+/** What the default tagger can learn from besides its corpus. An HMM takes `raw` and `dictionary`. */
+export interface Resources {
+  /** Untagged text. In memory, it is a corpus or sentences of words. */
+  raw?: TextSource | CorpusInput | Words;
+  /** Word vectors, as the text that GloVe, word2vec and fastText write. */
+  vectors?: TextSource;
+  /** A word list. In memory, it is a corpus that shows each word with its categories. */
+  dictionary?: TextSource | CorpusInput;
+}
+
+export type ModelOptions = Omit<FitOptions, "language" | "dev" | "from" | keyof Resources> &
+  Resources & {
+    /** A language pack, or the code of a shipped one. */
+    lang?: LanguageSource;
+    /** Held-out data, for the taggers that stop early or tune on it. */
+    dev?: AnyCorpusInput;
+    /** A CRF to carry on from. */
+    from?: Tagger;
+  };
 
 export interface RunOptions {
   /** Defaults to the machine's cores. No model or accuracy depends on it. */
@@ -30,24 +49,16 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
-function toRawCorpus(raw: CorpusInput | Words): Corpus {
-  if (!Array.isArray(raw) || !raw.every(Array.isArray)) return toCorpus(raw as CorpusInput);
-  return toCorpus(
-    raw.map((tokens) => tokens.map((word) => (typeof word === "string" ? [word, null] : word))),
-  );
-}
-
+/** The resources stay as they were given, until `withResources` reads them. */
 export async function toFitOptions(options: ModelOptions): Promise<FitOptions> {
-  const { lang, dev, from, raw, dictionary, ...rest } = options;
+  const { lang, dev, from, ...rest } = options;
   if ("language" in rest) throw new UsageError("there is no option language; name a language pack with lang");
   if (from !== undefined && !from?.contents)
     throw new UsageError("from must be a tagger, as load and train give");
   return {
-    ...rest,
+    ...(rest as FitOptions),
     ...(lang !== undefined && { language: await loadLanguage(lang) }),
     dev: dev && toAnyCorpus(dev),
     from: from?.contents,
-    raw: raw && toRawCorpus(raw),
-    dictionary: dictionary && toCorpus(dictionary),
   };
 }

@@ -41,6 +41,11 @@ export const text: Kind<string> = kind("text", v.string("a string"));
 export const corpus: Kind<Corpus> = kind("corpus", v.custom<Corpus>(isObject, "a corpus"));
 export const model: Kind<Model> = kind("model", v.custom<Model>(isObject, "a model"));
 
+/** A file that is read before training starts, into whatever the trainer takes. */
+export function file<Value>(help: string): v.GenericSchema<Value> {
+  return kind("text", v.custom<Value>(isObject, "the contents of a file"))(help);
+}
+
 export function oneOf<const Value extends string | number>(
   choices: readonly Value[],
   help: string,

@@ -133,7 +133,7 @@ test("faults are refused with their position", async () => {
     [{ a: { b: Number.NaN } }, 'the attribute "a:b" is NaN'],
     [{ a: -Infinity }, 'the attribute "a" is -Infinity'],
     [{ a: null }, 'the attribute "a" has null'],
-    [{ a: [1] }, 'the attribute "a" has 1'],
+    [{ a: ["x", 1] }, 'the attribute "a" has 1'],
     ["word", 'the token has "word"'],
   ]) {
     const input = [[["x"]], [], [["x"], item]];

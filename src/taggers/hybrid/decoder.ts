@@ -1,9 +1,12 @@
 import type { Region } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
+import { Caser } from "../../words/letter-case.ts";
 import { loadProfiler, PROFILE_COLUMNS } from "../../words/profiler.ts";
 import type { WordStore } from "../../words/store.ts";
+import { loadWordTable } from "../../words/word-table.ts";
 import { ChainDecoder } from "../crf/decoder.ts";
 import type { Decoder, Model, OpenModel } from "../model.ts";
+import { addedColumns } from "./columns.ts";
 import type { HybridModel } from "./model.ts";
 
 /** Makes the function from a batch to the tags that a base tagger gives it, as words. */
@@ -18,16 +21,22 @@ function openBase(model: Model, words: WordStore, open: OpenModel): (batch: Batc
   };
 }
 
-/** Its CRF reads two groups of columns: the input's with their word's profile, and the base tagger's tag. */
 export function openHybrid(model: HybridModel, words: WordStore, open: OpenModel): Decoder {
-  const { columnCount, wordTags, labels, base } = model;
+  const { columnCount, wordTags, wordTable, spellings, labels, base } = model;
   const tagsOf = base && openBase(base, words, open);
+  const caser = spellings && new Caser(words, spellings);
+  const [ofWord, ...ofToken] = addedColumns(model).map(({ length }) => length);
   return new ChainDecoder(words, model, {
-    groupColumns: [columnCount + (wordTags ? PROFILE_COLUMNS.length : 0), ...(base ? [1] : [])],
-    profiling: wordTags && {
-      profiler: loadProfiler(words, wordTags, labels),
+    groupColumns: [columnCount + ofWord, ...ofToken],
+    profiling: {
+      profiler: wordTags && loadProfiler(words, wordTags, labels),
       firstProfiled: columnCount,
+      table: wordTable && loadWordTable(words.arena, wordTable),
+      firstTabled: columnCount + (wordTags ? PROFILE_COLUMNS.length : 0),
     },
-    wordsOf: (batch) => (tagsOf ? [batch.words, tagsOf(batch)] : [batch.words]),
+    wordsOf(given) {
+      const batch = caser?.read(given) ?? given;
+      return [batch.words, ...(tagsOf ? [tagsOf(batch)] : []), ...(caser ? [caser.cases] : [])];
+    },
   });
 }

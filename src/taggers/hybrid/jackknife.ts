@@ -11,12 +11,15 @@ import { countWordTags } from "../count-word-tags.ts";
 import { dealSegments, placeFold, withoutFold } from "../folds.ts";
 import type { HmmModel } from "../hmm/model.ts";
 import type { Setup, TrainingContext } from "../trainer.ts";
+import { readCases, restyled } from "./letter-case.ts";
 import type { Evidence } from "./model.ts";
 
 /** What to build: a base tagger of this name, and profiles. */
 export interface Sources {
   base?: string;
   hasProfiles: boolean;
+  /** With these, some sentences are rewritten in other letter cases, and all are read as a Caser reads them. */
+  spellings?: string[];
 }
 
 /** One thread's share of the folds. */
@@ -37,11 +40,12 @@ export async function evidenceFrom(
   context: TrainingContext,
 ): Promise<Evidence> {
   const base = sources.base === undefined ? undefined : (await context.train(corpus, sources.base)).model;
-  if (!sources.hasProfiles) return { labels: corpus.labelNames, base };
+  const { spellings } = sources;
+  if (!sources.hasProfiles) return { labels: corpus.labelNames, base, spellings };
   // An HMM without pseudo-words has counted the same table.
   const hmm = base?.kind === "hmm" ? (base as HmmModel) : undefined;
   const { wordTags } = hmm && hmm.guess !== "row" ? hmm : countWordTags(corpus);
-  return { labels: corpus.labelNames, wordTags, base };
+  return { labels: corpus.labelNames, wordTags, base, spellings };
 }
 
 /** The types with their profiles as further columns. */
@@ -61,20 +65,25 @@ export async function describeFolds(
   const folds: Fold[] = [];
   for (const own of items) {
     context.report({ stage: "jackknife", fraction: folds.length / items.length });
-    const { labels, wordTags, base } = await evidenceFrom(withoutFold(corpus, own), sources, context);
-    const part = selectSentences(corpus, own);
+    const { labels, wordTags, base, spellings } = await evidenceFrom(
+      withoutFold(corpus, own),
+      sources,
+      context,
+    );
+    const written = selectSentences(corpus, own);
+    const [part, ...cases] = spellings ? readCases(restyled(written, own), spellings) : [written];
     const engine = base && context.open(base);
     const words = engine?.words ?? new WordStore();
     const types = wordTags
       ? withProfiles(part.types, words, loadProfiler(words, wordTags, labels))
       : part.types;
     const tags = engine ? [{ types: { columns: [base.labels] }, tokens: engine.decode(part) }] : [];
-    folds.push([{ types, tokens: part.tokens }, ...tags]);
+    folds.push([{ types, tokens: part.tokens }, ...tags, ...cases]);
   }
   return folds;
 }
 
-/** The input's columns with each word's profile, then the base tagger's tags. */
+/** The input's columns with each word's profile, then the base tagger's tags, then the tokens' cases. */
 export async function jackknife(
   whole: Corpus,
   sources: Sources,

@@ -4,6 +4,7 @@ import { MORPHOLOGY_TEMPLATES } from "../../features/paper-templates.ts";
 import { parseTemplates, type Template } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
 import { PROFILE_COLUMNS } from "../../words/profiler.ts";
+import { addedColumns } from "./columns.ts";
 import type { Evidence } from "./model.ts";
 
 const PROFILE_TEMPLATES = `
@@ -45,25 +46,79 @@ Uheld-1:%x[-1,{held}]
 B
 `;
 
+const CASE_TEMPLATES = `
+Ucase:%x[0,{case}]
+`;
+
+const LIST_TEMPLATES = `
+Ulisted-1:%x[-1,{listed}]
+Ulisted+0:%x[0,{listed}]
+Ulisted+1:%x[1,{listed}]
+Ucategory:%x[0,{listed1}]
+Ucategory:%x[0,{listed2}]
+Ucategory:%x[0,{listed3}]
+`;
+
+/** For the columns of one embedding, whose names open with "source". */
+const CLASS_TEMPLATES = [-1, 0, 1]
+  .map((offset) => {
+    const at = offset < 0 ? offset : `+${offset}`;
+    return `
+UsourceBroad${at}:%prefix[${offset},{sourceClass},2]
+UsourceClass${at}:%x[${offset},{sourceClass}]
+UsourceTag${at}:%x[${offset},{sourceTag}]
+UsourceSecond${at}:%x[${offset},{sourceSecond}]
+`;
+  })
+  .join("");
+
+/** For `fast`, in place of the profiles. Templates that span positions are looked up at every token, so it has few. */
+const FAST_TEMPLATES = `
+Ushape-1:%shape[-1,0]
+Ushape+1:%shape[1,0]
+Uending2+2:%lower.suffix[2,0,2]
+Uword-1:%x[-1,0]
+UshapeSuffix1+1:%shape[1,0] %lower.suffix[1,0,1]
+Uprefix2+1:%lower.prefix[1,0,2]
+Uending2-2:%lower.suffix[-2,0,2]
+Ulikely-2:%x[-2,{likely}]
+Ulikely-1:%x[-1,{likely}]
+Ulikely+1:%x[1,{likely}]
+Ulikely+2:%x[2,{likely}]
+Ulikely+1word:%x[1,{likely}] %lower[0,0]
+`;
+
+export const FEATURE_SETS = ["full", "fast", "khasi"] as const;
+
 /** The templates, and the subsets of them that are worth training apart. */
 export function hybridTemplates(
-  isKhasi: boolean,
+  featureSet: (typeof FEATURE_SETS)[number],
   columnCount: number,
-  { wordTags, base, knowledge }: Evidence,
+  evidence: Evidence,
 ): { templates: Template[]; subsets: Template[][] } {
-  const added: string[] = [...(wordTags ? PROFILE_COLUMNS : []), "held"];
+  const added = addedColumns(evidence).flat();
   const parse = (text: string): Template[] =>
     parseTemplates(
       text.replace(/\{(\w+)\}/g, (_, name) => String(columnCount + added.indexOf(name))),
       columnCount + added.length,
       functionsWith(),
     );
+  const ifAdded = (column: string, text: string): string => (added.includes(column) ? text : "");
+  const outside =
+    ifAdded("case", CASE_TEMPLATES) +
+    ifAdded("listed", LIST_TEMPLATES) +
+    ["raw", "vector"]
+      .map((name) => ifAdded(`${name}Class`, CLASS_TEMPLATES.replaceAll("source", name)))
+      .join("");
+  const isKhasi = featureSet === "khasi";
   const plain = isKhasi
-    ? KHASI_TEMPLATES
-    : defaultTemplates(columnCount) + (knowledge ? MORPHOLOGY_TEMPLATES : "");
-  const learned = isKhasi ? "" : (wordTags ? PROFILE_TEMPLATES : "") + (base ? BASE_TEMPLATES : "");
-  const templates = parse(plain + learned);
+    ? KHASI_TEMPLATES + outside
+    : defaultTemplates(columnCount) + (evidence.knowledge ? MORPHOLOGY_TEMPLATES : "") + outside;
+  const learned =
+    (featureSet === "fast" ? FAST_TEMPLATES : PROFILE_TEMPLATES) + ifAdded("held", BASE_TEMPLATES);
+  const templates = parse(plain + (isKhasi ? "" : learned));
   const plainCount = parse(plain).length;
+  if (featureSet === "fast") return { templates, subsets: [templates] };
   // The profiles stand in for the fine spelling. Trained beside them, it only dilutes the context.
   const subsets = [templates.filter(({ text }) => !FINE_SPELLING.test(text)), templates.slice(0, plainCount)];
   return { templates, subsets };

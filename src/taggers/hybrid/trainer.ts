@@ -7,8 +7,10 @@ import { ALGORITHMS, SHAPE_OPTIONS } from "../crf/options.ts";
 import { between, count, name, oneOf, schemaWithAlgorithms } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { evidenceFrom, jackknife } from "./jackknife.ts";
+import { findSpellings } from "./letter-case.ts";
 import type { HybridModel } from "./model.ts";
-import { hybridTemplates } from "./templates.ts";
+import { RESOURCE_OPTIONS, tabulateResources } from "./resources.ts";
+import { FEATURE_SETS, hybridTemplates } from "./templates.ts";
 
 /** The share of a run that the jackknife takes, roughly. */
 const JACKKNIFE_SHARE = 0.3;
@@ -32,9 +34,13 @@ const schema = schemaWithAlgorithms(
       ),
     ),
     featureSet: v.optional(
-      oneOf(["full", "khasi"], "the CRF's features: all of them, or the Khasi paper's"),
+      oneOf(
+        FEATURE_SETS,
+        "the CRF's features: all of them, those that are quickest to tag with, or the Khasi paper's",
+      ),
       "full",
     ),
+    ...RESOURCE_OPTIONS,
     ...SHAPE_OPTIONS,
   },
   ALGORITHMS,
@@ -58,19 +64,30 @@ async function train(
     FOLDS.least,
     Math.min(FOLDS.most, Math.round(FOLDS.tokens / corpus.tokens.length)),
   );
-  const { held, heldFolds = usualFolds, featureSet, ...fitting } = options;
+  const { held, heldFolds = usualFolds, featureSet, raw, vectors, dictionary, ...fitting } = options;
   const isKhasi = featureSet === "khasi";
   if (held === "none" && isKhasi)
     throw new UsageError("the khasi features read the base tagger's tags, so held cannot be none");
-  const sources = { base: held === "none" ? undefined : held, hasProfiles: !isKhasi };
+  const sources = {
+    base: held === "none" ? undefined : held,
+    hasProfiles: featureSet === "full",
+    spellings: isKhasi ? undefined : findSpellings(corpus),
+  };
   const morphology = context.language?.morphology;
   // Dictionaries induced from a corpus would give away its tags.
   const knowledge = !isKhasi && morphology && !morphology.induced ? { morphology } : undefined;
   const groups = await jackknife(corpus, sources, heldFolds, during(context, 0, JACKKNIFE_SHARE));
-  const evidence = { ...(await evidenceFrom(corpus, sources, context)), knowledge };
+  const tabled = tabulateResources(
+    { raw, vectors, dictionary },
+    corpus,
+    context.spell,
+    featureSet === "fast",
+  );
+  groups[0].types.columns.push(...(tabled?.columnsOf(groups[0].types.columns[0]) ?? []));
+  const evidence = { ...(await evidenceFrom(corpus, sources, context)), wordTable: tabled?.table, knowledge };
   const columnCount = corpus.types.columns.length;
   const features = {
-    ...hybridTemplates(isKhasi, columnCount, evidence),
+    ...hybridTemplates(featureSet, columnCount, evidence),
     functions: functionsWith(knowledge),
   };
   const input = { ...corpus, groups, labelCount: evidence.labels.length };
@@ -86,6 +103,9 @@ async function train(
 export const hybridTrainer: Trainer<HybridModel, typeof schema> = {
   summary: "a CRF that also reads an HMM's tags and what the training words suggest; the most accurate",
   schema,
-  presets: { khasi: { held: "hmm:khasi", featureSet: "khasi", algorithm: "lbfgs" } },
+  presets: {
+    fast: { held: "none", featureSet: "fast" },
+    khasi: { held: "hmm:khasi", featureSet: "khasi", algorithm: "lbfgs" },
+  },
   train,
 };

@@ -1,0 +1,4 @@
+export { findNearest, normaliseVectors, sumByClass } from "../words/embedding/nearest";
+export { placeWords } from "../words/embedding/placement";
+export { countContexts, sampleSentences, thinSample, weighContexts } from "../words/embedding/sample";
+export { orthonormalise, projectRows } from "../words/embedding/subspace";

@@ -1,0 +1,77 @@
+/** Untagged text, read as the tagger would read it, into word vectors. */
+import type { Sentences } from "../../corpus/corpus.ts";
+import type { Conventions } from "../../text/conventions.ts";
+import { Tokenizer } from "../../text/tokenizer.ts";
+import { ContextCounter } from "../../words/embedding/contexts.ts";
+import type { WordVectors } from "../../words/embedding/embedding.ts";
+import { WordStore } from "../../words/store.ts";
+import { BlockReader } from "../block-reader.ts";
+import type { Syntax, SyntaxOptions } from "../format.ts";
+import { openSyntax } from "../index.ts";
+import { bodyStart, takeSample } from "../lines.ts";
+import type { Taken, Window } from "./block-source.ts";
+
+const [LINE_FEED, SPACE] = [10, 32];
+
+export class RawTextReader {
+  readonly #counter = new ContextCounter();
+  readonly #spell: (word: string) => string;
+  readonly #words: WordStore;
+  readonly #reader: BlockReader;
+  readonly #tokenOf: (word: number) => number;
+  readonly #options: SyntaxOptions;
+  #syntax!: Syntax;
+
+  /** `labels` are the corpus's, by which a file that has tags is told from prose. */
+  constructor(spell: (word: string) => string, conventions: Partial<Conventions>, labels: readonly string[]) {
+    const words = new WordStore(spell);
+    const tokenizer = new Tokenizer(words, conventions);
+    this.#spell = spell;
+    this.#words = words;
+    this.#reader = new BlockReader(words, 1, { isBounded: true });
+    this.#tokenOf = words.memo((word) => this.#counter.tokenOf(words.textOf(word)));
+    this.#options = { model: { columnCount: 1, labels }, tokenizer: () => tokenizer };
+  }
+
+  take({ bytes, isFirst, isLast }: Window): Taken {
+    if (isFirst) {
+      const opening = isLast ? bytes : bytes.subarray(0, lastGap(bytes));
+      this.#syntax = openSyntax(takeSample(opening), this.#options).syntax;
+      const { preambleLines = 0 } = this.#syntax;
+      const start = bodyStart(bytes, this.#syntax);
+      const taken = this.take({ bytes: bytes.subarray(start), isFirst: false, isLast });
+      return { byteCount: start + taken.byteCount, lineCount: preambleLines + taken.lineCount };
+    }
+    const syntax = this.#syntax;
+    // Text that is stripped of its punctuation may be one endless sentence.
+    const byteCount = isLast ? bytes.length : syntax.lastBoundary(bytes, 0) || lastGap(bytes);
+    const whole = bytes.subarray(0, byteCount);
+    if ("readRows" in syntax) {
+      const block = this.#reader.read(whole, syntax);
+      const ids = this.#words.idsOf(Array.from(block.tokens, (type) => block.types.columns[0][type]));
+      this.#counter.add(ids.map(this.#tokenOf), block.sentenceStarts);
+      return { byteCount, lineCount: block.lineCount };
+    }
+    const { batch, lineCount } = this.#reader.readWords(whole, syntax);
+    this.#counter.add(batch.tokens.map(this.#tokenOf), batch.sentenceStarts);
+    return { byteCount, lineCount };
+  }
+
+  /** Takes text that is in memory already. */
+  add({ types, tokens, sentenceStarts }: Sentences): void {
+    const numbers = types.columns[0].map((word) => this.#counter.tokenOf(this.#spell(word)));
+    this.#counter.add(
+      tokens.map((type) => numbers[type]),
+      sentenceStarts,
+    );
+  }
+
+  finish(): WordVectors {
+    return this.#counter.finish();
+  }
+}
+
+/** The offset after the last line feed or, failing that, the last space; or 0. */
+function lastGap(bytes: Uint8Array): number {
+  return bytes.lastIndexOf(LINE_FEED) + 1 || bytes.lastIndexOf(SPACE) + 1;
+}

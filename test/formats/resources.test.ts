@@ -1,0 +1,123 @@
+import { describe, expect, test } from "vitest";
+import { toCorpus } from "../../src/corpus/builder.ts";
+import { listedTags } from "../../src/corpus/word-list.ts";
+import { readWindows } from "../../src/formats/resources/block-source.ts";
+import { VectorReader } from "../../src/formats/resources/vectors.ts";
+import { parseWordList } from "../../src/formats/resources/word-list.ts";
+import { range } from "../support/lattices.ts";
+
+const bytes = (text) => new TextEncoder().encode(text);
+
+describe("vectors", () => {
+  async function read(source) {
+    const reader = new VectorReader(String);
+    await readWindows(
+      typeof source === "string" ? bytes(source) : source,
+      async (window) => reader.take(window),
+      () => {},
+    );
+    const { words, width, vectors } = reader.finish();
+    return words.map((word, row) => [word, ...vectors.subarray(row * width, row * width + 3)]);
+  }
+  const BODY = "the 0.5 -1 2e0\n2010 0.25 0 1\ncat 1.5 2 3\n";
+
+  test.each([
+    ["GloVe's", BODY],
+    ["word2vec's, with a header and a space after each line", `3 3\n${BODY.replaceAll("\n", " \n")}`],
+    [
+      "with a byte-order mark, CRLF and no last line end",
+      `\ufeff3 3\n${BODY}`.trimEnd().replaceAll("\n", "\r\n"),
+    ],
+    ["with tabs and blank lines", `\n${BODY.replaceAll(" ", "\t").replaceAll("\n", "\n\n")}`],
+    ["with a later spelling of a word, and a vector of zeros", `${BODY}The 9 9 9\npad 0 0 0\n`],
+  ])("are read in %s form", async (_, text) => {
+    expect(await read(text)).toEqual([
+      ["the", 0.5, -1, 2],
+      ["2010", 0.25, 0, 1],
+      ["cat", 1.5, 2, 3],
+    ]);
+  });
+
+  test.each([". . .", "new york", "route 66", "a\u00a0b"])(
+    "may have the word %s, even first",
+    async (word) => {
+      expect((await read(`${word} 0.5 1 2\n${BODY}`))[0]).toEqual([word, 0.5, 1, 2]);
+    },
+  );
+
+  test.each([
+    [`${BODY}dog 0.5 1\n`, 4, /has 2 numbers.* 3 numbers/],
+    [`${BODY}dog 0.5 0.5 1 2\n`, 4, /has 4 numbers/],
+    [`dog 0.5 1\n${BODY}`, 1, /has 2 numbers/],
+    [`${BODY}dog 5\n`, 4, /has 1 numbers/],
+    [`${BODY}7 5\n`, 4, /has 1 numbers/],
+    [`3 4\n${BODY}`, 2, /has 3 numbers.* 4 numbers/],
+    [`${BODY}dog 0.5 nan 1\n`, 4, /"nan" is no usable number/],
+    [`${BODY}dog 0.5 1e39 1\n`, 4, /"1e39" is no usable number/],
+    ["Some prose.\nAnd more.\n", 1, /not word vectors/],
+    ["2 3\nthe \0\0\0?", undefined, /binary/],
+  ])("refuse %j", async (text, line, message) => {
+    await expect(read(text)).rejects.toMatchObject({ line, message: expect.stringMatching(message) });
+  });
+
+  test("are read only as far as the commonest words go", async () => {
+    async function* endless() {
+      for (let first = 0; ; first += 1000)
+        yield range(1000)
+          .map((at) => `w${first + at} 1 2 3\n`)
+          .join("");
+    }
+    expect((await read(endless())).at(-1)).toEqual(["w99999", 1, 2, 3]);
+  });
+});
+
+describe("a word list", () => {
+  const read = (text, labels = []) =>
+    Object.fromEntries(
+      [...listedTags(toCorpus([parseWordList(bytes(text), labels)]), labels)].map(([word, tags]) => [
+        word,
+        [...tags].join("+"),
+      ]),
+    );
+
+  test.each([
+    ["tabs", "walk\tN V\ncat\tN\ngo\tV\n"],
+    ["spaces", "walk N V\ncat N\ngo  V\n"],
+    ["a tab before each tag", "walk\tN\tV\ncat\tN\t\ngo\tV\t\n"],
+    ["a line for each tag", "walk\tN\ncat\tN\n\nwalk\tV\ngo\tV"],
+    ["commas between tags", "walk N,V\ncat N\ngo V\n"],
+    ["a spreadsheet's CSV", '\ufeffWord,Part of speech\r\nwalk,"N, V"\r\ncat,N\r\n,\r\ngo,V\r\nblank,\r\n'],
+    ["semicolons", "walk;N,V\ncat;N\ngo;V\n"],
+    ["quoted cells between tabs", '"walk"\t"N V"\n"cat"\t"N"\n"go"\t"V"\n'],
+    [
+      "a header that puts other columns first",
+      "id\tPOS\tHeadword\tgloss\n1\tN V\twalk\ta stroll\n2\tN\tcat\tpet\n3\tV\tgo\tmove\n",
+    ],
+    ["lemmas before the tags", "walk\twalk\tN\nwalk\twalk\tV\ncat\tcat\tN\ngo\tgo\tV\n"],
+    ["comments", "# my list\nwalk N V\ncat N\ngo V\n"],
+    ["a corpus of word/TAG", "walk/N cat/N\ngo/V walk/V\n"],
+    ["a corpus in columns", "walk X N\ncat Y N\n\ngo X V\nwalk Y V\n\n"],
+  ])("is read with %s", (_, text) => {
+    expect(read(text)).toEqual({ walk: "N+V", cat: "N", go: "V" });
+  });
+
+  test("may list marks, phrases, and tags that hold commas", () => {
+    expect(read('#\tSYM\n"\tP\nice cream\tN\n,\t$,\n', ["$,"])).toEqual({
+      "#": "SYM",
+      '"': "P",
+      "ice cream": "N",
+      ",": "$,",
+    });
+  });
+
+  const many = (lineOf) => range(40).map(lineOf).join("\n");
+  test.each([
+    ["swapped columns", many((at) => `${at % 2 ? "noun" : "verb"}\tword${at}`), /put the words first/],
+    ["swapped columns, by the corpus's tags", "N\tcat\nV\tgo\n", /put the words first/],
+    ["glosses alone", many((at) => `word${at}\tgloss${at}`), /no column holds categories/],
+    ["words alone", many((at) => `word${at}`), /no column holds categories/],
+    ["nothing", "\n", /empty/],
+  ])("is refused with %s", (_, text, message) => {
+    expect(() => read(text, ["N", "V"])).toThrow(message);
+  });
+});
