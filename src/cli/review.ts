@@ -7,6 +7,7 @@ import { InputError, UsageError } from "../errors.ts";
 import { leastCertain, type ReviewedSentence, type ReviewedToken } from "../evaluation/review.ts";
 import { formatReview, formatReviewSheet, type ReviewSource } from "../evaluation/review-file.ts";
 import type { FormatName } from "../formats/format.ts";
+import { formatNamed } from "../formats/index.ts";
 import { isBlank, placed } from "../formats/lines.ts";
 import { formatCorpus } from "../formats/write.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
