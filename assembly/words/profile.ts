@@ -26,6 +26,7 @@ import { countOf, findRow, firstEntry, labelOf, totalOf, WordTags, wordOfRow } f
 @unmanaged
 export class Profiler {
   tags: WordTags;
+  /** Or 0, which leaves the guesses empty. */
   guesser: Guesser;
   /** The labels' names, as a list of texts, and the length of the longest. */
   nameUnits: usize;
@@ -252,7 +253,7 @@ export function profileOf(profiler: Profiler, entry: Entry): usize {
   writeStem(profiler, lower);
   writeTail(profiler, lower);
   writeKin(profiler, word, row);
-  writeGuesses(profiler, entry, row, total);
+  if (profiler.guesser) writeGuesses(profiler, entry, row, total);
   return columns;
 }
 

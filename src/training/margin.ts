@@ -27,7 +27,9 @@ export interface MarginSettings extends Penalties {
 /** A small corpus needs more passes and, as chance matters more, more runs. It can afford them, but not pruning. */
 export const SMALL_CORPUS = { tokens: 100_000, runs: 2, minWeight: 0 };
 export const LARGE_CORPUS = { runs: 1, minWeight: 0.07 };
-export const USUAL_PASSES = { least: 5, most: 12, mostWithParts: 6 };
+export const USUAL_PASSES = { least: 5, most: 12 };
+/** Shared weights learn in fewer passes, and there are more of them to prune. */
+const WITH_PARTS = { mostPasses: 6, addedMinWeight: 0.07 };
 
 /** How far a token's score first moves for a residual of 1, summed over its attributes; and a transition's. */
 const SCORE_RATE = 9;
@@ -162,11 +164,11 @@ export async function trainWithMargin(
   const usual = tokens < SMALL_CORPUS.tokens ? SMALL_CORPUS : LARGE_CORPUS;
   const passes = Math.max(
     USUAL_PASSES.least,
-    Math.min(parts ? USUAL_PASSES.mostWithParts : USUAL_PASSES.most, Math.round(2400 / Math.sqrt(tokens))),
+    Math.min(parts ? WITH_PARTS.mostPasses : USUAL_PASSES.most, Math.round(2400 / Math.sqrt(tokens))),
   );
   const {
     runs: repeats = usual.runs,
-    minWeight = usual.minWeight,
+    minWeight = usual.minWeight + (parts ? WITH_PARTS.addedMinWeight : 0),
     maxPasses = Math.ceil(passes / copies),
   } = settings;
   const random = new Random(seed);

@@ -12,7 +12,12 @@ export const PROFILE_COLUMNS = [
 ] as const;
 
 /** The kernels' Profiler. */
-export function loadProfiler(words: WordStore, wordTags: WordTags, labels: readonly string[]): number {
+export function loadProfiler(
+  words: WordStore,
+  wordTags: WordTags,
+  labels: readonly string[],
+  lacksGuesses = false,
+): number {
   const { arena } = words;
   const index = indexWords(words, wordTags, labels.length);
   const names = new TextList(arena).load(labels);
@@ -20,7 +25,7 @@ export function loadProfiler(words: WordStore, wordTags: WordTags, labels: reado
   const rows = [...list.keys()].sort((first, second) => (list[first] < list[second] ? -1 : 1));
   return arena.struct(structs.Profiler, {
     tags: index,
-    guesser: index.guesser(),
+    guesser: lacksGuesses ? 0 : index.guesser(),
     nameUnits: names.units,
     nameEnds: names.ends,
     longestName: Math.max(...labels.map(({ length }) => length)),

@@ -29,7 +29,7 @@ export function openHybrid(model: HybridModel, words: WordStore, open: OpenModel
   return new ChainDecoder(words, model, {
     groupColumns: [columnCount + ofWord, ...ofToken],
     profiling: {
-      profiler: wordTags && loadProfiler(words, wordTags, labels),
+      profiler: wordTags && loadProfiler(words, wordTags, labels, model.lacksGuesses),
       firstProfiled: columnCount,
       table: wordTable && loadWordTable(words.arena, wordTable),
       firstTabled: columnCount + (wordTags ? PROFILE_COLUMNS.length : 0),

@@ -18,6 +18,7 @@ import type { Evidence } from "./model.ts";
 export interface Sources {
   base?: string;
   hasProfiles: boolean;
+  lacksGuesses?: boolean;
   /** With these, some sentences are rewritten in other letter cases, and all are read as a Caser reads them. */
   spellings?: string[];
 }
@@ -40,12 +41,12 @@ export async function evidenceFrom(
   context: TrainingContext,
 ): Promise<Evidence> {
   const base = sources.base === undefined ? undefined : (await context.train(corpus, sources.base)).model;
-  const { spellings } = sources;
+  const { spellings, lacksGuesses } = sources;
   if (!sources.hasProfiles) return { labels: corpus.labelNames, base, spellings };
   // An HMM without pseudo-words has counted the same table.
   const hmm = base?.kind === "hmm" ? (base as HmmModel) : undefined;
   const { wordTags } = hmm && hmm.guess !== "row" ? hmm : countWordTags(corpus);
-  return { labels: corpus.labelNames, wordTags, base, spellings };
+  return { labels: corpus.labelNames, wordTags, lacksGuesses, base, spellings };
 }
 
 /** The types with their profiles as further columns. */
@@ -75,7 +76,7 @@ export async function describeFolds(
     const engine = base && context.open(base);
     const words = engine?.words ?? new WordStore();
     const types = wordTags
-      ? withProfiles(part.types, words, loadProfiler(words, wordTags, labels))
+      ? withProfiles(part.types, words, loadProfiler(words, wordTags, labels, sources.lacksGuesses))
       : part.types;
     const tags = engine ? [{ types: { columns: [base.labels] }, tokens: engine.decode(part) }] : [];
     folds.push([{ types, tokens: part.tokens }, ...tags, ...cases]);

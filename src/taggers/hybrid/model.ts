@@ -9,6 +9,8 @@ export interface Evidence {
   labels: string[];
   /** What the words' profiles are made from. Without it they have none. */
   wordTags?: WordTags;
+  /** Set if the profiles leave out the tags that are guessed from spelling. */
+  lacksGuesses?: boolean;
   /** The base tagger, which goes first. */
   base?: Model;
   /** What raw text, vectors and a word list said of words. */

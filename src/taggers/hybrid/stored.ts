@@ -1,4 +1,4 @@
-import { type Form, haveLength, list, optional, record, text, texts } from "../../model/form.ts";
+import { type Form, flag, haveLength, list, optional, record, text, texts } from "../../model/form.ts";
 import { fitsLabels, knowledge, modelFields, shorts, wordTags } from "../../model/stored-parts.ts";
 import type { TableColumn, WordTable } from "../../words/word-table.ts";
 import { CHAIN_FIELDS, isChain } from "../crf/stored.ts";
@@ -33,6 +33,7 @@ export function storedHybrid(inner: Form<Model>): Form<HybridModel> {
       ...modelFields("hybrid"),
       ...CHAIN_FIELDS,
       wordTags: ["wordTags", optional(wordTags)],
+      lacksGuesses: ["lacksGuesses", optional(flag)],
       base: ["base", optional(inner)],
       wordTable: ["wordTable", optional(wordTable)],
       spellings: ["spellings", optional(texts)],

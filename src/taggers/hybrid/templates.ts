@@ -116,10 +116,13 @@ export function hybridTemplates(
     : defaultTemplates(columnCount) + (evidence.knowledge ? MORPHOLOGY_TEMPLATES : "") + outside;
   const learned =
     (featureSet === "fast" ? FAST_TEMPLATES : PROFILE_TEMPLATES) + ifAdded("held", BASE_TEMPLATES);
-  const templates = parse(plain + (isKhasi ? "" : learned));
+  const templates = parse(plain + (isKhasi ? "" : learned)).filter(
+    ({ text }) => !(evidence.lacksGuesses && text.startsWith("Uguess")),
+  );
   const plainCount = parse(plain).length;
   if (featureSet === "fast") return { templates, subsets: [templates] };
-  // The profiles stand in for the fine spelling. Trained beside them, it only dilutes the context.
-  const subsets = [templates.filter(({ text }) => !FINE_SPELLING.test(text)), templates.slice(0, plainCount)];
+  // The guesses stand in for the fine spelling. Trained beside them, it only dilutes the context.
+  const profiled = templates.filter(({ text }) => evidence.lacksGuesses || !FINE_SPELLING.test(text));
+  const subsets = [profiled, templates.slice(0, plainCount)];
   return { templates, subsets };
 }

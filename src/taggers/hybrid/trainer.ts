@@ -21,9 +21,13 @@ const JACKKNIFE_SHARE = 0.3;
  */
 const FOLDS = { tokens: 600_000, least: 2, most: 10 };
 
+const USUAL_BASE = "hmm:pruned";
+
 const schema = schemaWithAlgorithms(
   {
-    held: v.optional(name("the base tagger or preset, whose tags the CRF reads, or none"), "hmm:pruned"),
+    held: v.optional(
+      name("the base tagger or preset, whose tags the CRF reads, or none", { usual: USUAL_BASE }),
+    ),
     heldFolds: v.optional(
       between(
         1,
@@ -64,13 +68,24 @@ async function train(
     FOLDS.least,
     Math.min(FOLDS.most, Math.round(FOLDS.tokens / corpus.tokens.length)),
   );
-  const { held, heldFolds = usualFolds, featureSet, raw, vectors, dictionary, ...fitting } = options;
+  // Guessing at a new word takes time for each of the many joined labels, and adds little once its first tag is known.
+  const lacksGuesses = context.isFirstCellGiven || undefined;
+  const {
+    held = lacksGuesses ? "none" : USUAL_BASE,
+    heldFolds = usualFolds,
+    featureSet,
+    raw,
+    vectors,
+    dictionary,
+    ...fitting
+  } = options;
   const isKhasi = featureSet === "khasi";
   if (held === "none" && isKhasi)
     throw new UsageError("the khasi features read the base tagger's tags, so held cannot be none");
   const sources = {
     base: held === "none" ? undefined : held,
     hasProfiles: featureSet === "full",
+    lacksGuesses,
     spellings: isKhasi ? undefined : findSpellings(corpus),
   };
   const morphology = context.language?.morphology;
