@@ -20,6 +20,10 @@ export const LIMITS = {
   /** Characters in a tag pattern, and the tags that it names once its counts are written out. */
   patternLength: 1000,
   patternTags: 100,
+  /** Elements within each other in XML. */
+  xmlDepth: 1000,
+  /** Bytes that a table's rows for one record repeat: its other fields, once for every five bytes of its text. */
+  recordBytes: 256 * 2 ** 20,
   /** Bytes in a model once it is decompressed. */
   modelBytes: 2 ** 30,
   /** Bytes in one WebAssembly memory, less a page. */

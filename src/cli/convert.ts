@@ -11,13 +11,16 @@ import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 type Flags = CorpusFlags & { to: FormatName; output?: string; toSeparator?: string };
 
 /** Formats that hold annotation of which a corpus keeps nothing, such as lemmas, trees and chunks. */
-const RICH_FORMATS: FormatName[] = ["conllu", "ssf", "trees", "chunked"];
+const RICH_FORMATS: FormatName[] = ["conllu", "ssf", "trees", "chunked", "vertical"];
 
 async function run(given: string[], flags: Flags): Promise<void> {
   const paths = given.length > 0 ? given : [STANDARD_INPUT];
   checkOutputs([flags.output], paths);
   const { to, encoding } = flags;
-  const parser = new CorpusParser({ ...corpusOptionsOf(flags), keepsSpacing: to === "conllu" });
+  const parser = new CorpusParser({
+    ...corpusOptionsOf(flags),
+    keepsSpacing: to === "conllu" || to === "xml",
+  });
   // Writing such a file anew in its own format would only lose its other annotation.
   let copies: string[] | undefined = RICH_FORMATS.includes(to) ? [] : undefined;
   for (const path of listFiles(paths)) {

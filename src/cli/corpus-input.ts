@@ -6,9 +6,13 @@ import type { CorpusOptions } from "../formats/parse.ts";
 import { readCorpus } from "../node/read-corpus.ts";
 import { targetsFor } from "../taggers/columns.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { parseList } from "./options.ts";
 
 /** The values of the options that `addCorpusOptions` adds. */
-export type CorpusFlags = Pick<CorpusOptions, keyof FormatOptions | "encoding" | "strict" | "wordsOnly"> & {
+export type CorpusFlags = Pick<
+  CorpusOptions,
+  keyof FormatOptions | "encoding" | "strict" | "needsTags" | "wordsOnly"
+> & {
   template?: unknown;
 };
 
@@ -22,6 +26,9 @@ export function addFormatOptions(command: Command): Command {
       "--column <column>",
       "the column of tags, by name or from 1; or several names, as in UPOS,LEMMA; or all (default: the model's own, the last, or UPOS)",
     )
+    .option("--text-column <column>", "the field of running text in CSV, TSV or JSON Lines (default: text)")
+    .option("--elements <names>", "in XML, read only the text within these elements", parseList)
+    .option("--skip-elements <names>", "in XML, leave the text within these elements alone", parseList)
     .option("--separator <text>", "what stands between word and tag in inline text")
     .addOption(split.choices(["first", "last"]))
     .option("--encoding <name>", "the input's encoding, such as utf-16le or windows-1252 (default: utf-8)");
@@ -42,6 +49,7 @@ export function printNotice(message: string): void {
 /** The reader's options that these flags ask for, with notices on standard error. */
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
   const { format, column, target, separator, split, encoding, strict, wordsOnly, plainColumns } = flags;
+  const { textColumn, elements, skipElements, needsTags } = flags;
   const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
   const layout = {
     format,
@@ -53,7 +61,18 @@ export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
     keepNumbers,
     language: flags.language,
   };
-  return { ...layout, encoding, strict, wordsOnly, onRead: printNotice, onNotice: printNotice };
+  return {
+    ...layout,
+    textColumn,
+    elements,
+    skipElements,
+    needsTags,
+    encoding,
+    strict,
+    wordsOnly,
+    onRead: printNotice,
+    onNotice: printNotice,
+  };
 }
 
 /** Reads files as one corpus, with notices on standard error. */

@@ -22,8 +22,9 @@ function hasOtherTagset({ labels, labelNames }: Corpus, unlisted: Set<string>): 
 export async function readCorpusFor(
   pack: LanguagePack | undefined,
   paths: string[],
-  flags: CorpusFlags,
+  given: CorpusFlags,
 ): Promise<Corpus> {
+  const flags = { ...given, needsTags: true };
   if (!pack?.tagset.length) return readCorpusArguments(paths, flags);
   // A pipe gives its bytes only once.
   const files: [Uint8Array, string][] = [];

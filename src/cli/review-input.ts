@@ -4,7 +4,7 @@ import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { mapTypes } from "../evaluation/contexts.ts";
 import { type ReviewSource, sourceOf } from "../evaluation/review-file.ts";
 import { BlockReader } from "../formats/block-reader.ts";
-import { conlluColumns, conlluSentences, targetColumn } from "../formats/conllu.ts";
+import { conlluColumns, conlluSentences, sourceComments, targetColumn } from "../formats/conllu.ts";
 import type { Block, FormatOptions, Syntax, SyntaxOptions } from "../formats/format.ts";
 import { openSyntax } from "../formats/index.ts";
 import { bodyStart, encodeText, placed, splitLines, takeSample, withoutMark } from "../formats/lines.ts";
@@ -55,7 +55,7 @@ export function readSources(
 ): ReviewSource[] {
   const engine = engineOf(tagger);
   const { model, target } = tagger.contents;
-  const options = { ...flags, model, target, tokenizer: () => tokenizerOf(engine) };
+  const options = { ...flags, model, target, readsSources: true, tokenizer: () => tokenizerOf(engine) };
   const bytes = encodeText(text);
   const sample = { ...takeSample(bytes), whole: (): string => text };
   const { format, syntax } = openSyntax(sample, options);
@@ -68,6 +68,15 @@ export function readSources(
   }
   const { sentenceStarts: starts, lineOf } = block;
   const sentences = mapTypes(block, (type) => block.types.columns[0][type]);
+  if ("outliner" in syntax) {
+    const column = targetColumn(CONLLU_COLUMNS, { target });
+    return sentences.map((words, at) => {
+      const gaps = words.map((_, token) => block.gapAfter?.(starts[at] + token) ?? " ");
+      const source = sourceOf(words, count + at + 1, column, gaps);
+      source.lines.splice(2, 0, ...sourceComments(block.sourceOf?.(starts[at])));
+      return source;
+    });
+  }
   const hasRows = "readRecord" in syntax && (format === "conllu" || format === "columns");
   const rows = hasRows ? conlluSentences([...lines, ""], syntax) : [];
   if (format === "conllu") {

@@ -99,6 +99,7 @@ export const command: Command = new Command("tag")
   .addOption(modelOption())
   .addOption(outputOption(", and FOLDER/ gets a file for each input"))
   .addOption(new Option("--to <format>", "the output's format (default: the input's)").choices(FORMAT_NAMES))
+  .option("--with-filename", "name each sentence's file in the output")
   .option("--lexicon <file>", "on each line a word, then the only tags it may take")
   .option("--hints", "keep the tags that the input has; A|B leaves a choice")
   .option("--bio", "give only well-formed BIO or BIOES sequences")
@@ -122,6 +123,7 @@ export const command: Command = new Command("tag")
 Examples:
   echo "Time flies like an arrow." | tagloom tag
   tagloom tag test.conllu -m hindi.model -o tagged.conllu
+  tagloom tag reviews.csv --text-column review -o words.csv
   tagloom tag books/ -o tagged/
   tagloom tag corpus/ --format tokens --to jsonl --marginals`,
   )

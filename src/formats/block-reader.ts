@@ -4,10 +4,22 @@ import { typeCount, UNLABELLED } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { WordStore } from "../words/store.ts";
-import type { Block, ParsedSyntax, Row, ScannedSyntax, Syntax, TextSyntax, WordBlock } from "./format.ts";
+import { formOf } from "./document.ts";
+import type {
+  Block,
+  DocumentBlock,
+  DocumentSyntax,
+  Outline,
+  ParsedSyntax,
+  Row,
+  Syntax,
+  TextSyntax,
+  WordBlock,
+} from "./format.ts";
 import { countLineEnds, decodeText, encodeText, encodingError, glance, lineAt } from "./lines.ts";
 import { type Numbering, Scanner } from "./scanner.ts";
 
+type ProseBlock = WordBlock & DocumentBlock;
 type BlockTokens = Omit<Block, "types" | "labelNames">;
 
 /** About what a type's strings and its place in the table take, besides their characters. */
@@ -29,7 +41,7 @@ export class BlockReader {
   }
 
   /** Reads a block into the table, which all blocks share unless the reader is bounded. */
-  read(bytes: Uint8Array, syntax: Syntax): Block {
+  read(bytes: Uint8Array, syntax: Syntax, outline?: Outline): Block {
     this.#words.trim();
     const isBounded = this.#generation !== undefined;
     if (isBounded && this.#generation !== this.#words.generation) {
@@ -38,7 +50,7 @@ export class BlockReader {
     }
     const types = this.#table.types.table;
     const known = typeCount(types);
-    const block = "readRows" in syntax ? this.#parse(bytes, syntax) : this.#scan(bytes, syntax);
+    const block = "readRows" in syntax ? this.#parse(bytes, syntax) : this.#scan(bytes, syntax, outline);
     for (const column of isBounded ? types.columns : [])
       for (const text of column.slice(known)) this.#words.charge(TYPE_BYTES + 2 * text.length);
     checkLengths(block.sentenceStarts, block.lineOf);
@@ -46,7 +58,7 @@ export class BlockReader {
   }
 
   /** Reads a block straight into the store's batch, without its tags. */
-  readWords(bytes: Uint8Array, syntax: ScannedSyntax | TextSyntax): WordBlock {
+  readWords(bytes: Uint8Array, syntax: Exclude<Syntax, ParsedSyntax>, outline?: Outline): WordBlock {
     const words = this.#words;
     const width = this.#table.types.table.columns.length;
     const asWords: Numbering = (rows) => {
@@ -59,7 +71,7 @@ export class BlockReader {
     const block =
       "mode" in syntax
         ? words.shared(Scanner).read(bytes, syntax, syntax.mode.isBare ? undefined : asWords)
-        : readText(bytes, syntax);
+        : readProse(bytes, syntax, outline);
     checkLengths(block.batch.sentenceStarts, block.lineOf);
     return block;
   }
@@ -71,25 +83,22 @@ export class BlockReader {
     };
   }
 
-  #scan(bytes: Uint8Array, syntax: ScannedSyntax | TextSyntax): BlockTokens {
+  #scan(bytes: Uint8Array, syntax: Exclude<Syntax, ParsedSyntax>, outline?: Outline): BlockTokens {
     if ("mode" in syntax) {
       const scanner = this.#words.shared(Scanner);
       const { batch, ...block } = scanner.read(bytes, syntax, (rows) => this.#number(rows));
       const { tokens, sentenceStarts } = batch;
       return { ...block, tokens, sentenceStarts, labels: batch.copyOf(scanner.labels) };
     }
-    const { batch, ...block } = readText(bytes, syntax);
+    const { batch, wordOf, tagOf, ...block } = readProse(bytes, syntax, outline);
     // One string is made for each distinct word.
     const types = new Map<number, number>();
     const tokens = batch.tokens.map((word, token) => {
-      if (!types.has(word))
-        types.set(
-          word,
-          this.#table.types.addWord(glance(bytes.subarray(...syntax.tokenizer.placeOf(token)))),
-        );
+      if (!types.has(word)) types.set(word, this.#table.types.addWord(wordOf(token)));
       return types.get(word) as number;
     });
-    return { ...block, tokens, sentenceStarts: batch.sentenceStarts, labels: tokens.map(() => UNLABELLED) };
+    const labels = tokens.map((_, token) => (tagOf ? this.#table.labelOf(tagOf(token)) : UNLABELLED));
+    return { ...block, tokens, sentenceStarts: batch.sentenceStarts, labels };
   }
 
   #parse(bytes: Uint8Array, syntax: ParsedSyntax): BlockTokens {
@@ -108,13 +117,22 @@ export class BlockReader {
   }
 }
 
-export function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): WordBlock {
+/** Raw text, or a block of a document. Without an outline, the bytes are the whole document. */
+function readProse(bytes: Uint8Array, syntax: TextSyntax | DocumentSyntax, outline?: Outline): ProseBlock {
+  if ("tokenizer" in syntax) return readText(bytes, syntax);
+  const whole = bytes.length > 0 ? bytes : encodeText("\n");
+  const own = outline ?? (syntax.outliner(() => {})(whole, true, Number.POSITIVE_INFINITY) as Outline);
+  return { ...syntax.readOutlined(whole, own), lineCount: own.lineCount ?? 0 };
+}
+
+export function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): ProseBlock {
   if (!isUtf8(bytes)) throw encodingError(bytes);
   const batch = tokenizer.scan(bytes);
   const { tokenCount } = batch;
   return {
     batch,
     lineCount: tokenizer.lineCount,
+    wordOf: (token) => formOf(tokenizer, token, () => bytes.subarray(...tokenizer.placeOf(token))),
     lineOf: (token) => lineAt(bytes, tokenizer.placeOf(token)[0]),
     gapAfter(token) {
       if (token + 1 === tokenCount) return " ";

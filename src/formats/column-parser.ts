@@ -5,10 +5,13 @@ import { InputError, locate } from "../errors.ts";
 import { WordStore } from "../words/store.ts";
 import { BlockReader } from "./block-reader.ts";
 import { joinSpacings } from "./conllu-spacing.ts";
+import { OutlinedDocument } from "./document.ts";
 import type {
   Block,
   FormatName,
   FormatOptions,
+  LineSyntax,
+  Outline,
   Sample,
   SpacedCorpus,
   Syntax,
@@ -26,6 +29,8 @@ export interface CorpusOptions extends FormatOptions {
   wordsOnly?: boolean;
   /** A model's targets, of which those that the file has are read, unless `column` names others. */
   targets?: readonly string[];
+  /** Refuses XML in which no tags can be found. */
+  needsTags?: boolean;
   /** Hears how each file is read, unless that is as an earlier one was. */
   onRead?(message: string): void;
   /** Hears of likely faults, such as tokens without tags. Each message names its place. */
@@ -140,8 +145,9 @@ export class ColumnParser {
       linesBefore = syntax.preambleLines ?? 0;
       const readSpacing = this.#options.isFurther ? undefined : syntax.readSpacing;
       if (readSpacing) this.#spacings.push([]);
-      for (const part of splitBlocks(bytes.subarray(bodyStart(bytes, syntax)), syntax)) {
-        const block = this.#reader.read(part, syntax);
+      const body = bytes.subarray(bodyStart(bytes, syntax));
+      for (const { bytes: part, outline } of this.#blocksOf(body, syntax, file)) {
+        const block = this.#reader.read(part, syntax, outline);
         this.#check(block, format, file, linesBefore);
         if (readSpacing) this.#spacings.at(-1)?.push([readSpacing(part, block), this.#tokenCount]);
         this.#append(block);
@@ -151,6 +157,20 @@ export class ColumnParser {
     } catch (error) {
       throw placed(error, file, linesBefore);
     }
+  }
+
+  *#blocksOf(
+    body: Uint8Array,
+    syntax: Syntax,
+    file?: string,
+  ): Generator<{ bytes: Uint8Array; outline?: Outline }> {
+    if (!("outliner" in syntax)) {
+      for (const bytes of splitBlocks(body, syntax)) yield { bytes };
+      return;
+    }
+    const document = new OutlinedDocument(syntax.outliner, syntax.preambleLines);
+    yield* document.blocks(body, true);
+    for (const { reason, line } of document.notices) this.#options.onNotice?.(locate(reason, { file, line }));
   }
 
   #check(block: Block, format: FormatName, file: string | undefined, linesBefore: number): void {
@@ -224,7 +244,11 @@ export class ColumnParser {
 }
 
 /** Cuts whole sentences into blocks of about `wanted` bytes. */
-export function* splitBlocks(bytes: Uint8Array, syntax: Syntax, wanted = BLOCK_BYTES): Generator<Uint8Array> {
+export function* splitBlocks(
+  bytes: Uint8Array,
+  syntax: LineSyntax,
+  wanted = BLOCK_BYTES,
+): Generator<Uint8Array> {
   for (let rest = bytes, size = wanted; rest.length > 0; ) {
     const end = size < rest.length ? syntax.lastBoundary(rest.subarray(0, size), 0) : rest.length;
     if (end > 0) yield rest.subarray(0, end);

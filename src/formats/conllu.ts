@@ -13,6 +13,7 @@ import type {
   RecordRow,
   Row,
   ScannedSyntax,
+  Source,
   SyntaxOptions,
 } from "./format.ts";
 import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
@@ -215,6 +216,13 @@ export function conlluLines(
   return [`# sent_id = ${id}`, `# text = ${oneLine}`, ...lines];
 }
 
+/** Where a sentence came from, under names that none of CoNLL-U's own comments has. */
+export function sourceComments(source: Source = {}): string[] {
+  return Object.entries(source).map(
+    ([name, value]) => `# source_${name.replace(/[\s=]/g, "_")} = ${value.replace(/\s+/g, " ")}`,
+  );
+}
+
 export const conllu: Format = {
   open({ lines }, options) {
     const names = conlluColumns(lines);
@@ -223,6 +231,6 @@ export const conllu: Format = {
   },
   holds: { tags: true, columns: false, spaces: true, targets: true },
   isNumbered: true,
-  writeSentence: (rows, number, { target, targets }) =>
-    `${conlluLines(rows, number, { target, targets }).join("\n")}\n\n`,
+  writeSentence: (rows, number, { target, targets }, keys) =>
+    `${[...sourceComments(keys?.source), ...conlluLines(rows, number, { target, targets })].join("\n")}\n\n`,
 };

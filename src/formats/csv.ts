@@ -7,6 +7,7 @@ import { normalize } from "../text/normalize.ts";
 import { most } from "./evidence.ts";
 import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
+import { FORMULA } from "./records/rows.ts";
 import {
   addedNames,
   assignRoles,
@@ -18,8 +19,6 @@ import {
 } from "./table.ts";
 
 const QUOTE = 34;
-/** What a spreadsheet would run as a formula, after any apostrophes. Bare signs and numbers are harmless. */
-const FORMULA = /^'*(?![-+=@]+$|[-+][\d.,]+$)[-+=@\t\r]/;
 
 const protect = (field: string): string => (FORMULA.test(field) ? `'${field}` : field);
 const unprotect = (field: string): string =>
@@ -73,10 +72,13 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   const parseLine = (line: string): string[] => parseCsv(line, settings)[0] ?? [];
 
   const names = header < 0 ? [] : parseLine(lines[header]);
-  const idOf = (record: string[]): string => normalize((record[sentence] ?? "").trim());
+  // In a table made from running text, sentences are numbered within their records.
+  const group = names[sentence - 1] === "record" ? sentence - 1 : -1;
+  const idOf = (record: string[]): string =>
+    normalize((group < 0 ? "" : `${record[group]}.`) + (record[sentence] ?? "").trim());
   const startsSentence = (record: string[], before: string[]): boolean =>
     sentence >= 0 &&
-    record[sentence] !== before[sentence] &&
+    (group >= 0 || record[sentence] !== before[sentence]) &&
     idOf(record) !== "" &&
     idOf(record) !== idOf(before);
   const isHeaderAgain = (record: string[]): boolean =>
@@ -116,7 +118,11 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
           if (!isEmpty(record)) before = [];
           continue;
         }
-        if (next > line + 1 && record.some((field) => countLineEnds(field) > 0 && field.includes(delimiter)))
+        if (group >= 0 && record[sentence] === "") continue;
+        if (
+          next > line + 1 &&
+          record.slice(group + 1).some((field) => countLineEnds(field) > 0 && field.includes(delimiter))
+        )
           throw unclosedQuoteError(line);
         const lacksOnlyTag =
           record.length === width - 1 && tag === width - 1 && inputs.length === 1 && sentence < 0;

@@ -20,6 +20,8 @@ export const FORMAT_NAMES = [
   "trees",
   "chunked",
   "angles",
+  "vertical",
+  "xml",
 ] as const;
 
 export type FormatName = (typeof FORMAT_NAMES)[number];
@@ -31,6 +33,11 @@ export interface FormatOptions {
   column?: number | string;
   /** The column that a model was trained on. It holds the tags if the file has it, unless `column` names another. */
   target?: string;
+  /** The field of CSV, TSV or JSON Lines that holds running text: its name, or a table's column from 1. */
+  textColumn?: number | string;
+  /** For `xml`: the only elements whose text is read, and those whose text is not. */
+  elements?: readonly string[];
+  skipElements?: readonly string[];
   /** For `inline`: what stands between a word and its tag. */
   separator?: string;
   /** For `inline`: which separator starts the tag where a token has several. */
@@ -59,6 +66,11 @@ export interface SyntaxOptions extends WriterOptions {
   model?: { columnCount: number; labels: readonly string[] };
   /** Whether the input's tags are hints, which most tokens may lack. */
   hints?: boolean;
+  /** Whether the input is to be trained on, and whether JSON is to have probabilities. */
+  needsTags?: boolean;
+  hasScores?: boolean;
+  /** Whether a document's sentences are to be written apart from it, and so need to say where they came from. */
+  readsSources?: boolean;
   /** Makes the tokenizer for raw text, in place of the default one. */
   tokenizer?(): Tokenizer;
 }
@@ -100,6 +112,8 @@ interface CommonSyntax {
   idOf?(line: string): string | undefined;
   /** What the bytes of a block, once it is read, say of running text. */
   readSpacing?(bytes: Uint8Array, block: Sentences): Spacing;
+  /** What stands between the fields of CSV. */
+  delimiter?: string;
   /** The lines of a title and header, which hold no tokens. */
   preambleLines?: number;
   /** The header line as tagged output has it. */
@@ -125,6 +139,8 @@ export interface ScannedSyntax extends CommonSyntax {
   };
   /** What is written before a new tag. */
   joiner: string;
+  /** A tag as it is written, if not as it is. */
+  spell?(tag: string): string;
   /** How its bytes stand for text, if not as UTF-8. */
   decode?(bytes: Uint8Array): string;
   /** A fault is thrown as an InputError without a place. */
@@ -159,8 +175,47 @@ export interface TextSyntax extends CommonSyntax {
   tokenizer: Tokenizer;
 }
 
+/** What any thread needs to know of the document around a block, to read it. It is plain data. */
+export interface Outline {
+  /** The block's bytes and line ends. */
+  length: number;
+  lineCount?: number;
+}
+
+/** Hears of something that the user should know, at an offset in the bytes at hand. */
+export type Remark = (reason: string, offset: number) => void;
+
+/**
+ * Makes a function that goes through one document. That outlines a block of about `wanted` bytes at the start of
+ * `bytes`, or gives nothing if it needs more of them. Its next `bytes` start after the block.
+ */
+export type Outliner<Own = Outline> = (
+  remark: Remark,
+  readsTags?: boolean,
+) => (bytes: Uint8Array, isEnded: boolean, wanted: number) => Own | undefined;
+
+/** Where a sentence came from: its record's other fields, or the ids of the elements around it. */
+export type Source = Record<string, string>;
+
+/** What is written with a sentence, where its format has a place for it. */
+export type SentenceKeys = { source?: Source };
+
+export interface DocumentBlock extends Omit<WordBlock, "lineCount"> {
+  wordOf(token: number): string;
+  tagOf?(token: number): string | undefined;
+}
+
+/** Running text within other data, whose blocks cannot be read in isolation. See document.ts. */
+export interface DocumentSyntax<Own extends Outline = Outline> extends Omit<CommonSyntax, "lastBoundary"> {
+  outliner: Outliner<Own>;
+  readOutlined(bytes: Uint8Array, outline: Own): DocumentBlock;
+}
+
+/** A layout that can be cut by a look at the lines around a place. */
+export type LineSyntax = ScannedSyntax | ParsedSyntax | TextSyntax;
+
 /** The layout of one file. */
-export type Syntax = ScannedSyntax | ParsedSyntax | TextSyntax;
+export type Syntax = LineSyntax | DocumentSyntax;
 
 /** Some whole sentences of a file. They last until the reader's store is next given a block. */
 interface BlockText {
@@ -169,6 +224,7 @@ interface BlockText {
   lineOf(token: number): number;
   /** For raw text: what stands between a token and the next, as it was written. */
   gapAfter?(token: number): string;
+  sourceOf?(token: number): Source | undefined;
   rewrite: Rewriter<Uint8Array>;
   faults?: Fault[];
 }
@@ -185,6 +241,9 @@ export interface Format {
   /** Whether it writes each sentence's number. */
   isNumbered?: boolean;
   writeHeader?(columnCount: number, targets?: readonly string[]): string;
+  writeFooter?(): string;
+  /** The start tag of the `<text>` that holds an input's sentences. Inputs are numbered from 1. */
+  startText?(number: number, file?: string): string;
   /** One sentence, with its final line end. Sentences are numbered from 1. */
-  writeSentence(rows: Row[], number: number, options: WriterOptions, scores?: object): string;
+  writeSentence(rows: Row[], number: number, options: WriterOptions, keys?: SentenceKeys): string;
 }

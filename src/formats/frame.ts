@@ -2,12 +2,14 @@
 import { looksLikeTag, most } from "./evidence.ts";
 import type { FormatName, Syntax, SyntaxOptions } from "./format.ts";
 import { isJsonLine } from "./jsonl.ts";
-import { isBlank } from "./lines.ts";
+import { glance, isBlank } from "./lines.ts";
 import { EMPTY_ROW, MOST_PREAMBLE_LINES, splitAtGaps, trimGaps } from "./table.ts";
 
 const FENCE = "```";
 const OPENING_FENCE = /^```[\w-]* *$/;
 const CLOSING_FENCE = /(?<![^\r\n])``` *[\r\n]*$/;
+/** A closing fence, with the blank lines after it. */
+const MOST_FENCE_BYTES = 256;
 const MOST_TITLE_LINES = 3;
 
 export interface Frame {
@@ -70,6 +72,19 @@ export function withinFrame(inner: Syntax, { lineCount, isFenced }: Frame): Synt
     ? inner
     : { ...inner, preambleLines: lineCount, taggedHeader: undefined };
   if (!isFenced || "tokenizer" in syntax) return syntax;
+  if ("outliner" in syntax) {
+    return {
+      ...syntax,
+      outliner(...settings) {
+        const next = syntax.outliner(...settings);
+        return (bytes, isEnded, wanted) => {
+          const fence =
+            /(?<![^\r\n])`{1,3} *[\r\n]*$/.exec(glance(bytes.subarray(-MOST_FENCE_BYTES)))?.[0] ?? "";
+          return next(bytes.subarray(0, bytes.length - fence.length), isEnded, wanted);
+        };
+      },
+    };
+  }
   if ("readRecord" in syntax)
     return { ...syntax, readRecord: (text) => (trimGaps(text) === FENCE ? "skip" : syntax.readRecord(text)) };
   return {

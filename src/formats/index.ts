@@ -18,9 +18,14 @@ import { findFrame, fitsFrame, withinFrame } from "./frame.ts";
 import { inline, tokens } from "./inline.ts";
 import { jsonl, refuseJsonDocument } from "./jsonl.ts";
 import { recognizeFormat } from "./recognize.ts";
+import { findTextKey, openTextRecords } from "./records/json.ts";
+import { findTextTable } from "./records/layout.ts";
+import { openTextTable } from "./records/table.ts";
 import { ssf } from "./ssf.ts";
 import { text } from "./text.ts";
 import { trees } from "./trees.ts";
+import { vertical } from "./vertical.ts";
+import { xml } from "./xml/index.ts";
 
 const FORMATS: Record<FormatName, Format> = {
   text,
@@ -35,6 +40,8 @@ const FORMATS: Record<FormatName, Format> = {
   trees,
   chunked,
   angles,
+  vertical,
+  xml,
 };
 
 export function formatNamed(name: FormatName): Format {
@@ -45,10 +52,20 @@ export function formatNamed(name: FormatName): Format {
 
 type Opened = { format: FormatName; syntax: Syntax };
 
+/** The syntax for CSV or JSON Lines whose records hold running text. */
+function openRecords(format: FormatName, lines: string[], options: SyntaxOptions): Syntax | undefined {
+  const table = format === "csv" && findTextTable(lines, options);
+  if (table) return openTextTable(table, lines, options);
+  const key = format === "jsonl" && findTextKey(lines, options);
+  if (key) return openTextRecords(key, options);
+  if (options.textColumn === undefined || format === "jsonl") return undefined;
+  throw new UsageError(`--text-column is for csv and jsonl, not ${format}; leave out one or the other`);
+}
+
 function openFormat(sample: Sample, options: SyntaxOptions): Opened {
   const open = (format: FormatName, lines = sample.lines): Opened => ({
     format,
-    syntax: formatNamed(format).open({ ...sample, lines }, options),
+    syntax: openRecords(format, lines, options) ?? formatNamed(format).open({ ...sample, lines }, options),
   });
   if (options.plainColumns) return open(options.format ?? "columns");
   const formatOf = (lines: string[]): FormatName => options.format ?? recognizeFormat(lines, options);

@@ -50,7 +50,7 @@ function findList(members: Members, names: (string | undefined)[]): string | und
 }
 
 /** A model writes to the key that it was trained on. If that was only a table's column of tags, to `tags`. */
-function ownKey(target = "tags"): string {
+export function ownKey(target = "tags"): string {
   return CONLLU_COLUMNS.includes(target) || /^(tag|label|pos)$/i.test(target) ? "tags" : target;
 }
 

@@ -1,7 +1,7 @@
 /** UTF-8 bytes and their lines. A line ends in LF, CR LF, CR, or the CR CR LF of a file converted twice. */
 import { InputError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import type { Sample, Syntax } from "./format.ts";
+import type { LineSyntax, Sample, Syntax } from "./format.ts";
 
 const LINE_FEED = 10;
 const RETURN = 13;
@@ -43,12 +43,20 @@ export function endsLine(byte: number): boolean {
 }
 
 /** Where the line after the one that holds `offset` starts. */
-function nextLineStart(bytes: Uint8Array, offset: number): number {
+export function nextLineStart(bytes: Uint8Array, offset: number): number {
   let at = offset;
   while (at < bytes.length && !endsLine(bytes[at])) at++;
   if (bytes[at] === RETURN && bytes[at + 1] === LINE_FEED) return at + 2;
   if (bytes[at] === RETURN && bytes[at + 1] === RETURN && bytes[at + 2] === LINE_FEED) return at + 3;
   return Math.min(at + 1, bytes.length);
+}
+
+/** The last place at or before `offset` that is surely between two characters, whatever bytes are still to come. */
+export function characterStart(bytes: Uint8Array, offset: number): number {
+  let at = Math.min(offset, bytes.length);
+  if (at === bytes.length && bytes[at - 1] >= 0x80) at--;
+  for (let steps = 0; steps < 3 && at > 0 && (bytes[at] & 0xc0) === 0x80; steps++) at--;
+  return at;
 }
 
 /** The line, from 1, that holds a byte. */
@@ -140,7 +148,7 @@ export function lastLineStart(bytes: Uint8Array, offset: number, floor = 0): num
  */
 export function boundaryAfter(
   isLast: (line: string, next: string | undefined) => boolean = () => true,
-): Syntax["lastBoundary"] {
+): LineSyntax["lastBoundary"] {
   return (bytes, from) => {
     let next: string | undefined;
     let end = lastLineStart(bytes, bytes.length, Math.max(0, from - 1));

@@ -22,9 +22,12 @@ import type { FormatName, SyntaxOptions } from "./format.ts";
 import { findShape, rankSeparators } from "./inline.ts";
 import { isJsonLine } from "./jsonl.ts";
 import { isBlank } from "./lines.ts";
+import { findTextTable } from "./records/layout.ts";
 import { isSsf } from "./ssf.ts";
 import { findTable, MOST_PREAMBLE_LINES, splitAtGaps, type Table } from "./table.ts";
 import { areTrees } from "./trees.ts";
+import { isVertical } from "./vertical.ts";
+import { hasWordElements, isXml } from "./xml/index.ts";
 
 /** Fewer lines or values than this may be alike, or all different, by chance. */
 const FEW = 20;
@@ -146,9 +149,32 @@ function isRunningText(lines: string[], { model, hints }: SyntaxOptions): boolea
   return opening.some(hasClingingMark) || new Set(opening.map((line) => splitAtGaps(line).length)).size > 3;
 }
 
+/** Vertical files and XML. SSF, columns and word/TAG text may have elements too, and stay what they are. */
+function formatOfMarkup(lines: string[], options: SyntaxOptions): FormatName | undefined {
+  if (isSsf(lines)) return undefined;
+  const text = lines.join("\n");
+  if (hasWordElements(text) && isXml(lines)) return "xml";
+  const words = splitAtGaps(text.replace(/<[^<>]*>|\n/g, " "));
+  if (
+    words.length > 0 &&
+    !text.includes("\t") &&
+    areTagged(words, options) &&
+    findShape(lines, options).markup
+  )
+    return undefined;
+  if (isVertical(lines)) return "vertical";
+  const isOfSentences = /^\s*<(s|sentence)[ >]/i.test(lines[0]);
+  if (isOfSentences && (areTagged(words, options) || most(lines, (line) => !line.includes("<"))))
+    return undefined;
+  return isXml(lines) ? "xml" : undefined;
+}
+
 export function recognizeFormat(lines: string[], options: SyntaxOptions): FormatName {
   const filled = lines.filter((line) => !isBlank(line));
   if (isJsonLine(filled[0] ?? "") || most(filled, isJsonLine)) return "jsonl";
+  if (findTextTable(lines, options)) return "csv";
+  const marked = /^\s*</.test(filled[0] ?? "") && formatOfMarkup(filled, options);
+  if (marked) return marked;
   if (isRunningText(filled, options)) return isTokenised(filled, options) ? "tokens" : "text";
   if (isConllu(filled)) return "conllu";
   if (areTrees(filled, options)) return "trees";

@@ -80,7 +80,8 @@ export class Scanner {
       batch: batch.close(sentenceCount),
       lineCount: scan.get("lineCount"),
       lineOf: (token) => this.#lineAt(this.#cuts.view[2 * token]),
-      rewrite: (tags, names) => this.#splice(tags, names, syntax.joiner),
+      rewrite: (tags, names) =>
+        this.#splice(tags, syntax.spell ? names.map(syntax.spell) : names, syntax.joiner),
     };
   }
 

@@ -152,7 +152,14 @@ export function findTable(lines: string[], delimiters: string[], options: Syntax
   const counted = whatIsCounted(rows, width, options);
   const sentence =
     header < 0 && counted === "sentences" ? 0 : names.findIndex((name) => SENTENCE_NAME.test(name));
-  const word = header < 0 ? Number(counted !== undefined) : names.findIndex((name) => WORD_NAME.test(name));
+  // Beside a column of words, `text` holds the sentence.
+  const named = names.findIndex((name) => WORD_NAME.test(name) && !isSameName(name, "text"));
+  const word =
+    header < 0
+      ? Number(counted !== undefined)
+      : named < 0
+        ? names.findIndex((name) => WORD_NAME.test(name))
+        : named;
   const first = counted === "tokens" && word > 0 && sentence < 0 ? numberIn(rows[0][0]) : undefined;
   const isFirst = (cell: string): boolean => first !== undefined && numberIn(cell) === first;
   return { delimiter, header, names, rows, width, word, sentence, isFirst, isBreak };

@@ -1,8 +1,7 @@
 /** Raw text, which the tokenizer splits. A line that ends in a stop always ends its sentence. */
 import { isUtf8 } from "#platform";
-import { sharedTokenizer } from "../morphology/tokenize.ts";
-import { DEFAULT_CONVENTIONS } from "../text/conventions.ts";
 import type { Tokenizer } from "../text/tokenizer.ts";
+import { tokenizerFor } from "./document.ts";
 import type { Format } from "./format.ts";
 import { tokens } from "./inline.ts";
 
@@ -18,7 +17,7 @@ function isGap(bytes: Uint8Array, at: number): boolean {
 }
 
 /** Tokenises ever longer excerpts from the end. The text before an excerpt could add a boundary, but never remove one. */
-function lastBoundary(tokenizer: Tokenizer, bytes: Uint8Array, from: number): number {
+export function lastSentenceEnd(tokenizer: Tokenizer, bytes: Uint8Array, from: number): number {
   const floor = Math.max(0, from - CONTEXT_BYTES);
   let end = bytes.length;
   while (end > floor && !isGap(bytes, end)) end--;
@@ -36,12 +35,12 @@ function lastBoundary(tokenizer: Tokenizer, bytes: Uint8Array, from: number): nu
 
 export const text: Format = {
   open(_sample, options) {
-    const tokenizer = options.tokenizer?.() ?? sharedTokenizer(DEFAULT_CONVENTIONS);
+    const tokenizer = tokenizerFor(options);
     return {
       columnCount: 1,
       joiner: options.separator ?? "/",
       tokenizer,
-      lastBoundary: (bytes, from) => lastBoundary(tokenizer, bytes, from),
+      lastBoundary: (bytes, from) => lastSentenceEnd(tokenizer, bytes, from),
     };
   },
   holds: { tags: false, columns: false, spaces: true },

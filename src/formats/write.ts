@@ -6,6 +6,7 @@ import { InputError } from "../errors.ts";
 import type { FormatName, FormatOptions, Row, SpacedCorpus, WriterOptions } from "./format.ts";
 import { formatNamed } from "./index.ts";
 import { parseCorpus } from "./parse.ts";
+import { TEXT_END } from "./vertical.ts";
 
 interface WriteOptions {
   /** For `inline`: what stands between a word and its tag. The default is a slash. */
@@ -98,7 +99,7 @@ function checkReadsBack(text: string, corpus: Corpus, format: FormatName, option
  * `tokens` and `text` are for words alone, and leave the tags out.
  */
 export function formatCorpus(input: CorpusInput, format: FormatName, options: WriteOptions = {}): string {
-  const { holds, writeHeader } = formatNamed(format);
+  const { holds, writeHeader, startText, writeFooter } = formatNamed(format);
   const whole = toCorpus(input);
   const corpus = options.wordsOnly ? withWordsOnly(whole) : whole;
   const columnCount = corpus.types.columns.length;
@@ -118,7 +119,10 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
     targets,
     before: 0,
   });
-  const text = (writeHeader?.(columnCount, targets) ?? "") + sentences;
+  const text =
+    (writeHeader?.(columnCount, targets) ?? "") +
+    (startText ? startText(1) + sentences + TEXT_END : sentences) +
+    (writeFooter?.() ?? "");
   // Raw text has no tokens of its own to compare.
   if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);
   return text;

@@ -4,6 +4,7 @@ import { InputError, type Place, TagloomError } from "../errors.ts";
 import { placed } from "../formats/lines.ts";
 import { BlockTagger } from "../formats/streaming/block-tagger.ts";
 import { cutInputs } from "../formats/streaming/cutter.ts";
+import { nameFile } from "../formats/streaming/file-names.ts";
 import type { Input, TaggingOptions } from "../formats/streaming/options.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "../taggers/contents.ts";
@@ -72,11 +73,13 @@ export async function tagShare(share: Share, send: (report: Report) => void): Pr
           bytes,
           lineCount = 0,
           tokenCount,
-        } = step.layout ? tagger.tag(step.bytes, step.layout) : { ...step, tokenCount: 0 };
+        } = step.layout ? tagger.tag(step.bytes, step.layout, step.outline) : { ...step, tokenCount: 0 };
         linesBefore += lineCount;
         report.bytes += step.layout ? step.bytes.length : 0;
         report.tokens += tokenCount;
-        if (bytes.length > 0) yield bytes;
+        if (options.withFilename && step.layout) yield nameFile(bytes, step.layout, input.file);
+        // Another run on the same tagger could use these bytes again before they are written.
+        else if (bytes.length > 0) yield Buffer.from(bytes);
         if (performance.now() - reportedAt < REPORT_INTERVAL) continue;
         send(report);
         [report, reportedAt] = [emptyReport(), performance.now()];

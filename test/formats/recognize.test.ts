@@ -87,7 +87,6 @@ describe("every word is tagged, and every character survives", () => {
     ["a log", "2024-03-01 web1 OK\n2024-03-02 web2 FAIL\n"],
     ["a log with tabs", "09:15\tINFO\tstarted\n09:16\tWARN\tslow\n"],
     ["titles of people", "Ann Lee CEO\nBo Chan CFO\n"],
-    ["classified sentences", "text\tlabel\nA fine film\tgood\nToo long by half\tbad\n"],
     ["classified sentences without a header", "A fine film\tPOS\nToo long\tNEG\n"],
     ["a glossary", "dog\tHund\ncat\tKatze\n"],
     ["a directory", "name,city\nAnn,Paris\nBo,Rome\n"],

@@ -6,6 +6,7 @@ import { ContextCounter } from "../../words/embedding/contexts.ts";
 import type { WordVectors } from "../../words/embedding/embedding.ts";
 import { WordStore } from "../../words/store.ts";
 import { BlockReader } from "../block-reader.ts";
+import { OutlinedDocument } from "../document.ts";
 import type { Syntax, SyntaxOptions } from "../format.ts";
 import { openSyntax } from "../index.ts";
 import { bodyStart, takeSample } from "../lines.ts";
@@ -21,6 +22,7 @@ export class RawTextReader {
   readonly #tokenOf: (word: number) => number;
   readonly #options: SyntaxOptions;
   #syntax!: Syntax;
+  #document: OutlinedDocument | undefined;
 
   /** `labels` are the corpus's, by which a file that has tags is told from prose. */
   constructor(spell: (word: string) => string, conventions: Partial<Conventions>, labels: readonly string[]) {
@@ -30,19 +32,30 @@ export class RawTextReader {
     this.#words = words;
     this.#reader = new BlockReader(words, 1, { isBounded: true });
     this.#tokenOf = words.memo((word) => this.#counter.tokenOf(words.textOf(word)));
-    this.#options = { model: { columnCount: 1, labels }, tokenizer: () => tokenizer };
+    this.#options = { model: { columnCount: 1, labels }, readsSources: true, tokenizer: () => tokenizer };
   }
 
   take({ bytes, isFirst, isLast }: Window): Taken {
     if (isFirst) {
       const opening = isLast ? bytes : bytes.subarray(0, lastGap(bytes));
       this.#syntax = openSyntax(takeSample(opening), this.#options).syntax;
+      if ("outliner" in this.#syntax) this.#document = new OutlinedDocument(this.#syntax.outliner);
       const { preambleLines = 0 } = this.#syntax;
       const start = bodyStart(bytes, this.#syntax);
       const taken = this.take({ bytes: bytes.subarray(start), isFirst: false, isLast });
       return { byteCount: start + taken.byteCount, lineCount: preambleLines + taken.lineCount };
     }
     const syntax = this.#syntax;
+    if ("outliner" in syntax) {
+      const taken = { byteCount: 0, lineCount: 0 };
+      for (const { bytes: block, outline } of this.#document?.blocks(bytes, isLast) ?? []) {
+        const { batch, lineCount } = this.#reader.readWords(block, syntax, outline);
+        this.#counter.add(batch.tokens.map(this.#tokenOf), batch.sentenceStarts);
+        taken.byteCount += block.length;
+        taken.lineCount += lineCount;
+      }
+      return taken;
+    }
     // Text that is stripped of its punctuation may be one endless sentence.
     const byteCount = isLast ? bytes.length : syntax.lastBoundary(bytes, 0) || lastGap(bytes);
     const whole = bytes.subarray(0, byteCount);

@@ -8,7 +8,7 @@ import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
 import type { Batch } from "../../words/batch.ts";
 import { BlockReader } from "../block-reader.ts";
-import type { Block, FormatName, Syntax, SyntaxOptions } from "../format.ts";
+import type { Block, FormatName, Outline, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed, openColumn, openSyntax } from "../index.ts";
 import { encodeText } from "../lines.ts";
 import { writeSentences } from "../write.ts";
@@ -64,6 +64,7 @@ export class BlockTagger {
       to,
       model,
       target,
+      hasScores: wantsScores(options),
       tokenizer: () => tokenizerOf(engine),
       integerTargets: training?.integerTargets?.toString().split(","),
       spanKeys: hasSpans ? spanKeysFor(model.labels, phrases) : undefined,
@@ -88,10 +89,14 @@ export class BlockTagger {
           ? kept
           : formatForTargets(chosen);
     const output = options.to ?? usual;
-    const to = output === kept && (!wantsScores(options) || format === "jsonl") ? undefined : output;
+    const isJoinedXml = options.to === "xml" && options.hasSeveralInputs;
+    const to =
+      output === kept && !isJoinedXml && (!wantsScores(options) || format === "jsonl") ? undefined : output;
     const targets = writableTargets(contents, chosen, output, this.#asked);
-    if (!targets) return { lines, ...plain, to };
-    const { syntax } = to || !this.#targets ? plain : openSyntax({ lines }, { ...options, targets });
+    const read =
+      to && "outliner" in plain.syntax ? openSyntax({ lines }, { ...options, readsSources: true }) : plain;
+    if (!targets) return { lines, ...read, to };
+    const { syntax } = to || !this.#targets ? read : openSyntax({ lines }, { ...options, targets });
     const further =
       options.hints && contents.further?.names.map((name) => openColumn({ lines }, name, options));
     return { lines, format, syntax, to, targets, hinted: further ? [plain.syntax, ...further] : undefined };
@@ -103,20 +108,20 @@ export class BlockTagger {
   }
 
   /** The result's bytes last until the next call. */
-  tag(bytes: Uint8Array, layout: Layout): TaggedBlock {
+  tag(bytes: Uint8Array, layout: Layout, outline?: Outline): TaggedBlock {
     const { format, syntax, to, targets } = layout;
     const engine = this.#engine;
     const isOfAttributes = format === "crfsuite" || takesAttributes(engine.contents);
     if (to || targets || this.options.hints || isOfAttributes || "readRows" in syntax) {
-      const hinted = layout.hinted?.map((each) => each && this.#reader.read(bytes, each));
-      const block = this.#reader.read(bytes, syntax);
+      const hinted = layout.hinted?.map((each) => each && this.#reader.read(bytes, each, outline));
+      const block = this.#reader.read(bytes, syntax, outline);
       return {
         lineCount: block.lineCount,
         tokenCount: block.tokens.length,
         bytes: this.#tagTable(block, layout, hinted),
       };
     }
-    const { batch, lineCount, rewrite } = this.#reader.readWords(bytes, syntax);
+    const { batch, lineCount, rewrite } = this.#reader.readWords(bytes, syntax, outline);
     if (this.#labels.length < batch.tokenCount) this.#labels = new Int32Array(2 * batch.tokenCount);
     const labels = this.#labels.subarray(0, batch.tokenCount);
     labels.set(engine.decoder.decode(engine.restrict(batch)).view.subarray(0, labels.length));
@@ -149,6 +154,12 @@ export class BlockTagger {
     }
     tagging ??= { labels: engine.decode(block, hints), labelNames: model.labels };
     if (!to) return block.rewrite(tagging.labels, tagging.labelNames, scores);
+    const { sourceOf, sentenceStarts } = block;
+    if (sourceOf)
+      scores = Array.from(sentenceStarts.subarray(0, -1), (token, at) => ({
+        source: sourceOf(token),
+        ...scores?.[at],
+      }));
     const before = formatNamed(to).isNumbered ? this.#sentencesWritten : undefined;
     this.#sentencesWritten += sentenceCount(block);
     return encodeText(writeSentences({ ...block, ...tagging }, to, { ...options, before, scores }));

@@ -4,22 +4,28 @@ import { InputError, type Place } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { splitBlocks } from "../column-parser.ts";
-import type { Syntax, SyntaxOptions } from "../format.ts";
+import { OutlinedDocument } from "../document.ts";
+import type { Format, LineSyntax, Outline, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import {
   BLOCK_BYTES,
   bodyStart,
+  characterStart,
   decodeText,
   encodeText,
   endsLine,
+  glance,
   lastLineStart,
   longLineError,
   markLength,
   SAMPLE_BYTES,
   takeSample,
+  withoutMark,
 } from "../lines.ts";
+import { TEXT_END } from "../vertical.ts";
 import { Backlog } from "./backlog.ts";
 import type { BlockTagger, Layout } from "./block-tagger.ts";
+import { delimiterOf, nameFile } from "./file-names.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
 import type { Input, StreamOptions } from "./options.ts";
 
@@ -28,6 +34,7 @@ export interface Step {
   /** Valid until the next step is asked for. They are tagged if they have a layout, and otherwise copied. */
   bytes: Uint8Array;
   layout?: Layout;
+  outline?: Outline;
   /** The lines of input that a copy stands for. */
   lineCount?: number;
   /** The input that begins here. */
@@ -47,7 +54,9 @@ const MOST_COPIES = 4;
 
 const WAITING = `waiting for ${SAMPLE_BYTES / 1024} KB, or the end, to tell the format; give --format to have each sentence answered at once`;
 
-const isWithinCharacter = (byte: number): boolean => (byte & 0xc0) === 0x80;
+const SEVERAL_DOCUMENTS =
+  "XML documents one after another are not XML; give -o FOLDER/, or --to xml for their sentences alone";
+const DECLARATION_BYTES = 256;
 
 /**
  * The lines that settle the layout: the first sentence if the format is named, and else a full sample. They
@@ -56,9 +65,10 @@ const isWithinCharacter = (byte: number): boolean => (byte & 0xc0) === 0x80;
 async function readOpening(backlog: Backlog, options: SyntaxOptions, onPause: () => void): Promise<string[]> {
   for (let whole = 0; ; ) {
     // A line longer than a block is no row of a table, and its opening tells as much as the whole would.
-    let end = BLOCK_BYTES;
-    while (end > 0 && isWithinCharacter(backlog.bytes[end])) end--;
-    const bytes = backlog.bytes.subarray(0, end);
+    const bytes = backlog.bytes.subarray(
+      0,
+      backlog.bytes.length > BLOCK_BYTES ? characterStart(backlog.bytes, BLOCK_BYTES) : undefined,
+    );
     const known = whole;
     whole = lastLineStart(bytes, bytes.length, known);
     const isFull = backlog.isEnded || whole > SAMPLE_BYTES || backlog.bytes.length > BLOCK_BYTES;
@@ -74,59 +84,148 @@ async function readOpening(backlog: Backlog, options: SyntaxOptions, onPause: ()
 }
 
 /** The title and header, as output has them. */
-function rewritePreamble(bytes: Uint8Array, { format, syntax, to }: Layout, isFirst: boolean): Uint8Array {
-  if (to) return new Uint8Array(0);
-  // These two are files that other programs wrote, and may know by their byte-order mark.
-  const keepsMark = isFirst && (format === "conllu" || format === "csv");
-  const text = decodeText(keepsMark ? bytes : bytes.subarray(markLength(bytes)));
+function rewritePreamble(bytes: Uint8Array, layout: Layout, isFirst: boolean, namesFiles = false): string {
+  const { format, syntax, to } = layout;
+  if (to) return "";
   const { taggedHeader, preambleLines } = syntax;
-  if (!taggedHeader || !preambleLines) return encodeText(text);
-  return encodeText(text.replace(/(?<![^\r\n])[^\r\n]+(?=[\r\n]*$)/, taggedHeader));
+  const text = decodeText(bytes.subarray(markLength(bytes)));
+  const isTextTable = format === "csv" && "outliner" in syntax;
+  // Other programs may know these files by their byte-order mark, and Excel needs one to read UTF-8.
+  const hasMark = isTextTable || (markLength(bytes) > 0 && ["conllu", "csv", "xml"].includes(format));
+  const mark = isFirst && hasMark ? "\ufeff" : "";
+  const fileName = namesFiles && format === "csv" ? `file${delimiterOf(layout)}` : "";
+  if (!taggedHeader) return mark + text;
+  if (!preambleLines) return isTextTable ? `${mark}${fileName}${taggedHeader("")}\n` : mark;
+  return mark + text.replace(/(?<![^\r\n])[^\r\n]+(?=[\r\n]*$)/, (header) => fileName + taggedHeader(header));
+}
+
+/** Output is UTF-8, whatever an XML declaration says that the input was. */
+function declareUtf8(backlog: Backlog): void {
+  const opening = glance(backlog.bytes.subarray(0, DECLARATION_BYTES));
+  const [old, start] = /^(<\?xml\s[^>]*encoding\s*=\s*["'])[\w.-]+/.exec(opening) ?? [];
+  if (!old) return;
+  const rest = backlog.bytes.slice(old.length);
+  backlog.drop(backlog.bytes.length);
+  backlog.append(encodeText(`${start}UTF-8`));
+  backlog.append(rest);
 }
 
 function checkLimits(bytes: Uint8Array, syntax: Syntax): void {
   if (bytes.length <= LIMITS.lineBytes) return;
+  const limit = `longer than ${LIMITS.lineBytes / 2 ** 20} MB`;
+  if ("outliner" in syntax)
+    throw new InputError(
+      `the record, sentence or markup that starts here is ${limit}; check that it is closed, or split it`,
+      { line: 1 },
+    );
   if (lastLineStart(bytes, bytes.length) === 0 && !("tokenizer" in syntax)) throw longLineError(1);
   throw new InputError(
-    `the sentence that starts here is longer than ${LIMITS.lineBytes / 2 ** 20} MB; mark where sentences end, or check --format`,
+    `the sentence that starts here is ${limit}; mark where sentences end, or check --format`,
     { line: 1 },
   );
 }
 
-/** Whole sentences to tag. Each is written `copies` times, so the blocks shrink to keep their output small. */
+/** Each sentence is written `copies` times, so the blocks shrink to keep their output small. */
+const blockBytesFor = (copies: number): number => Math.ceil((MOST_COPIES * BLOCK_BYTES) / copies);
+
+/** Whole sentences to tag. */
 export function* blocksOf(bytes: Uint8Array, layout: Layout, copies: number): Generator<Step> {
-  const wanted = Math.ceil((MOST_COPIES * BLOCK_BYTES) / copies);
-  for (const block of splitBlocks(bytes, layout.syntax, wanted)) yield { bytes: block, layout };
+  for (const block of splitBlocks(bytes, layout.syntax as LineSyntax, blockBytesFor(copies)))
+    yield { bytes: block, layout };
+}
+
+/** Reads at least a chunk, and up to a block if more is coming fast. */
+async function readMore(backlog: Backlog, least = BLOCK_BYTES): Promise<void> {
+  const known = backlog.bytes.length;
+  let size = await backlog.read();
+  while (size >= BULK_BYTES && backlog.bytes.length - known < least) size = await backlog.read(BULK_PATIENCE);
 }
 
 export async function* cutBody(backlog: Backlog, layout: Layout, copies: number): AsyncGenerator<Step> {
-  const { syntax } = layout;
+  const syntax = layout.syntax as LineSyntax;
   let searched = 0;
   while (!backlog.isEnded) {
     const boundary = syntax.lastBoundary(backlog.bytes, searched);
     yield* blocksOf(backlog.bytes.subarray(0, boundary), layout, copies);
     backlog.drop(boundary);
     checkLimits(backlog.bytes, syntax);
-    const known = backlog.bytes.length;
     // Whether a line ends a sentence may depend on the next, so the last few are looked at again.
-    searched = Math.max(0, known - 1024);
-    let size = await backlog.read();
-    while (size >= BULK_BYTES && backlog.bytes.length - known < BLOCK_BYTES)
-      size = await backlog.read(BULK_PATIENCE);
+    searched = Math.max(0, backlog.bytes.length - 1024);
+    await readMore(backlog);
   }
 }
 
+/** Cuts the whole body of an input, and gives what must stand between its output and the next input's. */
+async function* cutLines(backlog: Backlog, layout: Layout, copies: number): AsyncGenerator<Step, string> {
+  const { format, to } = layout;
+  let gap = "";
+  yield* cutBody(backlog, layout, copies);
+  if (backlog.bytes.length === 0) return gap;
+  if (!endsLine(backlog.bytes[backlog.bytes.length - 1])) {
+    if (format === "conllu" && !to) gap = "\n";
+    else backlog.append(encodeText("\n"));
+  }
+  const { bytes } = backlog;
+  const needsBlank = !to && (format === "columns" || format === "conllu");
+  if (needsBlank && (layout.syntax as LineSyntax).lastBoundary(bytes, bytes.length - 1) !== bytes.length)
+    gap += "\n";
+  yield* blocksOf(bytes, layout, copies);
+  return gap;
+}
+
+/** The same for a document, each of whose blocks comes with its outline. */
+async function* cutDocument(
+  backlog: Backlog,
+  layout: Layout,
+  copies: number,
+  document: OutlinedDocument,
+): AsyncGenerator<Step, string> {
+  let gap = "";
+  while (true) {
+    let length = 0;
+    for (const block of document.blocks(
+      backlog.bytes,
+      backlog.isEnded,
+      Math.min(BLOCK_BYTES, blockBytesFor(copies)),
+    )) {
+      length += block.bytes.length;
+      gap = layout.to || endsLine(block.bytes[block.bytes.length - 1]) ? "" : "\n";
+      yield { ...block, layout };
+    }
+    backlog.drop(length);
+    if (backlog.isEnded) break;
+    checkLimits(backlog.bytes, layout.syntax);
+    // An unfinished record is looked through again, so a long one is left until it has grown by half.
+    await readMore(backlog, Math.max(BLOCK_BYTES, backlog.bytes.length / 2));
+  }
+  // A closing fence is left.
+  if (!layout.to) yield { bytes: backlog.bytes };
+  return gap;
+}
+
+/** What a format that is written anew has before its first sentence. */
+function headerOf({ syntax, to, targets }: Layout, { marginals, withFilename }: StreamOptions): string {
+  const names = targets && to === "columns" && marginals ? [...targets, "probability"] : targets;
+  const header = (to && formatNamed(to).writeHeader?.(syntax.columnCount, names)) ?? "";
+  return withFilename && to === "csv" ? `file,${header}` : header;
+}
+
 export async function* cutInputs(
-  inputs: Iterable<Input> | AsyncIterable<Input>,
+  inputs: readonly Input[],
   tagger: BlockTagger,
   contents: ModelContents,
   { encoding, nbest: copies = 1 }: StreamOptions,
   notify?: Notify,
 ): AsyncGenerator<Step> {
   const { options } = tagger;
+  const { startText, writeFooter } = options.to ? formatNamed(options.to) : ({} as Partial<Format>);
   /** What must be written before another file's output, so that its first sentence stands apart. */
   let gap: string | undefined;
-  for await (const input of inputs) {
+  /** The header of the last table of running text, which the next need not repeat. */
+  let lastHeader: string | undefined;
+  let count = 0;
+  let isEnclosed = false;
+  for (const input of inputs) {
     const { chunks, file } = input;
     yield { input, bytes: new Uint8Array(0) };
     const backlog = new Backlog(chunks, encoding);
@@ -135,27 +234,33 @@ export async function* cutInputs(
       if (backlog.bytes.length === 0) continue;
       const { format, syntax, to, targets } = layout;
       if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);
+      if (options.withFilename) nameFile(new Uint8Array(0), layout, "");
       if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice, { file });
-      const names = targets && to === "columns" && options.marginals ? [...targets, "probability"] : targets;
-      const header = gap === undefined && to ? formatNamed(to).writeHeader?.(syntax.columnCount, names) : gap;
-      if (header) yield { bytes: encodeText(header) };
+      if (format === "xml" && !to && gap !== undefined) notify?.(SEVERAL_DOCUMENTS, { file });
       const start = bodyStart(backlog.bytes, syntax);
-      const preamble = rewritePreamble(backlog.bytes.subarray(0, start), layout, gap === undefined);
-      yield { bytes: preamble, lineCount: syntax.preambleLines };
+      const preamble = rewritePreamble(
+        backlog.bytes.subarray(0, start),
+        layout,
+        gap === undefined,
+        options.withFilename,
+      );
+      const isRepeated = withoutMark(preamble) === lastHeader;
+      lastHeader = format === "csv" && "outliner" in syntax ? withoutMark(preamble) : undefined;
+      const textStart = to && startText ? startText(++count, file) : "";
+      isEnclosed ||= to !== undefined && gap === undefined;
+      const opening = (gap ?? headerOf(layout, options)) + textStart + (isRepeated ? "" : preamble);
+      if (opening || start > 0) yield { bytes: encodeText(opening), lineCount: syntax.preambleLines };
       backlog.drop(start);
-      yield* cutBody(backlog, layout, copies);
-      gap = "";
-      if (backlog.bytes.length === 0) continue;
-      if (!endsLine(backlog.bytes[backlog.bytes.length - 1])) {
-        if (format === "conllu" && !to) gap = "\n";
-        else backlog.append(encodeText("\n"));
-      }
-      const { length } = backlog.bytes;
-      const needsBlank = !to && (format === "columns" || format === "conllu");
-      if (needsBlank && syntax.lastBoundary(backlog.bytes, length - 1) !== length) gap += "\n";
-      yield* blocksOf(backlog.bytes, layout, copies);
+      if ("outliner" in syntax) {
+        if (format === "xml" && encoding !== undefined) declareUtf8(backlog);
+        const document = new OutlinedDocument(syntax.outliner, syntax.preambleLines);
+        gap = yield* cutDocument(backlog, layout, copies, document);
+        for (const { reason, line } of document.notices) notify?.(reason, { file, line });
+      } else gap = yield* cutLines(backlog, layout, copies);
+      if (textStart) yield { bytes: encodeText(TEXT_END) };
     } finally {
       backlog.close();
     }
   }
+  if (isEnclosed && writeFooter) yield { bytes: encodeText(writeFooter()) };
 }

@@ -5,10 +5,12 @@ import { InputError } from "../../errors.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { normalize } from "../../text/normalize.ts";
 import { endsInTag, share } from "../evidence.ts";
-import type { Row, SyntaxOptions } from "../format.ts";
+import type { DocumentSyntax, Row, SyntaxOptions } from "../format.ts";
 import { describeSyntax } from "../index.ts";
 import { encodeText, glance, isBlank } from "../lines.ts";
+import { suggestTextColumn } from "../records/layout.ts";
 import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
+import { hasWordElements } from "../xml/index.ts";
 import type { Layout } from "./block-tagger.ts";
 
 /** Enough lines, and enough of a vocabulary, to show their tags and their alphabet. */
@@ -35,6 +37,9 @@ export function endsOpening(lines: string[], index: number, options: SyntaxOptio
   const [line, before = ""] = [lines[index], lines[index - 1]];
   if (format === undefined) return false;
   if (format === "text" || format === "tokens") return !isBlank(line);
+  if (format === "xml") return /<\p{L}/u.test(line);
+  if (format === "csv" && options.textColumn !== undefined)
+    return index > 0 && !isBlank(line) && before.includes(String(options.textColumn));
   if (format === "jsonl") return /^\s*[[{]/.test(line);
   if (format === "inline")
     return INLINE_SENTENCE.test(line) && (split !== undefined || !LAYERED_TAG.test(line));
@@ -42,6 +47,22 @@ export function endsOpening(lines: string[], index: number, options: SyntaxOptio
   const mayBeTitle =
     format === "csv" ? !/[^,;\t][,;\t][^,;\t]/.test(before) : TITLE.test(before) && model?.columnCount === 1;
   return /^\s*<\/(s|sentence)>/i.test(line) || (EMPTY_ROW.test(line) && !mayBeTitle && !NO_ROW.test(before));
+}
+
+/** A document's first tokens: enough to show its letters or, if it has word elements, its tags. */
+function documentRowsOf(syntax: DocumentSyntax, text: string): Row[] {
+  const bytes = encodeText(`${text}\n`);
+  const outline = syntax.outliner(() => {}, true)(
+    bytes,
+    false,
+    hasWordElements(text) ? bytes.length : CHECKED_CHARACTERS / 4,
+  );
+  if (!outline) return [];
+  const { batch, wordOf, tagOf } = syntax.readOutlined(bytes.subarray(0, outline.length), outline);
+  return Array.from({ length: batch.tokenCount }, (_, token) => ({
+    fields: [wordOf(token)],
+    tag: tagOf?.(token),
+  }));
 }
 
 /** The tokens of the opening lines, in a format that marks them. A fault is left for the reader to place. */
@@ -53,6 +74,7 @@ function rowsOf({ lines, syntax }: Layout): Row[] {
       const end = body.length < CHECKED_LINES ? 0 : syntax.lastBoundary(bytes, 0);
       return syntax.readRows(glance(bytes.subarray(0, end || bytes.length))).rows;
     }
+    if ("outliner" in syntax) return documentRowsOf(syntax, lines.slice(syntax.preambleLines).join("\n"));
     if (!("mode" in syntax)) return [];
     const records = syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps);
     return records.map(syntax.readRecord).filter((row) => typeof row !== "string");
@@ -67,7 +89,10 @@ export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
   const { format, syntax } = opening;
   const { model, column, target, hints } = options;
   const replaces =
-    format === "conllu" || format === "jsonl" || (WITHOUT_NAMES.includes(format) && !options.format);
+    format === "conllu" ||
+    format === "xml" ||
+    (format === "jsonl" && "readRows" in syntax) ||
+    (WITHOUT_NAMES.includes(format) && !options.format);
   if (!model || !replaces || hints || column !== undefined || (target && target === syntax.target)) return;
   const present = [...new Set(rowsOf(opening).flatMap(({ tag }) => tag ?? []))];
   const foreign = present.filter((tag) => findLabel(model.labels, tag) < 0);
@@ -114,7 +139,13 @@ export function noticesOf(opening: Layout, { vocabulary }: ModelContents, option
   const words = format === "text" ? lines : rowsOf(opening).map(({ fields }) => fields[0]);
   const text = words.slice(0, CHECKED_LINES).join(" ").slice(0, CHECKED_CHARACTERS);
   const notices: string[] = [];
-  if (!options.format && ["columns", "csv", "tokens", "inline"].includes(format))
+  const isInferred = !options.format && options.textColumn === undefined;
+  const textColumn = isInferred && format === "text" && suggestTextColumn(lines);
+  if (textColumn)
+    notices.push(
+      `read as prose; if it is a table, give --text-column ${textColumn} to keep its other fields`,
+    );
+  if (isInferred && ["columns", "csv", "tokens", "inline"].includes(format))
     notices.push(`${describeSyntax(opening)}; give --format text if it is prose`);
   if (
     !options.format &&

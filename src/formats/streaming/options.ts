@@ -6,6 +6,10 @@ export interface TaggingOptions extends FormatOptions {
   to?: FormatName;
   /** Tag patterns, such as `ADJ* NOUN+`, whose matches each record gains as `phrases`. The output is `jsonl`. */
   phrases?: string | readonly string[];
+  /** Set by the stream. XML from several inputs must be written anew to have one root. */
+  hasSeveralInputs?: boolean;
+  /** Names each sentence's file in the output. */
+  withFilename?: boolean;
   /** Takes tags in the input as given; `A|B` leaves a choice. */
   hints?: boolean;
   /** Adds each tag's probability. */
@@ -22,7 +26,7 @@ export interface StreamProgress {
   tokens: number;
 }
 
-export interface StreamOptions extends TaggingOptions {
+export interface StreamOptions extends Omit<TaggingOptions, "hasSeveralInputs"> {
   /** The encoding of input bytes, as TextDecoder names it. The default is UTF-8, which output always is. */
   encoding?: string;
   /** The most threads to use, the caller's included. The default is all cores. Small input uses one. */

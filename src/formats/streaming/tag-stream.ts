@@ -6,6 +6,7 @@ import { formatNamed } from "../index.ts";
 import { placed, strictDecoder } from "../lines.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
 import { cutInputs, type Notify, type Step } from "./cutter.ts";
+import { nameFile } from "./file-names.ts";
 import type { Chunks, Input, StreamOptions, TaggingOptions } from "./options.ts";
 import { checkScores } from "./scores.ts";
 import { copyInto, Workers } from "./workers.ts";
@@ -42,12 +43,12 @@ export function oncePerReason(listener?: (message: string) => void): Notify {
 /** Tags inputs one after another, sharing the workers. `expectedBytes` lets those start early. */
 export async function* tagInputs(
   tagger: Tagger,
-  inputs: Iterable<Input> | AsyncIterable<Input>,
+  inputs: readonly Input[],
   options: StreamOptions = {},
   expectedBytes = 0,
 ): AsyncGenerator<Uint8Array, void> {
   const { threads = coreCount(), reuseBuffers, onProgress, onNotice, signal } = options;
-  const tagging = taggingOptionsOf(tagger, options);
+  const tagging = { ...taggingOptionsOf(tagger, options), hasSeveralInputs: inputs.length > 1 };
   const local = new BlockTagger(engineOf(tagger), tagging);
   // A sentence's number depends on all those before it, so one thread writes them all.
   const workerCount = tagging.to && formatNamed(tagging.to).isNumbered ? 0 : threads - 1;
@@ -66,13 +67,13 @@ export async function* tagInputs(
   async function takeStep(slot: Slot): Promise<Slot["outcome"]> {
     const { done, value: step } = await steps.next();
     if (done) return "end";
-    const { bytes, layout, lineCount = 0 } = step;
+    const { bytes, layout, outline, lineCount = 0 } = step;
     slot.step = step;
     bytesRead += bytes.length;
     workers.expect(bytesRead);
-    const handed = layout && workers.offer(layout, () => hold(bytes));
+    const handed = layout && workers.offer(layout, () => hold(bytes), outline);
     if (!handed) {
-      const tagged = layout ? local.tag(bytes, layout) : { bytes, lineCount, tokenCount: 0 };
+      const tagged = layout ? local.tag(bytes, layout, outline) : { bytes, lineCount, tokenCount: 0 };
       slot.outcome = { ...tagged, bytes: hold(tagged.bytes) };
       // Messages from workers, and the rest of the program, have their turn.
       if (layout) await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
@@ -98,7 +99,9 @@ export async function* tagInputs(
         linesBefore += outcome.lineCount;
         progress.bytes += step?.layout ? step.bytes.length : 0;
         progress.tokens += outcome.tokenCount;
-        if (outcome.bytes.length > 0) yield reuseBuffers ? outcome.bytes : outcome.bytes.slice();
+        const bytes =
+          tagging.withFilename && step?.layout ? nameFile(outcome.bytes, step.layout, file) : outcome.bytes;
+        if (bytes.length > 0) yield reuseBuffers ? bytes : bytes.slice();
         spares.push(outcome.bytes.buffer as ArrayBuffer);
         if (outcome.tokenCount > 0) onProgress?.({ ...progress });
       } else if (mayRead && queue.length < MOST_AHEAD + workers.capacity) {

@@ -3,12 +3,13 @@ import { type JobContext, Thread } from "../../runtime/thread.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { engineOf } from "../../taggers/engine.ts";
 import { loadCodeFor } from "../../taggers/lazy-code.ts";
+import type { Outline } from "../format.ts";
 import { BlockTagger, type Layout, type TaggedBlock } from "./block-tagger.ts";
 import type { TaggingOptions } from "./options.ts";
 
 type Start = { contents: ModelContents; options: TaggingOptions };
 /** The buffer goes back with the output in it. An input's opening lines come with a worker's first block of it. */
-type Request = { bytes: Uint8Array<ArrayBuffer>; lines?: string[] };
+type Request = { bytes: Uint8Array<ArrayBuffer>; lines?: string[]; outline?: Outline };
 
 /** A worker takes a while to start and to meet the vocabulary, so one more is started for each such share. */
 export const BYTES_PER_WORKER = 2 ** 21;
@@ -56,7 +57,11 @@ export class Workers {
   }
 
   /** Hands a block to the least busy worker, or gives nothing if all are full. `copy` makes the bytes to move. */
-  offer(layout: Layout, copy: () => Uint8Array<ArrayBuffer>): Promise<TaggedBlock> | undefined {
+  offer(
+    layout: Layout,
+    copy: () => Uint8Array<ArrayBuffer>,
+    outline?: Outline,
+  ): Promise<TaggedBlock> | undefined {
     // An empty block makes a new worker take all the memory that the layout calls for. One that lacks that, or its
     // script, stays full, which leaves its share to the other threads.
     for (const member of this.#members.filter((each) => !each.layout))
@@ -67,7 +72,7 @@ export class Workers {
     const [member] = this.#members.toSorted((first, second) => first.load - second.load);
     if (!member || member.load >= DEPTH) return undefined;
     member.load++;
-    return send(member, layout, copy()).finally(() => member.load--);
+    return send(member, layout, copy(), outline).finally(() => member.load--);
   }
 
   stop(): void {
@@ -76,8 +81,13 @@ export class Workers {
   }
 }
 
-function send(member: Member, layout: Layout, bytes: Uint8Array<ArrayBuffer>): Promise<TaggedBlock> {
-  const request: Request = { bytes, lines: member.layout === layout ? undefined : layout.lines };
+function send(
+  member: Member,
+  layout: Layout,
+  bytes: Uint8Array<ArrayBuffer>,
+  outline?: Outline,
+): Promise<TaggedBlock> {
+  const request: Request = { bytes, outline, lines: member.layout === layout ? undefined : layout.lines };
   member.layout = layout;
   return member.thread.call("tag", request, { transfer: [bytes.buffer] });
 }
@@ -96,7 +106,7 @@ export async function tagInWorker(
     return undefined;
   }
   if (request.lines) workerLayout = workerTagger.open(request.lines);
-  const tagged = workerTagger.tag(request.bytes, workerLayout);
+  const tagged = workerTagger.tag(request.bytes, workerLayout, request.outline);
   const bytes = copyInto(request.bytes.buffer, tagged.bytes);
   transfer(bytes.buffer);
   return { ...tagged, bytes };

@@ -1,0 +1,272 @@
+/** Running text in a field of JSON Lines. Each record gains its tokens, their tags and their offsets, and loses nothing. */
+import { isUtf8 } from "#platform";
+import { spanKeysFor } from "../../corpus/spans.ts";
+import { isSameName, keyOfTarget, UNNAMED } from "../../corpus/targets.ts";
+import { InputError } from "../../errors.ts";
+import { ByteWriter, spellings } from "../byte-writer.ts";
+import { tokenizerFor, unitCounter } from "../document.ts";
+import type { DocumentSyntax, Outliner, Source, SyntaxOptions } from "../format.ts";
+import { jsonTag, ownKey } from "../jsonl.ts";
+import { encodingError, glance, isBlank, lastLineStart, lineAt, nextLineStart } from "../lines.ts";
+import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
+
+const [SPACE, QUOTE, COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, CLOSE_OBJECT] = [32, 34, 44, 91, 92, 93, 125];
+/** The first byte of U+FFFD, which the prose has for half of a surrogate pair. */
+const REPLACEMENT_LEAD = 0xef;
+
+type Members = Record<string, unknown>;
+
+interface JsonOutline {
+  length: number;
+  /** [record] → its start, and the end of its last value. */
+  places: number[];
+  texts: string[];
+  /** The keys for a record that has some of the usual ones already. */
+  renamed: Map<number, string[]>;
+}
+
+function parseRecord(line: string): Members | undefined {
+  try {
+    const value = JSON.parse(line.trim());
+    return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const keyNamed = (members: Members, name: string): string | undefined =>
+  Object.hasOwn(members, name) ? name : Object.keys(members).find((key) => isSameName(key, name));
+
+/** The key of the running text in records that are to be tagged: the one that is named, or `text` where there are no tokens. */
+export function findTextKey(lines: string[], { textColumn, model }: SyntaxOptions): string | undefined {
+  if (!model) return undefined;
+  const name = String(textColumn ?? "text");
+  for (const line of lines) {
+    const members = parseRecord(line) ?? {};
+    const hasTokens = ["tokens", "words"].some((key) =>
+      Array.isArray(members[keyNamed(members, key) ?? key]),
+    );
+    if (hasTokens && textColumn === undefined) return undefined;
+    const key = keyNamed(members, name);
+    if (key !== undefined && (textColumn !== undefined || !Array.isArray(members[key]))) return key;
+  }
+  // A sample may stop within the first record.
+  const [first = ""] = lines.filter((line) => !isBlank(line));
+  const members = parseRecord(first);
+  if (!members) return textColumn !== undefined || /^\s*\{.*"text"\s*:\s*"/.test(first) ? name : undefined;
+  const strings = Object.keys(members).filter((key) => typeof members[key] === "string");
+  if (strings.length === 0 && textColumn === undefined) return undefined;
+  const lack = textColumn === undefined ? 'no list of tokens and no "text"' : `no "${name}"`;
+  throw new InputError(
+    `this has ${lack}; name the key of its text with --text-column (${strings.join(", ")})`,
+    {
+      line: lines.indexOf(first) + 1,
+    },
+  );
+}
+
+function outlinerOf(key: string, added: string[]): Outliner<JsonOutline> {
+  return (remark) => (bytes, isEnded, wanted) => {
+    const whole = isEnded ? bytes.length : lastLineStart(bytes, bytes.length);
+    const outline: JsonOutline = { length: 0, places: [], texts: [], renamed: new Map() };
+    while (outline.length < Math.min(whole, wanted)) {
+      const start = outline.length;
+      outline.length = nextLineStart(bytes, start);
+      const line = glance(bytes.subarray(start, outline.length));
+      const members = parseRecord(line);
+      if (!members && isBlank(line)) continue;
+      if (!members) {
+        const reason = `this is not a JSON object; write each line as {${JSON.stringify(key)}: "Some words."}, or give --format text`;
+        throw new InputError(reason, { line: lineAt(bytes, start) });
+      }
+      const text = members[keyNamed(members, key) ?? key];
+      if (typeof text !== "string") {
+        remark(`a record has no string in "${key}", and is copied as it is`, start);
+        continue;
+      }
+      const isTaken = (name: string): boolean => Object.hasOwn(members, name);
+      if (added.some(isTaken)) {
+        const names = added.map((name) => freeName(name, isTaken));
+        outline.renamed.set(outline.texts.length, names);
+        for (const name of added.filter(isTaken))
+          remark(`a record keeps its own "${name}", and gains "${names[added.indexOf(name)]}"`, start);
+      }
+      let end = bytes.lastIndexOf(CLOSE_OBJECT, outline.length - 1);
+      while (bytes[end - 1] <= SPACE) end--;
+      outline.places.push(start, end);
+      outline.texts.push(text);
+    }
+    return outline.length > 0 ? outline : undefined;
+  };
+}
+
+/** Writes one block's lists, each with the bracket that closes it. */
+class ListWriter {
+  readonly #passages: Passages;
+  readonly #output: ByteWriter;
+  /** [token] → its start and end in its record's text, in UTF-16 units. */
+  readonly offsets: Int32Array;
+
+  constructor(passages: Passages, output: ByteWriter) {
+    const { prose, places, proseStarts, firstTokens } = passages;
+    this.#passages = passages;
+    this.#output = output;
+    this.offsets = new Int32Array(places.length);
+    for (let record = 0; record + 1 < firstTokens.length; record++) {
+      const unitsTo = unitCounter(prose, proseStarts[record]);
+      for (let at = 2 * firstTokens[record]; at < 2 * firstTokens[record + 1]; at++)
+        this.offsets[at] = unitsTo(places[at]);
+    }
+  }
+
+  words(first: number, end: number, text: string): void {
+    const { prose, places, wordOf, partOf } = this.#passages;
+    const output = this.#output;
+    for (let token = first; token < end; token++) {
+      const [from, to] = [places[2 * token], places[2 * token + 1]];
+      const buffer = output.reserve(to - from + 3);
+      let [at, written] = [from, output.length];
+      buffer[written++] = QUOTE;
+      for (; at < to; at++) {
+        const byte = prose[at];
+        if (byte < SPACE || byte === QUOTE || byte === BACKSLASH || byte === REPLACEMENT_LEAD) break;
+        buffer[written++] = byte;
+      }
+      buffer[written++] = QUOTE;
+      if (partOf(token)) output.text(JSON.stringify(wordOf(token)));
+      else if (at < to)
+        output.text(JSON.stringify(text.slice(this.offsets[2 * token], this.offsets[2 * token + 1])));
+      else output.length = written;
+      output.byte(COMMA);
+    }
+    this.#close();
+  }
+
+  tags(first: number, end: number, tags: Int32Array, spelled: (label: number) => Uint8Array): void {
+    for (let token = first; token < end; token++) this.#output.copy(spelled(tags[token]));
+    this.#close();
+  }
+
+  pairs(first: number, end: number): void {
+    const output = this.#output;
+    for (let token = first; token < end; token++) {
+      output.byte(OPEN_LIST);
+      output.number(this.offsets[2 * token]);
+      output.byte(COMMA);
+      output.number(this.offsets[2 * token + 1]);
+      output.byte(CLOSE_LIST);
+      output.byte(COMMA);
+    }
+    this.#close();
+  }
+
+  numbers(values: Int32Array, less: number): void {
+    for (const value of values) {
+      this.#output.number(value - less);
+      this.#output.byte(COMMA);
+    }
+    this.#close();
+  }
+
+  #close(): void {
+    const output = this.#output;
+    if (output.buffer[output.length - 1] === COMMA) output.length--;
+    output.byte(CLOSE_LIST);
+  }
+}
+
+/** A record's other values. A number is taken as it was written, since parsing may round it. */
+function sourceIn(line: string, key: string): Source {
+  const members = parseRecord(
+    line.replace(/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g, (all, number) => (number ? `"${number}"` : all)),
+  );
+  const entries = Object.entries(members ?? {}).filter(
+    ([name, value]) => !isSameName(name, key) && typeof value !== "object",
+  );
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+}
+
+export function openTextRecords(key: string, options: SyntaxOptions): DocumentSyntax<JsonOutline> {
+  const tokenizer = tokenizerFor(options);
+  const spanKeys = options.spanKeys ?? spanKeysFor(options.model?.labels ?? []);
+  const { column, target, targets } = options;
+  const firstKey = column === undefined ? ownKey(target) : String(column);
+  const tagKeys = targets
+    ?.map((name) => keyOfTarget(name, target))
+    .map((name) => (name === "tag" ? firstKey : name)) ?? [firstKey];
+  const areIntegers = (targets ?? [target ?? UNNAMED]).map((name) => options.integerTargets?.includes(name));
+  const extras = [...Object.keys(spanKeys?.("", []) ?? {}), ...(options.hasScores ? ["scores"] : [])];
+  const added = ["tokens", ...tagKeys, "offsets", "sentenceStarts", ...extras];
+  const openingsOf = (names: string[]): ((index: number) => Uint8Array) =>
+    spellings(names, (name) => `,${JSON.stringify(name)}:[`);
+  const usualOpenings = openingsOf(added);
+  return {
+    columnCount: 1,
+    description: `running text in "${key}"`,
+    outliner: outlinerOf(key, added),
+    readOutlined(bytes, { places, texts, renamed }) {
+      if (!isUtf8(bytes)) throw encodingError(bytes);
+      const passages = readPassages(tokenizer, texts.length, (record, prose) => prose.text(texts[record]));
+      const sourceOf = (record: number): Source =>
+        sourceIn(`${glance(bytes.subarray(places[2 * record], places[2 * record + 1]))}}`, key);
+
+      function rewrite(tags: Int32Array, labels: readonly string[], scores?: readonly object[]): Uint8Array {
+        const output = tokenizer.words.shared(ByteWriter).clear();
+        const lists = new ListWriter(passages, output);
+        const starts = passages.batch.sentenceStarts;
+        const tagSpellings = tagKeys.map((_, target) =>
+          spellings(
+            labels,
+            (name) => `${JSON.stringify(jsonTag(name.split("\t")[target], areIntegers[target]))},`,
+          ),
+        );
+        const placedTags = (sentence: number): { tag: string; start: number; end: number }[] =>
+          Array.from(tags.subarray(starts[sentence], starts[sentence + 1]), (label, index) => {
+            const at = 2 * (starts[sentence] + index);
+            return {
+              tag: labels[label].split("\t", 1)[0],
+              start: lists.offsets[at],
+              end: lists.offsets[at + 1],
+            };
+          });
+        let [written, sentence] = [0, 0];
+        for (const [record, text] of texts.entries()) {
+          const [first, end] = [passages.firstTokens[record], passages.firstTokens[record + 1]];
+          const firstSentence = sentence;
+          while (starts[sentence] < end) sentence++;
+          const openingOf = renamed.has(record) ? openingsOf(renamed.get(record) as string[]) : usualOpenings;
+          let opened = 0;
+          const open = (): void => output.copy(openingOf(opened++));
+          output.copy(bytes, written, places[2 * record + 1]);
+          written = places[2 * record + 1];
+          open();
+          lists.words(first, end, text);
+          for (const spelled of tagSpellings) {
+            open();
+            lists.tags(first, end, tags, spelled);
+          }
+          open();
+          lists.pairs(first, end);
+          open();
+          lists.numbers(starts.subarray(firstSentence, sentence), first);
+          if (extras.length === 0) continue;
+          const spans = spanKeys?.(
+            text,
+            Array.from({ length: sentence - firstSentence }, (_, at) => placedTags(firstSentence + at)),
+          );
+          for (const list of [
+            ...Object.values(spans ?? {}),
+            ...(scores ? [scores.slice(firstSentence, sentence)] : []),
+          ]) {
+            open();
+            output.text(JSON.stringify(list).slice(1));
+          }
+        }
+        output.copy(bytes, written);
+        return output.bytes;
+      }
+
+      return { ...describePassages(passages, bytes, (record) => places[2 * record], sourceOf), rewrite };
+    },
+  };
+}

@@ -1,0 +1,144 @@
+/** Finds the column of running text in a table's opening lines. */
+import { normalizeTag } from "../../corpus/targets.ts";
+import { InputError, UsageError } from "../../errors.ts";
+import { ByteWriter } from "../byte-writer.ts";
+import { endsInTag, isOneWord, isPhrase, most, nearlyAll, share } from "../evidence.ts";
+import type { SyntaxOptions } from "../format.ts";
+import { encodeText, glance, isBlank } from "../lines.ts";
+import { EMPTY_ROW, isHeader, MOST_PREAMBLE_LINES, splitAtGaps } from "../table.ts";
+import { type RowPlaces, scanRow, unquote } from "./rows.ts";
+
+const DELIMITERS = ["\t", ",", ";"];
+const NAMES_TEXT = /(^|[,;\t]) *"?text"? *([,;\t]|$)/i;
+const NAMES_TOKENS = /^(words?|tokens?|forms?)$/i;
+/** Enough rows to show a table's shape. */
+const CHECKED_ROWS = 50;
+
+export interface TextTable {
+  delimiter: string;
+  /** The index of the header line, or -1. */
+  header: number;
+  /** Made up if there is no header. */
+  names: string[];
+  text: number;
+}
+
+export function valuesOf(
+  bytes: Uint8Array,
+  start: number,
+  { ends, quoted }: RowPlaces,
+  scratch: ByteWriter,
+): string[] {
+  return ends.map((end, field) => {
+    unquote(bytes, field > 0 ? ends[field - 1] + 1 : start, end, quoted[field], scratch.clear());
+    return glance(scratch.bytes);
+  });
+}
+
+/** The rows that are whole and not blank, up to any fault. */
+function rowsOf(lines: string[], delimiter: string): string[][] {
+  const bytes = encodeText(`${lines.join("\n")}\n`);
+  const scratch = new ByteWriter();
+  const rows: string[][] = [];
+  try {
+    for (let at = 0; at < bytes.length && rows.length < CHECKED_ROWS; ) {
+      const row = scanRow(bytes, at, delimiter.charCodeAt(0), false);
+      if (!row) break;
+      const values = valuesOf(bytes, at, row, scratch);
+      if (!values.every(isBlank)) rows.push(values);
+      at = row.next;
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return rows;
+}
+
+/** The rows from a line on, with the delimiter that gives the most of them one width. */
+function readFrom(lines: string[], first: number): { delimiter: string; rows: string[][] } {
+  const readings = DELIMITERS.map((delimiter) => {
+    const rows = rowsOf(lines.slice(first), delimiter);
+    const width = rows[0]?.length ?? 0;
+    return {
+      delimiter,
+      rows,
+      fit: width > 1 ? 1 + share(rows, (row) => row.length === width) : Number(delimiter === ",") / 2,
+    };
+  });
+  return readings.sort((one, other) => other.fit - one.fit)[0];
+}
+
+const spelled = (name: string): string | undefined => normalizeTag(name)?.toLowerCase();
+
+function findNamed(lines: string[], name: string): (TextTable & { rows: string[][] }) | undefined {
+  const wanted = spelled(name) ?? "";
+  for (const [header, line] of lines.slice(0, MOST_PREAMBLE_LINES).entries()) {
+    if (!spelled(line)?.includes(wanted)) continue;
+    const {
+      delimiter,
+      rows: [names = [], ...rows],
+    } = readFrom(lines, header);
+    const text = names.findIndex((each) => spelled(each) === wanted);
+    if (text >= 0) return { delimiter, header, names: names.map((each) => each.trim()), text, rows };
+  }
+  return undefined;
+}
+
+const mayBeName = (cell: string): boolean => !isPhrase(cell) && !/^[\d\s.,:/-]+$|[.!?।]\s*$/.test(cell);
+
+/** The table that `--text-column` says the lines are. */
+function findChosen(lines: string[], column: string): TextTable {
+  const named = findNamed(lines, column);
+  const isNumber = /^\d+$/.test(column);
+  if (named && !(isNumber && !named.names.every((name) => name === column || mayBeName(name)))) return named;
+  const first = Math.max(
+    0,
+    lines.findIndex((line) => !EMPTY_ROW.test(line)),
+  );
+  const {
+    delimiter,
+    rows: [cells = []],
+  } = readFrom(lines, first);
+  const hasHeader = cells.every(mayBeName);
+  const text = isNumber ? Number(column) - 1 : -1;
+  if (cells.length > 0 && !(text >= 0 && text < cells.length)) {
+    const choices = `a number from 1 to ${cells.length}${hasHeader ? `, or one of ${cells.join(", ")}` : ""}`;
+    throw new UsageError(`there is no column "${column}"; give --text-column ${choices}`);
+  }
+  const names = cells.map((cell, at) => (hasHeader ? cell.trim() : `column${at + 1}`));
+  return { delimiter, header: hasHeader ? first : -1, names, text };
+}
+
+/** The table, if the options name its column of text, or if it is to be tagged and a header calls that `text`. */
+export function findTextTable(lines: string[], options: SyntaxOptions): TextTable | undefined {
+  if (options.textColumn !== undefined) return findChosen(lines, String(options.textColumn));
+  if (options.model?.columnCount !== 1) return undefined;
+  if (!lines.slice(0, MOST_PREAMBLE_LINES).some((line) => NAMES_TEXT.test(line))) return undefined;
+  const table = findNamed(lines, "text");
+  if (!table) return undefined;
+  const { names, rows, text, header } = table;
+  const texts = rows.map((row) => row[text] ?? "");
+  const areTokens =
+    isHeader(names, options) && nearlyAll(texts.filter(Boolean), (cell) => isOneWord(cell.trim()));
+  if (areTokens || names.some((name) => NAMES_TOKENS.test(name))) return undefined;
+  if (most(texts.flatMap(splitAtGaps), endsInTag)) return undefined;
+  const fit = share(rows, (row) => row.length === names.length);
+  // A heading of prose may be the word "Text", or a list that has it.
+  if (names.length === 1)
+    return options.format || (header === 0 && names[0] === "text" && fit === 1) ? table : undefined;
+  return options.format || !lines[header].includes(" ") || fit > 0.5 ? table : undefined;
+}
+
+/** The name of a column that holds running text, if lines that are read as prose seem to be a table. */
+export function suggestTextColumn(lines: string[]): string | undefined {
+  if (!/[\t,;]/.test(lines[0] ?? "") || (/[,;] /.test(lines[0]) && !/\t|[,;]\S/.test(lines[0])))
+    return undefined;
+  const {
+    rows: [cells = [], ...rows],
+  } = readFrom(lines, 0);
+  const text = cells.findIndex((_, at) => most(rows, (row) => isPhrase(row[at] ?? "")));
+  if (cells.length < 2 || text < 0 || !nearlyAll(rows, (row) => row.length === cells.length))
+    return undefined;
+  if (!cells.some(mayBeName) && !cells.some((cell) => /^[\d:.]+$/.test(cell))) return undefined;
+  return cells.every(mayBeName) ? JSON.stringify(cells[text].trim()) : String(text + 1);
+}

@@ -1,0 +1,64 @@
+/** What tables and JSON records share: a block's texts are tokenised together, each as a passage of its own. */
+import type { Tokenizer } from "../../text/tokenizer.ts";
+import { ByteWriter } from "../byte-writer.ts";
+import { gapAfter, lastFrom, PASSAGE_END, type Tokens, tokenizeProse } from "../document.ts";
+import type { DocumentBlock, Source } from "../format.ts";
+import { lineAt } from "../lines.ts";
+
+/** A word store has one of these apart from its output. */
+class Prose extends ByteWriter {}
+
+export interface Passages extends Tokens {
+  prose: Uint8Array;
+  /** [record + 1] → where its text starts in the prose, and its first token. */
+  proseStarts: Int32Array;
+  firstTokens: Int32Array;
+}
+
+export function readPassages(
+  tokenizer: Tokenizer,
+  count: number,
+  writeText: (record: number, prose: ByteWriter) => void,
+): Passages {
+  const writer = tokenizer.words.shared(Prose).clear();
+  const proseStarts = new Int32Array(count + 1);
+  for (let record = 0; record < count; record++) {
+    writeText(record, writer);
+    writer.byte(PASSAGE_END);
+    proseStarts[record + 1] = writer.length;
+  }
+  const tokens = tokenizeProse(tokenizer, writer.bytes);
+  const firstTokens = proseStarts.map(
+    (start) => 1 + lastFrom(tokens.batch.tokenCount, (token) => tokens.places[2 * token], start - 1),
+  );
+  return { ...tokens, prose: writer.bytes, proseStarts, firstTokens };
+}
+
+/** All of a block but its rewriter. `startOf` gives a record's place in the bytes. */
+export function describePassages(
+  passages: Passages,
+  bytes: Uint8Array,
+  startOf: (record: number) => number,
+  sourceOf: (record: number) => Source,
+): Omit<DocumentBlock, "rewrite"> {
+  const { batch, wordOf, firstTokens } = passages;
+  const recordOf = (token: number): number =>
+    lastFrom(firstTokens.length - 1, (record) => firstTokens[record], token);
+  let last: { record: number; source: Source } | undefined;
+  return {
+    batch,
+    wordOf,
+    gapAfter: (token) => gapAfter(passages, token),
+    lineOf: (token) => lineAt(bytes, startOf(recordOf(token))),
+    sourceOf(token) {
+      const record = recordOf(token);
+      if (last?.record !== record) last = { record, source: sourceOf(record) };
+      return last.source;
+    },
+  };
+}
+
+/** A name for what is added to a record, which is none of those that it has. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  return isTaken(name) ? freeName(`predicted_${name}`, isTaken) : name;
+}

@@ -1,0 +1,185 @@
+/** A streaming XML parser whose events have places in bytes. It checks well-formedness, and loads and expands nothing. */
+import { SaxesParser, type SaxesTagPlain } from "saxes";
+import { InputError } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import { decodeText, glance, lineAt, placed } from "../lines.ts";
+import { characterNamed, unescapeText } from "./characters.ts";
+
+const [AMPERSAND, SEMICOLON, LESS_THAN] = [38, 59, 60];
+const ENTITY_NAME = /^#?[\p{L}\p{M}\p{N}_.:-]+$/u;
+/** The start of a reference whose end is yet to come is shorter than this. */
+const LONGEST_REFERENCE = 256;
+const DECLARED_CHARACTER = /<!ENTITY\s+([^\s%"']+)\s+(["'])(&#\w+;|[^<&%])\2\s*>/gu;
+
+/** Offsets are into the bytes that were last given to `read`. */
+export interface XmlEvents {
+  /** An empty element is closed at once, with no bytes of its own. */
+  open(tag: SaxesTagPlain, start: number, end: number): void;
+  close(start: number, end: number): void;
+  /** Characters that stand for themselves. One stretch may come in several parts. */
+  text(start: number, end: number): void;
+  /** `character` is absent for an entity that stands for anything but one known character. */
+  reference(character: string | undefined, start: number, end: number): void;
+  cdata(start: number, end: number): void;
+  /** A comment, an instruction or a declaration. */
+  other(): void;
+}
+
+export class XmlParser {
+  /** How many of the bytes have been read. */
+  readLength = 0;
+  readonly #parser: SaxesParser<{ position: false; xmlns: false; fragment: boolean }>;
+  readonly #events: XmlEvents;
+  #bytes: Uint8Array = new Uint8Array(0);
+  /** The end of the last event. */
+  #at = 0;
+  /** A place in the bytes, and the same place as the parser counts, in UTF-16 units from the document's start. */
+  #byte = 0;
+  #unit = 0;
+  /** The characters that a DOCTYPE declares. Without one, no entity but the usual ones can be meant. */
+  #declared: Map<string, string> | undefined;
+  /** The open elements, and the one that was closed last. */
+  readonly #names: string[] = [];
+  readonly #lines: number[] = [];
+  #closed = "";
+
+  /** A fragment may have any number of roots. */
+  constructor(events: XmlEvents, isFragment: boolean) {
+    const parser = new SaxesParser({ position: false, xmlns: false, fragment: isFragment });
+    const other = (more: number): void => {
+      this.#startMarkup();
+      this.#at = this.#position() + more;
+      events.other();
+    };
+    parser.ENTITIES = new Proxy({}, { get: (_, name: string) => this.#entity(name) });
+    parser.on("opentag", (tag) => this.#open(tag));
+    parser.on("closetag", (tag) => {
+      const start = tag.isSelfClosing ? this.#at : this.#startMarkup();
+      this.#at = this.#position();
+      this.#closed = `<${this.#names.pop()}> from line ${this.#lines.pop()}`;
+      events.close(start, this.#at);
+    });
+    parser.on("cdata", () => {
+      const start = this.#startMarkup();
+      this.#at = this.#position();
+      events.cdata(start + "<![CDATA[".length, this.#at - "]]>".length);
+    });
+    parser.on("doctype", (text) => {
+      const declarations = [...text.matchAll(DECLARED_CHARACTER)];
+      this.#declared = new Map(declarations.map(([, name, , value]) => [name, unescapeText(value)]));
+      other(0);
+    });
+    // This event comes before the comment's last character.
+    parser.on("comment", () => other(1));
+    parser.on("processinginstruction", () => other(0));
+    parser.on("xmldecl", () => other(0));
+    this.#parser = parser;
+    this.#events = events;
+  }
+
+  /** Reads on to the end of the bytes, which must not be within a character. */
+  read(bytes: Uint8Array, isEnded: boolean): void {
+    let text: string;
+    try {
+      text = decodeText(bytes.subarray(this.readLength));
+    } catch (error) {
+      throw placed(error, undefined, lineAt(bytes, this.readLength) - 1);
+    }
+    this.#bytes = bytes;
+    this.readLength = bytes.length;
+    try {
+      this.#parser.write(text);
+      this.#startMarkup(!isEnded);
+      if (isEnded) this.#parser.close();
+    } catch (error) {
+      throw error instanceof InputError ? error : this.#explain(error as Error);
+    }
+  }
+
+  /** Has offsets count from `count` bytes further on. */
+  drop(count: number): void {
+    this.#advance(Number.POSITIVE_INFINITY, count);
+    this.readLength -= count;
+    this.#at -= count;
+    this.#byte -= count;
+  }
+
+  #open(tag: SaxesTagPlain): void {
+    const start = this.#startMarkup();
+    if (this.#names.push(tag.name) > LIMITS.xmlDepth)
+      throw this.#error(
+        `elements are nested more than ${LIMITS.xmlDepth} deep here; close those that are open`,
+        start,
+      );
+    this.#lines.push(this.#parser.line);
+    this.#at = this.#position();
+    this.#events.open(tag, start, this.#at);
+  }
+
+  #character(name: string): string | undefined {
+    return this.#declared?.get(name) ?? characterNamed(name);
+  }
+
+  #entity(name: string): string | undefined {
+    return this.#character(name) ?? (this.#declared && ENTITY_NAME.test(name) ? `&${name};` : undefined);
+  }
+
+  #advance(unit: number, byte: number): number {
+    const bytes = this.#bytes;
+    let [at, units] = [this.#byte, this.#unit];
+    while (units < unit && at < byte) {
+      const lead = bytes[at];
+      at += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      units += lead < 0xf0 ? 1 : 2;
+    }
+    this.#byte = at;
+    this.#unit = units;
+    return at;
+  }
+
+  #position(): number {
+    return this.#advance(this.#parser.position, this.#bytes.length);
+  }
+
+  /** Reports the text up to the next markup, and gives its end. `mayGoOn` leaves an unfinished reference for later. */
+  #startMarkup(mayGoOn = false): number {
+    const bytes = this.#bytes;
+    for (let end = this.#at; ; end = this.#at) {
+      while (end < bytes.length && bytes[end] !== LESS_THAN && bytes[end] !== AMPERSAND) end++;
+      if (end > this.#at) this.#events.text(this.#at, end);
+      this.#at = end;
+      if (bytes[end] !== AMPERSAND) return end;
+      const rest = bytes.subarray(end + 1, end + LONGEST_REFERENCE);
+      const length = rest.indexOf(SEMICOLON);
+      if (length < 0 && mayGoOn && end + LONGEST_REFERENCE > bytes.length) return end;
+      const name = glance(rest.subarray(0, Math.max(0, length)));
+      if (!ENTITY_NAME.test(name)) throw this.#broken('"&" starts no entity', end, "write it as &amp;");
+      const character = this.#character(name);
+      if (character === undefined && !this.#declared)
+        throw this.#broken(`&${name}; is not declared`, end, "write the character itself");
+      this.#at = end + length + 2;
+      this.#events.reference(character, end, this.#at);
+    }
+  }
+
+  /** The parser's error, at the start of the markup that has the fault. */
+  #explain({ message }: Error): InputError {
+    const position = this.#position();
+    if (message.startsWith("unexpected close"))
+      return this.#broken(`this end tag does not close ${this.#closed}`, position - 1);
+    const markup = this.#startMarkup(true);
+    const isUnclosed = message.startsWith("unclosed");
+    const reason = isUnclosed
+      ? `<${this.#names.at(-1)}> from line ${this.#lines.at(-1)} is never closed`
+      : message;
+    return this.#broken(reason.replace(/\.$/, ""), Math.max(0, Math.min(position - 1, markup)));
+  }
+
+  #broken(reason: string, offset: number, remedy = "mend it"): InputError {
+    return this.#error(`this is not well-formed XML: ${reason}; ${remedy}, or give --format text`, offset);
+  }
+
+  #error(reason: string, offset: number): InputError {
+    return new InputError(reason, { line: lineAt(this.#bytes, offset) });
+  }
+}
