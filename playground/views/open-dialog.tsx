@@ -127,7 +127,12 @@ function Summary({ arrival }: { arrival: Arrival }): JSX.Element {
     case "tagset":
       return (
         <p>
-          A tagset of {counted(reading.tagset.length, "tag")}.
+          A tagset of {counted(reading.tagset.length, "tag")}:{" "}
+          {reading.tagset
+            .slice(0, PREVIEW_TOKENS)
+            .map(({ tag }) => tag)
+            .join(" ")}
+          {reading.tagset.length > PREVIEW_TOKENS ? " …" : "."}
           {reading.language &&
             ` Your model will be trained with this language pack for ${reading.language.name}.`}
         </p>

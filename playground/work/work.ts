@@ -95,11 +95,21 @@ export const NO_WORK: Work = {
 /** A tag as the library spells it. */
 export const cleanTag = (text: string): string => text.trim().replace(/\s+/g, " ").normalize();
 
-/** A tag on each line, and after a tab or space its description. */
+const unquoted = (text: string): string =>
+  text.trim().replace(/^"(.+)"$/, (_, inner) => inner.replaceAll('""', '"'));
+
+/** A tag on each line, then its description: after a tab or a space or, if every line has one there, a comma or semicolon. */
 export function parseTagset(text: string): Tag[] {
-  const tags = text.split(/[\r\n]+/).flatMap((line) => {
-    const [tag, ...rest] = line.trim().split(line.includes("\t") ? "\t" : " ");
-    return tag ? { tag: cleanTag(tag), description: rest.join(" ").trim() } : [];
+  const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== "");
+  const isSheet = lines.every((line) => /^(".+?"|[^\s,;]+)[,;][^\t]*$/.test(line));
+  const tags = lines.map((line) => {
+    const pattern = isSheet
+      ? /^(".+?"|[^,;]+)[,;](.*)/s
+      : line.includes("\t")
+        ? /^([^\t]+)(.*)/s
+        : /^(\S+)(.*)/s;
+    const [, tag = "", description = ""] = pattern.exec(line.trim()) ?? [];
+    return { tag: cleanTag(unquoted(tag)), description: unquoted(description).replace(/\s+/g, " ") };
   });
   return joinTagsets(tags, []);
 }

@@ -128,6 +128,15 @@ describe("reading", () => {
       { tag: "N P", description: "name" },
     ]));
 
+  test.each(['N,"noun, common"\n",",comma', 'N;noun, common\n",";comma', "N noun, common\n, comma"])(
+    "a tagset may be a spreadsheet's: %j",
+    (text) =>
+      expect(parseTagset(text)).toEqual([
+        { tag: "N", description: "noun, common" },
+        { tag: ",", description: "comma" },
+      ]),
+  );
+
   test("a message names the page's controls", () =>
     expect(plainly("no column looks like tags; name one with --column, or give --format text")).toBe(
       "No column looks like tags; name one with “Column of tags”, or choose the Format “Running text”.",
