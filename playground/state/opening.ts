@@ -38,13 +38,14 @@ function likelyTarget(): string | null {
   return work.value.target ?? (own === "XPOS" || own === "FEATS" ? own : null);
 }
 
-async function read(job: Job, { key, file }: Arrival, settings: Settings): Promise<Partial<Arrival>> {
+async function read(job: Job, { key, file, use }: Arrival, settings: Settings): Promise<Partial<Arrival>> {
   const context = { target: likelyTarget(), language: work.value.language };
   try {
     const reading = await job.ask<Reading>((worker) => worker.readFile(key, file, settings, context));
     const sentences = await job.ask(async (worker) => drain(await worker.sentencesRead(key)));
     const isUnfit = reading.kind === "refused" || (reading.kind === "text" && reading.doubt !== undefined);
-    return { reading, sentences, use: isUnfit ? "none" : "confirmed" };
+    // Reading a file anew must not confirm tags that the user meant to check.
+    return { reading, sentences, use: isUnfit ? "none" : use === "open" ? use : "confirmed" };
   } catch (error) {
     return { reading: { kind: "unread", reason: plainly(error) }, sentences: [], use: "none" };
   }

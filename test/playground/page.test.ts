@@ -362,11 +362,12 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
       await app.offer(path("old.conllu", Buffer.from(treebank("NN"), "latin1")));
       await app.sees("choose its Encoding", "dialog");
       await app.choose("Encoding", "windows-1252");
+      await app.choose("This file", "open");
       await app.page.getByLabel("Column of tags").fill("XPOS");
       await app.keys("Tab");
       await app.sees("tags in XPOS", "dialog");
-      await app.choose("This file", "open");
       await app.press("Open");
+      expect(await countsIn(app)).toEqual([1, 0, 0]);
       await app.page.keyboard.type("NNS\n\n");
       await app.sees("Your model was trained", "#news");
       await app.press("Export");
