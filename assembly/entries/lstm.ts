@@ -1,2 +1,3 @@
 export { logSoftmax } from "../runtime/softmax";
+export { hashFeatures, listFeatures } from "../taggers/lstm/features";
 export { addWord, pickHighest, scoreSentence } from "../taggers/lstm/network";

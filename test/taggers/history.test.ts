@@ -92,6 +92,19 @@ describe("against enumeration", () => {
     }),
   );
 
+  test("a margin drops the paths that fall that far behind", () =>
+    forClassifiers(({ labelCount, length, predict, search }) => {
+      let floor = -1.5;
+      const [best] = search((paths) => {
+        const kept = paths.filter(({ score }) => score > floor);
+        floor = kept[0].score - 1.5;
+        return kept;
+      });
+      const path = new Int32Array(length);
+      new Beam(labelCount, labelCount ** 2, 1.5).decode(length, predict, path, 0);
+      expect([...path]).toEqual(best.labels);
+    }));
+
   test("marginals are sums over paths", () =>
     forClassifiers(({ labelCount, length, predict, search }) => {
       const marginals = new Float32Array(length * labelCount);

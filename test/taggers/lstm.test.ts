@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { toCorpus } from "../../src/corpus/builder.ts";
 import { Random } from "../../src/random.ts";
 import { Team } from "../../src/runtime/team.ts";
 import { splitLabels } from "../../src/taggers/crf/split-labels.ts";
-import { featureNamer } from "../../src/taggers/lstm/features.ts";
+import { WordFeatures } from "../../src/taggers/lstm/features.ts";
 import { Learner } from "../../src/taggers/lstm/learner.ts";
 import { DIRECTION_SIZE, GATES, UNITS } from "../../src/taggers/lstm/model.ts";
 import { WordStore } from "../../src/words/store.ts";
@@ -12,7 +13,7 @@ import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
 function featuresOf(word) {
   const words = new WordStore();
-  return featureNamer(words)(words.idsOf([word])[0]);
+  return new WordFeatures(words).namesOf(words.idsOf([word])[0]);
 }
 
 test("a word's features are its form, shape, affixes and inner letters, by code point", () => {
@@ -20,12 +21,12 @@ test("a word's features are its form, shape, affixes and inner letters, by code 
     "word:ab😀des shape:Aa😀a prefix:a prefix:ab prefix:ab😀 prefix:ab😀d " +
       "suffix:s suffix:es suffix:des suffix:😀des suffix:b😀des inner:b😀d inner:😀de inner:b😀de",
   );
-  expect(featuresOf("x".repeat(100_000)).length).toBeLessThan(100);
+  expect(featuresOf("x".repeat(100_000)).length).toBe(2 + 4 + 5 + 2 * 48);
 });
 
 describe("the gradient agrees with finite differences", () => {
   const LABELS = ["N_sg", "N_pl", "V_sg", "V_pl", "X"];
-  const parts = splitLabels(LABELS, [5, 4, 3, 2, 1]);
+  const parts = splitLabels(toCorpus([LABELS.map((tag) => ["word", tag])])).tagParts;
   /** Two sentences, with an unlabelled token and a token without features. No two tokens share a feature. */
   const minibatch = {
     sentenceStarts: [0, 5, 7],
@@ -65,7 +66,7 @@ describe("the gradient agrees with finite differences", () => {
     return (above - below) / (2 * STEP);
   }
 
-  const rowCount = 32 + parts.names.length;
+  const rowCount = 16 + parts.names.length;
   const outputRows = (source, first) => 2 * DIRECTION_SIZE + (source * rowCount + first) * UNITS;
   test.each([
     ...[0, 1].flatMap((direction) => [
@@ -79,7 +80,7 @@ describe("the gradient agrees with finite differences", () => {
     ]),
     ...[0, 1, 2].flatMap((source) => [
       [`the labels' rows for source ${source}`, outputRows(source, 0), LABELS.length * UNITS],
-      [`the parts' rows for source ${source}`, outputRows(source, 32), parts.names.length * UNITS],
+      [`the parts' rows for source ${source}`, outputRows(source, 16), parts.names.length * UNITS],
     ]),
   ])("for %s", (_, first, size) => {
     withLearner((learner, crew, loss) => {

@@ -4,20 +4,14 @@
  *   (i f o g) = σ(b + x · W + h' · U)      c = f c' + i (2g - 1)      h = o (2σ(2c) - 1)
  *
  * The primes mark the token read before. 2σ(2c) - 1 is tanh c, so the logistic function is the only one needed.
- * A direction's weights are W [UNITS × GATES], U [UNITS × GATES] and b [GATES], end to end.
  */
 import { exponentiate, multiplyAdd } from "../../runtime/vector";
-import { multiply } from "./matrix";
 
 /** The width of an embedding, and of a direction's state. */
 export const UNITS = 64;
 export const GATES = 4 * UNITS;
 export const UNIT_BYTES: usize = 4 * UNITS;
 export const GATE_BYTES: usize = 4 * GATES;
-
-export const RECURRENT: usize = UNITS * GATE_BYTES;
-export const BIAS: usize = 2 * RECURRENT;
-export const DIRECTION_BYTES: usize = BIAS + GATE_BYTES;
 
 /** Where each gate lies among a token's, after the input gate. */
 export const FORGET: usize = UNIT_BYTES;
@@ -39,16 +33,8 @@ export function centred(share: v128): v128 {
   return f32x4.sub(f32x4.add(share, share), f32x4.splat(1));
 }
 
-/** gates[token] = b + x · W, for `count` tokens: all that does not depend on the other words. */
-export function openGates(weights: usize, gates: usize, inputs: usize, count: i32): void {
-  for (let token = 0; token < count; token++)
-    memory.copy(gates + token * GATE_BYTES, weights + BIAS, GATE_BYTES);
-  multiply(gates, inputs, weights, count, UNITS, GATES);
-}
-
-/** Reads a token whose gates are opened. It leaves their values there, σ(2c) in `squashed`, and the new h and c. */
-export function advance(weights: usize, gates: usize, squashed: usize, hidden: usize, cell: usize): void {
-  multiply(gates, hidden, weights + RECURRENT, 1, UNITS, GATES);
+/** Reads a token, given its gates' sums. It leaves their values there, σ(2c) in `squashed`, and the new h and c. */
+export function advance(gates: usize, squashed: usize, hidden: usize, cell: usize): void {
   logistic(gates, GATE_BYTES);
   for (let at: usize = 0; at < UNIT_BYTES; at += 16) {
     const kept = f32x4.mul(v128.load(gates + at, FORGET), v128.load(cell + at));
@@ -59,14 +45,4 @@ export function advance(weights: usize, gates: usize, squashed: usize, hidden: u
   logistic(squashed, UNIT_BYTES);
   for (let at: usize = 0; at < UNIT_BYTES; at += 16)
     v128.store(hidden + at, f32x4.mul(v128.load(gates + at, OUTPUT), centred(v128.load(squashed + at))));
-}
-
-/** target = the sum of the embeddings of the features listed from `first` to `end`. */
-export function embed(target: usize, embeddings: usize, first: usize, end: usize): void {
-  memory.fill(target, 0, UNIT_BYTES);
-  for (; first < end; first += 4) {
-    const row = embeddings + load<u32>(first) * UNIT_BYTES;
-    for (let at: usize = 0; at < UNIT_BYTES; at += 16)
-      v128.store(target + at, f32x4.add(v128.load(target + at), v128.load(row + at)));
-  }
 }

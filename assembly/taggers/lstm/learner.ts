@@ -6,23 +6,13 @@
  */
 import { logSoftmax } from "../../runtime/softmax";
 import { addScaled, dot, exponentiate, multiplyAdd } from "../../runtime/vector";
-import {
-  advance,
-  BIAS,
-  CANDIDATE,
-  centred,
-  DIRECTION_BYTES,
-  embed,
-  FORGET,
-  GATE_BYTES,
-  GATES,
-  OUTPUT,
-  openGates,
-  RECURRENT,
-  UNIT_BYTES,
-  UNITS,
-} from "./cell";
+import { advance, CANDIDATE, centred, FORGET, GATE_BYTES, GATES, OUTPUT, UNIT_BYTES, UNITS } from "./cell";
 import { multiply, multiplyTransposed, transposeInto } from "./matrix";
+
+/** A direction's weights are W [UNITS × GATES], U [UNITS × GATES] and b [GATES], end to end. */
+const RECURRENT: usize = UNITS * GATE_BYTES;
+const BIAS: usize = 2 * RECURRENT;
+const DIRECTION_BYTES: usize = BIAS + GATE_BYTES;
 
 const SOURCES = 3;
 const MEAN_DECAY: f32 = 0.9;
@@ -112,13 +102,13 @@ function applyMask(target: usize, source: usize, mask: usize, count: i32): void 
 
 /** One job. */
 export function embedTokens(learner: Learner): void {
-  const sum = learner.forward.state;
   const inputs = learner.sources + placeOf(learner, 2, 0);
   memory.fill(inputs, 0, learner.tokenCount * UNIT_BYTES);
   for (let token = 0; token < learner.tokenCount; token++) {
-    const first = learner.features + (entry(learner.featureStarts, token) << 2);
-    embed(sum, learner.embeddings, first, learner.features + (entry(learner.featureStarts, token + 1) << 2));
-    addScaled(inputs + token * UNIT_BYTES, sum, learner.featureScale, UNIT_BYTES);
+    for (let at = entry(learner.featureStarts, token); at < entry(learner.featureStarts, token + 1); at++) {
+      const embedding = learner.embeddings + entry(learner.features, at) * UNIT_BYTES;
+      addScaled(inputs + token * UNIT_BYTES, embedding, learner.featureScale, UNIT_BYTES);
+    }
   }
   applyMask(inputs, inputs, learner.masks + placeOf(learner, 2, 0), learner.tokenCount);
 }
@@ -129,7 +119,9 @@ export function readTokens(learner: Learner, direction: i32): void {
   const weights = learner.weights + direction * DIRECTION_BYTES;
   const hidden = trace.state;
   const cell = hidden + UNIT_BYTES;
-  openGates(weights, trace.gates, learner.sources + placeOf(learner, 2, 0), learner.tokenCount);
+  for (let token = 0; token < learner.tokenCount; token++)
+    memory.copy(trace.gates + token * GATE_BYTES, weights + BIAS, GATE_BYTES);
+  multiply(trace.gates, learner.sources + placeOf(learner, 2, 0), weights, learner.tokenCount, UNITS, GATES);
   for (let sentence = 0; sentence < learner.sentenceCount; sentence++) {
     const first = entry(learner.sentenceStarts, sentence);
     const end = entry(learner.sentenceStarts, sentence + 1);
@@ -139,7 +131,8 @@ export function readTokens(learner: Learner, direction: i32): void {
       const at = token * UNIT_BYTES;
       memory.copy(trace.hiddenBefore + at, hidden, UNIT_BYTES);
       memory.copy(trace.cellBefore + at, cell, UNIT_BYTES);
-      advance(weights, trace.gates + token * GATE_BYTES, trace.squashed + at, hidden, cell);
+      multiply(trace.gates + token * GATE_BYTES, hidden, weights + RECURRENT, 1, UNITS, GATES);
+      advance(trace.gates + token * GATE_BYTES, trace.squashed + at, hidden, cell);
       const place = placeOf(learner, direction, token);
       applyMask(learner.sources + place, hidden, learner.masks + place, 1);
     }

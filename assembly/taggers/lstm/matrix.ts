@@ -1,4 +1,4 @@
-/** Products of dense f32 matrices. Sizes are in floats, and a product's width is a multiple of 32. */
+/** Products of dense f32 matrices. Sizes are in floats, and a product's width is a multiple of 16. */
 import { multiplyAdd } from "../../runtime/vector";
 
 /** target[rows × width] += left · right[depth × width], where left[i][k] is at i · rowStep + k · depthStep bytes. */
@@ -13,7 +13,7 @@ function addProducts(
   width: i32,
 ): void {
   const bytes = (<usize>width) << 2;
-  for (const last = right + bytes; right < last; right += 128, target += 128) {
+  for (const last = right + bytes; right < last; right += 64, target += 64) {
     const end = right + depth * bytes;
     for (let row = 0; row < rows; row++) {
       const sums = target + row * bytes;
@@ -21,29 +21,17 @@ function addProducts(
       let sum1 = v128.load(sums, 16);
       let sum2 = v128.load(sums, 32);
       let sum3 = v128.load(sums, 48);
-      let sum4 = v128.load(sums, 64);
-      let sum5 = v128.load(sums, 80);
-      let sum6 = v128.load(sums, 96);
-      let sum7 = v128.load(sums, 112);
       for (let at = right, cell = left + row * rowStep; at < end; at += bytes, cell += depthStep) {
         const factor = v128.load32_splat(cell);
         sum0 = multiplyAdd(sum0, factor, v128.load(at));
         sum1 = multiplyAdd(sum1, factor, v128.load(at, 16));
         sum2 = multiplyAdd(sum2, factor, v128.load(at, 32));
         sum3 = multiplyAdd(sum3, factor, v128.load(at, 48));
-        sum4 = multiplyAdd(sum4, factor, v128.load(at, 64));
-        sum5 = multiplyAdd(sum5, factor, v128.load(at, 80));
-        sum6 = multiplyAdd(sum6, factor, v128.load(at, 96));
-        sum7 = multiplyAdd(sum7, factor, v128.load(at, 112));
       }
       v128.store(sums, sum0);
       v128.store(sums, sum1, 16);
       v128.store(sums, sum2, 32);
       v128.store(sums, sum3, 48);
-      v128.store(sums, sum4, 64);
-      v128.store(sums, sum5, 80);
-      v128.store(sums, sum6, 96);
-      v128.store(sums, sum7, 112);
     }
   }
 }

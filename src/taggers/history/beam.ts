@@ -13,13 +13,19 @@ export type Predict = (token: number, beforeLast: number, last: number) => Float
 export class Beam {
   readonly #labelCount: number;
   readonly #width: number;
+  readonly #margin: number;
   /** [1 + token][width] states, best first, after one for the start. A free place has the score -Infinity. */
   #scores = new Float64Array(0);
   #labels = new Int32Array(0);
   /** The place of the state before, on the best path. */
   #backs = new Int32Array(0);
 
-  constructor(labelCount: number, width: number) {
+  /**
+   * A path is also dropped once its ln p is `margin` below that of the best path to the token before. That must be more
+   * than ln labelCount, which is the most that the best path can lose in a step.
+   */
+  constructor(labelCount: number, width: number, margin = Infinity) {
+    this.#margin = margin;
     this.#labelCount = labelCount;
     this.#width = width;
   }
@@ -37,12 +43,15 @@ export class Beam {
     labels[0] = this.#labelCount;
     for (let token = 0, first = width; token < length; token++, first += width) {
       const last = first + width - 1;
-      // A path's score only falls, so one that is no better than the next token's last has nothing to offer.
-      for (let from = first - width; from < first && scores[from] > scores[last]; from++) {
+      let floor = scores[first - width] - this.#margin;
+      // A path's score only falls, so one that is at the floor already has nothing to offer.
+      for (let from = first - width; from < first && scores[from] > floor; from++) {
         const row = predict(token, labels[backs[from]], labels[from]);
         for (let label = 0; label < row.length; label++) {
           const score = scores[from] + row[label];
-          if (score > scores[last]) this.#offer(first, from, label, score);
+          if (score <= floor) continue;
+          this.#offer(first, from, label, score);
+          floor = Math.max(floor, scores[last]);
         }
       }
     }

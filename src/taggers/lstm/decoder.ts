@@ -1,15 +1,16 @@
 /** Given the words, the network's tags are independent of each other. See assembly/taggers/lstm/network.ts. */
-import { StringInterner } from "../../corpus/interner.ts";
-import { binary, type Exports, structs } from "../../generated/lstm.ts";
+import type { Exports } from "../../generated/lstm.ts";
 import { rankPaths } from "../../lattice/best-paths.ts";
 import type { Region } from "../../runtime/arena.ts";
-import { instantiate } from "../../runtime/loader.ts";
 import type { Batch } from "../../words/batch.ts";
+import { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
+import { TextList } from "../../words/text-list.ts";
 import type { Decoder, RankedPath } from "../model.ts";
 import { Restriction } from "../restriction.ts";
-import { featureNamer } from "./features.ts";
-import { barrierFor, GATES, type LstmModel, SOURCES, UNITS } from "./model.ts";
+import { WordFeatures } from "./features.ts";
+import type { LstmModel } from "./model.ts";
+import { loadNetwork } from "./network.ts";
 
 class LstmDecoder implements Decoder {
   readonly #kernels: Exports;
@@ -25,42 +26,22 @@ class LstmDecoder implements Decoder {
 
   constructor(model: LstmModel, words: WordStore) {
     const { arena } = words;
-    const { length: labelCount } = model.labels;
-    const barrier = barrierFor(labelCount);
-    const stride = barrier.length;
-    const outputs = arena.region(Float32Array, SOURCES * UNITS * stride);
-    for (let row = 0; row < SOURCES * UNITS; row++)
-      outputs.view.set(model.outputs.subarray(row * labelCount, (row + 1) * labelCount), row * stride);
-    this.#kernels = instantiate(binary, arena, {
-      allocate: (bytes: number): number => arena.allocate(bytes),
-    }).kernels;
-    this.#network = arena.struct(structs.Network, {
-      words,
-      stride,
-      embeddings: arena.copy(model.embeddings),
-      directions: arena.copy(model.directions),
-      outputs,
-      barrier: arena.copy(barrier),
-      gates: arena.allocate(4 * GATES),
-      state: arena.allocate(4 * 3 * UNITS),
-    }).pointer;
-    this.#labelCount = labelCount;
+    const { network, stride } = loadNetwork(words, model);
+    const features = new WordFeatures(words);
+    const rows = Int32Array.from(model.features, (_, feature) => feature + 1);
+    const table = KeyTable.of(words, new TextList(arena).load(model.features), rows);
+    this.#kernels = features.kernels;
+    this.#network = network;
+    this.#labelCount = model.labels.length;
     this.#stride = stride;
     this.#restriction = new Restriction(words, stride);
     this.#records = arena.region(Int32Array);
     this.#scores = arena.region(Float32Array);
     this.#scratch = arena.allocate(4 * stride);
     this.#labels = arena.region(Int32Array);
-
-    const known = new StringInterner(model.features);
-    const namesOf = featureNamer(words);
-    const list = arena.region(Int32Array);
-    this.#recordOf = words.memo((word) => {
-      const features = namesOf(word)
-        .map((name) => known.find(name))
-        .filter((feature) => feature >= 0);
-      return this.#kernels.addWord(this.#network, list.load(features), features.length);
-    });
+    this.#recordOf = words.memo((word) =>
+      this.#kernels.addWord(network, features.found, features.lookUp(word, table)),
+    );
   }
 
   /** What `work` gives for each sentence, while its scores are at the start of their region. */

@@ -5,7 +5,7 @@ import type { Random } from "../../random.ts";
 import { segmentsOf } from "../../training/online.ts";
 import { WordStore } from "../../words/store.ts";
 import { countLabelled, lookUp } from "../count-word-tags.ts";
-import { featureNamer } from "./features.ts";
+import { WordFeatures } from "./features.ts";
 import type { Minibatch } from "./learner.ts";
 
 /** A step is taken once it has this many tokens. */
@@ -26,9 +26,9 @@ export class Examples {
   constructor(corpus: Corpus) {
     const words = new WordStore();
     const all = new StringInterner();
-    const namesOf = featureNamer(words);
+    const features = new WordFeatures(words);
     const lists = Array.from(words.idsOf(corpus.types.columns[0]), (word) =>
-      namesOf(word).map((name) => all.add(name)),
+      features.namesOf(word).map((name) => all.add(name)),
     );
     const typeCounts = new Int32Array(all.strings.length);
     for (const list of lists) for (const feature of list) typeCounts[feature]++;

@@ -7,6 +7,8 @@ export const GATES = 4 * UNITS;
 export const DIRECTION_SIZE = (2 * UNITS + 1) * GATES;
 /** What the softmax reads: the two directions, and the word. */
 export const SOURCES = 3;
+/** Every weight is a whole number of 1 / STEPS, which fits in 16 bits. */
+export const STEPS = 64;
 
 export interface LstmModel extends Model {
   kind: "lstm";
@@ -21,5 +23,5 @@ export interface LstmModel extends Model {
 
 /** The kernels' row for a number of labels: 0 for each, padded with -Infinity. */
 export function barrierFor(labelCount: number): Float32Array {
-  return new Float32Array(32 * Math.ceil(labelCount / 32)).fill(-Infinity, labelCount);
+  return new Float32Array(16 * Math.ceil(labelCount / 16)).fill(-Infinity, labelCount);
 }

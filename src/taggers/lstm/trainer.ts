@@ -3,13 +3,12 @@ import type { Corpus } from "../../corpus/corpus.ts";
 import { Random } from "../../random.ts";
 import { threadsFor } from "../../runtime/team.ts";
 import { runEpochs } from "../../training/online.ts";
-import { countLabelled } from "../count-word-tags.ts";
 import { splitLabels } from "../crf/split-labels.ts";
 import { count, number, schemaOf } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { Examples } from "./examples.ts";
 import { Learner } from "./learner.ts";
-import { DIRECTION_SIZE, GATES, type LstmModel, SOURCES, UNITS } from "./model.ts";
+import { DIRECTION_SIZE, GATES, type LstmModel, SOURCES, STEPS, UNITS } from "./model.ts";
 
 /** Unless their number is given, the passes together read about this many tokens. */
 const PASSES = { tokens: 1_600_000, least: 8, most: 30 };
@@ -42,9 +41,9 @@ function initialise(weights: Float32Array, random: Random): void {
     weights.fill(1, end - GATES + UNITS, end - GATES + 2 * UNITS);
 }
 
-/** The model file holds multiples of 1/64 in far less room. Adding 0 turns -0 into 0, which compresses better. */
+/** Adding 0 turns -0 into 0, which compresses better. */
 function rounded(weights: Float32Array): Float32Array {
-  return weights.map((weight) => Math.round(64 * weight) / 64 + 0);
+  return weights.map((weight) => Math.round(STEPS * weight) / STEPS + 0);
 }
 
 function train(
@@ -65,7 +64,7 @@ function train(
   const { featureNames: features, segmentCount, mostTokens } = examples;
   const design = {
     featureCount: features.length,
-    parts: splitLabels(labels, countLabelled(corpus.labels, corpus.labels, labels.length)),
+    parts: splitLabels(corpus).tagParts,
     mostTokens,
     dropout: options.dropout,
     featureDropout: FEATURE_DROPOUT,

@@ -12,6 +12,9 @@ import type { Decoder } from "../model.ts";
 import { Restriction } from "../restriction.ts";
 import { historyKey, historyKeyCount, type MaxentModel, WIDEST_BEAM } from "./model.ts";
 
+/** Tagging gives up a path that is about 20,000 times less likely than the best. Most tokens then have few. */
+const MARGIN = 10;
+
 /** Makes the function from the address of a sentence's scores to its classifier. See assembly/taggers/maxent/. */
 function loadHistory({ arena }: WordStore, model: MaxentModel, stride: number): (scores: number) => Predict {
   const { keys, rowSizes, labels, values } = model.history;
@@ -52,7 +55,7 @@ export function openMaxent(model: MaxentModel, words: WordStore): Decoder {
   const { scores, stride } = scorer.space;
   const restriction = new Restriction(words, stride);
   const classifierAt = loadHistory(words, model, stride);
-  const beam = new Beam(labelCount, model.beam);
+  const beam = new Beam(labelCount, model.beam, MARGIN);
   const result = words.arena.region(Int32Array);
 
   /** What `work` gives for each sentence's tokens and classifier. */

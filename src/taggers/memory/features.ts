@@ -1,8 +1,10 @@
 /** What a case says of a token. Saved models name these features, so what each gives must never change. */
+
+import { compileViews } from "../../features/compile.ts";
 import type { WordStore } from "../../words/store.ts";
 import { indexWords } from "../../words/word-index.ts";
 import { rowTotal, type WordTags } from "../../words/word-tags.ts";
-import { shapeReader } from "../shapes.ts";
+import { viewOf } from "../word-views.ts";
 
 /** A tag is in a word's ambiguity class if it has at least this share of the word's tokens. */
 const LEAST_SHARE = 0.1;
@@ -56,7 +58,7 @@ export function wordRecorder(
 ): (word: number) => WordRecord {
   const { starts, labels, counts } = wordTags;
   const index = indexWords(words, wordTags, labelCount);
-  const shapeOf = shapeReader(words);
+  const shapes = compileViews(words, [viewOf("shape")]);
   return (word) => {
     const text = words.textOf(word);
     const row = index.rowOf(word);
@@ -67,7 +69,8 @@ export function wordRecorder(
     const [first = ""] = text;
     // A code point takes two units at most.
     const ending = [...text.slice(-2 * LAST_LETTERS).toLowerCase()];
-    const values = [ambiguity.join(" "), shapeOf(word), first];
+    const shape = words.textAt(words.kernels.spellView(shapes, word, 0));
+    const values = [ambiguity.join(" "), shape, first];
     for (let back = 1; back <= LAST_LETTERS; back++) values.push(ending.at(-back) ?? "");
     return { row, count, values: values.map(numberOf) };
   };
