@@ -17,6 +17,7 @@ export {
 export type { Occurrence } from "./evaluation/contexts.ts";
 export type { EntityScores } from "./evaluation/entities.ts";
 export { type EvaluateOptions, evaluate, scorePredictions } from "./evaluation/evaluate.ts";
+export { evaluateText, scoreText, type TextEvaluation } from "./evaluation/raw-text.ts";
 export type { Tuning } from "./evaluation/regularization.ts";
 export { leastCertain, type ReviewedSentence, type ReviewedToken } from "./evaluation/review.ts";
 export { formatReview } from "./evaluation/review-file.ts";

@@ -4,20 +4,21 @@ import { threadsFor } from "./runtime/team.ts";
 import { usableThreads, withThreads } from "./runtime/with-threads.ts";
 import type { Lexicon } from "./taggers/constraints.ts";
 import type { ModelContents } from "./taggers/contents.ts";
+import type { TokenizerOptions } from "./taggers/fit-whole.ts";
 import { loadCodeFor } from "./taggers/lazy-code.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "./taggers/library-options.ts";
 import { Tagger } from "./taggers/tagger.ts";
 import type { TrainingRequest } from "./taggers/training-job.ts";
 
-export type TrainOptions = ModelOptions & RunOptions & { lexicon?: Lexicon };
+export type TrainOptions = ModelOptions & RunOptions & TokenizerOptions & { lexicon?: Lexicon };
 
 /** Trains a tagger in worker threads, leaving the caller's event loop free. */
 export async function train(input: AnyCorpusInput, options: TrainOptions = {}): Promise<Tagger> {
-  const { lexicon, threads, onProgress, signal, ...rest } = options;
+  const { lexicon, tokenizer, threads, onProgress, signal, ...rest } = options;
   const corpus = toAnyCorpus(input);
   const request: TrainingRequest = {
     corpus,
-    options: await withResources(corpus, await toFitOptions(rest), options),
+    options: { ...(await withResources(corpus, await toFitOptions(rest), options)), tokenizer },
     threads: Math.min(usableThreads(threads), threadsFor(corpus.tokens.length)),
   };
   const contents = await withThreads(1, signal, ([thread]) =>

@@ -34,6 +34,7 @@ type Flags = CorpusFlags &
     predictedColumn?: string;
     train?: string;
     lang?: string;
+    rawText?: boolean;
   };
 
 /** The gold tags of a file as crf_test writes it, in the column before the predictions. */
@@ -73,6 +74,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new UsageError("name a corpus with gold tags to score against");
   const inputs = [...paths, predictions, flags.train, modelFile(flags.model), packFile(flags.lang)];
   prepareOutputs(flags, TABLE_IDS.evaluation, inputs);
+  if (flags.rawText) return (await import("./eval-raw-text.ts")).evaluateRawText(paths, flags);
   const listsAll = flags.full || flags.json || flags.html !== undefined || flags.tables !== undefined;
   const options: ScoreOptions = { maxErrors: listsAll ? undefined : flags.top };
   if (flags.lang !== undefined) options.tagset = (await loadLanguage(flags.lang)).tagset;
@@ -105,6 +107,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 const EXAMPLES = `
 Examples:
   tagloom eval test.tsv -m khasi.tagloom --html errors.html
+  tagloom eval test.conllu -m full.tagloom --raw-text
   tagloom eval test.tsv --predictions other-tool.tsv --train train.tsv
   tagloom eval --predictions crf_test-output.txt`;
 
@@ -121,6 +124,12 @@ export const command: Command = new Command("eval")
   .option(
     "--predicted-column <column>",
     "the column of predicted tags (default: the last; in CoNLL-U, --column)",
+  )
+  .addOption(
+    new Option(
+      "--raw-text",
+      "start from the corpus's running text, and give the F1 of tokens, sentences, words and each column",
+    ).conflicts(["train", "lang", "predictedColumn"]),
   )
   .option("--train <file>", "the training data, to tell known words from unknown and to find overlap")
   .option("--lang <code-or-file>", "a language pack, for its tagset's coarse level")

@@ -40,7 +40,8 @@ function sentencesIn(text: string, tagger: Tagger): Token[][] {
     const corpus = parseCorpus(text, { format: "crfsuite" });
     return mapTypes(corpus, (type) => unpackAttributes(corpus.types.columns[0][type]));
   }
-  if (columnCount === 1) return tagger.tagText(text).map((tokens) => tokens.map((token) => token.text));
+  if (columnCount === 1)
+    return tagger.tagText(text).map((tokens) => tokens.map((token) => token.word ?? token.text));
   const rows = (text.match(/\S+/g) ?? []).map((token) => {
     const fields = token.split("/");
     if (fields.length < columnCount)

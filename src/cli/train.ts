@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
@@ -7,7 +7,8 @@ import { withResources } from "../formats/resources/read.ts";
 import { readText } from "../node/read-text.ts";
 import { Team } from "../runtime/team.ts";
 import type { Lexicon } from "../taggers/constraints.ts";
-import { type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
+import { type FitOptions, taggerNameOf } from "../taggers/fit.ts";
+import { fitWhole, type TokenizerOptions, tokenizerSchema } from "../taggers/fit-whole.ts";
 import { toFitOptions } from "../taggers/library-options.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
@@ -27,15 +28,16 @@ import {
 } from "./training-options.ts";
 import { describeTraining, type TrainingSummary } from "./training-summary.ts";
 
-type Flags = TrainingFlags & {
-  output: string;
-  tagger?: string;
-  dev?: string;
-  tune?: boolean;
-  lexicon?: string;
-  threads: number;
-  json?: boolean;
-};
+type Flags = TrainingFlags &
+  TokenizerOptions & {
+    output: string;
+    tagger?: string;
+    dev?: string;
+    tune?: boolean;
+    lexicon?: string;
+    threads: number;
+    json?: boolean;
+  };
 
 /** Reads it before training, so that a mistyped tag costs no time. */
 async function readLexicon(file: string, corpus: Corpus, options: FitOptions): Promise<Lexicon> {
@@ -78,7 +80,9 @@ async function trainAndSave(
     const { chooseRegularization } = await import("../evaluation/regularization.ts");
     tuning = await chooseRegularization(corpus, options, team, report);
   }
-  const trained = new Tagger(await fit(corpus, { ...options, ...tuning?.best }, team, report));
+  const trained = new Tagger(
+    await fitWhole(corpus, { ...options, ...tuning?.best, tokenizer: flags.tokenizer }, team, report),
+  );
   team.stop();
   const tagger = lexicon ? trained.withLexicon(lexicon) : trained;
   const bytes = tagger.save();
@@ -126,6 +130,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   );
 }
 
+const [TOKENIZER] = tokenizerSchema.settings;
+
 const EXAMPLES = `
 Examples:
   tagloom train corpus.tsv -o my.tagloom
@@ -144,6 +150,11 @@ export const command: Command = new Command("train")
   )
   .option("--dev <file>", "held-out tagged text, to report accuracy on")
   .option("--words-only", "leave out every input column but the word, so that the model can tag raw text")
+  .addOption(
+    new Option("--tokenizer <kind>", `${TOKENIZER.help}; by default ${TOKENIZER.usual}`).choices(
+      TOKENIZER.choices ?? [],
+    ),
+  )
   .option("--tune", "choose c2 (or an SVM's cost) on --dev, or else on a held-out fifth of the corpus")
   .option("--lexicon <file>", "words, each with the only tags it may take; saved in the model")
   .addOption(threadsOption())

@@ -2,6 +2,7 @@
  * Compares two cuttings of one text by the rules of the CoNLL 2018 shared task (Zeman and others, 2018). Places count
  * the characters that are not white space. Each word of a multiword token has the whole token's place.
  */
+import type { TextToken } from "../text/tokenizer.ts";
 import { sentenceCount } from "./corpus.ts";
 import { type SpacedSentences, writtenTokens } from "./spacing.ts";
 
@@ -49,6 +50,20 @@ export function cuttingOf(corpus: SpacedSentences): Cutting {
         text,
         Array.from(corpus.tokens.subarray(first, end), (type) => forms[type]),
       );
+    cutting.endSentence();
+  }
+  return cutting;
+}
+
+export function cuttingOfText(sentences: readonly (readonly TextToken[])[]): Cutting {
+  const cutting = new Cutting();
+  for (const tokens of sentences) {
+    for (let first = 0, end = 1; first < tokens.length; first = end++) {
+      const { multiword } = tokens[first];
+      while (multiword && tokens[end]?.multiword === multiword) end++;
+      const words = tokens.slice(first, end).map(({ text, word = text }) => word);
+      cutting.addToken((multiword ?? tokens[first]).text, words);
+    }
     cutting.endSentence();
   }
   return cutting;

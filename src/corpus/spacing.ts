@@ -60,7 +60,8 @@ export function writtenTokens(corpus: SpacedSentences, sentence: number): Writte
   const { types, tokens, sentenceStarts, spacing } = corpus;
   const written: WrittenToken[] = [];
   for (let first = sentenceStarts[sentence], end = first; first < sentenceStarts[sentence + 1]; first = end) {
-    while ((spacing?.flags[end++] ?? 0) & Flag.sharesToken);
+    end++;
+    while ((spacing?.flags[end - 1] ?? 0) & Flag.sharesToken) end++;
     const multiword = spacing?.multiwords[spacing.multiwordIds[first]];
     written.push({ text: multiword ?? types.columns[0][tokens[first]], first, end });
   }
@@ -81,7 +82,7 @@ export function isUnspaced({ flags }: Spacing): boolean {
  * The running text of a corpus: its sentences, and what stands between each and the one before. That is a blank
  * line before a paragraph, and else a space, which only a script without spaces may leave out.
  */
-export function runningText(corpus: SpacedSentences): { gap: string; text: string }[] {
+export function sentenceTexts(corpus: SpacedSentences): { gap: string; text: string }[] {
   const { sentenceStarts, spacing } = corpus;
   const has = (token: number, bit: number): boolean => ((spacing?.flags[token] ?? 0) & bit) !== 0;
   const mayTouch = spacing !== undefined && isUnspaced(spacing);
@@ -92,4 +93,11 @@ export function runningText(corpus: SpacedSentences): { gap: string; text: strin
     if (has(start, Flag.opensParagraph)) return { gap: "\n\n", text };
     return { gap: mayTouch && has(start - 1, Flag.touchesNext) ? "" : " ", text };
   });
+}
+
+export function runningText(corpus: SpacedSentences): string {
+  return sentenceTexts(corpus)
+    .map(({ gap, text }) => gap + text)
+    .join("")
+    .trimStart();
 }

@@ -141,8 +141,9 @@ export function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): 
       if (end - start < 2) return start === end ? "" : String.fromCharCode(bytes[start]);
       return glance(bytes.subarray(start, end));
     },
+    partOf: (token) => tokenizer.multiwordOf(token),
     rewrite: (tags, names) =>
-      tokenizer.words.shared(Scanner).writeLines(tokenizer.places.pointer, bytes.length, tags, names, joiner),
+      tokenizer.words.shared(Scanner).writeLines(...tokenizer.spellForms(), tags, names, joiner),
   };
 }
 

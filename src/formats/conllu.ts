@@ -17,6 +17,7 @@ import type {
   SyntaxOptions,
 } from "./format.ts";
 import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
+import { textOfRows } from "./running-text.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
@@ -188,6 +189,10 @@ export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax):
   return sentences;
 }
 
+function blankRow(id: string, form: string, gap?: string): string[] {
+  return [id, form, "_", "_", "_", "_", "_", "_", "_", gap === "" ? "SpaceAfter=No" : "_"];
+}
+
 /** A sentence's comments and rows. The spacing of raw text is kept, but for line ends and tabs. */
 export function conlluLines(
   rows: Row[],
@@ -195,24 +200,15 @@ export function conlluLines(
   options: Pick<SyntaxOptions, "target" | "targets">,
 ): string[] {
   const columns = targetColumns(CONLLU_COLUMNS, options);
-  let text = "";
-  const lines = rows.map(({ fields: [word], tag = "_", gap = " " }, index) => {
-    text += word + (index + 1 < rows.length ? gap : "");
-    const cells = [
-      `${index + 1}`,
-      word,
-      "_",
-      "_",
-      "_",
-      "_",
-      "_",
-      "_",
-      "_",
-      gap === "" ? "SpaceAfter=No" : "_",
-    ];
-    return fillCells(cells, columns, tag.split(JOINER));
-  });
-  const oneLine = text.replace(/\s+/g, (space) => (/^[ \u00a0]+$/.test(space) ? space : " "));
+  const lines: string[] = [];
+  for (const [index, { fields, tag = "_", gap, part }] of rows.entries()) {
+    // A range has the spacing, and its words have none.
+    const end = index + (part?.words.length ?? 1);
+    if (part?.index === 0)
+      lines.push(blankRow(`${index + 1}-${end}`, part.text, rows[end - 1].gap).join("\t"));
+    lines.push(fillCells(blankRow(`${index + 1}`, fields[0], part ? " " : gap), columns, tag.split(JOINER)));
+  }
+  const oneLine = textOfRows(rows).replace(/\s+/g, (space) => (/^[ \u00a0]+$/.test(space) ? space : " "));
   return [`# sent_id = ${id}`, `# text = ${oneLine}`, ...lines];
 }
 

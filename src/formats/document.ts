@@ -26,10 +26,10 @@ export interface Tokens {
   partOf(token: number): MultiwordPart | undefined;
 }
 
-/** A token of the last scan as a word: its own bytes, unless it is a word of a multiword token. */
+/** A token of the last scan as a word: its own bytes with plain spaces, unless it is a word of a multiword token. */
 export function formOf(tokenizer: Tokenizer, token: number, bytesOf: () => Uint8Array): string {
   const part = tokenizer.multiwordOf(token);
-  return part ? part.words[part.index] : glance(bytesOf());
+  return part ? part.words[part.index] : glance(bytesOf()).replace(/\s+/g, " ");
 }
 
 export function tokenizeProse(tokenizer: Tokenizer, prose: Uint8Array): Tokens {

@@ -4,7 +4,7 @@ import type { Corpus, Sentences } from "../corpus/corpus.ts";
 import type { Spacing } from "../corpus/spacing.ts";
 import type { SpanKeys } from "../corpus/spans.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
-import type { Tokenizer } from "../text/tokenizer.ts";
+import type { MultiwordPart, Tokenizer } from "../text/tokenizer.ts";
 import type { Batch } from "../words/batch.ts";
 
 export const FORMAT_NAMES = [
@@ -89,6 +89,7 @@ export interface Row {
   tag: string | undefined;
   /** In raw text, what stands between it and the next token. */
   gap?: string;
+  part?: MultiwordPart;
   /** Whether it starts a sentence even with no break before it, as a row numbered 1 does. */
   opensSentence?: boolean;
 }
@@ -224,6 +225,8 @@ interface BlockText {
   lineOf(token: number): number;
   /** For raw text: what stands between a token and the next, as it was written. */
   gapAfter?(token: number): string;
+  /** For raw text: the multiword token that it is a word of. */
+  partOf?(token: number): MultiwordPart | undefined;
   sourceOf?(token: number): Source | undefined;
   rewrite: Rewriter<Uint8Array>;
   faults?: Fault[];
@@ -232,7 +235,7 @@ interface BlockText {
 /** Those sentences as strings in a reader's table, or else as words in its store's batch. */
 export type Block = BlockText & Corpus;
 export type WordBlock = BlockText & { batch: Batch };
-export type SpacedCorpus = Corpus & Pick<Block, "gapAfter">;
+export type SpacedCorpus = Corpus & Pick<Block, "gapAfter" | "partOf">;
 
 export interface Format {
   open(sample: Sample, options: SyntaxOptions): Syntax;

@@ -2,6 +2,7 @@
 import type { SpanKeys } from "../corpus/spans.ts";
 import { InputError } from "../errors.ts";
 import type { Row } from "./format.ts";
+import { textOfRows } from "./running-text.ts";
 
 const SPAN_FIELDS = "text,label,start,end";
 
@@ -16,14 +17,14 @@ export function spanKeysOf(
   record: Record<string, unknown> = {},
 ): object {
   const line = rows[0]?.line;
-  const joined = rows.map(({ fields, gap = " " }, at) =>
-    at + 1 < rows.length ? fields[0] + gap : fields[0],
-  );
-  const { text = joined.join("") } = record;
+  const { text = textOfRows(rows) } = record;
   if (typeof text !== "string") return refuse('spans need "text" to be a string', line);
-  let end = 0;
-  const tokens = rows.map(({ fields: [word], tag = "" }) => {
-    const start = text.indexOf(word, end);
+  let [start, end] = [0, 0];
+  const tokens = rows.map(({ fields, tag = "", part }) => {
+    // A multiword token's words all have its place.
+    if (part?.index) return { tag, start, end };
+    const word = part?.text ?? fields[0];
+    start = text.indexOf(word, end);
     if (start < 0) refuse(`spans need each token to be in "text", and ${JSON.stringify(word)} is not`, line);
     end = start + word.length;
     return { tag, start, end };

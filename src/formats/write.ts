@@ -16,13 +16,14 @@ interface WriteOptions {
 }
 
 function rowsOf(corpus: SpacedCorpus, sentence: number): Row[] {
-  const { types, tokens, sentenceStarts, labels, labelNames, gapAfter } = corpus;
+  const { types, tokens, sentenceStarts, labels, labelNames, gapAfter, partOf } = corpus;
   const rows: Row[] = [];
   for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
     rows.push({
       fields: types.columns.map((column) => column[tokens[token]]),
       tag: labelNames[labels[token]],
       gap: gapAfter?.(token),
+      part: partOf?.(token),
     });
   return rows;
 }

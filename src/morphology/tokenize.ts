@@ -1,5 +1,5 @@
 import { type Conventions, guessConventions } from "../text/conventions.ts";
-import { type TextToken, Tokenizer } from "../text/tokenizer.ts";
+import { plainToken, type TextToken, Tokenizer } from "../text/tokenizer.ts";
 import { WordStore } from "../words/store.ts";
 import type { LanguagePack } from "./pack.ts";
 
@@ -18,10 +18,6 @@ export function sharedTokenizer(conventions: Partial<Conventions>): Tokenizer {
   const tokenizer = new Tokenizer(shared.words, conventions);
   shared.tokenizers.set(conventions, tokenizer);
   return tokenizer;
-}
-
-function plainToken(text: string, start: number, end: number): TextToken {
-  return { text, start, end };
 }
 
 /** Splits raw text into sentences of tokens with offsets into it, by a language pack's conventions if given. */

@@ -2,6 +2,7 @@ import { UNNAMED } from "../corpus/targets.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { Normalization } from "../text/normalize.ts";
 import type { Model } from "./model.ts";
+import type { Segmenter } from "./segmenter/model.ts";
 import type { FurtherTargets } from "./targets/model.ts";
 
 /** The training words, normalised, and those of them seen with several tags. */
@@ -20,6 +21,9 @@ export interface ModelContents {
   /** Absent in other tools' models, and in those of attributes. */
   vocabulary?: Vocabulary;
   language?: LanguagePack;
+  segmenter?: Segmenter;
+  /** The training words that the tokenizer's rules would cut. */
+  wholeWords?: string[];
   /** The user's lexicon: normalised words, each with the labels it may take. */
   lexicon?: [word: string, labels: number[]][];
   /** The settings and figures of the training run. */

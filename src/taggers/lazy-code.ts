@@ -18,6 +18,7 @@ const LOADERS = {
   parts: () => import("../lattice/short-list-runner.ts"),
   vote: () => import("./vote/index.ts"),
   targets: () => import("./targets/index.ts"),
+  segmenter: () => import("./segmenter/index.ts"),
 };
 
 export type CodeName = keyof typeof LOADERS;

@@ -18,6 +18,7 @@ import type { Marks, Normalization } from "../text/normalize.ts";
 import type { ModelContents, Vocabulary } from "./contents.ts";
 import { storedModel } from "./families.ts";
 import { codeOf, loadCodeFor } from "./lazy-code.ts";
+import type { Segmenter } from "./segmenter/model.ts";
 import type { FurtherTargets } from "./targets/model.ts";
 
 const targets: Form<string | undefined> = {
@@ -32,6 +33,11 @@ const targets: Form<string | undefined> = {
 const further: Form<FurtherTargets> = {
   write: (value) => codeOf("targets").stored.write(value),
   read: (stored) => codeOf("targets").stored.read(stored),
+};
+
+const segmenter: Form<Segmenter> = {
+  write: (value) => codeOf("segmenter").stored.write(value),
+  read: (stored) => codeOf("segmenter").stored.read(stored),
 };
 
 const marks = record<Marks>({
@@ -60,6 +66,8 @@ const contents = record<ModelContents>(
     normalization: ["normalization", normalization],
     vocabulary: ["vocabulary", optional(vocabulary)],
     language: ["language", optional(language)],
+    segmenter: ["segmenter", optional(segmenter)],
+    wholeWords: ["wholeWords", optional(texts)],
     lexicon: ["lexicon", optional(list(lexiconEntry))],
     training: ["training", optional(dictionary<string>("string", "number", "boolean"))],
     credit: ["credit", optional(text)],

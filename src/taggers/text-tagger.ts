@@ -1,8 +1,10 @@
 import { InputError } from "../errors.ts";
-import { guessConventions } from "../text/conventions.ts";
+import { type Conventions, guessConventions } from "../text/conventions.ts";
 import { type TextToken, Tokenizer, type TokenMaker } from "../text/tokenizer.ts";
 import type { ColumnTagger } from "./columns.ts";
+import type { ModelContents } from "./contents.ts";
 import { checkInputKind, type Engine, engineOf } from "./engine.ts";
+import { codeOf } from "./lazy-code.ts";
 import type { Decoder } from "./model.ts";
 import type { Tagger } from "./tagger.ts";
 
@@ -19,18 +21,27 @@ export interface FurtherValues {
 
 const tokenizers = new WeakMap<Engine, Tokenizer>();
 
-/** The tokenizer on an engine's store. It follows the model's language pack or, where that is silent, its vocabulary. */
+/** A model's rules follow its language pack or, where that is silent, its vocabulary. */
+export function conventionsOf({ language, vocabulary }: ModelContents): Partial<Conventions> {
+  return language?.tokenizer ?? guessConventions(vocabulary?.words);
+}
+
+function openTokenizer({ words, contents }: Engine): Tokenizer {
+  const { segmenter, wholeWords } = contents;
+  if (!segmenter) return new Tokenizer(words, conventionsOf(contents), wholeWords);
+  return new (codeOf("segmenter").LearnedTokenizer)(words, segmenter, conventionsOf(contents), wholeWords);
+}
+
+/** The tokenizer on an engine's store. */
 export function tokenizerOf(engine: Engine): Tokenizer {
-  const { model, language, vocabulary } = engine.contents;
+  const { model } = engine.contents;
   checkInputKind(engine.contents, false);
   if (model.columnCount > 1) {
     throw new InputError(
       `this model reads ${model.columnCount} columns for each token, and raw text has only words; give it tokens with their columns, or train a model for raw text on a corpus read with wordsOnly (train --words-only)`,
     );
   }
-  const tokenizer =
-    tokenizers.get(engine) ??
-    new Tokenizer(engine.words, language?.tokenizer ?? guessConventions(vocabulary?.words));
+  const tokenizer = tokenizers.get(engine) ?? openTokenizer(engine);
   tokenizers.set(engine, tokenizer);
   return tokenizer;
 }
@@ -52,10 +63,10 @@ export function tagText(
       rows && { confidence: rows[token * labels.length + ids[token]] };
     if (columns) {
       const annotationOf = columns.annotate(batch, undefined, ids);
-      return (text, start, end, token) =>
+      return (text, start, end, token, word = text) =>
         columns.fill(
           { text, tag: labels[ids[token]], start, end, ...confidenceOf(token) },
-          annotationOf(token, text),
+          annotationOf(token, word),
         );
     }
     if (!rows) return (text, start, end, token) => ({ text, tag: labels[ids[token]], start, end });

@@ -4,12 +4,13 @@ import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "./contents.ts";
 import { contextOf } from "./context.ts";
-import { type FitOptions, fit } from "./fit.ts";
+import type { FitOptions } from "./fit.ts";
+import { fitWhole, type TokenizerOptions } from "./fit-whole.ts";
 import { describeFolds, type Fold, type FoldsRequest } from "./hybrid/jackknife.ts";
 
 export interface TrainingRequest {
   corpus: Corpus;
-  options: FitOptions;
+  options: FitOptions & TokenizerOptions;
   threads: number;
 }
 
@@ -20,7 +21,7 @@ export async function trainInWorker(
 ): Promise<ModelContents> {
   const team = new Team(threads);
   await team.start();
-  return fit(corpus, options, team, emit);
+  return fitWhole(corpus, options, team, emit);
 }
 
 export function describeFoldsInWorker(request: FoldsRequest): Promise<Fold[]> {

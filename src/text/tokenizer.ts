@@ -13,6 +13,10 @@ export interface TextToken {
   /** In UTF-16 code units, so that `slice(start, end)` of the original gives `text`. */
   start: number;
   end: number;
+  /** The word as a treebank would have it, if it is part of a multiword token or is written across a line end. */
+  word?: string;
+  /** The token that it shares with other words. Its own `text` is its share of that, and may be empty. */
+  multiword?: { text: string; start: number; end: number };
 }
 
 /** One of the words that are written as a single token. */
@@ -24,8 +28,18 @@ export interface MultiwordPart {
   index: number;
 }
 
-/** `index` is the token's place in the batch. */
-export type TokenMaker<Token> = (text: string, start: number, end: number, index: number) => Token;
+/** `index` is the token's place in the batch. `word` is as in TextToken. */
+export type TokenMaker<Token> = (
+  text: string,
+  start: number,
+  end: number,
+  index: number,
+  word?: string,
+) => Token;
+
+export function plainToken(text: string, start: number, end: number): TextToken {
+  return { text, start, end };
+}
 
 /** A string is taken in windows of about this many units, which stay in the processor's cache. */
 const WINDOW = 2 ** 14;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { selectSentences } from "../../src/corpus/corpus.ts";
-import { Flag, runningText, writtenTokens } from "../../src/corpus/spacing.ts";
+import { Flag, sentenceTexts, writtenTokens } from "../../src/corpus/spacing.ts";
 import { CorpusParser, parseCorpus } from "../../src/formats/parse.ts";
 
 const row = (id, form, misc = "_") => `${id}\t${form}\t_\tX\t_\t_\t_\t_\t_\t${misc}`;
@@ -35,13 +35,13 @@ const expected = [
 ];
 
 test.each(["\n", "\r\n", "\r"])("the running text comes back, with lines that end in %j", (end) => {
-  expect(runningText(parseCorpus(lines.join(end)))).toEqual(expected);
+  expect(sentenceTexts(parseCorpus(lines.join(end)))).toEqual(expected);
 });
 
 test("it comes back from many blocks, and from a selection", () => {
   const corpus = parseCorpus(`${lines.join("\n")}\n`.repeat(1500));
-  expect(runningText(corpus)).toEqual(new Array(1500).fill(expected).flat());
-  expect(runningText(selectSentences(corpus, [4498, 2]))).toEqual(expected.slice(1));
+  expect(sentenceTexts(corpus)).toEqual(new Array(1500).fill(expected).flat());
+  expect(sentenceTexts(selectSentences(corpus, [4498, 2]))).toEqual(expected.slice(1));
 });
 
 test("a range that its sentence cannot fill says nothing", () => {

@@ -41,13 +41,14 @@ export function describePassages(
   startOf: (record: number) => number,
   sourceOf: (record: number) => Source,
 ): Omit<DocumentBlock, "rewrite"> {
-  const { batch, wordOf, firstTokens } = passages;
+  const { batch, wordOf, partOf, firstTokens } = passages;
   const recordOf = (token: number): number =>
     lastFrom(firstTokens.length - 1, (record) => firstTokens[record], token);
   let last: { record: number; source: Source } | undefined;
   return {
     batch,
     wordOf,
+    partOf,
     gapAfter: (token) => gapAfter(passages, token),
     lineOf: (token) => lineAt(bytes, startOf(recordOf(token))),
     sourceOf(token) {

@@ -1,6 +1,6 @@
 import { sentenceCount } from "../../corpus/corpus.ts";
 import { spanKeysFor } from "../../corpus/spans.ts";
-import { LEMMA } from "../../corpus/targets.ts";
+import { CONLLU_COLUMNS, LEMMA } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
 import { ColumnTagger, targetsFor } from "../../taggers/columns.ts";
 import { targetsOf } from "../../taggers/contents.ts";
@@ -8,9 +8,11 @@ import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
 import type { Batch } from "../../words/batch.ts";
 import { BlockReader } from "../block-reader.ts";
+import { conlluColumns } from "../conllu.ts";
 import type { Block, FormatName, Outline, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed, openColumn, openSyntax } from "../index.ts";
 import { encodeText } from "../lines.ts";
+import { withPlaceholderHeads } from "../placeholder-heads.ts";
 import { writeSentences } from "../write.ts";
 import { formatForTargets, joinValues, writableTargets } from "./chosen-targets.ts";
 import { hintsOf, knownValuesOf } from "./hints.ts";
@@ -92,6 +94,11 @@ export class BlockTagger {
     const isJoinedXml = options.to === "xml" && options.hasSeveralInputs;
     const to =
       output === kept && !isJoinedXml && (!wantsScores(options) || format === "jsonl") ? undefined : output;
+    if (
+      options.placeholderHeads &&
+      (output !== "conllu" || (!to && String(conlluColumns(lines)) !== String(CONLLU_COLUMNS)))
+    )
+      throw new UsageError("placeholder heads are for CoNLL-U's ten usual columns; give --to conllu");
     const targets = writableTargets(contents, chosen, output, this.#asked);
     const read =
       to && "outliner" in plain.syntax ? openSyntax({ lines }, { ...options, readsSources: true }) : plain;
@@ -109,6 +116,11 @@ export class BlockTagger {
 
   /** The result's bytes last until the next call. */
   tag(bytes: Uint8Array, layout: Layout, outline?: Outline): TaggedBlock {
+    const tagged = this.#tagBlock(bytes, layout, outline);
+    return this.options.placeholderHeads ? { ...tagged, bytes: withPlaceholderHeads(tagged.bytes) } : tagged;
+  }
+
+  #tagBlock(bytes: Uint8Array, layout: Layout, outline?: Outline): TaggedBlock {
     const { format, syntax, to, targets } = layout;
     const engine = this.#engine;
     const isOfAttributes = format === "crfsuite" || takesAttributes(engine.contents);

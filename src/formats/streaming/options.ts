@@ -10,6 +10,8 @@ export interface TaggingOptions extends FormatOptions {
   hasSeveralInputs?: boolean;
   /** Names each sentence's file in the output. */
   withFilename?: boolean;
+  /** In CoNLL-U, gives a sentence without heads a flat tree, for tools that demand one. */
+  placeholderHeads?: boolean;
   /** Takes tags in the input as given; `A|B` leaves a choice. */
   hints?: boolean;
   /** Adds each tag's probability. */

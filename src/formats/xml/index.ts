@@ -96,10 +96,11 @@ function open(sample: Sample, options: SyntaxOptions): DocumentSyntax<XmlOutline
     readOutlined(bytes, outline) {
       const { pieces, tags, sources } = outline;
       const tokens = tokensOf(tokenizer, outline);
-      const { batch, places, wordOf, elements } = tokens;
+      const { batch, places, wordOf, partOf, elements } = tokens;
       return {
         batch,
         wordOf,
+        partOf,
         tagOf: (token) => (elements && elements[token] >= 0 ? tagIn(tags[elements[token]]) : undefined),
         sourceOf: (token) =>
           sources[lastFrom(sources.length, (at) => sources[at].start, places[2 * token])]?.source,
@@ -132,13 +133,15 @@ export const xml: Format = {
   startText: textStartTag,
   writeSentence(rows, _number, options, keys): string {
     const names = outputAttributes({ ...options, column: undefined });
-    const words = rows.map(({ fields: [word], tag, gap = " " }, index) => {
+    const words = rows.map(({ fields: [word], tag, gap = " ", part }, index) => {
       if (/[\p{Cc}\ufffe\uffff]/u.test(word.replace(/[\x7f-\x9f]/g, "")))
         throw new InputError(`xml cannot hold the control character in ${JSON.stringify(word)}; write jsonl`);
       const attributes = writeAttributes(
         tag?.split("\t").map((value, at) => [names[at][0], value] as const) ?? [],
       );
-      return `<w${attributes}>${escapeText(word)}</w>${gap === "" || index === rows.length - 1 ? "" : " "}`;
+      // Run together, the words of a multiword token would not spell it.
+      const touches = gap === "" && !(part && part.index + 1 < part.words.length);
+      return `<w${attributes}>${escapeText(word)}</w>${touches || index === rows.length - 1 ? "" : " "}`;
     });
     return `<s${sentenceAttributes(keys)}>${words.join("")}</s>\n`;
   },
