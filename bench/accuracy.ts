@@ -19,7 +19,21 @@ import {
 } from "./support/measure.ts";
 
 const PAGE = "choosing-a-tagger.md";
-const TAGGERS = ["baseline", "ngram", "rules", "hmm", "brill", "svm", "crf", "vote", "hybrid"];
+const TAGGERS = [
+  "baseline",
+  "ngram",
+  "rules",
+  "hmm",
+  "brill",
+  "memory",
+  "tree",
+  "maxent",
+  "lstm",
+  "svm",
+  "crf",
+  "vote",
+  "hybrid",
+];
 /** The best of NLTK's taggers, UDPipe 1, MarMoT and CRFsuite on each test file, as recorded. */
 const BEST_RIVALS: [corpus: string, rival: string, accuracy: number][] = [
   ["english", "CRFsuite", 0.9505],

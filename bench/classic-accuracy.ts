@@ -1,6 +1,6 @@
 /**
  * The accuracy tables of docs/classic-taggers.md.
- * Usage: npx tsx bench/classic-accuracy.ts [taggers | baum-welch]
+ * Usage: npx tsx bench/classic-accuracy.ts [taggers [NAME,NAME] | baum-welch]
  */
 import { type Corpus, evaluate, type TrainOptions, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
@@ -8,7 +8,10 @@ import { corpusPath, markdownTable } from "./support/measure.ts";
 import { readSentences } from "./support/splits.ts";
 
 const CORPORA = ["english", "hindi", "gujarati", "bengali", "magahi", "telugu", "czech"];
-const TAGGERS = "baseline ngram:trigram ngram brill:nltk brill hmm:khasi hmm:gujarati hmm:tnt hmm".split(" ");
+const TAGGERS = (
+  process.argv[3] ??
+  "baseline,ngram:trigram,ngram,brill:nltk,brill,hmm:khasi,hmm:gujarati,hmm:tnt,hmm,memory,tree,maxent,lstm"
+).split(",");
 const SEED_SENTENCES = 100;
 const RAW_TOKENS = 40_000;
 

@@ -9,7 +9,7 @@ import {
   UNLABELLED,
 } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
-import { InputError } from "../../errors.ts";
+import { listedTags } from "../../corpus/word-list.ts";
 import { allowedLabels, ascending } from "../constraints.ts";
 import { Engine } from "../engine.ts";
 import { withoutFold } from "../folds.ts";
@@ -24,35 +24,12 @@ const HELD_OUT_EVERY = 5;
 /** Passes without a new best on held-out text before giving up. */
 const PATIENCE = 3;
 
-/**
- * [dictionary's label] → the tags that it lists. Some tagsets have commas inside tags, so a comma separates only
- * where one of the parts is a tag elsewhere.
- */
-function listedTags(names: string[], seedTags: string[]): string[][] {
-  const lists = names.map((name) => (seedTags.includes(name) ? [name] : name.split(/(?<=\S),\s+|\s+/)));
-  const known = new Set([...seedTags, ...lists.flat()]);
-  return lists.map((list) =>
-    list.flatMap((name) => {
-      const parts = name.split(",");
-      const isList = !seedTags.includes(name) && !parts.includes("") && parts.some((part) => known.has(part));
-      return isList ? parts : [name];
-    }),
-  );
-}
-
 /** Word → labels, which are numbered by `labelNames` and added to it. */
 function readDictionary(dictionary: Corpus | undefined, labelNames: StringInterner): Map<string, number[]> {
   const entries = new Map<string, number[]>();
   if (!dictionary) return entries;
-  const tagsOf = listedTags(dictionary.labelNames, labelNames.strings);
-  for (const [token, label] of dictionary.labels.entries()) {
-    if (label === UNLABELLED) continue;
-    const word = dictionary.types.columns[0][dictionary.tokens[token]];
-    const labels = tagsOf[label].map((tag) => labelNames.add(tag));
-    entries.set(word, ascending([...(entries.get(word) ?? []), ...labels]));
-  }
-  if (entries.size === 0)
-    throw new InputError("the dictionary has no tags; give it a word and a tag on each line");
+  for (const [word, tags] of listedTags(dictionary, labelNames.strings))
+    entries.set(word, ascending([...tags].map((tag) => labelNames.add(tag))));
   return entries;
 }
 
