@@ -2,6 +2,7 @@ import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts"
 import { type Corpus, selectSentences, type Target } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { checkCount, UsageError } from "../errors.ts";
+import { withResources } from "../formats/resources/read.ts";
 import { usableThreads, withThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
 import { type Comparison, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
@@ -109,11 +110,11 @@ export async function compare(input: AnyCorpusInput, options: CompareOptions): P
   const { taggers, folds = 10, test, sizes: asked = [], tune = false, ...others } = options;
   const { threads, signal, onProgress, tagset, maxErrors, ...training } = others;
   const { seed = 1 } = training;
-  const fitOptions = await toFitOptions(training);
   const corpus = toAnyCorpus(input);
   const gold = test ? toAnyCorpus(test) : corpus;
   checkScorable(corpus, "corpus");
   checkScorable(gold, "test corpus");
+  const fitOptions = await withResources(corpus, await toFitOptions(training), options, taggers);
   const dealt = test ? undefined : dealFolds(corpus, seed);
   const splits: Split[] = dealt ? [] : [{ training: taggedSentences(corpus), test: taggedSentences(gold) }];
   while (dealt && splits.length < folds) splits.push(dealt.split(splits.length, folds));
