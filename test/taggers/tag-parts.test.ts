@@ -14,7 +14,7 @@ import { tagsOf, wordsOf } from "../support/made-up-language.ts";
 import { asFeatures, inflectedSentences } from "../support/parts.ts";
 
 const choose = (sentences, tagParts) =>
-  choosePartsFor(toCorpus(sentences), { slots: 1, varies: false }, { algorithm: "margin", tagParts });
+  choosePartsFor(toCorpus(sentences), { algorithm: "margin", tagParts });
 const sentences = inflectedSentences(1, 120, asFeatures);
 const unseen = inflectedSentences(2, 200, asFeatures);
 const tagger = await fitHere(sentences, {});

@@ -12,15 +12,16 @@ const LEAST_LABELS = 64;
 /** With more pieces than this for each label, there is too little to share. */
 const MOST_PIECES = 0.75;
 
+/** `pairs` are the transitions' attributes, if those may be other than one bare B. */
 export function choosePartsFor(
   corpus: Corpus,
-  pairs: PairAttributes,
   options: FittingOptions,
   isFirstCellGiven = false,
+  pairs?: PairAttributes,
 ): TagParts | undefined {
   const choice = options.algorithm === "margin" ? (options.tagParts ?? "auto") : "off";
   if (choice === "off") return undefined;
-  if (pairs.slots !== 1 || pairs.varies) {
+  if (pairs && (pairs.slots !== 1 || pairs.varies)) {
     if (choice === "auto") return undefined;
     throw new UsageError("tag parts need one bare B among the templates, and no other B template");
   }

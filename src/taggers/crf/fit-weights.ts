@@ -144,7 +144,7 @@ export async function fitWeights(
   context: RunContext,
   inheritance?: Inheritance,
 ): Promise<{ weights: CrfWeights; figures: Figures }> {
-  const parts = choosePartsFor(labelling, index.pairs, options, context.isFirstCellGiven);
+  const parts = choosePartsFor(labelling, options, context.isFirstCellGiven, index.pairs);
   const own = planWeights(index, labelling, options, parts);
   const { namesOf, transitionNames, ...plan } = inheritance ? extendWith(own, inheritance) : own;
   const weights =

@@ -7,6 +7,9 @@ import { PROFILE_COLUMNS } from "../../words/profiler.ts";
 import { addedColumns } from "./columns.ts";
 import type { Evidence } from "./model.ts";
 
+/** A coarse tag is the longest opening of which there are at most this many for each tag. */
+const COARSE_SHARE = 1 / 3;
+
 const PROFILE_TEMPLATES = `
 Utags-1:%x[-1,{tags}]
 Utags+0:%x[0,{tags}]
@@ -21,6 +24,24 @@ ${PROFILE_COLUMNS.slice(PROFILE_COLUMNS.indexOf("second"))
   .map((name) => `U${name}:%x[0,{${name}}]`)
   .join("\n")}
 `;
+
+/**
+ * For tags with parts, most of which are rare. Their openings are commoner, and hold the category and often the gender,
+ * which a word shares with its kin. Those say what its ending means.
+ */
+function coarseTemplates(labels: readonly string[]): string {
+  const openings = (size: number): number => new Set(labels.map((label) => label.slice(0, size))).size;
+  let size = 1;
+  while (openings(size + 1) <= COARSE_SHARE * labels.length) size++;
+  const [kin, top] = ["kinTag", "top"].map((column) => `%prefix[0,{${column}},${size}]`);
+  return `
+UcoarseKin:${kin}
+UcoarseKinSuffix1:${kin} %lower.suffix[0,0,1]
+UcoarseKinSuffix2:${kin} %lower.suffix[0,0,2]
+UcoarseTop:${top}
+UcoarseTopSuffix1:${top} %lower.suffix[0,0,1]
+`;
+}
 
 const BASE_TEMPLATES = `
 Uheld-1:%x[-1,{held}]
@@ -95,6 +116,7 @@ export function hybridTemplates(
   featureSet: (typeof FEATURE_SETS)[number],
   columnCount: number,
   evidence: Evidence,
+  hasCoarseTags = false,
 ): { templates: Template[]; subsets: Template[][] } {
   const added = addedColumns(evidence).flat();
   const parse = (text: string): Template[] =>
@@ -110,10 +132,11 @@ export function hybridTemplates(
     ["raw", "vector"]
       .map((name) => ifAdded(`${name}Class`, CLASS_TEMPLATES.replaceAll("source", name)))
       .join("");
+  const coarse = hasCoarseTags ? ifAdded("kinTag", coarseTemplates(evidence.labels)) : "";
   const isKhasi = featureSet === "khasi";
   const plain = isKhasi
     ? KHASI_TEMPLATES + outside
-    : defaultTemplates(columnCount) + (evidence.knowledge ? MORPHOLOGY_TEMPLATES : "") + outside;
+    : defaultTemplates(columnCount) + (evidence.knowledge ? MORPHOLOGY_TEMPLATES : "") + outside + coarse;
   const learned =
     (featureSet === "fast" ? FAST_TEMPLATES : PROFILE_TEMPLATES) + ifAdded("held", BASE_TEMPLATES);
   const templates = parse(plain + (isKhasi ? "" : learned)).filter(

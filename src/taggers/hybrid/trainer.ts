@@ -3,6 +3,7 @@ import type { Corpus } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
 import { trainChain } from "../crf/chain-trainer.ts";
+import { choosePartsFor } from "../crf/choose-parts.ts";
 import { ALGORITHMS, SHAPE_OPTIONS } from "../crf/options.ts";
 import { between, count, name, oneOf, schemaWithAlgorithms } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
@@ -101,8 +102,9 @@ async function train(
   groups[0].types.columns.push(...(tabled?.columnsOf(groups[0].types.columns[0]) ?? []));
   const evidence = { ...(await evidenceFrom(corpus, sources, context)), wordTable: tabled?.table, knowledge };
   const columnCount = corpus.types.columns.length;
+  const hasCoarseTags = !context.isFirstCellGiven && choosePartsFor(corpus, fitting) !== undefined;
   const features = {
-    ...hybridTemplates(featureSet, columnCount, evidence),
+    ...hybridTemplates(featureSet, columnCount, evidence, hasCoarseTags),
     functions: functionsWith(knowledge),
   };
   const input = { ...corpus, groups, labelCount: evidence.labels.length };
