@@ -72,24 +72,49 @@ function fillCells(cells: string[], columns: number[], values: string[]): string
   return cells.join("\t");
 }
 
-/** A scanner writes to one place in a line, so several targets need their lines rebuilt. */
+/** The text with [token] → its values in these columns. `starts` is [token] → where its row starts. */
+function replaceCells(
+  text: string,
+  starts: number[],
+  columns: number[],
+  valuesOf: (token: number) => string[],
+): string {
+  const order = [...columns.keys()].sort((first, second) => columns[first] - columns[second]);
+  const cellEnd = /[\t\r\n]|$/g;
+  let [written, copied] = ["", 0];
+  for (let token = 0; token < starts.length; token++) {
+    const values = valuesOf(token);
+    for (let next = 0, column = 0, at = starts[token]; next < order.length; next++) {
+      for (; column < columns[order[next]]; column++) at = text.indexOf("\t", at) + 1;
+      written += text.slice(copied, at) + values[order[next]];
+      cellEnd.lastIndex = at;
+      copied = cellEnd.exec(text)?.index as number;
+    }
+  }
+  return written + text.slice(copied);
+}
+
+/** A scanner writes to one place in a line, so several targets need a parser. */
 function withColumns({ mode: _, readRecord, ...syntax }: ScannedSyntax, columns: number[]): ParsedSyntax {
   return {
     ...syntax,
     readRows(text) {
-      const parts = text.split(/(\r{0,2}\n|\r)/);
       const rows: ParsedRow[] = [];
+      const starts: number[] = [];
+      const lineEnd = /\r{0,2}\n|\r|$/g;
       let line = 1;
       try {
-        for (let isOpen = false; 2 * line - 2 < parts.length; line++) {
-          const row = readRecord(withoutMark(parts[2 * line - 2]));
-          if (typeof row !== "string")
+        for (let start = 0, isOpen = false; start < text.length; start = lineEnd.lastIndex, line++) {
+          const row = readRecord(withoutMark(text.slice(start, lineEnd.exec(text)?.index)));
+          if (typeof row !== "string") {
             rows.push({
               fields: row.fields,
               tag: row.tag,
               opensSentence: !isOpen || row.opensSentence,
               line,
             });
+            starts.push(start);
+          }
           if (row !== "skip") isOpen = row !== "break";
         }
       } catch (error) {
@@ -97,11 +122,7 @@ function withColumns({ mode: _, readRecord, ...syntax }: ScannedSyntax, columns:
       }
       function write(tags: Int32Array, names: readonly string[]): string {
         const values = names.map((name) => name.split(JOINER));
-        for (let token = 0; token < rows.length; token++) {
-          const at = 2 * rows[token].line - 2;
-          parts[at] = fillCells(parts[at].split("\t"), columns, values[tags[token]]);
-        }
-        return parts.join("");
+        return replaceCells(text, starts, columns, (token) => values[tags[token]]);
       }
       return { rows, write };
     },
