@@ -16,15 +16,7 @@ function embed(folder: string, extension: string, encoding: "base64" | "utf8"): 
   writeFileSync(`src/generated/${folder}.ts`, `export default new ${type}([\n${rows.join("")}]);\n`);
 }
 
-/** The HTML report carries its own copy of Chart.js, licence notice included, so that it works offline. */
-function embedChartLibrary(): void {
-  const script = readFileSync("node_modules/chart.js/dist/chart.umd.min.js", "utf8");
-  const text = JSON.stringify(script.replace(/\/\/# sourceMappingURL=.*/, ""));
-  writeFileSync("src/generated/chart-library.ts", `export default ${text} as string;\n`);
-}
-
 export function embedData(): void {
-  embedChartLibrary();
   embed("models", ".tagloom", "base64");
   embed("languages", ".yaml", "utf8");
 }

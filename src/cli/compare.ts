@@ -8,7 +8,14 @@ import { addCorpusOptions, printNotice, readCorpusArguments, readingLike } from 
 import { modelFile, parseCount, parseList, threadsOption } from "./options.ts";
 import { readCorpusFor } from "./pack-tagset.ts";
 import { startProgressBar } from "./progress.ts";
-import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
+import {
+  addReportOptions,
+  deliver,
+  nameFiles,
+  prepareOutputs,
+  type ReportFlags,
+  wantsEveryRow,
+} from "./report-output.ts";
 import { nameTemplate } from "./template-errors.ts";
 import {
   addTrainingOptions,
@@ -58,7 +65,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const comparison = await compare(corpus, {
     ...options,
     test,
-    maxErrors: flags.full ? undefined : flags.top,
+    maxErrors: wantsEveryRow(flags) ? undefined : flags.top,
     onProgress: ({ fraction, stage }) => bar.update(fraction, stage),
   })
     .catch((error) => Promise.reject(nameTemplate(error, flags.template)))

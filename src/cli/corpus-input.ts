@@ -42,7 +42,11 @@ export function addCorpusOptions(command: Command): Command {
   );
 }
 
+/** What the command has told the user so far, for a report to repeat. */
+export const notices: string[] = [];
+
 export function printNotice(message: string): void {
+  notices.push(message);
   console.error(`tagloom: ${message}`);
 }
 

@@ -1,5 +1,5 @@
 /** The options that say where a report goes, and the writing of it. */
-import { mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError, UsageError } from "../errors.ts";
@@ -7,6 +7,7 @@ import { displayName } from "../node/input-files.ts";
 import { isReplaced, isStandardOutput, STANDARD_OUTPUT } from "../node/write-file.ts";
 import { printable } from "../report/cells.ts";
 import { counted, type Report } from "../report/report.ts";
+import { notices } from "./corpus-input.ts";
 import { jsonOption, parseCount } from "./options.ts";
 import { checkOutputs, print, writeOutput } from "./output.ts";
 
@@ -27,10 +28,20 @@ export function addReportOptions(command: Command): Command {
     .option("--full", "print every table and every row");
 }
 
+/** Whether a report will be wanted with all its rows. */
+export function wantsEveryRow({ full, html, tables }: ReportFlags): boolean {
+  return Boolean(full) || html !== undefined || tables !== undefined;
+}
+
 /** Files as a title names them: without their folders, since a report is passed on. */
 export function nameFiles(paths: string[]): string {
   const names = paths.slice(0, 3).map((path) => basename(resolve(displayName(path))));
   return names.join(", ") + (paths.length > names.length ? ` and ${paths.length - names.length} more` : "");
+}
+
+/** A notice that starts with a file's path, with that file named as in a title. */
+function withoutFolders(notice: string): string {
+  return notice.replace(/^.+?(?=(:\d+)?: )/, (path) => (existsSync(path) ? basename(path) : path));
 }
 
 function tableFiles(folder: string, id: string): string[] {
@@ -71,14 +82,17 @@ async function render({ title, lines, sections }: Report, { top, full }: ReportF
     .filter(({ detail }) => full || !detail)
     .map((section) => {
       if (full || !section.ranked || section.rows.length <= top) return section;
-      const heading = `${section.title} (first ${top} of ${counted(section.rows.length, "row")})`;
-      return { ...section, title: heading, rows: section.rows.slice(0, top) };
+      const part = `first ${top} of ${counted(section.rows.length, "row")}`;
+      return { ...section, part, rows: section.rows.slice(0, top) };
     });
   return `${[title, ...lines].map(printable).join("\n")}\n\n${renderTables(tables)}`;
 }
 
 async function save(report: Report, { html, tables }: ReportFlags): Promise<void> {
-  if (html !== undefined) await writeOutput(html, (await import("../report/html.ts")).renderHtml(report));
+  if (html !== undefined) {
+    const { renderHtml } = await import("../report/html.ts");
+    await writeOutput(html, renderHtml(report, [...new Set(notices)].map(withoutFolders)));
+  }
   if (tables === undefined) return;
   const { renderCsv } = await import("../report/csv.ts");
   const { renderLatex } = await import("../report/latex.ts");

@@ -1,7 +1,7 @@
 /** Every score of one set of predictions, whoever made them. */
 import { type Corpus, sentenceCount, type Target, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
-import { normalizeTag, targetsIn } from "../corpus/targets.ts";
+import { LEMMA, normalizeTag, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
 import { areChunkTags, type EntityScores, scoreEntities } from "./entities.ts";
@@ -60,10 +60,10 @@ export interface Evaluation extends TargetEvaluation {
   columns: Record<string, number>;
   /** The share of tokens with every target right. */
   allAccuracy: number;
-  /** The targets after the first, without their lists of tags and errors. */
+  /** The targets after the first, without their lists of tags. */
   further: (Pick<
     TargetEvaluation,
-    "tokens" | "accuracy" | "knownAccuracy" | "unknownAccuracy" | "confusions"
+    "tokens" | "accuracy" | "knownAccuracy" | "unknownAccuracy" | "confusions" | "errors"
   > & {
     name: string;
   })[];
@@ -74,7 +74,7 @@ export interface Evaluation extends TargetEvaluation {
 export interface ScoreOptions {
   /** Gives the coarse level. Otherwise that of a tag such as `N_NN` is `N`. */
   tagset?: readonly { tag: string; coarse: string }[];
-  /** How many errors to list; all by default. */
+  /** How many errors to list for each target; all by default. */
   maxErrors?: number;
 }
 
@@ -167,7 +167,7 @@ function scoreTarget(gold: Corpus, predictions: Predictions, options: ScoreOptio
   );
   const tags = tally.scores();
   const isChunked = areChunkTags(gold.labelNames);
-  const coarse = isChunked ? null : coarseErrors(tags, confusions, options);
+  const coarse = isChunked || gold.target === LEMMA ? null : coarseErrors(tags, confusions, options);
   const tokensOf = (...kinds: number[]): number | null =>
     familiarity ? sumOf(kinds, (kind) => seen[kind]) : null;
   const accuracyOf = (...kinds: number[]): number | null => {
@@ -208,12 +208,12 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
   }
   const result = scoreTarget(gold, predictions, options);
   const further = pairs.slice(1).map(([{ name, ...target }, predicted]) => {
-    const { tokens, accuracy, knownAccuracy, unknownAccuracy, confusions } = scoreTarget(
+    const { tokens, accuracy, knownAccuracy, unknownAccuracy, confusions, errors } = scoreTarget(
       { ...gold, ...target },
       predicted,
-      { maxErrors: 0 },
+      { maxErrors: options.maxErrors },
     );
-    return { name, tokens, accuracy, knownAccuracy, unknownAccuracy, confusions };
+    return { name, tokens, accuracy, knownAccuracy, unknownAccuracy, confusions, errors };
   });
   const feats = pairs.find(([{ name }]) => name === "FEATS");
   return {

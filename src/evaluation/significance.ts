@@ -2,6 +2,8 @@ import { Random } from "../random.ts";
 import { countOne } from "./word-tally.ts";
 
 const ROUNDS = 9999;
+/** What the test gives when no round is as extreme as the real difference. */
+export const LEAST_P_VALUE: number = 1 / (ROUNDS + 1);
 
 function countBits(bits: number): number {
   const pairs = bits - ((bits >>> 1) & 0x55555555);

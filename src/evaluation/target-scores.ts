@@ -10,6 +10,14 @@ function featuresOf(value: string): Map<string, string> {
   return new Map(features.map((feature) => [feature.split("=")[0], feature]));
 }
 
+/** The names of the features of one value of FEATS that another lacks, or has otherwise. */
+export function unmatchedFeatures(value: string, other: string): string[] {
+  const others = featuresOf(other);
+  return [...featuresOf(value)]
+    .filter(([name, feature]) => others.get(name) !== feature)
+    .map(([name]) => name);
+}
+
 /** For values such as `Case=Nom|Number=Sing`: each feature's counts. A wrong value is both a miss and a false alarm. */
 export function scoreFeatures(gold: Target, predicted: Labels): TagScore[] {
   const width = predicted.labelNames.length;

@@ -1,55 +1,53 @@
-/** Charts as Chart.js configurations: plain data, drawn by the page. */
-import type { ChartConfiguration } from "chart.js";
-import type { Table } from "../table.ts";
+/** Charts as plain data, which the page draws. */
+import { type Cell, printable, textOf } from "./cells.ts";
 
-export interface Chart {
-  /** In CSS pixels. */
-  height: number;
-  configuration: ChartConfiguration;
+export interface Series<Point> {
+  name: string;
+  /** Its place in the palette. A tagger has the same in every chart. */
+  colour: number;
+  points: Point[];
 }
 
-/** Okabe and Ito's colours, which colour-blind readers can tell apart. */
-const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999"];
-/** More bars than this cannot be read, nor more markers on a line. */
-const MOST_MARKS = 40;
-
-export function axis(title: string, type: "linear" | "logarithmic" = "linear"): object {
-  return { type, title: { display: true, text: title }, ticks: { maxRotation: 0, autoSkipPadding: 12 } };
+export interface Axis {
+  title: string;
+  logarithmic?: boolean;
 }
 
-function styleOf(label: string, index: number): object {
-  const colour = COLOURS[index % COLOURS.length];
-  return { label, backgroundColor: colour, borderColor: colour };
+export interface Bars {
+  kind: "bars";
+  x: Axis;
+  /** [group of bars] → the lines of its label. */
+  labels: string[][];
+  series: Series<number>[];
+  /** How many groups there would be, were none left out. */
+  total: number;
 }
 
-function optionsFor({ length }: object[]): ChartConfiguration["options"] {
-  return { animation: false, maintainAspectRatio: false, plugins: { legend: { display: length > 1 } } };
+export interface Lines {
+  kind: "lines";
+  x: Axis;
+  y: Axis;
+  series: Series<{ x: number; y: number }>[];
 }
 
-/** Bars of a table's columns, labelled by its first. They lie flat, so that a narrow screen shows their labels. */
-export function barsOf({ columns, rows }: Table, chosen: number[], title: string): Chart {
-  const shown = rows.slice(0, Math.floor(MOST_MARKS / chosen.length));
-  const datasets = chosen.map((column, index) => ({
-    ...styleOf(columns[column], index),
-    data: shown.map((row) => Number(row[column])),
-  }));
-  const data = { labels: shown.map((row) => String(row[0])), datasets };
-  const scales = { x: axis(title), y: { ticks: { autoSkip: false } } };
+export type Chart = Bars | Lines;
+
+/** No chart has room for more groups than this. The page shows as many of them as fit. */
+const MOST_GROUPS = 40;
+
+/** Bars in groups, the most important first. */
+export function barsOf(title: string, labels: string[][], series: Series<number>[]): Bars {
   return {
-    height: 90 + shown.length * (10 + 11 * chosen.length),
-    configuration: { type: "bar", data, options: { ...optionsFor(datasets), indexAxis: "y", scales } },
+    kind: "bars",
+    x: { title },
+    labels: labels.slice(0, MOST_GROUPS).map((lines) => lines.map(printable)),
+    series: series.map((each) => ({ ...each, points: each.points.slice(0, MOST_GROUPS) })),
+    total: labels.length,
   };
 }
 
-export type Series = [name: string, points: { x: number; y: number }[]];
-
-export function linesOf(x: object, y: object, series: Series[]): Chart {
-  const datasets = series.map(([name, data], index) => ({
-    ...styleOf(name, index),
-    data,
-    borderWidth: 2,
-    pointRadius: data.length > MOST_MARKS ? 0 : 3,
-  }));
-  const options = { ...optionsFor(datasets), scales: { x, y } };
-  return { height: 380, configuration: { type: "line", data: { datasets }, options } };
+/** Bars for rows that start with a name and a count. */
+export function countBars(title: string, rows: Cell[][]): Bars {
+  const labels = rows.map(([name]) => [textOf(name)]);
+  return barsOf(title, labels, [{ name: title, colour: 0, points: rows.map(([, count]) => Number(count)) }]);
 }

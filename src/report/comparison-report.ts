@@ -1,10 +1,57 @@
 import { type Comparison, confusionChanges, type TaggerResult } from "../evaluation/comparison.ts";
-import type { Table } from "../table.ts";
-import { axis, barsOf, linesOf, type Series } from "./charts.ts";
+import { LEAST_P_VALUE } from "../evaluation/significance.ts";
+import { type Bound, textOf } from "./cells.ts";
+import { barsOf } from "./charts.ts";
+import { errorTable } from "./error-sections.ts";
 import { type MatrixCell, matrixOf } from "./matrix.ts";
-import { counted, describeOverlap, percent, type Report, round, type Section } from "./report.ts";
+import { counted, describeOverlap, percent, type Report, round, type Section, shareOf } from "./report.ts";
 
 const LEVEL = 0.05;
+
+function pCell(pValue: number): number | Bound {
+  return pValue <= LEAST_P_VALUE ? { below: LEAST_P_VALUE } : pValue;
+}
+
+function listNames(results: TaggerResult[]): string {
+  return new Intl.ListFormat("en-GB").format(results.map(({ tagger }) => tagger));
+}
+
+/** The taggers with the highest score, and a sentence's worth of words on them. */
+function leadersBy(
+  results: TaggerResult[],
+  measure: (result: TaggerResult) => number,
+): [TaggerResult[], string] {
+  const highest = Math.max(...results.map(measure));
+  const leaders = results.filter((result) => measure(result) === highest);
+  const verb = leaders.length > 1 ? "tie as" : "is";
+  return [leaders, `${listNames(leaders)} ${verb} the most accurate, at ${percent(highest)}%.`];
+}
+
+/** Which tagger won, and whether by more than chance. */
+function verdictOf({ results, pairs }: Comparison): string[] {
+  if (results.length < 2) return [];
+  const [leaders, verdict] = leadersBy(results, ({ accuracy }) => accuracy);
+  const lines = [verdict];
+  if (leaders.length === 1) {
+    const [best] = leaders;
+    const pAgainst = ({ tagger }: TaggerResult): number =>
+      pairs.find(({ first, second }) =>
+        [first, second].every((name) => name === tagger || name === best.tagger),
+      )?.pValue ?? 1;
+    const [next, ...rest] = results
+      .filter((result) => result !== best)
+      .sort((a, b) => b.accuracy - a.accuracy);
+    const p = pCell(pAgainst(next));
+    const lead = `Its lead of ${textOf(shareOf(best.accuracy - next.accuracy))} points over ${next.tagger}`;
+    const finding = pAgainst(next) < LEVEL ? "is significant" : "is not significant";
+    lines[0] += ` ${lead} ${finding} (p ${typeof p === "number" ? `= ${p}` : `< ${p.below}`}).`;
+    const close = rest.filter((result) => pAgainst(result) >= LEVEL);
+    if (close.length > 0) lines[0] += ` Its lead over ${listNames(close)} is not significant.`;
+  }
+  for (const { name } of results[0].evaluation.further)
+    lines.push(`In ${name}, ${leadersBy(results, ({ evaluation }) => evaluation.columns[name])[1]}`);
+  return lines;
+}
 
 function summaryOf({ folds, seed, overlap, repeats, results }: Comparison): string[] {
   const tokens = counted(results[0].evaluation.tokens, "token");
@@ -19,46 +66,58 @@ function summaryOf({ folds, seed, overlap, repeats, results }: Comparison): stri
   return lines;
 }
 
+type Measure = [heading: string, measure: (result: TaggerResult) => number | null, bar?: string];
+
 function accuracySection({ folds, results }: Comparison): Section {
-  const optional: [string, (result: TaggerResult) => number | null][] = [
+  const { columns, further } = results[0].evaluation;
+  const measures: Measure[] = [
+    ["Accuracy %", ({ accuracy }) => accuracy, further.length > 0 ? Object.keys(columns)[0] : "All tokens"],
     ["Standard deviation", ({ deviation }) => deviation],
-    ["Known %", ({ evaluation }) => evaluation.knownAccuracy],
-    ["Unknown %", ({ evaluation }) => evaluation.unknownAccuracy],
-    ["Coarse %", ({ evaluation }) => evaluation.coarseAccuracy],
+    ["On known words %", ({ evaluation }) => evaluation.knownAccuracy],
+    ["On unknown words %", ({ evaluation }) => evaluation.unknownAccuracy, "Unknown words"],
+    ["On coarse tags %", ({ evaluation }) => evaluation.coarseAccuracy],
     ["Entity F1 %", ({ evaluation }) => evaluation.entities?.f1 ?? null],
     ["Macro F1 %", ({ evaluation }) => evaluation.macro.f1],
-    ...results[0].evaluation.further.map(({ name }): [string, (result: TaggerResult) => number] => [
-      `${name} %`,
-      ({ evaluation }) => evaluation.columns[name],
-    ]),
+    ...further.map(
+      ({ name }): Measure => [`On ${name} %`, ({ evaluation }) => evaluation.columns[name], name],
+    ),
   ];
-  const shown = optional.filter(([, measure]) => results.some((result) => measure(result) !== null));
-  const table: Table = {
+  const shown = measures.filter(([, measure]) => results.some((result) => measure(result) !== null));
+  const charted = shown.filter(([, , bar]) => bar);
+  return {
+    id: "tagger-accuracy",
     title: folds ? "Mean accuracy over the folds" : "Accuracy",
-    columns: ["Tagger", "Accuracy %", ...shown.map(([heading]) => heading)],
-    rows: results.map((result) => [
-      result.tagger,
-      percent(result.accuracy),
-      ...shown.map(([, measure]) => percent(measure(result))),
-    ]),
+    columns: ["Tagger", ...shown.map(([heading]) => heading)],
+    rows: results.map((result) => [result.tagger, ...shown.map(([, measure]) => percent(measure(result)))]),
+    chart: barsOf(
+      "Accuracy %",
+      charted.map(([, , bar = ""]) => [bar]),
+      results.map((result, colour) => ({
+        name: result.tagger,
+        colour,
+        points: charted.map(([, measure]) => Number(percent(measure(result)))),
+      })),
+    ),
   };
-  const charted = table.columns.includes("Unknown %") ? [1, table.columns.indexOf("Unknown %")] : [1];
-  return { id: "accuracy", ...table, chart: barsOf(table, charted, "%") };
 }
 
 function curveSection({ results }: Comparison): Section {
-  const series = results.map(
-    ({ tagger, curve }): Series => [
-      tagger,
-      curve.map(({ tokens, accuracy }) => ({ x: tokens, y: round(100 * accuracy, 2) })),
-    ],
-  );
+  const series = results.map(({ tagger, curve }, colour) => ({
+    name: tagger,
+    colour,
+    points: curve.map(({ tokens, accuracy }) => ({ x: tokens, y: round(100 * accuracy, 2) })),
+  }));
   return {
     id: "learning-curves",
     title: "Learning curves: accuracy % by training size",
     columns: ["Training tokens", ...results.map(({ tagger }) => tagger)],
-    rows: series[0][1].map(({ x }, point) => [x, ...series.map(([, points]) => points[point].y)]),
-    chart: linesOf(axis("Training tokens", "logarithmic"), axis("Accuracy %"), series),
+    rows: series[0].points.map(({ x }, point) => [x, ...series.map(({ points }) => points[point].y)]),
+    chart: {
+      kind: "lines",
+      x: { title: "Training tokens", logarithmic: true },
+      y: { title: "Accuracy %" },
+      series,
+    },
   };
 }
 
@@ -70,7 +129,7 @@ function tagSection({ results }: Comparison): Section {
     ["F1", "f1"],
   ] as const;
   return {
-    id: "tags",
+    id: "tagger-tags",
     title: "Precision, recall and F1 by tag, in %",
     columns: ["Tag", "Gold", ...results.flatMap(({ tagger }) => rates.map(([name]) => `${tagger} ${name}`))],
     rows: results[0].evaluation.tags
@@ -84,33 +143,68 @@ function tagSection({ results }: Comparison): Section {
   };
 }
 
-function changeSections(first: TaggerResult, second: TaggerResult): Section[] {
+function changeSections({ results }: Comparison, first: TaggerResult, second: TaggerResult): Section[] {
   const changes = confusionChanges(first.evaluation, second.evaluation);
   if (changes.length === 0) return [];
-  const table: Table = {
-    title: `Confusions, from ${first.tagger} to ${second.tagger}`,
-    columns: ["Gold → predicted", first.tagger, second.tagger, "Reduction %", `Of ${first.tagger} errors %`],
-    rows: changes.map(({ gold, predicted, before, after, reduction }) => [
-      `${gold} → ${predicted}`,
-      before,
-      after,
-      reduction === null ? "new" : percent(reduction),
-      percent(before && before / (first.evaluation.tokens - first.evaluation.correct)),
-    ]),
-  };
-  const cells = changes.map(
-    ({ gold, predicted, before, after }): MatrixCell => [gold, predicted, after - before],
+  const both = [first, second];
+  const chart = barsOf(
+    "Errors",
+    changes.map(({ gold, predicted }) => [gold, `→ ${predicted}`]),
+    both.map((result) => ({
+      name: result.tagger,
+      colour: results.indexOf(result),
+      points: changes.map(({ before, after }) => (result === first ? before : after)),
+    })),
   );
-  const tags = first.evaluation.tags.map(({ tag }) => tag);
-  const matrix = matrixOf(tags, cells);
-  const note = `${matrix.note} A negative number means fewer errors.`;
+  const cells = changes.map(
+    ({ gold, predicted, before, after }): MatrixCell<number> => [gold, predicted, after - before],
+  );
+  const tags = new Set(both.flatMap(({ evaluation }) => evaluation.tags.map(({ tag }) => tag)));
+  const matrix = matrixOf([...tags], "tagger-errors", cells);
+  const wrong = both.map(({ evaluation }) => evaluation.tokens - evaluation.correct);
+  const errors = both
+    .flatMap(({ tagger, evaluation }) => evaluation.errors.map((error) => ({ ...error, group: tagger })))
+    .sort((a, b) => a.sentence - b.sentence || a.token - b.token);
   return [
-    { id: "confusion-changes", ...table, ranked: true, chart: barsOf(table, [1, 2], "Errors") },
+    {
+      id: "confusion-changes",
+      title: `Confusions, from ${first.tagger} to ${second.tagger}`,
+      columns: [
+        "Gold",
+        "Predicted",
+        first.tagger,
+        second.tagger,
+        "Reduction %",
+        `Of ${first.tagger} errors %`,
+      ],
+      rows: changes.map(({ gold, predicted, before, after, reduction }) => [
+        gold,
+        predicted,
+        before,
+        after,
+        reduction === null ? "new" : percent(reduction),
+        shareOf(before && before / wrong[0]),
+      ]),
+      names: [0, 1],
+      links: [
+        { column: 0, to: "tagger-errors", where: { Gold: 0, Predicted: 1 } },
+        { column: 2, to: "tagger-errors", where: { Gold: 0, Predicted: 1, Tagger: first.tagger } },
+        { column: 3, to: "tagger-errors", where: { Gold: 0, Predicted: 1, Tagger: second.tagger } },
+      ],
+      ranked: true,
+      chart,
+    },
     {
       id: "change-matrix",
       title: `Change in errors, from ${first.tagger} to ${second.tagger}`,
       ...matrix,
-      note,
+      note: `${matrix.note} A negative number means fewer errors.`,
+    },
+    {
+      id: "tagger-errors",
+      title: `Errors of ${listNames(both)}`,
+      ...errorTable(errors, wrong[0] + wrong[1], "Tagger"),
+      detail: true,
     },
   ];
 }
@@ -126,11 +220,12 @@ export function comparisonReport(comparison: Comparison, title: string, between:
       title: "Differences",
       note: "A paired randomisation test over sentences, for each pair on its own.",
       columns: ["From", "To", "Gain in points", "p", `Significant at ${LEVEL}`],
+      names: [0, 1],
       rows: pairs.map((pair) => [
         pair.first,
         pair.second,
         percent(pair.gain),
-        pair.pValue,
+        pCell(pair.pValue),
         pair.pValue < LEVEL ? "yes" : "no",
       ]),
     },
@@ -158,7 +253,7 @@ export function comparisonReport(comparison: Comparison, title: string, between:
       detail: true,
     },
     tagSection(comparison),
-    ...(first && second ? changeSections(first, second) : []),
+    ...(first && second ? changeSections(comparison, first, second) : []),
   ];
-  return { title, lines: summaryOf(comparison), sections };
+  return { title, lines: [...verdictOf(comparison), ...summaryOf(comparison)], sections };
 }

@@ -1,14 +1,19 @@
-import type { Occurrence } from "../evaluation/contexts.ts";
+import { LEMMA } from "../corpus/targets.ts";
 import type { Evaluation } from "../evaluation/score.ts";
 import type { Rates, TagScore } from "../evaluation/tag-scores.ts";
 import type { Table } from "../table.ts";
-import { barsOf } from "./charts.ts";
-import { type MatrixCell, matrixOf } from "./matrix.ts";
-import { counted, percent, type Report, round, type Section } from "./report.ts";
+import {
+  errorSections,
+  errorsPerTagSection,
+  furtherErrorSections,
+  matrixSections,
+} from "./error-sections.ts";
+import { counted, type Link, percent, type Report, type Section } from "./report.ts";
 
 const RATE_COLUMNS = ["Precision %", "Recall %", "F1 %", "TP/(TP+FP+FN) %"];
-/** The largest tagsets whose matrix, and whose list of tags, a terminal shows unasked. */
-const TERMINAL_MATRIX_TAGS = 17;
+/** Where a table of scores has its false positives and its false negatives. */
+const [FP, FN] = [3, 4];
+/** The largest tagset whose list of tags a terminal shows unasked. */
 const TERMINAL_LIST_TAGS = 60;
 
 function rateCells({ precision, recall, f1, jaccard }: Rates): Table["rows"][number] {
@@ -27,10 +32,6 @@ function scoreTable(heading: string, scores: TagScore[]): Omit<Table, "title"> {
       ...rateCells(score),
     ]),
   };
-}
-
-export function inContext({ before, word, after }: Occurrence): string {
-  return `${before} [${word}] ${after}`.trim();
 }
 
 function accuracySection(result: Evaluation): Section {
@@ -58,20 +59,16 @@ function entitySections({ entities }: Evaluation): Section[] {
   return [{ id: "entities", title: "Entities", ...scoreTable("Type", [all, ...entities.types]) }];
 }
 
-function targetSections(result: Evaluation): Section[] {
-  const { columns, further, features, tokens, allAccuracy } = result;
-  const byFeature: Section[] = features
-    ? [{ id: "features", title: "Scores by feature", ...scoreTable("Feature", features) }]
-    : [];
-  if (further.length === 0) return byFeature;
-  const targets = [{ ...result, name: Object.keys(columns)[0] }, ...further];
+function columnSections(result: Evaluation, first: string): Section[] {
+  const { further, tokens, allAccuracy } = result;
+  if (further.length === 0) return [];
   return [
     {
       id: "columns",
       title: "Accuracy by column",
       columns: ["Column", "Count", "Accuracy %", "On known words %", "On unknown words %"],
       rows: [
-        ...targets.map((target) => [
+        ...[{ ...result, name: first }, ...further].map((target) => [
           target.name,
           target.tokens,
           ...[target.accuracy, target.knownAccuracy, target.unknownAccuracy].map(percent),
@@ -79,94 +76,21 @@ function targetSections(result: Evaluation): Section[] {
         ["All together", tokens, percent(allAccuracy), "", ""],
       ],
     },
-    ...byFeature,
-    {
-      id: "column-confusions",
-      title: "Confusions in the other columns",
-      columns: ["Column", "Gold", "Predicted", "Count"],
-      rows: further
-        .flatMap(({ name, confusions }) => confusions.map((confusion) => ({ name, ...confusion })))
-        .sort((first, second) => second.count - first.count)
-        .map(({ name, gold, predicted, count }) => [name, gold, predicted, count]),
-      ranked: true,
-      detail: true,
-    },
   ];
 }
 
-function errorSections({ tags, confusions, errors, tokens, correct }: Evaluation): Section[] {
-  const wrong = tokens - correct;
-  if (wrong === 0) return [];
-  const perTag: Table = {
-    title: "Errors per tag",
-    columns: ["Gold tag", "Errors", "Of its tokens %", "Of all errors %"],
-    rows: tags
-      .filter(({ falseNegatives }) => falseNegatives > 0)
-      .sort((first, second) => second.falseNegatives - first.falseNegatives)
-      .map(({ tag, falseNegatives: own, support }) => [
-        tag,
-        own,
-        percent(own / support),
-        percent(own / wrong),
-      ]),
-  };
-  const counts = confusions.map(({ gold, predicted, count }): MatrixCell => [gold, predicted, count]);
-  const shares = confusions.map(
-    (cell): MatrixCell => [cell.gold, cell.predicted, round(100 * cell.share, 1)],
-  );
-  const diagonal = tags.map(({ tag, truePositives }): MatrixCell => [tag, tag, truePositives]);
-  const names = tags.map(({ tag }) => tag);
-  const shortened = errors.length < wrong ? ` (first ${errors.length} of ${counted(wrong, "row")})` : "";
+function featureSections({ features }: Evaluation, first: string): Section[] {
+  if (!features) return [];
+  const to = first === "FEATS" ? "errors" : "column-errors";
+  const links: Link[] = [
+    { column: FN, to, where: { Missed: 0 } },
+    { column: FP, to, where: { "Wrongly given": 0 } },
+  ];
+  return [{ id: "features", title: "Scores by feature", ...scoreTable("Feature", features), links }];
+}
+
+function tagSections(result: Evaluation): Section[] {
   return [
-    { id: "errors-per-tag", ...perTag, ranked: true, chart: barsOf(perTag, [1], "Errors") },
-    {
-      id: "confusion-matrix",
-      title: "Confusion matrix",
-      ...matrixOf(names, counts, [...diagonal, ...counts]),
-      detail: tags.length > TERMINAL_MATRIX_TAGS,
-    },
-    {
-      id: "confusion-shares",
-      title: "Confusion matrix, as % of all errors",
-      ...matrixOf(names, counts, shares),
-    },
-    {
-      id: "confusions",
-      title: "Confusions",
-      columns: ["Gold", "Predicted", "Count", "Of all errors %"],
-      rows: confusions.map(({ gold, predicted, count, share }) => [gold, predicted, count, percent(share)]),
-      ranked: true,
-    },
-    {
-      id: "errors",
-      title: `Errors${shortened}`,
-      columns: ["Sentence", "Token", "Word", "Gold", "Predicted", "Known", "Context"],
-      rows: errors.map((error) => [
-        error.sentence,
-        error.token,
-        error.word,
-        error.gold,
-        error.predicted,
-        error.known === null ? "" : error.known ? "yes" : "no",
-        inContext(error),
-      ]),
-      ranked: true,
-    },
-  ];
-}
-
-export function evaluationReport(result: Evaluation, title: string): Report {
-  const { tokens, correct, unlabelled, tags } = result;
-  const lines = [`${counted(tokens - correct, "error")} in ${counted(tokens, "token")}.`];
-  if (unlabelled > 0) lines.push(`Not scored: ${counted(unlabelled, "token")} without a gold tag.`);
-  if (result.further.length > 0)
-    lines.push(
-      `That and the tables of tags and errors are for ${Object.keys(result.columns)[0]}. Give --column another name to see its own.`,
-    );
-  const sections: Section[] = [
-    ...targetSections(result),
-    accuracySection(result),
-    ...entitySections(result),
     {
       id: "averages",
       title: "Averages over tags",
@@ -179,10 +103,36 @@ export function evaluationReport(result: Evaluation, title: string): Report {
     {
       id: "tags",
       title: "Scores by tag",
-      ...scoreTable("Tag", tags),
-      ranked: tags.length > TERMINAL_LIST_TAGS,
+      ...scoreTable("Tag", result.tags),
+      links: [
+        { column: FN, to: "errors", where: { Gold: 0 } },
+        { column: FP, to: "errors", where: { Predicted: 0 } },
+      ],
+      ranked: result.tags.length > TERMINAL_LIST_TAGS,
     },
-    ...errorSections(result),
+    errorsPerTagSection(result, "tag"),
+    ...matrixSections(result),
+  ];
+}
+
+export function evaluationReport(result: Evaluation, title: string): Report {
+  const { tokens, correct, unlabelled, further } = result;
+  const [first] = Object.keys(result.columns);
+  const lines = [`${counted(tokens - correct, "error")} in ${counted(tokens, "token")}.`];
+  if (unlabelled > 0) lines.push(`Not scored: ${counted(unlabelled, "token")} without a gold tag.`);
+  if (further.length > 0)
+    lines.push(
+      `Figures and tables that name no column are for ${first}. Give --column another name to see its own.`,
+    );
+  const sections: Section[] = [
+    ...columnSections(result, first),
+    accuracySection(result),
+    ...entitySections(result),
+    // Most lemmas occur once or twice, so their precision, their averages and their matrix say nothing.
+    ...(first === LEMMA ? [errorsPerTagSection(result, "lemma")] : tagSections(result)),
+    ...errorSections(result, first),
+    ...featureSections(result, first),
+    ...furtherErrorSections(result),
   ];
   return { title, lines, sections };
 }

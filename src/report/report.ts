@@ -1,16 +1,28 @@
 /** A command's results as a list of tables, before they are set for a terminal or a page. */
 import type { Overlap } from "../evaluation/splits.ts";
-import type { Table } from "../table.ts";
+import type { Bound, ReportTable } from "./cells.ts";
 import type { Chart } from "./charts.ts";
 
-/** The tables that each kind of report may have. Their files' names must be known before the work starts. */
+/**
+ * The tables that each kind of report may have. Their files' names must be known before the work starts, and no two
+ * are alike, so that the commands can share a folder.
+ */
 export const TABLE_IDS = {
-  statistics: ["counts", "tags", "words", "zipf", "frequencies", "suspect-tags", "inconsistencies"],
+  statistics: [
+    "counts",
+    "tag-frequencies",
+    "words",
+    "zipf",
+    "frequencies",
+    "suspect-tags",
+    "inconsistencies",
+  ],
   evaluation: [
     "accuracy",
     "columns",
     "features",
     "column-confusions",
+    "column-errors",
     "averages",
     "entities",
     "tags",
@@ -21,9 +33,10 @@ export const TABLE_IDS = {
     "errors",
   ],
   comparison: [
-    "accuracy",
+    "tagger-accuracy",
     "learning-curves",
-    "tags",
+    "tagger-tags",
+    "tagger-errors",
     "confusion-changes",
     "change-matrix",
     "significance",
@@ -32,13 +45,20 @@ export const TABLE_IDS = {
   ],
 } as const;
 
-export interface Section extends Table {
+/** Makes the cells of a column lead to some rows of another section. */
+export interface Link {
+  column: number;
+  to: Section["id"];
+  /** [heading there] → the text that it must have, or the column here that holds that text. */
+  where: Record<string, string | number>;
+}
+
+export interface Section extends ReportTable {
   /** Names its files and its place in the page. */
   id: (typeof TABLE_IDS)[keyof typeof TABLE_IDS][number];
-  note?: string;
   chart?: Chart;
-  /** Whether it is a matrix of tags, whose cells off the diagonal a page shades by their size. */
-  heat?: boolean;
+  /** The first is also the whole row's. */
+  links?: Link[];
   /** Whether the rows are in order of interest, so that a terminal may show only the first. */
   ranked?: boolean;
   /** Whether a terminal shows it only on request. */
@@ -60,6 +80,14 @@ export function round(value: number, decimals: number): number {
 /** A fraction as a percentage for a table, or an empty cell if there is none. */
 export function percent(fraction: number | null): number | "" {
   return fraction === null ? "" : round(100 * fraction, 2);
+}
+
+/** A part of a whole as a percentage, which is 0 only if the part is empty. */
+export function shareOf(fraction: number): number | Bound {
+  const rounded = round(100 * fraction, 2);
+  return rounded === 0 && fraction > 0
+    ? { below: 0.01, value: Number((100 * fraction).toPrecision(2)) }
+    : rounded;
 }
 
 /** "1 token", "1,200 tokens". */

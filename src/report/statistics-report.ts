@@ -1,10 +1,9 @@
 import type { CorpusStatistics } from "../evaluation/statistics.ts";
 import { sumOf } from "../evaluation/tag-scores.ts";
 import type { TagCount } from "../evaluation/word-tally.ts";
-import type { Table } from "../table.ts";
-import { axis, barsOf, type Chart, linesOf } from "./charts.ts";
-import { inContext } from "./evaluation-report.ts";
-import { counted, percent, type Report, type Section } from "./report.ts";
+import { type Chart, countBars } from "./charts.ts";
+import { contextsOf } from "./contexts.ts";
+import { counted, percent, type Report, type Section, shareOf } from "./report.ts";
 
 /** Where each row of the frequency of frequencies starts, as in the Khasi paper. */
 const FREQUENCY_BANDS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 31, 101];
@@ -21,7 +20,7 @@ function frequencySection({ frequencyOfFrequencies, withoutPunctuation }: Corpus
     );
     const name =
       least === most ? `${least}` : Number.isFinite(most) ? `${least} to ${most}` : `over ${least - 1}`;
-    return [name, count, percent(count / withoutPunctuation.types)];
+    return [name, count, shareOf(count / withoutPunctuation.types)];
   });
   return {
     id: "frequencies",
@@ -40,20 +39,27 @@ function zipfChart({ frequencyOfFrequencies, zipf }: CorpusStatistics): Chart {
   });
   const products = zipf.map((row) => row.rank * row.frequency).sort((first, second) => first - second);
   const median = products[products.length >> 1];
-  return linesOf(axis("Rank", "logarithmic"), axis("Frequency", "logarithmic"), [
-    ["This corpus", points],
-    [`Rank × frequency = ${median}`, [1, rank].map((x) => ({ x, y: median / x }))],
-  ]);
+  const law = [1, rank].map((x) => ({ x, y: median / x }));
+  return {
+    kind: "lines",
+    x: { title: "Rank", logarithmic: true },
+    y: { title: "Frequency", logarithmic: true },
+    series: [
+      { name: "This corpus", colour: 0, points },
+      { name: `Rank × frequency = ${median}`, colour: 1, points: law },
+    ],
+  };
 }
 
 export function statisticsReport(stats: CorpusStatistics, title: string): Report {
   const { ambiguous, inconsistencies } = stats;
   const tagged = stats.tokens - stats.unlabelled;
-  const tagTable: Table = {
-    title: "Tag frequencies",
-    columns: ["Tag", "Tokens", "Of tagged tokens %"],
-    rows: stats.tagFrequencies.map(({ tag, count }) => [tag, count, percent(count / tagged)]),
-  };
+  const tagRows = stats.tagFrequencies.map(({ tag, count }) => [tag, count, shareOf(count / tagged)]);
+  const { types } = stats.withoutPunctuation;
+  const partOfWords = ({ length }: unknown[]): string | undefined =>
+    length < types ? `${length} of ${counted(types, "type")}` : undefined;
+  const suspectContexts = contextsOf(stats.suspectTags.map(({ first }) => first));
+  const oddContexts = contextsOf(inconsistencies.map(({ odd }) => odd));
   const lines = [
     `Words with more than one tag are ${percent(ambiguous.typeShare)}% of types and ${percent(ambiguous.tokenShare)}% of tokens.`,
   ];
@@ -76,10 +82,18 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
         ["Tags", stats.tags],
       ],
     },
-    { id: "tags", ...tagTable, ranked: true, chart: barsOf(tagTable, [1], "Tokens") },
+    {
+      id: "tag-frequencies",
+      title: "Tag frequencies",
+      columns: ["Tag", "Tokens", "Of tagged tokens %"],
+      rows: tagRows,
+      ranked: true,
+      chart: countBars("Tokens", tagRows),
+    },
     {
       id: "words",
       title: "Commonest words",
+      part: partOfWords(stats.commonestWords),
       columns: ["Word", "Count", "Tags"],
       rows: stats.commonestWords.map(({ word, count, tags }) => [word, count, listTags(tags)]),
       ranked: true,
@@ -88,6 +102,8 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
     {
       id: "zipf",
       title: "Zipf's law",
+      part: partOfWords(stats.zipf),
+      names: [1],
       columns: ["Rank", "Word", "Frequency", "Rank × frequency"],
       rows: stats.zipf.map(({ rank, word, frequency }) => [rank, word, frequency, rank * frequency]),
       chart: zipfChart(stats),
@@ -96,13 +112,13 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
       id: "suspect-tags",
       title: "Suspect tags: rare tags that resemble common ones",
       columns: ["Tag", "Count", "Resembles", "Its count", "First in sentence", "Context"],
-      rows: stats.suspectTags.map(({ tag, count, resembles, first }) => [
+      rows: stats.suspectTags.map(({ tag, count, resembles, first }, index) => [
         tag,
         count,
         resembles.tag,
         resembles.count,
         first.sentence,
-        inContext(first),
+        suspectContexts[index],
       ]),
       ranked: true,
     },
@@ -110,7 +126,12 @@ export function statisticsReport(stats: CorpusStatistics, title: string): Report
       id: "inconsistencies",
       title: "Suspect tags: the same three words with different tags on the middle one",
       columns: ["Tags", "Rarest in sentence", "Token", "Context"],
-      rows: inconsistencies.map(({ tags, odd }) => [listTags(tags), odd.sentence, odd.token, inContext(odd)]),
+      rows: inconsistencies.map(({ tags, odd }, index) => [
+        listTags(tags),
+        odd.sentence,
+        odd.token,
+        oddContexts[index],
+      ]),
       ranked: true,
     },
   ];

@@ -1,11 +1,10 @@
 import stringWidth from "string-width";
-import type { Table } from "../table.ts";
-import { formatTable, printable } from "./cells.ts";
+import { formatTable, printable, type ReportTable, withPart } from "./cells.ts";
 
 /** A wider cell pushes the rest of its own row along, so that one long word does not stretch every row. */
 const WIDEST_COLUMN = 60;
 
-function renderTable(table: Table): string {
+function renderTable(table: ReportTable): string {
   const { columns, rows, numeric } = formatTable(table);
   const widths = columns.map((heading, column) =>
     Math.min(
@@ -22,10 +21,10 @@ function renderTable(table: Table): string {
       .join("  ")
       .trimEnd();
   const rule = widths.map((width) => "─".repeat(width));
-  return [printable(table.title), ...[columns, rule, ...rows].map(line)].join("\n");
+  return [printable(withPart(table.title, table.part)), ...[columns, rule, ...rows].map(line)].join("\n");
 }
 
 /** Tables as aligned text, with a blank line between them and no newline at the end. */
-export function renderTables(tables: Table[]): string {
+export function renderTables(tables: ReportTable[]): string {
   return tables.map(renderTable).join("\n\n");
 }

@@ -107,8 +107,8 @@ test("compare prints tables, saves them, and gives JSON", () => {
   const { stdout } = tagloom([...args, "--tables", file("tables")]);
   expect(stdout).toMatch(/^hmm +83\.33/m);
   expect(stdout).toContain("also holds 1 test sentence (3 tokens)");
-  expect(readFileSync(file("tables/accuracy.csv"), "utf8")).toContain("hmm,83.33");
-  expect(existsSync(file("tables/accuracy.tex"))).toBe(true);
+  expect(readFileSync(file("tables/tagger-accuracy.csv"), "utf8")).toContain("hmm,83.33");
+  expect(existsSync(file("tables/tagger-accuracy.tex"))).toBe(true);
   expect(tagloom([...args, "--folds", "2"]).status).toBe(2);
   expect(tagloom([...args, "--sizes", "0.5"]).status).toBe(2);
 });

@@ -40,7 +40,8 @@ file("folder/inner/c.tsv", read("c.tsv"));
 beforeAll(() => {
   const made =
     sh(`set -e; tagloom train c.tsv --template template -o m; tagloom analyze --lang kha -o pack.yaml
-    tagloom train large.tsv --template template -o large.model; tagloom convert c.tsv --to csv -o tags.csv`);
+    tagloom train large.tsv --template template -o large.model; tagloom convert c.tsv --to csv -o tags.csv
+    cp tags.csv counts.csv; cp tags.csv costs.csv`);
   expect(made.status, made.stderr).toBe(0);
 }, 60_000);
 
@@ -126,10 +127,10 @@ describe.skipIf(process.platform === "win32")("an output that is an input is ref
     ["tag text.txt -o text.txt", "text.txt"],
     ["tag -o text.txt < text.txt", "text.txt"],
     ["tag text.txt >> text.txt", "text.txt"],
-    ["stats tags.csv --tables .", "tags.csv"],
+    ["stats counts.csv --tables .", "counts.csv"],
     ["eval c.tsv --predictions tags.csv --tables .", "tags.csv"],
     ["eval c.tsv -m m --html m", "m"],
-    ["compare c.tsv --test tags.csv --tables .", "tags.csv"],
+    ["compare c.tsv --test costs.csv --tables .", "costs.csv"],
     ["inspect m >> m", "m"],
     ["bench c.tsv >> c.tsv", "c.tsv"],
     ["export m --to crfpp -o m", "m"],
