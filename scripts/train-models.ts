@@ -1,84 +1,101 @@
 /**
- * Trains the embedded models from the treebanks in $TAGLOOM_DATA/corpora and writes them to models/.
+ * Trains the embedded models from the treebanks in $TAGLOOM_DATA/corpora and writes them to models/. `en` also needs
+ * $TAGLOOM_GLOVE to name GloVe's 100-dimensional vectors as text.
  *
  *   npx tsx scripts/train-models.ts [en] [hi] [--check]
  *
- * With --check nothing is written; the accuracy is printed either way. Build before, and again after.
+ * With --check nothing is written, and no test file is scored. Build before, and again after.
  */
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { selectSentences } from "../src/corpus/corpus.ts";
+import { selectSentences, sentenceCount } from "../src/corpus/corpus.ts";
 import { dealFolds } from "../src/evaluation/splits.ts";
-import { WORD_TEMPLATES } from "../src/features/default-templates.ts";
-import { type Corpus, evaluate, load, type TrainOptions, train } from "../src/index.ts";
-import { readCorpus } from "../src/node/index.ts";
-import { writeModel } from "../src/taggers/stored.ts";
+import { CorpusParser } from "../src/formats/parse.ts";
+import { type Corpus, evaluate, parseCorpus, type Tagger, type TrainOptions, train } from "../src/index.ts";
+import { openFiles } from "../src/node/open-files.ts";
+import { writeFurther, writeModel } from "../src/taggers/stored.ts";
 
 interface Recipe {
   training: string;
-  /** Without test files, accuracy is measured by cross-validation. */
-  tests?: string[];
-  options: TrainOptions;
+  /** A table of words with their four columns. Each row is trained on, and a listed word takes only its listed UPOS. */
+  wordList?: string;
+  /** Without these, accuracy is measured by cross-validation. */
+  heldOut?: { dev: string; test: string };
+  options(): TrainOptions;
   credit: string;
 }
-
-/** Templates that span positions are looked up at every token, so there are as few as the accuracy allows. */
-const ENGLISH_TEMPLATES = `${WORD_TEMPLATES}
-Ushape-1:%shape[-1,0]
-Ushape+1:%shape[1,0]
-Uending2+2:%lower.suffix[2,0,2]
-Ushapes:%shape[-1,0] %shape[0,0] %shape[1,0]
-Uword-1:%x[-1,0]
-UshapeSuffix1+1:%shape[1,0] %lower.suffix[1,0,1]
-Uprefix2+1:%lower.prefix[1,0,2]
-Uending2-2:%lower.suffix[-2,0,2]
-`;
 
 const RECIPES: Record<string, Recipe> = {
   en: {
     training: "english-conllu/en_ewt-ud-train.conllu",
-    tests: ["english-conllu/en_ewt-ud-dev.conllu", "english-conllu/en_ewt-ud-test.conllu"],
-    // It must open and tag as fast as can be, so it is a plain CRF with few weights.
-    options: {
+    heldOut: { dev: "english-conllu/en_ewt-ud-dev.conllu", test: "english-conllu/en_ewt-ud-test.conllu" },
+    // It must open and tag as fast as can be, so it has no base tagger and few weights.
+    options: () => ({
       lang: "en",
-      template: ENGLISH_TEMPLATES,
-      algorithm: "margin",
-      margin: 5,
-      dropout: 0.28,
-      maxPasses: 14,
-      runs: 16,
-      minWeight: 0.25,
-    },
+      tagger: "hybrid:fast",
+      vectors: openFiles(process.env.TAGLOOM_GLOVE ?? "glove.txt"),
+    }),
     credit:
-      "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others. CC BY-SA 4.0.",
+      "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others, with word classes from GloVe by Pennington, Socher and Manning. CC BY-SA 4.0.",
   },
   hi: {
     training: "hindi-pud/hi_pud-ud-test.conllu",
-    options: { lang: "hi" },
-    credit: "Trained on UD Hindi-PUD, annotated by Uszkoreit, Macketanz, Burchardt and others. CC BY-SA 3.0.",
+    wordList: "models/hi-closed-classes.tsv",
+    options: () => ({ lang: "hi" }),
+    credit:
+      "Trained on UD Hindi-PUD, annotated by Uszkoreit, Macketanz, Burchardt and others, and on a model-labelled list of closed-class words. CC BY-SA 3.0.",
   },
 };
 
 const FOLDS = 10;
 
-const read = (path: string): Promise<Corpus> =>
-  readCorpus(join(process.env.TAGLOOM_DATA ?? "", "corpora", path));
+const bytesOf = (path: string): Uint8Array =>
+  readFileSync(join(process.env.TAGLOOM_DATA ?? "", "corpora", path));
 
-async function build(corpus: Corpus, recipe: Recipe): Promise<Uint8Array> {
-  return writeModel({ ...(await train(corpus, recipe.options)).contents, credit: recipe.credit });
+function rowsOf({ wordList }: Recipe): string[] {
+  return wordList ? readFileSync(wordList, "utf8").trim().split("\n") : [];
 }
 
-async function crossValidate(corpus: Corpus, recipe: Recipe): Promise<number> {
-  const folds = dealFolds(corpus, 1);
-  let correct = 0;
+/** The treebank, and after it each row of the word list as a sentence. */
+function readTraining(recipe: Recipe): Corpus {
+  const parser = new CorpusParser({ column: "all" });
+  parser.add(bytesOf(recipe.training));
+  parser.add(rowsOf(recipe).join("\n\n"));
+  return parser.finish();
+}
+
+function build(corpus: Corpus, recipe: Recipe): Promise<Tagger> {
+  const entries = rowsOf(recipe)
+    .slice(1)
+    .map((row) => row.split("\t"));
+  const lexicon = entries.map(([word, tag]): [string, string[]] => [word, [tag]]);
+  return train(corpus, {
+    ...recipe.options(),
+    tokenizer: "rules",
+    lexicon: recipe.wordList ? lexicon : undefined,
+  });
+}
+
+/** Only the treebank's sentences are held out. */
+async function crossValidate(corpus: Corpus, recipe: Recipe): Promise<Record<string, number>> {
+  const treebank = parseCorpus(bytesOf(recipe.training));
+  const listed = [...Array(sentenceCount(corpus)).keys()].slice(sentenceCount(treebank));
+  const folds = dealFolds(treebank, 1);
+  const means: Record<string, number> = {};
   for (let fold = 0; fold < FOLDS; fold++) {
     const { training, test } = folds.split(fold, FOLDS);
-    const tagger = await load(await build(selectSentences(corpus, training), recipe));
-    const { accuracy, tokens } = evaluate(tagger, selectSentences(corpus, test));
-    correct += accuracy * tokens;
+    const tagger = await build(selectSentences(corpus, [...training, ...listed]), recipe);
+    const { columns, tokens } = evaluate(tagger, selectSentences(corpus, test));
+    for (const [name, accuracy] of Object.entries(columns))
+      means[name] = (means[name] ?? 0) + (accuracy * tokens) / treebank.tokens.length;
   }
-  return correct / corpus.tokens.length;
+  return means;
+}
+
+function report(what: string, columns: Record<string, number>): void {
+  const scores = Object.entries(columns).map(([name, accuracy]) => `${name} ${(100 * accuracy).toFixed(2)}%`);
+  console.log(`  ${what}: ${scores.join(", ")}`);
 }
 
 const { positionals, values } = parseArgs({
@@ -87,12 +104,19 @@ const { positionals, values } = parseArgs({
 });
 for (const name of positionals.length > 0 ? positionals : Object.keys(RECIPES)) {
   const recipe = RECIPES[name];
-  const corpus = await read(recipe.training);
-  const bytes = await build(corpus, recipe);
-  if (!values.check) writeFileSync(`models/${name}.tagloom`, bytes);
-  console.log(`${name}: ${bytes.length.toLocaleString("en")} bytes`);
-  const report = (what: string, accuracy: number): void =>
-    console.log(`  ${what}: ${(100 * accuracy).toFixed(2)}%`);
-  for (const path of recipe.tests ?? []) report(path, evaluate(await load(bytes), await read(path)).accuracy);
-  if (!recipe.tests) report(`${FOLDS}-fold cross-validation`, await crossValidate(corpus, recipe));
+  const corpus = readTraining(recipe);
+  const tagger = await build(corpus, recipe);
+  const { further, ...contents } = tagger.contents;
+  const files = {
+    [name]: writeModel({ ...contents, credit: recipe.credit }),
+    ...(further && { [`${name}_further`]: writeFurther(further) }),
+  };
+  for (const [file, bytes] of Object.entries(files)) {
+    if (!values.check) writeFileSync(`models/${file}.tagloom`, bytes);
+    console.log(`${file}: ${bytes.length.toLocaleString("en")} bytes`);
+  }
+  const { dev, test } = recipe.heldOut ?? {};
+  for (const path of values.check ? [dev] : [dev, test])
+    if (path) report(path, evaluate(tagger, parseCorpus(bytesOf(path), { column: "all" })).columns);
+  if (!dev) report(`${FOLDS}-fold cross-validation`, await crossValidate(corpus, recipe));
 }

@@ -64,6 +64,8 @@ export interface WriterOptions extends FormatOptions {
 export interface SyntaxOptions extends WriterOptions {
   /** Set when the input is to be tagged, and so need have no tags: what the model reads and gives. */
   model?: { columnCount: number; labels: readonly string[] };
+  /** The names of columns that are read as further targets, and so are no input. */
+  laterTargets?: readonly string[];
   /** Whether the input's tags are hints, which most tokens may lack. */
   hints?: boolean;
   /** Whether the input is to be trained on, and whether JSON is to have probabilities. */

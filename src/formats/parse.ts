@@ -43,6 +43,7 @@ export class CorpusParser {
     const first = {
       ...this.#options,
       target,
+      laterTargets: [...optional, ...named.slice(1)],
       column: isAll ? undefined : named.length > 1 ? named[0] : column,
       onNotice: this.#isSeveral && onNotice ? (notice: string) => void this.#notices.push(notice) : onNotice,
     };
@@ -51,7 +52,14 @@ export class CorpusParser {
 
   #parserFor(column: string): ColumnParser {
     const quiet = { strict: false, checkTag: undefined, onRead: undefined, onNotice: (): void => {} };
-    return new ColumnParser({ ...this.#options, ...quiet, column, target: column, isFurther: true });
+    return new ColumnParser({
+      ...this.#options,
+      ...quiet,
+      column,
+      target: column,
+      isFurther: true,
+      wordsOnly: true,
+    });
   }
 
   /** Adds a file's contents, and gives its format, or nothing if it is blank. */
@@ -89,14 +97,10 @@ export class CorpusParser {
           `${lacking} of ${column.labels.length} tokens have no ${column.target}, and are left out of it`,
         );
     }
-    // To the reader of a later column, the earlier ones are input.
-    const [{ types, tokens }] = columns.toSorted(
-      (one, other) => one.types.columns.length - other.types.columns.length,
-    );
     const { labels, labelNames, target } = first;
     const integers = columns.flatMap((column) => column.integerTargets ?? []);
     const integerTargets = integers.length > 0 ? integers : undefined;
-    const corpus = { ...columns[0], types, tokens, labels, labelNames, target, integerTargets };
+    const corpus = { ...columns[0], labels, labelNames, target, integerTargets };
     return further.length > 0 ? { ...corpus, further: further.map(asTarget) } : corpus;
   }
 }

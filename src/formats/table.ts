@@ -186,7 +186,7 @@ interface Roles extends Pick<Syntax, "target" | "description"> {
  * Picks the tags' column, and the inputs: those from the word up to it. Columns after the tags are further
  * annotation, which a tagger would not have when it runs.
  */
-export function assignRoles(table: Table, { column, target, model }: SyntaxOptions): Roles {
+export function assignRoles(table: Table, { column, target, model, laterTargets }: SyntaxOptions): Roles {
   const { names, rows, width, word, sentence, header } = table;
   if (rows.length > 1 && most(rows, (row) => isPhrase(row[word]))) {
     const remedy = "give each token a row, with a column of sentence ids, or give --format text";
@@ -197,7 +197,9 @@ export function assignRoles(table: Table, { column, target, model }: SyntaxOptio
   const named = own >= 0 ? own : names.findLastIndex((name) => TAG_NAME.test(name));
   const usual = named >= 0 || usable.length === 1 ? named : usable[usable.length - 1];
   let tag = column === undefined ? usual : findColumn(column, names, width);
-  let inputs = usable.filter((at) => at !== tag);
+  let inputs = usable.filter(
+    (at) => at !== tag && !laterTargets?.some((name) => isSameName(name, names[at])),
+  );
   if (inputs.length === 0) throw new UsageError("--column names the only column, which leaves no words");
   if (!model) inputs = inputs[0] < tag ? inputs.filter((at) => at < tag) : inputs;
   else if (inputs.length >= model.columnCount) inputs = inputs.slice(0, model.columnCount);

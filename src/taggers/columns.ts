@@ -1,6 +1,6 @@
 /** Tagging with the targets that a caller chooses. A model's first target alone needs none of the code in targets/. */
 import type { Sentences } from "../corpus/corpus.ts";
-import { isSameName, keyOfTarget, LEMMA, namesIn } from "../corpus/targets.ts";
+import { isSameName, keyOfTarget, LEMMA, namesIn, USUAL_TARGETS } from "../corpus/targets.ts";
 import { UsageError } from "../errors.ts";
 import type { Batch } from "../words/batch.ts";
 import type { Hint } from "./constraints.ts";
@@ -35,7 +35,7 @@ export function targetsFor(
 ): string[] | undefined {
   const own = targetsOf(contents);
   if (column === undefined || isSameName("all", column)) return own;
-  const isOwn = contents.further && own.some((name) => isSameName(name, column));
+  const isOwn = contents.further && [...own, ...USUAL_TARGETS].some((name) => isSameName(name, column));
   return isOwn || namesIn(String(column)).length > 1 ? chooseTargets(contents, String(column)) : undefined;
 }
 

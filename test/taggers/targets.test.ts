@@ -12,6 +12,7 @@ import {
   scorePredictions,
   train,
 } from "tagloom";
+import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
@@ -108,6 +109,14 @@ describe("training", () => {
     expect(evaluate(own, [[["talking", "talk"]]]).accuracy).toBe(1);
   });
 
+  test("reads no target as input, wherever it stands, and reads a table beside CoNLL-U", async () => {
+    const table = "word\tlemma\tstem\tupos\txpos\tfeats\nsang\tsing\tsng\tVERB\tVBD\t_\n";
+    expect(parseCorpus(table, { column: "upos,lemma" }).types.columns).toEqual([["sang"], ["sng"]]);
+    const paths = [file("a.conllu", TEST), file("b.tsv", table.replace(/\t(stem|sng)/g, ""))];
+    const { types, further } = await readCorpus(paths, { column: "all" });
+    expect([types.columns.length, further.at(-1).labelNames.at(-1)]).toEqual([1, "sing"]);
+  });
+
   test("needs names for its columns", () => {
     expect(() => parseCorpus("a\tX\tx\nb\tY\ty\n", { column: "2,3" })).toThrow(/add a header row/);
     expect(() => parseCorpus(TRAINING, { column: "UPOS,GLOSS" })).toThrow(/no column "GLOSS"/);
@@ -163,6 +172,11 @@ describe("tagging", () => {
     expect(await tagged(tagger, ["mirak"], { to: "inline" })).toBe(`mirak/${tagger.tag(["mirak"])}\n`);
     await expect(tagged(tagger, ["mirak"], { to: "inline", column: "all" })).rejects.toThrow(/one tag/);
     await expect(tagged(tagger, ["mirak"], { marginals: true, column: "FEATS" })).rejects.toThrow(/for UPOS/);
+  });
+
+  test("a target that the model lacks is not filled with another's tags", async () => {
+    const own = await train(parseCorpus(TEST, { column: "upos,lemma" }), { tagger: "baseline" });
+    await expect(tagged(own, [BARE], { column: "XPOS" })).rejects.toThrow(/gives UPOS, LEMMA, and no "XPOS"/);
   });
 
   test("a hint in any column is kept, and the others agree with it", async () => {
