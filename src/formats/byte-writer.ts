@@ -1,14 +1,39 @@
-import { encodeText } from "./lines.ts";
+/** Bytes that are copied at a time. Every buffer has this many to spare, so a short copy needs no loop. */
+const STEP = 16;
+/** Past this length a call copies faster than a loop. */
+const LONG_COPY = 128;
+const SMALL_NUMBERS = 10_000;
 
-/** Below this length a loop copies faster than a call. */
-const SHORT_COPY = 48;
-const ZERO = 48;
+/** [small number] → its digits, the first in the lowest byte. */
+let smallDigits: Uint32Array | undefined;
 
-/** UTF-8 output that grows as it is written, and makes no string on the way. */
+function spellSmallNumbers(): Uint32Array {
+  const digits = new Uint32Array(SMALL_NUMBERS);
+  for (let value = 0; value < SMALL_NUMBERS; value++) {
+    const last = 48 + (value % 10);
+    digits[value] =
+      value < 10 ? last : digits[Math.floor(value / 10)] | (last << (8 * digitCount(value) - 8));
+  }
+  return digits;
+}
+
+const digitCount = (small: number): number =>
+  1 + Number(small > 9) + Number(small > 99) + Number(small > 999);
+
+let encoder: TextEncoder | undefined;
+
+/** UTF-8 that grows as it is written, and makes no string on the way. */
 export class ByteWriter {
-  buffer = new Uint8Array(1024);
+  buffer = new Uint8Array(2 * STEP);
   length = 0;
-  readonly #encoder = new TextEncoder();
+  #view = new DataView(this.buffer.buffer);
+  #room = STEP;
+
+  static of(text: string): ByteWriter {
+    const writer = new ByteWriter();
+    writer.text(text);
+    return writer;
+  }
 
   /** What has been written. It lasts until more is. */
   get bytes(): Uint8Array {
@@ -17,12 +42,16 @@ export class ByteWriter {
 
   /** Makes room for `count` more bytes, and gives the buffer. */
   reserve(count: number): Uint8Array {
-    if (this.length + count > this.buffer.length) {
-      const grown = new Uint8Array(2 * (this.length + count));
-      grown.set(this.bytes);
-      this.buffer = grown;
-    }
+    if (this.length + count > this.#room) this.#grow(2 * (this.length + count));
     return this.buffer;
+  }
+
+  #grow(room: number): void {
+    const grown = new Uint8Array(room + STEP);
+    grown.set(this.bytes);
+    this.buffer = grown;
+    this.#view = new DataView(grown.buffer);
+    this.#room = room;
   }
 
   clear(): this {
@@ -34,37 +63,88 @@ export class ByteWriter {
     this.reserve(1)[this.length++] = value;
   }
 
-  copy(source: Uint8Array, start = 0, end = source.length): void {
-    const buffer = this.reserve(end - start);
-    if (end - start > SHORT_COPY) buffer.set(source.subarray(start, end), this.length);
-    else for (let from = start, to = this.length; from < end; ) buffer[to++] = source[from++];
+  copy(source: Uint8Array, start = 0, end = source.length): this {
+    this.reserve(end - start).set(source.subarray(start, end), this.length);
     this.length += end - start;
+    return this;
+  }
+
+  /** The same from another writer, which is much faster for a few bytes. */
+  append(source: ByteWriter, start = 0, end = source.length): void {
+    if (end - start > LONG_COPY) {
+      this.copy(source.buffer, start, end);
+      return;
+    }
+    this.reserve(end - start);
+    const from = source.#view;
+    const to = this.#view;
+    const shift = this.length - start;
+    let at = start;
+    do {
+      to.setInt32(at + shift, from.getInt32(at, true), true);
+      to.setInt32(at + shift + 4, from.getInt32(at + 4, true), true);
+      to.setInt32(at + shift + 8, from.getInt32(at + 8, true), true);
+      to.setInt32(at + shift + 12, from.getInt32(at + 12, true), true);
+      at += STEP;
+    } while (at < end);
+    this.length = end + shift;
+  }
+
+  /** Appends some bytes, unless `isSpecial` is 1 for one of them. */
+  appendPlain(source: Uint8Array, start: number, end: number, isSpecial: Uint8Array): boolean {
+    const buffer = this.reserve(end - start);
+    let found = 0;
+    for (let from = start, to = this.length; from < end; from++, to++) {
+      const byte = source[from];
+      found |= isSpecial[byte];
+      buffer[to] = byte;
+    }
+    if (found === 0) this.length += end - start;
+    return found === 0;
   }
 
   text(text: string): void {
-    const { written } = this.#encoder.encodeInto(text, this.reserve(3 * text.length).subarray(this.length));
+    encoder ??= new TextEncoder();
+    const { written } = encoder.encodeInto(text, this.reserve(3 * text.length).subarray(this.length));
     this.length += written;
   }
 
-  /** A whole number, 0 or more. */
-  number(value: number): void {
-    let digits = 1;
-    for (let power = 10; power <= value; power *= 10) digits++;
-    const buffer = this.reserve(digits);
-    for (let rest = value, at = this.length + digits - 1; at >= this.length; rest = Math.floor(rest / 10))
-      buffer[at--] = ZERO + (rest % 10);
-    this.length += digits;
+  /** A whole number, 0 or more, and then a byte. */
+  number(value: number, after: number): void {
+    smallDigits ??= spellSmallNumbers();
+    if (value >= SMALL_NUMBERS) {
+      this.number(Math.floor(value / 10), 48 + (value % 10));
+      this.byte(after);
+      return;
+    }
+    const buffer = this.reserve(5);
+    const end = this.length + digitCount(value);
+    this.#view.setUint32(this.length, smallDigits[value], true);
+    buffer[end] = after;
+    this.length = end + 1;
   }
+}
+
+/** A word store's writers, which hold one block at a time. */
+export class BlockWriters {
+  readonly input = new ByteWriter();
+  readonly prose = new ByteWriter();
+  readonly output = new ByteWriter();
 }
 
 /** Gives a label's bytes in output, spelling each once. */
 export function spellings(
   names: readonly string[],
   spell: (name: string) => string,
-): (label: number) => Uint8Array {
-  const spelled = new Array<Uint8Array | undefined>(names.length);
+): (label: number) => ByteWriter {
+  const spelled = new Array<ByteWriter | undefined>(names.length).fill(undefined);
   return (label) => {
-    spelled[label] ??= encodeText(spell(names[label]));
+    spelled[label] ??= ByteWriter.of(spell(names[label]));
     return spelled[label];
   };
+}
+
+/** [byte] → 1 if it passes a test. */
+export function byteSet(test: (byte: number) => boolean): Uint8Array {
+  return new Uint8Array(256).map((_, byte) => Number(test(byte)));
 }

@@ -32,10 +32,14 @@ export function formOf(tokenizer: Tokenizer, token: number, bytesOf: () => Uint8
   return part ? part.words[part.index] : glance(bytesOf()).replace(/\s+/g, " ");
 }
 
+/** Where the last scan's text is in the store's memory, if it had a token. */
+export const textAddress = (tokenizer: Tokenizer): number =>
+  tokenizer.places.view[0] - tokenizer.placeOf(0)[0];
+
 export function tokenizeProse(tokenizer: Tokenizer, prose: Uint8Array): Tokens {
   const batch = tokenizer.scan(prose);
   const places = tokenizer.places.view.slice(0, 2 * batch.tokenCount);
-  const base = places[0] - tokenizer.placeOf(0)[0];
+  const base = textAddress(tokenizer);
   for (let at = 0; at < places.length; at++) places[at] -= base;
   return {
     batch,
@@ -49,15 +53,6 @@ export function tokenizeProse(tokenizer: Tokenizer, prose: Uint8Array): Tokens {
 /** Whether a token and the next are written together. */
 export function gapAfter({ places }: Tokens, token: number): string {
   return places[2 * token + 1] === places[2 * token + 2] ? "" : " ";
-}
-
-/** Makes a function that turns ever larger offsets in UTF-8 into UTF-16 units, counting from `start`. */
-export function unitCounter(bytes: Uint8Array, start: number): (offset: number) => number {
-  let [at, units] = [start, 0];
-  return (offset) => {
-    for (; at < offset; at++) units += Number((bytes[at] & 0xc0) !== 0x80) + Number(bytes[at] >= 0xf0);
-    return units;
-  };
 }
 
 /** The last of `count` items whose start is at or before a position, or -1. */

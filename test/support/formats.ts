@@ -28,3 +28,12 @@ export async function tagged(tagger, chunks, options = {}) {
   for await (const part of tagStream(tagger, chunks, options)) parts.push(part);
   return Buffer.concat(parts).toString();
 }
+
+/** A text's bytes, cut at these places, each taken modulo their length. */
+export function cutAt(text, places) {
+  const bytes = Buffer.from(text);
+  const ends = [...places.map((place) => place % (bytes.length + 1)), bytes.length].sort(
+    (one, other) => one - other,
+  );
+  return ends.map((end, at) => bytes.subarray(ends[at - 1] ?? 0, end));
+}

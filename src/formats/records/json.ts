@@ -3,16 +3,17 @@ import { isUtf8 } from "#platform";
 import { spanKeysFor } from "../../corpus/spans.ts";
 import { isSameName, keyOfTarget, UNNAMED } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
-import { ByteWriter, spellings } from "../byte-writer.ts";
-import { tokenizerFor, unitCounter } from "../document.ts";
+import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts";
+import { tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Outliner, Source, SyntaxOptions } from "../format.ts";
 import { jsonTag, ownKey } from "../jsonl.ts";
 import { encodingError, glance, isBlank, lastLineStart, lineAt, nextLineStart } from "../lines.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
 
 const [SPACE, QUOTE, COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, CLOSE_OBJECT] = [32, 34, 44, 91, 92, 93, 125];
-/** The first byte of U+FFFD, which the prose has for half of a surrogate pair. */
-const REPLACEMENT_LEAD = 0xef;
+/** What JSON escapes; and the first byte of U+FFFD, which the prose has for half of a surrogate pair. */
+const NEEDS_ESCAPE = byteSet((byte) => byte < SPACE || byte === QUOTE || byte === BACKSLASH || byte === 0xef);
+const ESCAPED_QUOTE = ByteWriter.of('\\"');
 
 type Members = Record<string, unknown>;
 
@@ -104,67 +105,49 @@ function outlinerOf(key: string, added: string[]): Outliner<JsonOutline> {
 class ListWriter {
   readonly #passages: Passages;
   readonly #output: ByteWriter;
-  /** [token] → its start and end in its record's text, in UTF-16 units. */
-  readonly offsets: Int32Array;
 
   constructor(passages: Passages, output: ByteWriter) {
-    const { prose, places, proseStarts, firstTokens } = passages;
     this.#passages = passages;
     this.#output = output;
-    this.offsets = new Int32Array(places.length);
-    for (let record = 0; record + 1 < firstTokens.length; record++) {
-      const unitsTo = unitCounter(prose, proseStarts[record]);
-      for (let at = 2 * firstTokens[record]; at < 2 * firstTokens[record + 1]; at++)
-        this.offsets[at] = unitsTo(places[at]);
-    }
   }
 
   words(first: number, end: number, text: string): void {
-    const { prose, places, wordOf, partOf } = this.#passages;
+    const { prose, places, offsets, wordOf, partOf } = this.#passages;
     const output = this.#output;
     for (let token = first; token < end; token++) {
-      const [from, to] = [places[2 * token], places[2 * token + 1]];
-      const buffer = output.reserve(to - from + 3);
-      let [at, written] = [from, output.length];
-      buffer[written++] = QUOTE;
-      for (; at < to; at++) {
-        const byte = prose[at];
-        if (byte < SPACE || byte === QUOTE || byte === BACKSLASH || byte === REPLACEMENT_LEAD) break;
-        buffer[written++] = byte;
+      const start = places[2 * token];
+      const isPart = partOf(token) !== undefined;
+      output.byte(QUOTE);
+      if (isPart || !output.appendPlain(prose, start, places[2 * token + 1], NEEDS_ESCAPE)) {
+        const word = isPart ? wordOf(token) : text.slice(offsets[2 * token], offsets[2 * token + 1]);
+        if (word === '"') output.append(ESCAPED_QUOTE);
+        else output.text(JSON.stringify(word).slice(1, -1));
       }
-      buffer[written++] = QUOTE;
-      if (partOf(token)) output.text(JSON.stringify(wordOf(token)));
-      else if (at < to)
-        output.text(JSON.stringify(text.slice(this.offsets[2 * token], this.offsets[2 * token + 1])));
-      else output.length = written;
+      output.byte(QUOTE);
       output.byte(COMMA);
     }
     this.#close();
   }
 
-  tags(first: number, end: number, tags: Int32Array, spelled: (label: number) => Uint8Array): void {
-    for (let token = first; token < end; token++) this.#output.copy(spelled(tags[token]));
+  tags(first: number, end: number, tags: Int32Array, spelled: (label: number) => ByteWriter): void {
+    for (let token = first; token < end; token++) this.#output.append(spelled(tags[token]));
     this.#close();
   }
 
   pairs(first: number, end: number): void {
+    const { offsets } = this.#passages;
     const output = this.#output;
     for (let token = first; token < end; token++) {
       output.byte(OPEN_LIST);
-      output.number(this.offsets[2 * token]);
-      output.byte(COMMA);
-      output.number(this.offsets[2 * token + 1]);
-      output.byte(CLOSE_LIST);
+      output.number(offsets[2 * token], COMMA);
+      output.number(offsets[2 * token + 1], CLOSE_LIST);
       output.byte(COMMA);
     }
     this.#close();
   }
 
   numbers(values: Int32Array, less: number): void {
-    for (const value of values) {
-      this.#output.number(value - less);
-      this.#output.byte(COMMA);
-    }
+    for (const value of values) this.#output.number(value - less, COMMA);
     this.#close();
   }
 
@@ -197,7 +180,7 @@ export function openTextRecords(key: string, options: SyntaxOptions): DocumentSy
   const areIntegers = (targets ?? [target ?? UNNAMED]).map((name) => options.integerTargets?.includes(name));
   const extras = [...Object.keys(spanKeys?.("", []) ?? {}), ...(options.hasScores ? ["scores"] : [])];
   const added = ["tokens", ...tagKeys, "offsets", "sentenceStarts", ...extras];
-  const openingsOf = (names: string[]): ((index: number) => Uint8Array) =>
+  const openingsOf = (names: string[]): ((index: number) => ByteWriter) =>
     spellings(names, (name) => `,${JSON.stringify(name)}:[`);
   const usualOpenings = openingsOf(added);
   return {
@@ -211,7 +194,7 @@ export function openTextRecords(key: string, options: SyntaxOptions): DocumentSy
         sourceIn(`${glance(bytes.subarray(places[2 * record], places[2 * record + 1]))}}`, key);
 
       function rewrite(tags: Int32Array, labels: readonly string[], scores?: readonly object[]): Uint8Array {
-        const output = tokenizer.words.shared(ByteWriter).clear();
+        const output = tokenizer.words.shared(BlockWriters).output.clear();
         const lists = new ListWriter(passages, output);
         const starts = passages.batch.sentenceStarts;
         const tagSpellings = tagKeys.map((_, target) =>
@@ -225,8 +208,8 @@ export function openTextRecords(key: string, options: SyntaxOptions): DocumentSy
             const at = 2 * (starts[sentence] + index);
             return {
               tag: labels[label].split("\t", 1)[0],
-              start: lists.offsets[at],
-              end: lists.offsets[at + 1],
+              start: passages.offsets[at],
+              end: passages.offsets[at + 1],
             };
           });
         let [written, sentence] = [0, 0];
@@ -236,7 +219,7 @@ export function openTextRecords(key: string, options: SyntaxOptions): DocumentSy
           while (starts[sentence] < end) sentence++;
           const openingOf = renamed.has(record) ? openingsOf(renamed.get(record) as string[]) : usualOpenings;
           let opened = 0;
-          const open = (): void => output.copy(openingOf(opened++));
+          const open = (): void => output.append(openingOf(opened++));
           output.copy(bytes, written, places[2 * record + 1]);
           written = places[2 * record + 1];
           open();

@@ -3,8 +3,8 @@ import { isUtf8 } from "#platform";
 import { isSameName, keyOfTarget } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
-import { ByteWriter, spellings } from "../byte-writer.ts";
-import { tokenizerFor, unitCounter } from "../document.ts";
+import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts";
+import { tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Outliner, SyntaxOptions } from "../format.ts";
 import { encodeText, encodingError, glance, lineAt, nextLineStart, withoutMark } from "../lines.ts";
 import { EMPTY_ROW, raggedRowError } from "../table.ts";
@@ -73,83 +73,92 @@ function outlinerOf(
   };
 }
 
-/** [byte] → whether a word that has it may need quotation marks or an apostrophe. */
-const NEEDS_CARE = new Uint8Array(256).map((_, byte) =>
-  Number("\t\n\r\",;'-+=@".includes(String.fromCharCode(byte))),
-);
+/** A word that has one of these may need quotation marks or an apostrophe. */
+const NEEDS_CARE = byteSet((byte) => "\t\n\r\",;'-+=@".includes(String.fromCharCode(byte)));
 
-function writeRows(
-  bytes: Uint8Array,
-  { records, recordsBefore }: TableOutline,
-  { prose, places, proseStarts, firstTokens, batch, wordOf, partOf }: Passages,
-  {
-    delimiter,
-    tagOf,
-    addedCount,
-  }: { delimiter: string; tagOf(token: number): Uint8Array; addedCount: number },
-  output: ByteWriter,
-): void {
-  const separator = delimiter.charCodeAt(0);
-  const starts = batch.sentenceStarts;
-  const fields = new Map<string, Uint8Array>();
-  const shared = new ByteWriter();
-  let [written, sentence] = [0, 0];
+/** Writes one block's rows. */
+class RowWriter {
+  readonly #passages: Passages;
+  readonly #delimiter: string;
+  readonly #output: ByteWriter;
+  readonly #sentenceStarts: Int32Array;
+  /** What a record's later rows start with: a line end, its other fields and its number. */
+  readonly #opening = new ByteWriter();
+  /** The words that needed care, as fields. A word of one byte has that as its key. */
+  readonly #fields = new Map<string | number, ByteWriter>();
+  #sentence = 0;
 
-  function writeWord(token: number): void {
-    const [start, end] = [places[2 * token], places[2 * token + 1]];
-    let needsCare = Number(partOf(token) !== undefined);
-    for (let at = start; at < end; at++) needsCare |= NEEDS_CARE[prose[at]];
-    if (!needsCare) {
-      output.copy(prose, start, end);
-      return;
-    }
-    const word = end - start === 1 && !partOf(token) ? String.fromCharCode(prose[start]) : wordOf(token);
-    if (!fields.has(word)) fields.set(word, encodeText(writeField(word, delimiter)));
-    output.copy(fields.get(word) as Uint8Array);
+  constructor(passages: Passages, delimiter: string, output: ByteWriter) {
+    this.#passages = passages;
+    this.#delimiter = delimiter;
+    this.#output = output.clear();
+    this.#sentenceStarts = passages.batch.sentenceStarts;
   }
 
-  for (let record = 0; RECORD_FIELDS * record < records.length; record++) {
-    const [start, textStart, textEnd, isQuoted, fieldsEnd, end] = records.subarray(RECORD_FIELDS * record);
-    const lineEnd = bytes.subarray(end, nextLineStart(bytes, end));
-    const [first, last] = [firstTokens[record], firstTokens[record + 1]];
-    const unitsTo = unitCounter(prose, proseStarts[record]);
-    // The text itself stays on its record's first row.
-    const valueStart = isQuoted ? bytes.indexOf(QUOTE, textStart) + 1 : textStart;
-    output.copy(bytes, written, valueStart);
-    if (
-      NEEDS_CARE[bytes[valueStart]] &&
-      FORMULA.test(glance(prose.subarray(proseStarts[record], proseStarts[record + 1] - 1)))
-    )
-      output.byte(APOSTROPHE);
-    output.copy(bytes, valueStart, textEnd);
-    // Each later row has all of this: a line end, the other fields, and the record's number.
-    shared.clear();
-    if (lineEnd.length > 0) shared.copy(lineEnd);
-    else shared.byte(LINE_FEED);
-    shared.copy(bytes, start, textStart);
-    const afterText = shared.length;
-    shared.copy(bytes, textEnd, fieldsEnd);
-    shared.byte(separator);
-    shared.number(recordsBefore + record + 1);
-    output.copy(shared.buffer, afterText, shared.length);
-    if (first === last) output.text(delimiter.repeat(addedCount - 1));
-    const opening = shared.bytes;
-    for (let token = first, number = 0; token < last; token++) {
-      if (token > first) output.copy(opening);
-      if (token === starts[sentence]) [sentence, number] = [sentence + 1, number + 1];
-      output.byte(separator);
-      output.number(number);
-      output.byte(separator);
-      output.number(unitsTo(places[2 * token]));
-      output.byte(separator);
-      output.number(unitsTo(places[2 * token + 1]));
-      output.byte(separator);
-      writeWord(token);
-      output.copy(tagOf(token));
+  /** `spelled` gives the fields of a label, and `blank` is those of a record that has no token. */
+  write(
+    input: ByteWriter,
+    { records, recordsBefore }: TableOutline,
+    tags: Int32Array,
+    spelled: (label: number) => ByteWriter,
+    blank: string,
+  ): Uint8Array {
+    const { prose, proseStarts, firstTokens } = this.#passages;
+    const [output, opening, bytes] = [this.#output, this.#opening, input.bytes];
+    const separator = this.#delimiter.charCodeAt(0);
+    let written = 0;
+    for (let record = 0, at = 0; at < records.length; record++, at += RECORD_FIELDS) {
+      const [start, textStart, textEnd, isQuoted, fieldsEnd, end] = records.subarray(at, at + RECORD_FIELDS);
+      // The text itself stays on its record's first row.
+      const valueStart = isQuoted ? bytes.indexOf(QUOTE, textStart) + 1 : textStart;
+      output.append(input, written, valueStart);
+      if (
+        NEEDS_CARE[bytes[valueStart]] &&
+        FORMULA.test(glance(prose.subarray(proseStarts[record], proseStarts[record + 1] - 1)))
+      )
+        output.byte(APOSTROPHE);
+      output.append(input, valueStart, textEnd);
+      opening.clear().append(input, end, nextLineStart(bytes, end));
+      if (opening.length === 0) opening.byte(LINE_FEED);
+      opening.append(input, start, textStart);
+      const afterText = opening.length;
+      opening.append(input, textEnd, fieldsEnd);
+      opening.byte(separator);
+      opening.number(recordsBefore + record + 1, separator);
+      output.append(opening, afterText);
+      if (firstTokens[record] === firstTokens[record + 1]) output.text(blank);
+      this.#writeTokens(firstTokens[record], firstTokens[record + 1], tags, spelled);
+      written = end;
     }
-    written = end;
+    output.append(input, written);
+    return output.bytes;
   }
-  output.copy(bytes, written);
+
+  #writeTokens(first: number, end: number, tags: Int32Array, spelled: (label: number) => ByteWriter): void {
+    const { prose, places, offsets, partOf } = this.#passages;
+    const output = this.#output;
+    const separator = this.#delimiter.charCodeAt(0);
+    const before = this.#sentence;
+    for (let token = first; token < end; token++) {
+      if (token > first) output.append(this.#opening);
+      if (token === this.#sentenceStarts[this.#sentence]) this.#sentence++;
+      output.number(this.#sentence - before, separator);
+      output.number(offsets[2 * token], separator);
+      output.number(offsets[2 * token + 1], separator);
+      if (partOf(token) || !output.appendPlain(prose, places[2 * token], places[2 * token + 1], NEEDS_CARE))
+        output.append(this.#fieldOf(token));
+      output.append(spelled(tags[token]));
+    }
+  }
+
+  #fieldOf(token: number): ByteWriter {
+    const { prose, places, wordOf, partOf } = this.#passages;
+    const start = places[2 * token];
+    const key = places[2 * token + 1] === start + 1 && !partOf(token) ? prose[start] : wordOf(token);
+    const field = this.#fields.get(key) ?? ByteWriter.of(writeField(wordOf(token), this.#delimiter));
+    this.#fields.set(key, field);
+    return field;
+  }
 }
 
 export function openTextTable(
@@ -179,7 +188,7 @@ export function openTextTable(
         const at = RECORD_FIELDS * record;
         unquote(bytes, records[at + 1], records[at + 2], records[at + 3] === 1, prose);
       });
-      const output = tokenizer.words.shared(ByteWriter);
+      const { input, output } = tokenizer.words.shared(BlockWriters);
       const startOf = (record: number): number => records[RECORD_FIELDS * record];
       function sourceOf(record: number): Record<string, string> {
         const row = scanRow(bytes, startOf(record), delimiter.charCodeAt(0), true) as RowPlaces;
@@ -193,13 +202,14 @@ export function openTextTable(
         ...describePassages(passages, bytes, startOf, sourceOf),
         rewrite(tags, labels) {
           const spelled = spellings(labels, (name) => spell(name.split("\t", tagNames.length)));
-          const writing = {
-            delimiter,
-            tagOf: (token: number) => spelled(tags[token]),
-            addedCount: added.length,
-          };
-          writeRows(bytes, outline, passages, writing, output.clear());
-          return output.bytes;
+          const blank = delimiter.repeat(added.length - 2);
+          return new RowWriter(passages, delimiter, output).write(
+            input.clear().copy(bytes),
+            outline,
+            tags,
+            spelled,
+            blank,
+          );
         },
       };
     },

@@ -1,7 +1,7 @@
 /** XML of any vocabulary. Running text is tagged in place as `<w>` elements, and such elements are read as a corpus. */
 import { normalizeTag, targetNamed, UNNAMED } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
-import { ByteWriter } from "../byte-writer.ts";
+import { BlockWriters } from "../byte-writer.ts";
 import { gapAfter, lastFrom, tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Format, Sample, SyntaxOptions, WriterOptions } from "../format.ts";
 import { isBlank, lineAt } from "../lines.ts";
@@ -115,7 +115,7 @@ function open(sample: Sample, options: SyntaxOptions): DocumentSyntax<XmlOutline
           return lineAt(bytes, kind === Piece.text ? start + places[2 * token] - prose : start);
         },
         rewrite: (labels, names) =>
-          new XmlRewriter(bytes, outline, written, tokenizer.words.shared(ByteWriter)).write(
+          new XmlRewriter(bytes, outline, written, tokenizer.words.shared(BlockWriters)).write(
             tokens,
             labels,
             names,

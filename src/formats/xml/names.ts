@@ -9,15 +9,17 @@ export const BLOCKS = setOf(
     "blockquote pre caption figure figcaption note footnote fn speaker sp u lg text doc body",
 );
 
-/** Always within a sentence, and perhaps within a word. */
-export const INLINE = setOf(
-  "a b i em strong span small big code tt font mark ins cite time var kbd hi emph emphasis italic bold sc name persname " +
-    "placename orgname rs date num measure foreign term ref link mentioned socalled distinct phr choice subst app " +
-    "supplied unclear ex am g c sub del lem abbr sic orig corr reg expan add rdg sup q said transchange divinename",
-);
+/** Within a sentence, and the start of a word: a name or a link, another reading of what stands before, or a note on it. */
+const APART =
+  "a ref link cite code name persname placename orgname rs date time num measure term q said " +
+  "abbr sic orig corr reg expan add rdg sup fw";
+export const SET_APART = setOf(APART);
 
-/** These start a new word: each is another reading of what stands before it, or a note on that. */
-export const SET_APART = setOf("abbr sic orig corr reg expan add rdg sup fw");
+/** Always within a sentence, and but for those perhaps within a word. */
+export const INLINE = setOf(
+  `${APART} b i em strong span small big tt font mark ins var kbd hi emph emphasis italic bold sc foreign mentioned ` +
+    "socalled distinct phr choice subst app supplied unclear ex am g c sub del lem transchange divinename",
+);
 
 /** Each is one sentence. */
 export const SENTENCES = setOf("s sent sentence terminals");

@@ -31,74 +31,117 @@ export interface Cut {
   prose: number;
 }
 
-/** Takes the items that start before the cut out of a list, and has the others' offsets count from it. */
-function takeBefore(list: number[], shifts: number[], isBefore: (at: number) => boolean): Int32Array {
-  let end = list.length;
-  while (end > 0 && !isBefore(end - shifts.length)) end -= shifts.length;
-  const taken = new Int32Array(list).subarray(0, end);
-  for (let at = end; at < list.length; at++) list[at - end] = list[at] - shifts[at % shifts.length];
-  list.length -= end;
-  return taken;
+/** Rows of integers, all as wide. */
+class Rows {
+  items = new Int32Array(64);
+  length = 0;
+
+  /** Adds a row, and gives its place. Its items are yet to be set. */
+  add(width: number): number {
+    if (this.length + width > this.items.length) {
+      const grown = new Int32Array(2 * this.items.length);
+      grown.set(this.items);
+      this.items = grown;
+    }
+    this.length += width;
+    return this.length - width;
+  }
+
+  /** The place of the last row whose item in a column is at most `value`. It is negative if there is none. */
+  find(width: number, column: number, value: number): number {
+    return width * lastFrom(this.length / width, (row) => this.items[width * row + column], value);
+  }
+
+  /** Takes out the rows whose item in a column is at most `value`, and takes `shifts` from each of the others. */
+  take(column: number, value: number, shifts: number[]): Int32Array {
+    const { items } = this;
+    const end = this.find(shifts.length, column, value) + shifts.length;
+    const taken = items.slice(0, end);
+    for (let at = end; at < this.length; at++) items[at - end] = items[at] - shifts[at % shifts.length];
+    this.length -= end;
+    return taken;
+  }
 }
 
 /** All that has been read and not yet handed on. */
 export class Draft {
   readonly prose = new ByteWriter();
-  readonly pieces: number[] = [];
-  readonly words: number[] = [];
   readonly tags: XmlOutline["tags"] = [];
-  readonly sentences: number[] = [];
   sources: XmlOutline["sources"] = [];
+  readonly #pieces = new Rows();
+  readonly #words = new Rows();
+  readonly #sentences = new Rows();
 
   /** Notes a piece whose prose is about to be written. */
   addPiece(kind: number, start: number, end: number): void {
-    const { pieces } = this;
+    const pieces = this.#pieces;
     const last = pieces.length - PIECE_FIELDS;
-    if (kind === Piece.text && last >= 0 && pieces[last + 3] === kind && pieces[last + 2] === start)
-      pieces[last + 2] = end;
-    else pieces.push(this.prose.length, start, end, kind);
+    if (
+      kind === Piece.text &&
+      last >= 0 &&
+      pieces.items[last + 3] === kind &&
+      pieces.items[last + 2] === start
+    ) {
+      pieces.items[last + 2] = end;
+      return;
+    }
+    const at = pieces.add(PIECE_FIELDS);
+    const { items } = pieces;
+    items[at] = this.prose.length;
+    items[at + 1] = start;
+    items[at + 2] = end;
+    items[at + 3] = kind;
+  }
+
+  addWord(start: number, end: number, tagStart: number, tagEnd: number, goesOn: boolean): void {
+    const at = this.#words.add(WORD_FIELDS);
+    const { items } = this.#words;
+    items[at] = start;
+    items[at + 1] = end;
+    items[at + 2] = tagStart;
+    items[at + 3] = tagEnd;
+    items[at + 4] = Number(goesOn);
+  }
+
+  /** Notes a sentence element that ends here. */
+  addSentence(start: number): void {
+    const at = this.#sentences.add(2);
+    this.#sentences.items.set([start, this.prose.length], at);
   }
 
   /** The cut at a place in the prose that follows white space, unless that is within a word element. */
   cutAt(prose: number): Cut | undefined {
-    const { pieces, words } = this;
-    const word = lastFrom(words.length / WORD_FIELDS, (index) => words[WORD_FIELDS * index], prose);
-    const at =
-      PIECE_FIELDS *
-      lastFrom(pieces.length / PIECE_FIELDS, (index) => pieces[PIECE_FIELDS * index], prose - 1);
-    if (at < 0) return undefined;
-    const [from, start, end, kind] = pieces.slice(at, at + PIECE_FIELDS);
-    const input = kind === Piece.text ? start + prose - from : end;
-    if (word >= 0 && words[WORD_FIELDS * word + 1] > prose) {
-      // Only the place before the start tag will do.
-      const [wordStart, , tagStart, , goesOn] = words.slice(WORD_FIELDS * word);
-      return wordStart === prose && !goesOn ? this.#before(tagStart) : undefined;
+    const pieces = this.#pieces;
+    const word = this.#words.find(WORD_FIELDS, 0, prose);
+    if (word >= 0 && this.#words.items[word + 1] > prose) {
+      const [start, , input, , goesOn] = this.#words.items.subarray(word);
+      // Only the place before its start tag will do.
+      return start === prose && !goesOn
+        ? { input, prose: pieces.items[pieces.find(PIECE_FIELDS, 1, input)] }
+        : undefined;
     }
-    if (input < end) pieces.splice(at + 2, 0, input, kind, prose, input);
+    const at = pieces.find(PIECE_FIELDS, 0, prose - 1);
+    if (at < 0) return undefined;
+    const [from, start, end, kind] = pieces.items.subarray(at);
+    const input = kind === Piece.text ? start + prose - from : end;
+    if (input < end) {
+      const last = pieces.add(PIECE_FIELDS);
+      pieces.items.copyWithin(at + PIECE_FIELDS, at, last).set([input, kind, prose, input], at + 2);
+    }
     return { input, prose };
-  }
-
-  #before(input: number): Cut {
-    const { pieces } = this;
-    const piece = lastFrom(
-      pieces.length / PIECE_FIELDS,
-      (index) => pieces[PIECE_FIELDS * index + 1],
-      input - 1,
-    );
-    return { input, prose: pieces[PIECE_FIELDS * (piece + 1)] };
   }
 
   /** Gives the outline of what comes before a cut, and keeps the rest. */
   take({ input, prose }: Cut): XmlOutline {
-    const { pieces, words, sentences, sources } = this;
-    const taken = takeBefore(words, [prose, prose, input, input, 0], (at) => words[at + 2] < input);
+    const { sources } = this;
+    const words = this.#words.take(3, input, [prose, prose, input, input, 0]);
     const outline = {
       length: input,
       prose: this.prose.buffer.slice(0, prose),
-      pieces: takeBefore(pieces, [prose, input, input, 0], (at) => pieces[at + 2] <= input),
-      words: taken,
-      tags: this.tags.splice(0, taken.length / WORD_FIELDS),
-      sentences: takeBefore(sentences, [prose, prose], (at) => sentences[at] < prose),
+      pieces: this.#pieces.take(2, input, [prose, input, input, 0]),
+      words,
+      tags: this.tags.splice(0, words.length / WORD_FIELDS),
+      sentences: this.#sentences.take(0, prose - 1, [prose, prose]),
       sources,
     };
     // The passage that the cut falls in goes on.

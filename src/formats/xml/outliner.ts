@@ -142,7 +142,7 @@ export class XmlOutliner implements XmlEvents {
     const { role } = this.#elements.pop() as Element;
     if (role === "word") this.#closeWord();
     if (role === "sentence") {
-      this.#draft.sentences.push(this.#sentenceStart as number, this.#draft.prose.length);
+      this.#draft.addSentence(this.#sentenceStart as number);
       this.#sentenceStart = undefined;
     }
     this.#draft.addPiece(Piece.close, start, end);
@@ -183,12 +183,13 @@ export class XmlOutliner implements XmlEvents {
 
   cdata(start: number, end: number): void {
     const { model, readsSources } = this.#settings;
+    const content = [start + "<![CDATA[".length, end - "]]>".length] as const;
     this.#lineEnds = 0;
-    if (!model || readsSources || this.#words.length > 0) this.text(start, end);
-    else if (this.#isReading && !isBlank(glance(this.#bytes.subarray(start, end)))) {
-      this.#remark("a CDATA section cannot hold <w>, and is left untagged; --to vertical tags it", start);
-      this.#draft.addPiece(Piece.reference, start, start);
-      this.#draft.prose.byte(SPACE);
+    if (!model || readsSources || this.#words.length > 0) this.text(...content);
+    else if (this.#isReading) {
+      if (!isBlank(glance(this.#bytes.subarray(...content))))
+        this.#remark("a CDATA section cannot hold <w>, and is left untagged; --to vertical tags it", start);
+      this.reference(" ", start, end);
     }
   }
 
@@ -272,7 +273,7 @@ export class XmlOutliner implements XmlEvents {
 
   #closeWord(): void {
     const { tag, tagStart, tagEnd, proseStart, isGroup } = this.#words.pop() as OpenWord;
-    const { prose, words, tags } = this.#draft;
+    const { prose, tags } = this.#draft;
     const { attributes } = tag;
     if (isGroup) return;
     let start = proseStart;
@@ -282,7 +283,7 @@ export class XmlOutliner implements XmlEvents {
     while (end > start && prose.buffer[end - 1] <= SPACE) end--;
     if (start === end) return;
     for (const outer of this.#words) outer.isGroup = true;
-    words.push(start, end, tagStart, tagEnd, Number(attributes.part === "M" || attributes.part === "F"));
+    this.#draft.addWord(start, end, tagStart, tagEnd, attributes.part === "M" || attributes.part === "F");
     if (this.#settings.readsTags) tags.push(tag);
   }
 

@@ -9,6 +9,7 @@ const [AMPERSAND, SEMICOLON, LESS_THAN] = [38, 59, 60];
 const ENTITY_NAME = /^#?[\p{L}\p{M}\p{N}_.:-]+$/u;
 /** The start of a reference whose end is yet to come is shorter than this. */
 const LONGEST_REFERENCE = 256;
+const NO_ATTRIBUTES = Object.create(null);
 const DECLARED_CHARACTER = /<!ENTITY\s+([^\s%"']+)\s+(["'])(&#\w+;|[^<&%])\2\s*>/gu;
 
 /** Offsets are into the bytes that were last given to `read`. */
@@ -25,10 +26,13 @@ export interface XmlEvents {
   other(): void;
 }
 
+/** With an eighth handler V8 makes a SaxesParser a hash table, and three times as slow. A subclass has room for more. */
+class RoomyParser extends SaxesParser<{ position: false; xmlns: false; fragment: boolean }> {}
+
 export class XmlParser {
   /** How many of the bytes have been read. */
   readLength = 0;
-  readonly #parser: SaxesParser<{ position: false; xmlns: false; fragment: boolean }>;
+  readonly #parser: RoomyParser;
   readonly #events: XmlEvents;
   #bytes: Uint8Array = new Uint8Array(0);
   /** The end of the last event. */
@@ -45,13 +49,17 @@ export class XmlParser {
 
   /** A fragment may have any number of roots. */
   constructor(events: XmlEvents, isFragment: boolean) {
-    const parser = new SaxesParser({ position: false, xmlns: false, fragment: isFragment });
+    const parser = new RoomyParser({ position: false, xmlns: false, fragment: isFragment });
     const other = (more: number): void => {
       this.#startMarkup();
       this.#at = this.#position() + more;
       events.other();
     };
     parser.ENTITIES = new Proxy({}, { get: (_, name: string) => this.#entity(name) });
+    // The parser's own object for attributes is a hash table, which takes as long to fill as the tag does to read.
+    parser.on("opentagstart", (tag) => {
+      tag.attributes = Object.create(NO_ATTRIBUTES);
+    });
     parser.on("opentag", (tag) => this.#open(tag));
     parser.on("closetag", (tag) => {
       const start = tag.isSelfClosing ? this.#at : this.#startMarkup();
@@ -62,7 +70,7 @@ export class XmlParser {
     parser.on("cdata", () => {
       const start = this.#startMarkup();
       this.#at = this.#position();
-      events.cdata(start + "<![CDATA[".length, this.#at - "]]>".length);
+      events.cdata(start, this.#at);
     });
     parser.on("doctype", (text) => {
       const declarations = [...text.matchAll(DECLARED_CHARACTER)];

@@ -1,28 +1,35 @@
 /** Writes a block of XML again: new words within `<w>`, and word elements with their attributes set. */
-import { type ByteWriter, spellings } from "../byte-writer.ts";
+import { type BlockWriters, ByteWriter, spellings } from "../byte-writer.ts";
 import { encodeText, glance } from "../lines.ts";
 import { escapeValue, writeAttributes } from "./characters.ts";
 import { PIECE_FIELDS, Piece, WORD_FIELDS, type XmlOutline } from "./outline.ts";
 import type { XmlTokens } from "./tokens.ts";
 
-const END_TAG = encodeText("</w>");
+const END_TAG = ByteWriter.of("</w>");
 const ATTRIBUTE = /([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')/g;
 const [SPACE, SLASH] = [32, 47];
 
 export class XmlRewriter {
   readonly #input: Uint8Array;
   readonly #outline: XmlOutline;
+  readonly #copy: ByteWriter;
   readonly #output: ByteWriter;
   /** [target] → the attributes that may hold it. */
   readonly #attributes: readonly string[][];
   /** How much of the input has been written. */
   #written = 0;
 
-  constructor(input: Uint8Array, outline: XmlOutline, attributes: readonly string[][], output: ByteWriter) {
+  constructor(
+    input: Uint8Array,
+    outline: XmlOutline,
+    attributes: readonly string[][],
+    writers: BlockWriters,
+  ) {
     this.#input = input;
     this.#outline = outline;
     this.#attributes = attributes;
-    this.#output = output.clear();
+    this.#copy = writers.input.clear().copy(input);
+    this.#output = writers.output.clear();
   }
 
   write({ places, elements, partOf }: XmlTokens, tags: Int32Array, names: readonly string[]): Uint8Array {
@@ -67,15 +74,15 @@ export class XmlRewriter {
   }
 
   #copyTo(end: number): void {
-    this.#output.copy(this.#input, this.#written, end);
+    this.#output.append(this.#copy, this.#written, end);
     this.#written = end;
   }
 
-  #wrap(start: number, end: number, startTag: Uint8Array): void {
+  #wrap(start: number, end: number, startTag: ByteWriter): void {
     this.#copyTo(start);
-    this.#output.copy(startTag);
+    this.#output.append(startTag);
     this.#copyTo(end);
-    this.#output.copy(END_TAG);
+    this.#output.append(END_TAG);
   }
 
   /** Wraps a word that has references or markup in it: whole if the elements can nest, and otherwise part by part. */
@@ -104,21 +111,21 @@ export class XmlRewriter {
     const from = widen(parts[0][0], -PIECE_FIELDS, -least);
     const to = widen(parts[parts.length - 1][1], PIECE_FIELDS, depth - least);
     const attributes = this.#spell(tag);
-    if (from < to) this.#wrap(from, to, encodeText(`<w${attributes}>`));
+    if (from < to) this.#wrap(from, to, ByteWriter.of(`<w${attributes}>`));
     else {
       for (const [index, [from, to]] of parts.entries()) {
         const part = index === 0 ? "I" : index < parts.length - 1 ? "M" : "F";
-        this.#wrap(from, to, encodeText(`<w${attributes} part="${part}">`));
+        this.#wrap(from, to, ByteWriter.of(`<w${attributes} part="${part}">`));
       }
     }
   }
 
   /** Adds to the start tag that ends at `end`. */
-  #addAttributes(end: number, attributes: Uint8Array): void {
+  #addAttributes(end: number, attributes: ByteWriter): void {
     let at = end - (this.#input[end - 2] === SLASH ? 2 : 1);
     while (this.#input[at - 1] <= SPACE) at--;
     this.#copyTo(at);
-    this.#output.copy(attributes);
+    this.#output.append(attributes);
   }
 
   #setAttributes(start: number, end: number, tag: string): void {
