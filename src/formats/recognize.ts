@@ -42,7 +42,8 @@ const CONTACT_OR_DATE = /\w@\w|^[+(]?\d[\d ()./-]{5,}\d$/;
 const isCommonTag = (text: string): boolean => COMMON_TAG.test(text);
 const isMark = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
 /** Marks cling to words in prose, and stand alone among tokens. */
-const hasClingingMark = (text: string): boolean => /[\p{L}\p{M}]([,;!?।]( |$)|\.$)/u.test(text);
+const hasClingingMark = (text: string): boolean =>
+  /[\p{L}\p{M}]((?![.:])\p{Terminal_Punctuation}( |$)|\.$)/u.test(text);
 const hasStops = (words: string[]): boolean =>
   words.some((word) => /^[\p{Sentence_Terminal},|৷]$/u.test(word)) && !nearlyAll(words, isMark);
 
@@ -131,7 +132,8 @@ function isTable(table: Table, options: SyntaxOptions): boolean {
 function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
   const isProse = (line: string): boolean =>
     hasClingingMark(line.trimEnd()) || /\p{L}\u00a0\p{L}/u.test(line);
-  const isOneSentence = (line: string): boolean => / [.!?।]( .*)?$/.exec(line.trimEnd())?.[0].length === 2;
+  const isOneSentence = (line: string): boolean =>
+    / \p{Sentence_Terminal}( .*)?$/u.exec(line.trimEnd())?.[0].length === 2;
   if (model && (lines.length < FEW || !most(lines, isOneSentence))) return false;
   return nearlyAll(lines, (line) => !isProse(line));
 }

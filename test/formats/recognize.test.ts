@@ -43,6 +43,10 @@ function checkWindows(lines, numRuns) {
   return fc.assert(fc.asyncProperty(...windows, check), { seed: 11, numRuns });
 }
 
+test("marks of any script show that text is not tokenised", () => {
+  expect(read("یہ گھر ہے۔ وہ باغ ہے۔").map((rows) => rows.length)).toEqual([4, 4]);
+});
+
 describe("every word is tagged, and every character survives", () => {
   test("in windows of the manual's prose", () => {
     const pages = readdirSync("docs").filter((name) => name.endsWith(".md"));

@@ -84,7 +84,7 @@ test.for([
   ["<p>the <hi>dog</hi>\n<pb/>\n<odd>barks</odd> loudly</p>", ["the dog barks loudly"]],
   ["<p><odd>the dog</odd> barks</p>", ["the dog barks"]],
   ["<x><y>the dog</y> <z>a cat</z></x>", ["the dog", "a cat"]],
-["<x><name>Rex</name><date>1990</date></x>", ["Rex 1990"]],
+  ["<x><name>Rex</name><date>1990</date></x>", ["Rex 1990"]],
   ["<div>the dog<p>a cat</p>a fish\n\nthe can</div>", ["the dog", "a cat", "a fish", "the can"]],
   ["<text><s>A dog. A <note>cat</note></s><s>A fish</s></text>", ["A dog . A cat", "A fish"]],
 ])("the sentences of %j", async ([xml, sentences]) => expect(await sentencesOf(xml)).toEqual(sentences));

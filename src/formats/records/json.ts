@@ -1,11 +1,11 @@
 /** Running text in a field of JSON Lines. Each record gains its tokens, their tags and their offsets, and loses nothing. */
 import { isUtf8 } from "#platform";
-import { spanKeysFor } from "../../corpus/spans.ts";
-import { isSameName, keyOfTarget, UNNAMED } from "../../corpus/targets.ts";
+import { type PlacedTags, type SpanKeys, spanKeysFor } from "../../corpus/spans.ts";
+import { isSameName, JOINER, keyOfTarget, UNNAMED } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts";
 import { tokenizerFor } from "../document.ts";
-import type { DocumentSyntax, Outliner, Source, SyntaxOptions } from "../format.ts";
+import type { DocumentBlock, DocumentSyntax, Outliner, Source, SyntaxOptions } from "../format.ts";
 import { jsonTag, ownKey } from "../jsonl.ts";
 import { encodingError, glance, isBlank, lastLineStart, lineAt, nextLineStart } from "../lines.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
@@ -151,6 +151,10 @@ class ListWriter {
     this.#close();
   }
 
+  objects(list: readonly object[]): void {
+    this.#output.text(JSON.stringify(list).slice(1));
+  }
+
   #close(): void {
     const output = this.#output;
     if (output.buffer[output.length - 1] === COMMA) output.length--;
@@ -169,87 +173,100 @@ function sourceIn(line: string, key: string): Source {
   return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
 }
 
-export function openTextRecords(key: string, options: SyntaxOptions): DocumentSyntax<JsonOutline> {
-  const tokenizer = tokenizerFor(options);
-  const spanKeys = options.spanKeys ?? spanKeysFor(options.model?.labels ?? []);
-  const { column, target, targets } = options;
-  const firstKey = column === undefined ? ownKey(target) : String(column);
-  const tagKeys = targets
-    ?.map((name) => keyOfTarget(name, target))
-    .map((name) => (name === "tag" ? firstKey : name)) ?? [firstKey];
-  const areIntegers = (targets ?? [target ?? UNNAMED]).map((name) => options.integerTargets?.includes(name));
+/** What each record gains. */
+interface Additions {
+  /** All the keys, in order. */
+  keys: string[];
+  /** [target] → whether its tags are numbers. */
+  areIntegers: boolean[];
+  spanKeys: SpanKeys | undefined;
+  /** The target whose tags mark spans. */
+  spanTarget: number;
+}
+
+function additionsOf(options: SyntaxOptions): Additions {
+  const { column, target, targets = [target ?? UNNAMED], model, integerTargets = [] } = options;
+  const usual = targets.map((name) => keyOfTarget(name, target));
+  const spanTarget = usual.indexOf("tag");
+  const spanKeys = spanTarget < 0 ? undefined : (options.spanKeys ?? spanKeysFor(model?.labels ?? []));
+  const tagKeys = usual.map((key) => (key === "tag" ? String(column ?? ownKey(target)) : key));
   const extras = [...Object.keys(spanKeys?.("", []) ?? {}), ...(options.hasScores ? ["scores"] : [])];
-  const added = ["tokens", ...tagKeys, "offsets", "sentenceStarts", ...extras];
+  return {
+    keys: ["tokens", ...tagKeys, "offsets", "sentenceStarts", ...extras],
+    areIntegers: targets.map((name) => integerTargets.includes(name)),
+    spanKeys,
+    spanTarget,
+  };
+}
+
+function rewriterOf(
+  bytes: Uint8Array,
+  { places, texts, renamed }: JsonOutline,
+  passages: Passages,
+  { keys, areIntegers, spanKeys, spanTarget }: Additions,
+  output: ByteWriter,
+): DocumentBlock["rewrite"] {
+  const { firstTokens, offsets } = passages;
+  const starts = passages.batch.sentenceStarts;
   const openingsOf = (names: string[]): ((index: number) => ByteWriter) =>
     spellings(names, (name) => `,${JSON.stringify(name)}:[`);
-  const usualOpenings = openingsOf(added);
+  const usualOpenings = openingsOf(keys);
+  return (tags, labels, scores) => {
+    const lists = new ListWriter(passages, output.clear());
+    const tagSpellings = areIntegers.map((isInteger, target) =>
+      spellings(labels, (name) => `${JSON.stringify(jsonTag(name.split(JOINER)[target], isInteger))},`),
+    );
+    const placedTags = (sentence: number): PlacedTags =>
+      Array.from(tags.subarray(starts[sentence], starts[sentence + 1]), (label, index) => {
+        const at = 2 * (starts[sentence] + index);
+        return { tag: labels[label].split(JOINER)[spanTarget], start: offsets[at], end: offsets[at + 1] };
+      });
+    let [written, sentence] = [0, 0];
+    for (const [record, text] of texts.entries()) {
+      const [first, end, firstSentence] = [firstTokens[record], firstTokens[record + 1], sentence];
+      while (starts[sentence] < end) sentence++;
+      const ownKeys = renamed.get(record);
+      const openingOf = ownKeys ? openingsOf(ownKeys) : usualOpenings;
+      let opened = 0;
+      const open = (): ListWriter => {
+        output.append(openingOf(opened++));
+        return lists;
+      };
+      output.copy(bytes, written, places[2 * record + 1]);
+      written = places[2 * record + 1];
+      open().words(first, end, text);
+      for (const spelled of tagSpellings) open().tags(first, end, tags, spelled);
+      open().pairs(first, end);
+      open().numbers(starts.subarray(firstSentence, sentence), first);
+      if (spanKeys) {
+        const sentences = Array.from({ length: sentence - firstSentence }, (_, at) =>
+          placedTags(firstSentence + at),
+        );
+        for (const spans of Object.values(spanKeys(text, sentences))) open().objects(spans);
+      }
+      if (scores) open().objects(scores.slice(firstSentence, sentence));
+    }
+    return output.copy(bytes, written).bytes;
+  };
+}
+
+export function openTextRecords(key: string, options: SyntaxOptions): DocumentSyntax<JsonOutline> {
+  const tokenizer = tokenizerFor(options);
+  const additions = additionsOf(options);
   return {
     columnCount: 1,
     description: `running text in "${key}"`,
-    outliner: outlinerOf(key, added),
-    readOutlined(bytes, { places, texts, renamed }) {
+    outliner: outlinerOf(key, additions.keys),
+    readOutlined(bytes, outline) {
       if (!isUtf8(bytes)) throw encodingError(bytes);
+      const { places, texts } = outline;
       const passages = readPassages(tokenizer, texts.length, (record, prose) => prose.text(texts[record]));
       const sourceOf = (record: number): Source =>
         sourceIn(`${glance(bytes.subarray(places[2 * record], places[2 * record + 1]))}}`, key);
-
-      function rewrite(tags: Int32Array, labels: readonly string[], scores?: readonly object[]): Uint8Array {
-        const output = tokenizer.words.shared(BlockWriters).output.clear();
-        const lists = new ListWriter(passages, output);
-        const starts = passages.batch.sentenceStarts;
-        const tagSpellings = tagKeys.map((_, target) =>
-          spellings(
-            labels,
-            (name) => `${JSON.stringify(jsonTag(name.split("\t")[target], areIntegers[target]))},`,
-          ),
-        );
-        const placedTags = (sentence: number): { tag: string; start: number; end: number }[] =>
-          Array.from(tags.subarray(starts[sentence], starts[sentence + 1]), (label, index) => {
-            const at = 2 * (starts[sentence] + index);
-            return {
-              tag: labels[label].split("\t", 1)[0],
-              start: passages.offsets[at],
-              end: passages.offsets[at + 1],
-            };
-          });
-        let [written, sentence] = [0, 0];
-        for (const [record, text] of texts.entries()) {
-          const [first, end] = [passages.firstTokens[record], passages.firstTokens[record + 1]];
-          const firstSentence = sentence;
-          while (starts[sentence] < end) sentence++;
-          const openingOf = renamed.has(record) ? openingsOf(renamed.get(record) as string[]) : usualOpenings;
-          let opened = 0;
-          const open = (): void => output.append(openingOf(opened++));
-          output.copy(bytes, written, places[2 * record + 1]);
-          written = places[2 * record + 1];
-          open();
-          lists.words(first, end, text);
-          for (const spelled of tagSpellings) {
-            open();
-            lists.tags(first, end, tags, spelled);
-          }
-          open();
-          lists.pairs(first, end);
-          open();
-          lists.numbers(starts.subarray(firstSentence, sentence), first);
-          if (extras.length === 0) continue;
-          const spans = spanKeys?.(
-            text,
-            Array.from({ length: sentence - firstSentence }, (_, at) => placedTags(firstSentence + at)),
-          );
-          for (const list of [
-            ...Object.values(spans ?? {}),
-            ...(scores ? [scores.slice(firstSentence, sentence)] : []),
-          ]) {
-            open();
-            output.text(JSON.stringify(list).slice(1));
-          }
-        }
-        output.copy(bytes, written);
-        return output.bytes;
-      }
-
-      return { ...describePassages(passages, bytes, (record) => places[2 * record], sourceOf), rewrite };
+      return {
+        ...describePassages(passages, bytes, (record) => places[2 * record], sourceOf),
+        rewrite: rewriterOf(bytes, outline, passages, additions, tokenizer.words.shared(BlockWriters).output),
+      };
     },
   };
 }

@@ -1,6 +1,6 @@
 /** Running text in a column of CSV or TSV. Each token gets a row, which has its record's other fields as they were written. */
 import { isUtf8 } from "#platform";
-import { isSameName, keyOfTarget } from "../../corpus/targets.ts";
+import { isSameName, JOINER, keyOfTarget } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts";
@@ -201,7 +201,7 @@ export function openTextTable(
       return {
         ...describePassages(passages, bytes, startOf, sourceOf),
         rewrite(tags, labels) {
-          const spelled = spellings(labels, (name) => spell(name.split("\t", tagNames.length)));
+          const spelled = spellings(labels, (name) => spell(name.split(JOINER, tagNames.length)));
           const blank = delimiter.repeat(added.length - 2);
           return new RowWriter(passages, delimiter, output).write(
             input.clear().copy(bytes),

@@ -124,7 +124,8 @@ export class BlockTagger {
     const { format, syntax, to, targets } = layout;
     const engine = this.#engine;
     const isOfAttributes = format === "crfsuite" || takesAttributes(engine.contents);
-    if (to || targets || this.options.hints || isOfAttributes || "readRows" in syntax) {
+    const { hints, hasScores } = this.options;
+    if (to || targets || hints || hasScores || isOfAttributes || "readRows" in syntax) {
       const hinted = layout.hinted?.map((each) => each && this.#reader.read(bytes, each, outline));
       const block = this.#reader.read(bytes, syntax, outline);
       return {

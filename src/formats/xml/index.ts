@@ -1,5 +1,5 @@
 /** XML of any vocabulary. Running text is tagged in place as `<w>` elements, and such elements are read as a corpus. */
-import { normalizeTag, targetNamed, UNNAMED } from "../../corpus/targets.ts";
+import { JOINER, normalizeTag, targetNamed, UNNAMED } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import { BlockWriters } from "../byte-writer.ts";
 import { gapAfter, lastFrom, tokenizerFor } from "../document.ts";
@@ -137,7 +137,7 @@ export const xml: Format = {
       if (/[\p{Cc}\ufffe\uffff]/u.test(word.replace(/[\x7f-\x9f]/g, "")))
         throw new InputError(`xml cannot hold the control character in ${JSON.stringify(word)}; write jsonl`);
       const attributes = writeAttributes(
-        tag?.split("\t").map((value, at) => [names[at][0], value] as const) ?? [],
+        tag?.split(JOINER).map((value, at) => [names[at][0], value] as const) ?? [],
       );
       // Run together, the words of a multiword token would not spell it.
       const touches = gap === "" && !(part && part.index + 1 < part.words.length);

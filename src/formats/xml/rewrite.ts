@@ -1,4 +1,5 @@
 /** Writes a block of XML again: new words within `<w>`, and word elements with their attributes set. */
+import { JOINER } from "../../corpus/targets.ts";
 import { type BlockWriters, ByteWriter, spellings } from "../byte-writer.ts";
 import { encodeText, glance } from "../lines.ts";
 import { escapeValue, writeAttributes } from "./characters.ts";
@@ -69,7 +70,7 @@ export class XmlRewriter {
 
   #spell(tag: string): string {
     return writeAttributes(
-      tag.split("\t", this.#attributes.length).map((value, target) => [this.#attributes[target][0], value]),
+      tag.split(JOINER, this.#attributes.length).map((value, target) => [this.#attributes[target][0], value]),
     );
   }
 
@@ -129,7 +130,7 @@ export class XmlRewriter {
   }
 
   #setAttributes(start: number, end: number, tag: string): void {
-    const values = new Map(tag.split("\t", this.#attributes.length).entries());
+    const values = new Map(tag.split(JOINER, this.#attributes.length).entries());
     const text = glance(this.#input.subarray(start, end)).replace(
       ATTRIBUTE,
       (whole, name, equals, [quote]) => {
@@ -168,6 +169,6 @@ function includes(bytes: Uint8Array, start: number, end: number, name: Uint8Arra
 
 /** The tags of a multiword token's words as one, such as `ADP+DET`, for each target. */
 function joinTags(tags: string[]): string {
-  const values = tags.map((tag) => tag.split("\t"));
-  return values[0].map((_, target) => values.map((each) => each[target]).join("+")).join("\t");
+  const values = tags.map((tag) => tag.split(JOINER));
+  return values[0].map((_, target) => values.map((each) => each[target]).join("+")).join(JOINER);
 }
