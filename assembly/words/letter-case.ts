@@ -72,27 +72,25 @@ function respell(caser: Caser, word: Entry): usize {
   return changetype<usize>(intern(words, row, row + bytes, Kind.ROW));
 }
 
-/** By the three lowest bits of a field: what a word says for a title, and what for capitals throughout. */
-const FOR_TITLE = memory.data<i8>([0, -1, 1, 1, 0, -4, 0, 0]);
-const FOR_UPPER = memory.data<i8>([0, 0, -1, 2, 0, 0, 0, 0]);
+/**
+ * By the three lowest bits of a field: what a word says for a title; what it says for capitals throughout; and
+ * whether it has a capital. They are the lanes of one vector, whose last is unused.
+ */
+// biome-ignore format: a table
+const VOTES = memory.data<i32>([
+  0, 0, 0, 0,
+  -1, 0, 0, 0,
+  1, -1, 1, 0,
+  1, 2, 1, 0,
+  0, 0, 0, 0,
+  -4, 0, 0, 0,
+]);
 
-function styleOf(caser: Caser, start: usize, end: usize): Style {
-  const field = caser.field;
-  let all: u32 = 0;
-  let forTitle = 0;
-  let forUpper = 0;
-  for (let at = start; at < end; at += 4) {
-    const word = load<usize>(at);
-    if (load<u32>(word + field) === 0)
-      store<u32>(word + field, IS_READ | describe(caser.words, changetype<Entry>(word)));
-    const bits = load<u32>(word + field) & (CASE_BITS | IS_LONG);
-    all |= bits;
-    forTitle += load<i8>(FOR_TITLE + bits);
-    forUpper += load<i8>(FOR_UPPER + bits);
-  }
-  if (!(all & HAS_CAPITAL)) return Style.LOWER;
-  if (forTitle <= 0) return Style.MIXED;
-  return forUpper > 0 ? Style.UPPER : Style.TITLE;
+// @inline
+function styleOf(votes: v128): Style {
+  if (i32x4.extract_lane(votes, 2) === 0) return Style.LOWER;
+  if (i32x4.extract_lane(votes, 0) <= 0) return Style.MIXED;
+  return i32x4.extract_lane(votes, 1) > 0 ? Style.UPPER : Style.TITLE;
 }
 
 /** Writes each token's word as it is to be read, and its item of u32 `names`, which is [Style][Case]. */
@@ -106,19 +104,25 @@ export function readCases(
   cases: usize,
 ): void {
   const field = caser.field;
-  memory.copy(spellings, tokens, load<i32>(starts + (sentenceCount << 2)) << 2);
   for (; sentenceCount > 0; sentenceCount--, starts += 4) {
     const start = load<usize>(starts) << 2;
     const end = load<usize>(starts, 4) << 2;
-    const style = styleOf(caser, tokens + start, tokens + end);
-    for (let at = start; at < end; at += 4) {
-      const own = load<u32>(load<usize>(tokens + at) + field) & CASE_BITS;
-      store<u32>(cases + at, load<u32>(names + (style << 4) + (own << 2)));
-    }
-    if (style < Style.TITLE) continue;
+    let votes = i32x4.splat(0);
+    // Most sentences are mixed, and so are done with in this one pass.
     for (let at = start; at < end; at += 4) {
       const word = load<usize>(tokens + at);
+      if (load<u32>(word + field) === 0)
+        store<u32>(word + field, IS_READ | describe(caser.words, changetype<Entry>(word)));
       const bits = load<u32>(word + field);
+      votes = i32x4.add(votes, v128.load(VOTES + ((bits & (CASE_BITS | IS_LONG)) << 4)));
+      store<usize>(spellings + at, word);
+      store<u32>(cases + at, load<u32>(names + ((bits & CASE_BITS) << 2)));
+    }
+    const style = styleOf(votes);
+    for (let at = start; style !== Style.MIXED && at < end; at += 4) {
+      const word = load<usize>(tokens + at);
+      const bits = load<u32>(word + field);
+      store<u32>(cases + at, load<u32>(names + (style << 4) + ((bits & CASE_BITS) << 2)));
       if (!(bits & HAS_CAPITAL)) continue;
       if (!(bits & ENTRY_BITS)) store<u32>(word + field, bits | respell(caser, changetype<Entry>(word)));
       store<u32>(spellings + at, load<u32>(word + field) & ENTRY_BITS);

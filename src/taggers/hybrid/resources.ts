@@ -38,8 +38,8 @@ const SHARE_STEPS = [0.1, 0.2, 0.35, 0.5, 0.7, 0.9];
 /** A word that has one tag this often in the corpus is likely to have it again. A rarer one would give away its own. */
 const LIKELY_COUNT = 3;
 
-/** The two commonest tags of each word's nearest training words. As it is none of those, it needs no jackknife. */
-function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): [string[], string[]] {
+/** The commonest tag of each word's nearest training words, graded. The word is none of those, so this needs no jackknife. */
+function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): string[] {
   const { types, tokens, labelNames } = corpus;
   const rows = new Map(words.map((word, row) => [word, row]));
   const rowOfType = types.columns[0].map((word) => rows.get(word.toLowerCase()) ?? -1);
@@ -52,7 +52,7 @@ function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): [
     own.set(own.map((count) => count / total));
   }
   const names = labelNames.map((tag) => SHARE_STEPS.map((_, step) => `${tag} ${step + 1}`));
-  const columns: [string[], string[]] = [words.map(() => ""), words.map(() => "")];
+  const tags = words.map(() => "");
   const votes = new Float64Array(labelNames.length);
   visitNeighbours(embedding, anchors, NEIGHBOURS, (word, neighbours) => {
     let total = 0;
@@ -63,14 +63,11 @@ function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): [
         votes[labels[entry]] += weight * counts[entry];
       total += weight;
     }
-    for (const column of columns) {
-      let best = 0;
-      for (let label = 1; label < votes.length; label++) if (votes[label] > votes[best]) best = label;
-      column[word] = names[best][SHARE_STEPS.findLastIndex((step) => votes[best] > step * total)] ?? "";
-      votes[best] = 0;
-    }
+    let best = 0;
+    for (let label = 1; label < votes.length; label++) if (votes[label] > votes[best]) best = label;
+    tags[word] = names[best][SHARE_STEPS.findLastIndex((step) => votes[best] > step * total)] ?? "";
   });
-  return columns;
+  return tags;
 }
 
 function describeEmbedded(
@@ -80,11 +77,11 @@ function describeEmbedded(
   spell: (text: string) => string,
 ): Described {
   const words = embedding.words.map((word) => spell(word).toLowerCase());
-  const [first, second] = neighbourTags(embedding, words, corpus);
+  const tags = neighbourTags(embedding, words, corpus);
   // A class's name opens with two digits for its broad class.
   const classNames = Array.from(embedding.broadClasses, (broad, own) => `${10 + broad}.${own}`);
   const classes = Array.from(embedding.classes, (own) => classNames[own]);
-  return { words, columns: { [`${name}Tag`]: first, [`${name}Second`]: second, [`${name}Class`]: classes } };
+  return { words, columns: { [`${name}Tag`]: tags, [`${name}Class`]: classes } };
 }
 
 /** A word's set of categories, and the first three of them one by one, which tells something even of a rare set. */

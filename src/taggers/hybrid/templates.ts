@@ -88,26 +88,26 @@ const CLASS_TEMPLATES = [-1, 0, 1]
 UsourceBroad${at}:%prefix[${offset},{sourceClass},2]
 UsourceClass${at}:%x[${offset},{sourceClass}]
 UsourceTag${at}:%x[${offset},{sourceTag}]
-UsourceSecond${at}:%x[${offset},{sourceSecond}]
 `;
   })
   .join("");
 
-/** For `fast`, in place of the profiles. Templates that span positions are looked up at every token, so it has few. */
+/** For `fast`, in place of the profiles and the base tagger. */
 const FAST_TEMPLATES = `
 Ushape-1:%shape[-1,0]
 Ushape+1:%shape[1,0]
 Uending2+2:%lower.suffix[2,0,2]
 Uword-1:%x[-1,0]
 UshapeSuffix1+1:%shape[1,0] %lower.suffix[1,0,1]
-Uprefix2+1:%lower.prefix[1,0,2]
-Uending2-2:%lower.suffix[-2,0,2]
-Ulikely-2:%x[-2,{likely}]
 Ulikely-1:%x[-1,{likely}]
 Ulikely+1:%x[1,{likely}]
 Ulikely+2:%x[2,{likely}]
+Ulikely-1word:%x[-1,{likely}] %lower[0,0]
 Ulikely+1word:%x[1,{likely}] %lower[0,0]
 `;
+
+/** What `fast` leaves out. Each position that is read, and each template that spans some, costs time at every token. */
+const SLOW = /^U(before|lower-2|prefix[56]|\w+Broad[-+]1):/;
 
 export const FEATURE_SETS = ["full", "fast", "khasi"] as const;
 
@@ -117,7 +117,7 @@ export function hybridTemplates(
   columnCount: number,
   evidence: Evidence,
   hasCoarseTags = false,
-): { templates: Template[]; subsets: Template[][] } {
+): { templates: Template[]; subsets?: Template[][] } {
   const added = addedColumns(evidence).flat();
   const parse = (text: string): Template[] =>
     parseTemplates(
@@ -143,7 +143,7 @@ export function hybridTemplates(
     ({ text }) => !(evidence.lacksGuesses && text.startsWith("Uguess")),
   );
   const plainCount = parse(plain).length;
-  if (featureSet === "fast") return { templates, subsets: [templates] };
+  if (featureSet === "fast") return { templates: templates.filter(({ text }) => !SLOW.test(text)) };
   // The guesses stand in for the fine spelling. Trained beside them, it only dilutes the context.
   const profiled = templates.filter(({ text }) => evidence.lacksGuesses || !FINE_SPELLING.test(text));
   const subsets = [profiled, templates.slice(0, plainCount)];
