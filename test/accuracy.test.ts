@@ -31,6 +31,11 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
     expect(gains.reduce((sum, gain) => sum + gain) / gains.length).toBeGreaterThan(-0.1);
   });
 
+  test("tag parts take czech past 85.5%", { timeout: 120_000 }, async () => {
+    const tagger = await train(await read("czech", "train.tsv"));
+    expect(evaluate(tagger, await read("czech", "test.tsv")).accuracy).toBeGreaterThan(0.855);
+  });
+
   test("en reaches its documented figure", async () => {
     const { accuracy } = evaluate(await load("en"), await read("english-conllu", "en_ewt-ud-test.conllu"));
     expect(100 * accuracy).toBeGreaterThanOrEqual(95.525);
