@@ -25,7 +25,14 @@ import {
   readingFor,
 } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, packFile } from "./options.ts";
-import { addReportOptions, deliver, nameFiles, prepareOutputs, type ReportFlags } from "./report-output.ts";
+import {
+  addReportOptions,
+  deliver,
+  nameFiles,
+  prepareOutputs,
+  type ReportFlags,
+  wantsEveryRow,
+} from "./report-output.ts";
 
 type Flags = CorpusFlags &
   ReportFlags & {
@@ -75,7 +82,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const inputs = [...paths, predictions, flags.train, modelFile(flags.model), packFile(flags.lang)];
   prepareOutputs(flags, TABLE_IDS.evaluation, inputs);
   if (flags.rawText) return (await import("./eval-raw-text.ts")).evaluateRawText(paths, flags);
-  const listsAll = flags.full || flags.json || flags.html !== undefined || flags.tables !== undefined;
+  const listsAll = flags.json || wantsEveryRow(flags);
   const options: ScoreOptions = { maxErrors: listsAll ? undefined : flags.top };
   if (flags.lang !== undefined) options.tagset = (await loadLanguage(flags.lang)).tagset;
   const training = flags.train === undefined ? undefined : await readCorpusArguments([flags.train], flags);

@@ -1,3 +1,4 @@
+import { LEMMA } from "../corpus/targets.ts";
 import { type Comparison, confusionChanges, type TaggerResult } from "../evaluation/comparison.ts";
 import { LEAST_P_VALUE } from "../evaluation/significance.ts";
 import { type Bound, textOf } from "./cells.ts";
@@ -16,7 +17,7 @@ function listNames(results: TaggerResult[]): string {
   return new Intl.ListFormat("en-GB").format(results.map(({ tagger }) => tagger));
 }
 
-/** The taggers with the highest score, and a sentence's worth of words on them. */
+/** The taggers with the highest score, and a sentence that names them. */
 function leadersBy(
   results: TaggerResult[],
   measure: (result: TaggerResult) => number,
@@ -255,5 +256,11 @@ export function comparisonReport(comparison: Comparison, title: string, between:
     tagSection(comparison),
     ...(first && second ? changeSections(comparison, first, second) : []),
   ];
-  return { title, lines: [...verdictOf(comparison), ...summaryOf(comparison)], sections };
+  const isOfLemmas = Object.keys(results[0].evaluation.columns)[0] === LEMMA;
+  return {
+    title,
+    lines: [...verdictOf(comparison), ...summaryOf(comparison)],
+    // Most lemmas occur once or twice, so their precision and their matrix say nothing.
+    sections: sections.filter(({ id }) => !isOfLemmas || (id !== "tagger-tags" && id !== "change-matrix")),
+  };
 }

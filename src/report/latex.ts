@@ -1,11 +1,13 @@
 import { formatTable, printable, type ReportTable, withPart } from "./cells.ts";
-import { layOut, numbered, PADDING, widthOf } from "./paper.ts";
+import { layOut, numbered, PADDING, type Paper, widthOf } from "./paper.ts";
 import { wrap } from "./wrap.ts";
 
-/** What the standard classes' page holds in \footnotesize, at 10 to 12 points: ems across, and lines under a caption. */
-const PAGE_WIDTH = 38;
+/** What a page of the standard classes holds in STYLE, at 10 to 12 points: ems across, and lines under a caption. */
+const PAPER: Paper = { width: 38, widestText: 22 };
 const PAGE_LINES = 41;
-const CAPTION_LINES = 5;
+const STYLE = `\\smallskip\\footnotesize\\setlength{\\tabcolsep}{${PADDING}em}\\renewcommand{\\arraystretch}{0.95}`;
+/** The space between two tabulars on a page, in lines. */
+const GAP_LINES = 2;
 
 const COMMANDS = new Map([
   ["\\", "\\textbackslash{}"],
@@ -36,20 +38,24 @@ function escapeLatex(text: string): string {
   );
 }
 
+interface Tabular {
+  text: string;
+  lines: number;
+}
+
 /** The tabulars that a table is cut into, so that each fits a page. */
-function tabularsOf(table: ReportTable): string[] {
+function tabularsOf(table: ReportTable): Tabular[] {
   const formatted = formatTable(table);
-  const { widths, groups } = layOut(formatted, table.names ?? [0], PAGE_WIDTH);
-  return groups.flatMap((group) => {
+  return layOut(formatted, table.names ?? [0], PAPER).flatMap(({ columns, widths }) => {
     const linesOf = (row: string[]): string[] => {
-      const cells = group.map((column) => wrap(row[column], widths[column], widthOf));
+      const cells = columns.map((column, place) => wrap(row[column], widths[place], widthOf));
       return Array.from(
         { length: Math.max(...cells.map(({ length }) => length)) },
         (_, line) => `${cells.map((cell) => escapeLatex(cell[line] ?? "")).join(" & ")} \\\\`,
       );
     };
     const head = linesOf(formatted.columns);
-    const room = Math.max(1, PAGE_LINES - CAPTION_LINES - head.length);
+    const room = Math.max(1, PAGE_LINES - head.length);
     const bodies: string[][] = [[]];
     for (const lines of formatted.rows.map(linesOf)) {
       // Only a row that is taller than a page is cut.
@@ -59,36 +65,44 @@ function tabularsOf(table: ReportTable): string[] {
         bodies[bodies.length - 1].push(...taken);
       }
     }
-    const begin = `\\begin{tabular}{${group.map((column) => (formatted.numeric[column] ? "r" : "l")).join("")}}`;
-    return bodies.map((body) =>
-      [begin, "\\hline", ...head, "\\hline", ...body, "\\hline", "\\end{tabular}"].join("\n"),
-    );
+    const begin = `\\begin{tabular}{${columns.map((column) => (formatted.numeric[column] ? "r" : "l")).join("")}}`;
+    return bodies.map((body) => ({
+      text: [begin, "\\hline", ...head, "\\hline", ...body, "\\hline", "\\end{tabular}"].join("\n"),
+      lines: head.length + body.length,
+    }));
   });
 }
 
-/**
- * A table that needs no package. One that fits a page floats. A larger one runs on in the text, as LaTeX can hold
- * only a few floats. Indic text needs XeLaTeX or LuaLaTeX, and a font that has it.
- */
+/** [page] → its tabulars. */
+function pagesOf(tabulars: Tabular[]): string[][] {
+  const pages: string[][] = [];
+  let room = 0;
+  for (const { text, lines } of tabulars) {
+    if (lines > room) {
+      pages.push([]);
+      room = PAGE_LINES;
+    }
+    pages[pages.length - 1].push(text);
+    room -= lines + GAP_LINES;
+  }
+  return pages;
+}
+
+/** A table that needs no package. Indic text needs XeLaTeX or LuaLaTeX, and a font that has it. */
 export function renderLatex(table: ReportTable): string {
   const title = withPart(table.title, table.part);
   const caption = `\\caption{${escapeLatex(printable(table.note ? `${title}. ${table.note}` : title))}}`;
-  const tabulars = tabularsOf(numbered(table));
-  const style = `\\footnotesize\\setlength{\\tabcolsep}{${PADDING}em}`;
-  if (tabulars.length === 1)
-    return ["\\begin{table}", "\\centering", caption, style, tabulars[0], "\\end{table}\n"].join("\n");
-  const pages = tabulars.map((tabular, index) =>
+  const pages = pagesOf(tabularsOf(numbered(table)));
+  const floats = pages.map((tabulars, page) =>
     [
-      "\\par\\bigskip\\noindent\\begin{minipage}{\\linewidth}",
+      "\\begin{table}",
       "\\centering",
-      index === 0
-        ? `\\expandafter\\def\\csname @captype\\endcsname{table}\n${caption}`
-        : `\\tablename~\\thetable, part ${index + 1} of ${tabulars.length}\\par\\smallskip`,
-      style,
-      tabular,
-      "\\end{minipage}\\par\n",
+      page === 0 ? caption : `\\tablename~\\thetable, page ${page + 1} of ${pages.length}\\par`,
+      STYLE,
+      tabulars.join("\n\\par\\bigskip\n"),
+      "\\end{table}\n",
     ].join("\n"),
   );
-  // The empty rule lets a page that holds only floats end before the first part.
-  return `\\par\\hrule height 0pt\n${pages.join("")}`;
+  // LaTeX can hold back only a few floats, and this sets those that are waiting.
+  return floats.join("\\clearpage\n");
 }

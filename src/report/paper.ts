@@ -3,11 +3,10 @@ import { type FormattedTable, type ReportTable, textOf } from "./cells.ts";
 
 /** The space on either side of a column. */
 export const PADDING = 0.4;
-/** A wider cell is wrapped. */
+/** A wider name of a row is wrapped. */
 const WIDEST_NAME = 11;
-const WIDEST_TEXT = 22;
-/** A column of text is as wide as this share of its cells, so that a few long words do not stretch every row. */
-const UNWRAPPED_SHARE = 0.95;
+/** This share of a column's texts may wrap, so that a few long words do not stretch every row. */
+const WRAPPED_SHARE = 0.024;
 /** A matrix whose tags are wider than this has numbers over its columns. */
 const WIDEST_MATRIX_HEADING = 4;
 
@@ -47,36 +46,48 @@ export function numbered<Kind extends ReportTable>(table: Kind): Kind {
   };
 }
 
-export interface Layout {
-  /** [column] → the width at which its cells and heading wrap. */
-  widths: number[];
-  /** The columns of each table that it is cut into. All have those that name the rows. */
-  groups: number[][];
+export interface Paper {
+  width: number;
+  /** A wider cell is wrapped. */
+  widestText: number;
 }
 
-export function layOut(
-  { columns, rows, numeric }: FormattedTable,
-  names: number[],
-  pageWidth: number,
-): Layout {
-  const wanted = columns.map((heading, column) => {
+/** One of the tables that a wide one is cut into. */
+export interface Strip {
+  /** Places in the whole table. Those that name the rows are in every strip. */
+  columns: number[];
+  /** [place in the strip] → the width at which cells and heading wrap. */
+  widths: number[];
+}
+
+/** Fills each strip with columns at the width that they need, then widens them with what room is left. */
+export function layOut({ columns, rows, numeric }: FormattedTable, names: number[], paper: Paper): Strip[] {
+  const sizes = columns.map((heading, column) => {
     const cells = Float64Array.from(rows, (row) => widthOf(row[column])).sort();
-    const share = numeric[column] ? 1 : UNWRAPPED_SHARE;
-    const width = Math.max(
-      cells[Math.ceil(share * rows.length) - 1] ?? 0,
-      ...heading.split(" ").map(widthOf),
-    );
-    return Math.min(width, names.includes(column) ? WIDEST_NAME : WIDEST_TEXT);
+    const wrapped = numeric[column] ? 0 : Math.floor(WRAPPED_SHARE * rows.length);
+    const usual = Math.max(cells.at(-1 - wrapped) ?? 0, ...heading.split(" ").map(widthOf));
+    return {
+      needed: Math.min(usual, names.includes(column) ? WIDEST_NAME : paper.widestText),
+      unwrapped: Math.max(cells.at(-1) ?? 0, widthOf(heading)),
+    };
   });
-  const span = (group: number[]): number =>
-    group.reduce((sum, column) => sum + wanted[column] + 2 * PADDING, 0);
-  const widths = wanted.map((width) => Math.min(width, pageWidth - span(names) - 2 * PADDING));
+  const roomBeside = (group: number[]): number =>
+    group.reduce((room, column) => room - sizes[column].needed - 2 * PADDING, paper.width);
   const groups = [[...names]];
-  for (const column of columns.keys()) {
+  for (const [column, size] of sizes.entries()) {
     if (names.includes(column)) continue;
+    size.needed = Math.min(size.needed, roomBeside(names) - 2 * PADDING);
     const last = groups[groups.length - 1];
-    if (last.length === names.length || span([...last, column]) <= pageWidth) last.push(column);
+    if (last.length === names.length || roomBeside([...last, column]) >= 0) last.push(column);
     else groups.push([...names, column]);
   }
-  return { widths, groups: groups.map((group) => group.sort((first, second) => first - second)) };
+  return groups.map((group) => {
+    group.sort((first, second) => first - second);
+    const lack = group.reduce((sum, column) => sum + sizes[column].unwrapped - sizes[column].needed, 0);
+    const share = lack > 0 ? Math.max(0, roomBeside(group)) / lack : 0;
+    const widths = group
+      .map((column) => sizes[column])
+      .map(({ needed, unwrapped }) => needed + share * (unwrapped - needed));
+    return { columns: group, widths };
+  });
 }

@@ -9,10 +9,10 @@ export function rawTextReport({ counts }: TextEvaluation, title: string): Report
     right,
     ...[precision, recall, f1].map(percent),
   ]);
-  const columns = ["Of", "Gold", "Found", "Right", "Precision", "Recall", "F1"];
+  const columns = ["Of", "Gold", "Found", "Right", "Precision %", "Recall %", "F1 %"];
   return {
     title,
     lines: ["Words are aligned, and columns compared, as in the CoNLL 2018 shared task."],
-    sections: [{ id: "accuracy", title: "From raw text", columns, rows }],
+    sections: [{ id: "raw-text", title: "From raw text", columns, rows }],
   };
 }

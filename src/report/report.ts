@@ -31,6 +31,7 @@ export const TABLE_IDS = {
     "confusion-shares",
     "confusions",
     "errors",
+    "raw-text",
   ],
   comparison: [
     "tagger-accuracy",

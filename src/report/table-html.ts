@@ -10,10 +10,15 @@ export function asHtml(text: string): string {
   return printable(text).replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
+/** A list of features may break after each. */
+function breakable(text: string): string {
+  return asHtml(text).replaceAll("|", "|<wbr>");
+}
+
 export function describeShown(shown: number, matching: number, total: number): string {
   const rows = counted(total, "row");
   const all = matching < total ? `${matching.toLocaleString("en")} of ${rows}` : rows;
-  return shown < matching ? `Showing the first ${shown.toLocaleString("en")} of ${all}.` : `${all}.`;
+  return shown < matching ? `${all}. The first ${shown.toLocaleString("en")} are shown.` : `${all}.`;
 }
 
 export class TableHtml {
@@ -43,7 +48,7 @@ export class TableHtml {
   table(rows: number[], columns: number[] = [...this.formats.keys()]): string {
     const head = columns.map(
       (column) =>
-        `<th scope="col"${this.#classOf(column)}><span>${asHtml(this.#section.columns[column])}</span></th>`,
+        `<th scope="col"${this.#classOf(column)}><span>${breakable(this.#section.columns[column])}</span></th>`,
     );
     const kind = this.#section.heat ? "heat" : this.#names.length > 1 ? "pairs" : "list";
     return `<table class="${kind}">\n<thead><tr>${head.join("")}</tr></thead>\n<tbody>${this.rows(rows, columns)}</tbody></table>`;
@@ -64,7 +69,7 @@ export class TableHtml {
     const link = this.linkAt(row, column);
     let html = isContext(cell)
       ? `${asHtml(cell.before)} <mark>[${asHtml(cell.word)}]</mark> ${asHtml(cell.after)}`.trim()
-      : asHtml(this.formats[column].show(cell)).replaceAll("|", "|<wbr>");
+      : breakable(this.formats[column].show(cell));
     if (link) html = `<a href="#${link.to}">${html}</a>`;
     if (isContext(cell))
       return `<td class="context" dir="${cell.rightToLeft ? "rtl" : "ltr"}"><span>${html}</span></td>`;
@@ -78,7 +83,7 @@ export class TableHtml {
     if (isDiagonal) return ' class="diagonal"';
     const value = numberIn(cell);
     if (value === undefined) return "";
-    const strength = (0.7 * Math.sqrt(Math.abs(value) / this.#largest)).toFixed(2);
+    const strength = (0.62 * Math.sqrt(Math.abs(value) / this.#largest)).toFixed(2);
     return ` style="background:rgb(${value > 0 ? "240 100 30" : "40 150 230"}/${strength})"`;
   }
 }

@@ -127,7 +127,7 @@ describe.skipIf(!CHROMIUM)("a report's page", () => {
     await open("many.html");
     expect(await page.locator("tbody tr").count()).toBeLessThan(1000);
     await page.click("#confusions tbody th >> text=/^X$/");
-    expect(await statusOf("errors")).toBe("Showing the first 200 of 257 of 20,257 rows.");
+    expect(await statusOf("errors")).toBe("257 of 20,257 rows. The first 200 are shown.");
     await page.$eval("#errors .frame", (frame) => frame.scrollTo(0, 1e6));
     await expect.poll(() => statusOf("errors")).toBe("257 of 20,257 rows.");
     expect((await rowsOf("errors")).map((row) => row[6])).toEqual(
@@ -155,7 +155,7 @@ describe.skipIf(!CHROMIUM)("a report's page", () => {
       [6, 5, 4, 3, 2, 1, 0].map((last) => `late2025${last}`),
     );
     await page.click("#errors >> text=Clear filter");
-    expect(await statusOf("errors")).toBe("Showing the first 200 of 20,257 rows.");
+    expect(await statusOf("errors")).toBe("20,257 rows. The first 200 are shown.");
   });
 
   test("at a phone's width, keeps whole labels on charts and names beside rows", async () => {

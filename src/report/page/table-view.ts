@@ -10,7 +10,9 @@ import { type Conditions, type Direction, RowSelection } from "./row-selection.t
 /** A table of no more rows than this is read at a glance, and needs no filter. */
 const FEW_ROWS = 8;
 /** A printed table's letters are 10 CSS pixels, but in a wider font than `layOut` assumes. */
-const PRINTED_EM = 12;
+const PRINTED_EM = 11.3;
+/** In ems. A browser wraps text as it must, so a context may be narrow and stay beside its tags. */
+const WIDEST_PRINTED_TEXT = 10;
 
 const HINT = "Click a row or an underlined count to see its errors in context.";
 
@@ -64,9 +66,12 @@ export class TableView {
     const isWhole = shown.length === this.#section.rows.length;
     const section = isWhole ? numbered(this.#section) : this.#section;
     const text = formatTable({ ...section, rows: shown.map((row) => section.rows[row]) });
-    const { groups } = layOut(text, section.names ?? [0], width / PRINTED_EM);
+    const strips = layOut(text, section.names ?? [0], {
+      width: width / PRINTED_EM,
+      widestText: WIDEST_PRINTED_TEXT,
+    });
     const html = new TableHtml(section);
-    const innerHTML = groups.map((columns) => html.table(shown, columns)).join("");
+    const innerHTML = strips.map(({ columns }) => html.table(shown, columns)).join("");
     this.#frame.parentElement?.append(create("div", { className: "paper", innerHTML }));
   }
 
