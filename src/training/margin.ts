@@ -29,7 +29,7 @@ export const SMALL_CORPUS = { tokens: 100_000, runs: 2, minWeight: 0 };
 export const LARGE_CORPUS = { runs: 1, minWeight: 0.07 };
 export const USUAL_PASSES = { least: 5, most: 12 };
 /** Shared weights learn in fewer passes, and there are more of them to prune. */
-const WITH_PARTS = { mostPasses: 6, addedMinWeight: 0.07 };
+export const WITH_PARTS = { mostPasses: 6, addedMinWeight: 0.07 };
 
 /** How far a token's score first moves for a residual of 1, summed over its attributes; and a transition's. */
 const SCORE_RATE = 9;

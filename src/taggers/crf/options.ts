@@ -1,6 +1,6 @@
 /** How a linear chain's weights are fitted, whatever its features. */
 import * as v from "valibot";
-import { LARGE_CORPUS, SMALL_CORPUS, USUAL_PASSES } from "../../training/margin.ts";
+import { LARGE_CORPUS, SMALL_CORPUS, USUAL_PASSES, WITH_PARTS } from "../../training/margin.ts";
 import { between, count, flag, number, oneOf, type schemaWithAlgorithms } from "../schema.ts";
 import type { OptionsOf } from "../trainer.ts";
 
@@ -57,7 +57,9 @@ export const ALGORITHMS = {
       ),
     ),
     minWeight: v.optional(
-      number("drop weights below this, which makes the model smaller", bySize("minWeight")),
+      number("drop weights below this, which makes the model smaller", {
+        usual: `${bySize("minWeight").usual}; ${WITH_PARTS.addedMinWeight} more with tag parts`,
+      }),
     ),
   },
   sgd: { ...LIKELIHOOD_PENALTIES, maxPasses: v.optional(count(PASSES), 10) },
