@@ -20,6 +20,8 @@ interface Recipe {
   training: string;
   /** A table of words with their four columns. Each row is trained on, and a listed word takes only its listed UPOS. */
   wordList?: string;
+  /** Changes the treebank's text before it is read. */
+  mend?(text: string): string;
   /** Without these, accuracy is measured by cross-validation. */
   heldOut?: { dev: string; test: string };
   options(): TrainOptions;
@@ -42,6 +44,8 @@ const RECIPES: Record<string, Recipe> = {
   hi: {
     training: "hindi-pud/hi_pud-ud-test.conllu",
     wordList: "models/hi-closed-classes.tsv",
+    // Where the copula is a main verb, the treebank's lemma has an infinitive ending that makes it no word.
+    mend: (text) => text.replace(/\t(है|था)ना\tVERB\t/g, "\t$1\tVERB\t"),
     options: () => ({ lang: "hi" }),
     credit:
       "Trained on UD Hindi-PUD, annotated by Uszkoreit, Macketanz, Burchardt and others, and on a model-labelled list of closed-class words. CC BY-SA 3.0.",
@@ -50,8 +54,8 @@ const RECIPES: Record<string, Recipe> = {
 
 const FOLDS = 10;
 
-const bytesOf = (path: string): Uint8Array =>
-  readFileSync(join(process.env.TAGLOOM_DATA ?? "", "corpora", path));
+const textOf = (path: string): string =>
+  readFileSync(join(process.env.TAGLOOM_DATA ?? "", "corpora", path), "utf8");
 
 function rowsOf({ wordList }: Recipe): string[] {
   return wordList ? readFileSync(wordList, "utf8").trim().split("\n") : [];
@@ -60,7 +64,8 @@ function rowsOf({ wordList }: Recipe): string[] {
 /** The treebank, and after it each row of the word list as a sentence. */
 function readTraining(recipe: Recipe): Corpus {
   const parser = new CorpusParser({ column: "all" });
-  parser.add(bytesOf(recipe.training));
+  const text = textOf(recipe.training);
+  parser.add(recipe.mend?.(text) ?? text);
   parser.add(rowsOf(recipe).join("\n\n"));
   return parser.finish();
 }
@@ -79,7 +84,7 @@ function build(corpus: Corpus, recipe: Recipe): Promise<Tagger> {
 
 /** Only the treebank's sentences are held out. */
 async function crossValidate(corpus: Corpus, recipe: Recipe): Promise<Record<string, number>> {
-  const treebank = parseCorpus(bytesOf(recipe.training));
+  const treebank = parseCorpus(textOf(recipe.training));
   const listed = [...Array(sentenceCount(corpus)).keys()].slice(sentenceCount(treebank));
   const folds = dealFolds(treebank, 1);
   const means: Record<string, number> = {};
@@ -117,6 +122,6 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(RECIPES)) 
   }
   const { dev, test } = recipe.heldOut ?? {};
   for (const path of values.check ? [dev] : [dev, test])
-    if (path) report(path, evaluate(tagger, parseCorpus(bytesOf(path), { column: "all" })).columns);
+    if (path) report(path, evaluate(tagger, parseCorpus(textOf(path), { column: "all" })).columns);
   if (!dev) report(`${FOLDS}-fold cross-validation`, await crossValidate(corpus, recipe));
 }
