@@ -36,7 +36,7 @@ const COMMON_TAG = /^(NNS|N?_?NNP?|NOUN|PROPN|VERB|ADJ|DT|PRP|VB[DZP]|[BI]-[A-Z]
 /** Three words with no capital, digit or mark, in any script. */
 const BARE_WORDS = / [a-z\x80-\uffff]+ [a-z\x80-\uffff]+ [a-z\x80-\uffff]+[ ,.]/;
 /** A header's name for the words. */
-const NAMES_WORDS = /(^|[,;"] ?)(words?|tokens?|forms?|word ?form|text) ?([,;"]|$)/i;
+const NAMES_WORDS = /(word|token|form|text)(?<=(^|[,;"] ?)(word ?)?\1)s? ?([,;"]|$)/i;
 const CONTACT_OR_DATE = /\w@\w|^[+(]?\d[\d ()./-]{5,}\d$/;
 
 const isCommonTag = (text: string): boolean => COMMON_TAG.test(text);
@@ -46,6 +46,13 @@ const hasClingingMark = (text: string): boolean =>
   /[\p{L}\p{M}]((?![.:])\p{Terminal_Punctuation}( |$)|\.$)/u.test(text);
 const hasStops = (words: string[]): boolean =>
   words.some((word) => /^[\p{Sentence_Terminal},|৷]$/u.test(word)) && !nearlyAll(words, isMark);
+
+function countSpaces(line: string): number {
+  let count = 0;
+  for (let at = 1; at < line.length; at++)
+    if (line.charCodeAt(at) === 32 && line.charCodeAt(at - 1) !== 32) count++;
+  return count;
+}
 
 /** Whether more than one value comes again. */
 const recur = (values: string[]): boolean =>
@@ -146,9 +153,9 @@ function isRunningText(lines: string[], { model, hints }: SyntaxOptions): boolea
   if (model?.columnCount !== 1 || hints || share(lines, (line) => BARE_WORDS.test(line)) < 0.25) return false;
   const mayBeStructure = (line: string, index: number): boolean =>
     line.includes("\t") || (index < MOST_PREAMBLE_LINES && NAMES_WORDS.test(line));
-  if (/^ *[#<[(]/.test(lines[0]) || lines.some(mayBeStructure)) return false;
+  if (/^ *([#<[]|\(\s*\S*\s*\()/.test(lines[0]) || lines.some(mayBeStructure)) return false;
   const opening = lines.slice(0, MOST_PREAMBLE_LINES);
-  return opening.some(hasClingingMark) || new Set(opening.map((line) => splitAtGaps(line).length)).size > 3;
+  return opening.some(hasClingingMark) || new Set(opening.map(countSpaces)).size > 2;
 }
 
 /** Vertical files and XML. SSF, columns and word/TAG text may have elements too, and stay what they are. */
@@ -157,17 +164,11 @@ function formatOfMarkup(lines: string[], options: SyntaxOptions): FormatName | u
   const text = lines.join("\n");
   if (hasWordElements(text) && isXml(lines)) return "xml";
   const words = splitAtGaps(text.replace(/<[^<>]*>|\n/g, " "));
-  if (
-    words.length > 0 &&
-    !text.includes("\t") &&
-    areTagged(words, options) &&
-    findShape(lines, options).markup
-  )
-    return undefined;
+  const isInline = areTagged(words, options) || most(words, endsInTag);
+  if (isInline && !text.includes("\t") && findShape(lines, options).markup) return undefined;
   if (isVertical(lines)) return "vertical";
   const isOfSentences = /^\s*<(s|sentence)[ >]/i.test(lines[0]);
-  if (isOfSentences && (areTagged(words, options) || most(lines, (line) => !line.includes("<"))))
-    return undefined;
+  if (isOfSentences && (isInline || most(lines, (line) => !line.includes("<")))) return undefined;
   return isXml(lines) ? "xml" : undefined;
 }
 

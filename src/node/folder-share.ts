@@ -1,11 +1,11 @@
-/** One thread's share of a folder: it takes the next file that no thread has, and reads, tags and writes it alone. */
+/** One thread's share of a folder: it takes the next files that no thread has, and reads, tags and writes them alone. */
 import { setImmediate } from "node:timers/promises";
 import { InputError, type Place, TagloomError } from "../errors.ts";
 import { placed } from "../formats/lines.ts";
 import { BlockTagger } from "../formats/streaming/block-tagger.ts";
-import { cutInputs } from "../formats/streaming/cutter.ts";
+import { cutInputs, type Step } from "../formats/streaming/cutter.ts";
 import { nameFile } from "../formats/streaming/file-names.ts";
-import type { Input, TaggingOptions } from "../formats/streaming/options.ts";
+import type { Chunks, Input, TaggingOptions } from "../formats/streaming/options.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 import { engineOf } from "../taggers/engine.ts";
@@ -20,13 +20,15 @@ export interface FilePair {
 }
 
 /** The places in `Share.state`. After these, each worker has one that it sets before it takes a file. */
-export const State = { nextFile: 0, isStopped: 1, firstWorker: 2 } as const;
+export const State = { nextGroup: 0, isStopped: 1, firstWorker: 2 } as const;
 
 export interface Share {
   contents: ModelContents;
   options: TaggingOptions;
   encoding: string | undefined;
-  files: FilePair[];
+  groups: FilePair[][];
+  /** Whether the outputs' folder has just been made, and so holds nothing to replace. */
+  isNew: boolean;
   /** In memory that all the threads share. */
   state: Int32Array;
 }
@@ -45,6 +47,9 @@ export interface Report {
 /** Milliseconds between a thread's reports, at each of which the rest of the program has its turn. */
 const REPORT_INTERVAL = 50;
 
+/** More chunks, steps or blocks than a small file has. */
+const PREFETCHED = 6;
+
 export const emptyReport = (): Report => ({ bytes: 0, tokens: 0, notices: [], faults: [] });
 
 /** A fault in one file is no reason to leave the others untagged. One in writing, which has a code, is. */
@@ -54,8 +59,35 @@ export function faultOf(error: unknown, input: string): Remark {
   return { reason: error.reason, file: error.file ?? input, line: error.line };
 }
 
+/** Takes a source's first few items now. The result gives those, and then the rest or the error. */
+async function prefetch<Item>(
+  source: AsyncGenerator<Item>,
+  keep: (item: Item) => Item,
+): Promise<Iterable<Item> | AsyncIterable<Item>> {
+  const items: Item[] = [];
+  async function* replay(failure?: { error: unknown }): AsyncGenerator<Item> {
+    try {
+      yield* items;
+      if (failure) throw failure.error;
+      yield* source;
+    } finally {
+      await source.return(undefined);
+    }
+  }
+  try {
+    while (items.length < PREFETCHED) {
+      const next = await source.next();
+      if (next.done) return items;
+      items.push(keep(next.value));
+    }
+  } catch (error) {
+    return replay({ error });
+  }
+  return replay();
+}
+
 export async function tagShare(share: Share, send: (report: Report) => void): Promise<void> {
-  const { contents, options, encoding, files, state } = share;
+  const { contents, options, encoding, groups, isNew, state } = share;
   const tagger = new BlockTagger(engineOf(share), options);
   const cutting = { encoding, nbest: options.nbest };
   const isStopped = (): boolean => Atomics.load(state, State.isStopped) !== 0;
@@ -63,42 +95,59 @@ export async function tagShare(share: Share, send: (report: Report) => void): Pr
   let report = emptyReport();
   let reportedAt = performance.now();
 
-  async function* tagged(input: Input): AsyncGenerator<Uint8Array> {
-    let linesBefore = 0;
-    tagger.startOutput();
+  async function* tagged(
+    file: string,
+    steps: Iterable<Step> | AsyncIterable<Step>,
+  ): AsyncGenerator<Uint8Array> {
+    let [linesBefore, sentencesBefore] = [0, 0];
     try {
-      for await (const step of cutInputs([input], tagger, contents, cutting, notify)) {
+      for await (const { bytes, layout, outline, lineCount = 0 } of steps) {
         if (isStopped()) throw new TagloomError("the run was stopped");
-        const {
-          bytes,
-          lineCount = 0,
-          tokenCount,
-        } = step.layout ? tagger.tag(step.bytes, step.layout, step.outline) : { ...step, tokenCount: 0 };
-        linesBefore += lineCount;
-        report.bytes += step.layout ? step.bytes.length : 0;
-        report.tokens += tokenCount;
-        if (options.withFilename && step.layout) yield nameFile(bytes, step.layout, input.file);
-        // Another run on the same tagger could use these bytes again before they are written.
-        else if (bytes.length > 0) yield Buffer.from(bytes);
+        if (!layout) {
+          linesBefore += lineCount;
+          if (bytes.length > 0) yield bytes;
+          continue;
+        }
+        tagger.sentencesWritten = sentencesBefore;
+        const block = tagger.tag(bytes, layout, outline);
+        sentencesBefore = tagger.sentencesWritten;
+        linesBefore += block.lineCount;
+        report.bytes += bytes.length;
+        report.tokens += block.tokenCount;
+        // The tagger will use its own bytes again before these are written.
+        yield options.withFilename ? nameFile(block.bytes, layout, file) : Buffer.from(block.bytes);
         if (performance.now() - reportedAt < REPORT_INTERVAL) continue;
         send(report);
         [report, reportedAt] = [emptyReport(), performance.now()];
         await setImmediate();
       }
     } catch (error) {
-      throw placed(error, input.file, linesBefore);
+      throw placed(error, file, linesBefore);
     }
   }
 
+  // Each stage is done for a whole group before the next, which keeps its code and tables in the processor's cache.
   while (!isStopped()) {
-    const pair = files[Atomics.add(state, State.nextFile, 1)];
-    if (!pair) break;
-    const { input, output, size } = pair;
-    try {
-      await writeOneOfMany(output, tagged({ file: input, chunks: readFileChunks(input, { size }) }));
-    } catch (error) {
-      report.faults.push(faultOf(error, input));
+    const files = groups[Atomics.add(state, State.nextGroup, 1)];
+    if (!files) break;
+    const inputs: Input[] = [];
+    const cuts: (Iterable<Step> | AsyncIterable<Step>)[] = [];
+    const outputs: Chunks[] = [];
+    for (const { input: file, size } of files)
+      inputs.push({
+        file,
+        chunks: await prefetch(readFileChunks(file, { size }), (chunk) => Buffer.from(chunk)),
+      });
+    for (const input of inputs) {
+      const steps = cutInputs([input], tagger, contents, cutting, notify);
+      cuts.push(await prefetch(steps, (step) => ({ ...step, bytes: Buffer.from(step.bytes) })));
     }
+    for (const [at, { input }] of files.entries())
+      outputs.push(await prefetch(tagged(input, cuts[at]), (bytes) => bytes));
+    for (const [at, { input, output }] of files.entries())
+      await writeOneOfMany(output, outputs[at], isNew).catch((error) =>
+        report.faults.push(faultOf(error, input)),
+      );
   }
   send(report);
 }

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { InputError, locate, UsageError } from "../errors.ts";
+import { BLOCK_BYTES } from "../formats/lines.ts";
 import type { StreamProgress } from "../formats/streaming/options.ts";
 import { oncePerReason, taggingOptionsOf } from "../formats/streaming/tag-stream.ts";
 import { BYTES_PER_WORKER } from "../formats/streaming/workers.ts";
@@ -62,6 +63,22 @@ function pairFiles(paths: readonly string[], folder: string, keep: readonly stri
   return [...pairs.values()];
 }
 
+/** Small files go together, up to about a block's worth. */
+function groupsOf(files: FilePair[]): FilePair[][] {
+  const groups: FilePair[][] = [];
+  let room = 0;
+  for (const pair of files) {
+    const bytes = pair.size + FILE_BYTES;
+    if (!(bytes <= room)) {
+      groups.push([]);
+      room = BLOCK_BYTES;
+    }
+    groups[groups.length - 1].push(pair);
+    room -= bytes;
+  }
+  return groups;
+}
+
 function makeFolder(file: string): void {
   try {
     mkdirSync(file, { recursive: true });
@@ -116,6 +133,7 @@ export async function tagFolder(
   const tagging = taggingOptionsOf(tagger, options);
   const threads = usableThreads(options.threads);
   const files = pairFiles([paths].flat(), folder, keep);
+  const isNew = !existsSync(folder);
   for (const parent of new Set(files.map(({ output }) => dirname(output)))) makeFolder(parent);
 
   const bytesIn = (pairs: FilePair[]): number => pairs.reduce((sum, { size }) => sum + (size || 0), 0);
@@ -150,7 +168,7 @@ export async function tagFolder(
   const rest = files.filter((pair) => !isLarge(pair)).sort((first, second) => second.size - first.size);
   const worth = Math.floor((bytesIn(rest) + FILE_BYTES * rest.length) / BYTES_PER_WORKER);
   const workerCount = Math.max(0, Math.min(threads - 1, rest.length - 1, worth));
-  const share = { contents: tagger.contents, options: tagging, encoding, files: rest };
+  const share = { contents: tagger.contents, options: tagging, encoding, groups: groupsOf(rest), isNew };
   await tagSideBySide(share, workerCount, hear, signal);
 
   if (faults.length === 0) return { ...done, files: files.length };

@@ -209,8 +209,8 @@ export async function writeStreamAtomically(path: string, source: Chunks): Promi
 }
 
 /** The same for one of thousands of files, with no look at its folder and no wait for the disk. */
-export async function writeOneOfMany(path: string, chunks: Chunks): Promise<void> {
-  const old = lstatSync(path, { throwIfNoEntry: false });
+export async function writeOneOfMany(path: string, chunks: Chunks, isNew = false): Promise<void> {
+  const old = isNew ? undefined : lstatSync(path, { throwIfNoEntry: false });
   if (isCompressed(path) || (old && !(old.isFile() && isWritable(path))))
     return writeStreamAtomically(path, chunks);
   try {

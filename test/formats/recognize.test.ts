@@ -43,6 +43,17 @@ function checkWindows(lines, numRuns) {
   return fc.assert(fc.asyncProperty(...windows, check), { seed: 11, numRuns });
 }
 
+test("word/TAG text within elements is not taken for XML", async () => {
+  const text = "<Corpus>\n<Sentence id=1>\nek_QFNUM ghar_NN\n</Sentence>\n</Corpus>\n";
+  expect(read(text)).toEqual([
+    [
+      ["ek", "QFNUM"],
+      ["ghar", "NN"],
+    ],
+  ]);
+  expect(await tagged(english, [text])).toContain("ghar");
+});
+
 test("marks of any script show that text is not tokenised", () => {
   expect(read("یہ گھر ہے۔ وہ باغ ہے۔").map((rows) => rows.length)).toEqual([4, 4]);
 });

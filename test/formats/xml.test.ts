@@ -105,7 +105,7 @@ test.for(
     ["<a>\n<b>cat\n</a>", 3, "does not close <b> from line 2"],
     ["<a>\n<b>cat</b>\n", 2, "<a> from line 1 is never closed"],
     ["<a>\nR&D\nand;</a>", 2, "write it as &amp;"],
-    ["<a>\n\n&mine;</a>", 3, "&mine; is not declared"],
+    ["<a>\n\n&#0;</a>", 3, "malformed character entity"],
     ["<a>\n1 < 2\n</a>", 2, "not well-formed"],
     ['<a>\n<b c="d&e">\ncat;</b></a>', 2, "not well-formed"],
     ["<!DOCTYPE html>\n<p>a<br>\n</p>", 3, "does not close <br>"],

@@ -9,7 +9,7 @@ import { EMPTY_ROW, isHeader, MOST_PREAMBLE_LINES, splitAtGaps } from "../table.
 import { type RowPlaces, scanRow, unquote } from "./rows.ts";
 
 const DELIMITERS = ["\t", ",", ";"];
-const NAMES_TEXT = /(^|[,;\t]) *"?text"? *([,;\t]|$)/i;
+const NAMES_TEXT = /text(?<=(^|[,;\t]) *"?text)"? *([,;\t]|$)/i;
 const NAMES_TOKENS = /^(words?|tokens?|forms?)$/i;
 /** Enough rows to show a table's shape. */
 const CHECKED_ROWS = 50;
@@ -131,13 +131,18 @@ export function findTextTable(lines: string[], options: SyntaxOptions): TextTabl
 
 /** The name of a column that holds running text, if lines that are read as prose seem to be a table. */
 export function suggestTextColumn(lines: string[]): string | undefined {
-  if (!/[\t,;]/.test(lines[0] ?? "") || (/[,;] /.test(lines[0]) && !/\t|[,;]\S/.test(lines[0])))
-    return undefined;
+  // Prose has a space after its first comma.
+  if (!/^[^,;\t]{0,40}(\t|[,;]\S)/.test(lines[0] ?? "")) return undefined;
   const {
     rows: [cells = [], ...rows],
   } = readFrom(lines, 0);
   const text = cells.findIndex((_, at) => most(rows, (row) => isPhrase(row[at] ?? "")));
-  if (cells.length < 2 || text < 0 || !nearlyAll(rows, (row) => row.length === cells.length))
+  if (
+    cells.length < 2 ||
+    text < 0 ||
+    (rows.length < 2 && !cells.every(mayBeName)) ||
+    !nearlyAll(rows, (row) => row.length === cells.length)
+  )
     return undefined;
   if (!cells.some(mayBeName) && !cells.some((cell) => /^[\d:.]+$/.test(cell))) return undefined;
   return cells.every(mayBeName) ? JSON.stringify(cells[text].trim()) : String(text + 1);

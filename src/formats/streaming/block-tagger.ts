@@ -41,11 +41,12 @@ export interface TaggedBlock {
 /** One thread's share of a stream: whole sentences in, their tagged form out. */
 export class BlockTagger {
   readonly options: TaggingOptions & SyntaxOptions;
+  /** In the output at hand, which numbers the next ones from there. */
+  sentencesWritten = 0;
   readonly #engine: Engine;
   readonly #reader: BlockReader;
   readonly #asked: TaggingOptions;
   readonly #targets: string[] | undefined;
-  #sentencesWritten = 0;
   /** An array for each block would leave the collector tens of megabytes behind. */
   #labels = new Int32Array(0);
 
@@ -109,11 +110,6 @@ export class BlockTagger {
     return { lines, format, syntax, to, targets, hinted: further ? [plain.syntax, ...further] : undefined };
   }
 
-  /** Numbers the sentences from 1 again. */
-  startOutput(): void {
-    this.#sentencesWritten = 0;
-  }
-
   /** The result's bytes last until the next call. */
   tag(bytes: Uint8Array, layout: Layout, outline?: Outline): TaggedBlock {
     const tagged = this.#tagBlock(bytes, layout, outline);
@@ -173,8 +169,8 @@ export class BlockTagger {
         source: sourceOf(token),
         ...scores?.[at],
       }));
-    const before = formatNamed(to).isNumbered ? this.#sentencesWritten : undefined;
-    this.#sentencesWritten += sentenceCount(block);
+    const before = formatNamed(to).isNumbered ? this.sentencesWritten : undefined;
+    this.sentencesWritten += sentenceCount(block);
     return encodeText(writeSentences({ ...block, ...tagging }, to, { ...options, before, scores }));
   }
 }

@@ -40,8 +40,8 @@ export class XmlParser {
   /** A place in the bytes, and the same place as the parser counts, in UTF-16 units from the document's start. */
   #byte = 0;
   #unit = 0;
-  /** The characters that a DOCTYPE declares. Without one, no entity but the usual ones can be meant. */
-  #declared: Map<string, string> | undefined;
+  /** The entities that a DOCTYPE declares to be one character. */
+  #declared = new Map<string, string>();
   /** The open elements, and the one that was closed last. */
   readonly #names: string[] = [];
   readonly #lines: number[] = [];
@@ -125,11 +125,11 @@ export class XmlParser {
   }
 
   #character(name: string): string | undefined {
-    return this.#declared?.get(name) ?? characterNamed(name);
+    return this.#declared.get(name) ?? characterNamed(name);
   }
 
   #entity(name: string): string | undefined {
-    return this.#character(name) ?? (this.#declared && ENTITY_NAME.test(name) ? `&${name};` : undefined);
+    return this.#character(name) ?? (ENTITY_NAME.test(name) ? `&${name};` : undefined);
   }
 
   #advance(unit: number, byte: number): number {
@@ -162,11 +162,8 @@ export class XmlParser {
       if (length < 0 && mayGoOn && end + LONGEST_REFERENCE > bytes.length) return end;
       const name = glance(rest.subarray(0, Math.max(0, length)));
       if (!ENTITY_NAME.test(name)) throw this.#broken('"&" starts no entity', end, "write it as &amp;");
-      const character = this.#character(name);
-      if (character === undefined && !this.#declared)
-        throw this.#broken(`&${name}; is not declared`, end, "write the character itself");
       this.#at = end + length + 2;
-      this.#events.reference(character, end, this.#at);
+      this.#events.reference(this.#character(name), end, this.#at);
     }
   }
 
