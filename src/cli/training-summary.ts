@@ -28,9 +28,7 @@ function describeSegmentation(figures: SegmentationFigures, sentences: number): 
   const isLearned = tokenizer === "learned";
   const lines: string[] = [];
   if (spacedSentences === 0) {
-    const outcome = isLearned
-      ? "the tokenizer has learned from words with spaces between them all"
-      : "the rules will cut raw text";
+    const outcome = isLearned ? "that around its punctuation is guessed" : "the rules will cut raw text";
     lines.push(`The corpus does not record its spacing (in # text or SpaceAfter), so ${outcome}.`);
   } else if (spacedSentences < sentences)
     lines.push(

@@ -15,7 +15,7 @@ import { exampleFiles } from "../support/example-files.ts";
 import { installPacked, ROOT } from "../support/package.ts";
 
 /** language-docs.test.ts runs these. */
-const TESTED_APART = ["raw-text.md", "languages.md", "new-language.md"];
+const TESTED_APART = ["languages.md", "new-language.md"];
 /** Commands for a clone of the repository or for a cluster. */
 const NEEDS_MORE = /^(?:\w+=\S+ +)*(?:npm|npx tsx|git|pip|spark-submit|examples\/).*$/gm;
 

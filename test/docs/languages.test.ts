@@ -10,7 +10,7 @@ function blocksOf(page) {
   return [...text.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, kind, body]) => ({ kind, body }));
 }
 
-test.each(["raw-text.md", "languages.md"])("the example in %s prints what its comments say", (page) => {
+test.each(["languages.md"])("the example in %s prints what its comments say", (page) => {
   const [{ body }] = blocksOf(page);
   const { stdout } = spawnSync(process.execPath, ["--input-type=module"], { input: body, encoding: "utf8" });
   expect(stdout.trimEnd().split("\n")).toEqual([...body.matchAll(/; \/\/ (.*)/g)].map(([, line]) => line));

@@ -72,22 +72,30 @@ export function joinFragments(
   return sentenceCount;
 }
 
-/**
- * Writes [token] → the (start, end) addresses of its word to `places`, and gives their total size. In word/TAG text
- * a space would end the word, so it becomes a no-break space.
- */
-export function spellForms(words: WordStore, tokens: usize, count: i32, places: usize): usize {
+/** In word/TAG text a space would end the word, so this copies it with no-break spaces, and gives the copy's end. */
+function copyUnbroken(word: Entry, target: usize): usize {
+  for (let at = word.key; at < keyEnd(word); at++) {
+    const isSpace = load<u8>(at) === 0x20;
+    store<u16>(target, select<u16>(0xa0c2, load<u8>(at), isSpace));
+    target += 1 + <usize>isSpace;
+  }
+  return target;
+}
+
+/** Writes [token] → the (start, end) addresses of its form to `places`, and gives their total size. */
+export function spellForms(
+  words: WordStore,
+  tokens: usize,
+  count: i32,
+  joinsRuns: i32,
+  places: usize,
+): usize {
   let size: usize = 0;
   rewind(words.scratch);
   for (const last = tokens + (count << 2); tokens < last; tokens += 4, places += 8) {
     const word = load<Entry>(tokens);
-    const start = claim(words.scratch, 2 * (keyEnd(word) - word.key));
-    let end = start;
-    for (let at = word.key; at < keyEnd(word); at++) {
-      const isSpace = load<u8>(at) === 0x20;
-      store<u16>(end, select<u16>(0xa0c2, load<u8>(at), isSpace));
-      end += 1 + <usize>isSpace;
-    }
+    const start = joinsRuns ? claim(words.scratch, 2 * (keyEnd(word) - word.key)) : word.key;
+    const end = joinsRuns ? copyUnbroken(word, start) : keyEnd(word);
     store<usize>(places, start);
     store<usize>(places, end, 4);
     size += end - start;

@@ -2,7 +2,7 @@
 import { cuttingOf } from "../../corpus/alignment.ts";
 import { CorpusBuilder } from "../../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../../corpus/corpus.ts";
-import { sentenceTexts, touchesNextToken, writtenTokens } from "../../corpus/spacing.ts";
+import { blankSpacing, Flag, sentenceTexts, touchesNextToken, writtenTokens } from "../../corpus/spacing.ts";
 import type { Exports } from "../../generated/segmenting.ts";
 import { structs } from "../../generated/tagging.ts";
 import type { SplitExample } from "../../morphology/multiwords/trainer.ts";
@@ -16,6 +16,8 @@ import { bindKernels } from "./tokenizer.ts";
 
 const PARAGRAPH_SENTENCES = 8;
 const ENDS_IN_STOP = /\p{Sentence_Terminal}\P{L}*$/u;
+const OPENING_MARK = /^[\p{Ps}\p{Pi}¿¡]$/u;
+const CLOSING_MARKS = /^[\p{Term}\p{Pe}\p{Pf}"…]+$/u;
 const ENDS_IN_LETTER = /[\p{L}\p{M}]$/u;
 const STARTS_WITH_SPACED_LETTER =
   /^(?![\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}])[\p{L}\p{M}]/u;
@@ -53,6 +55,24 @@ function trainingText(corpus: Corpus): string {
     return (followsStop && gap !== " " ? (gap === "" && index % 2 ? "" : " ") : gap) + text;
   });
   return parts.join("");
+}
+
+/**
+ * For a corpus that has lost its spacing. In every other sentence, punctuation is put against its word as writers
+ * do, so that the model meets it both ways.
+ */
+export function withLikelySpacing(corpus: Corpus): Corpus {
+  const { types, tokens, sentenceStarts: starts, spacing = blankSpacing(tokens.length) } = corpus;
+  const flags = spacing.flags.slice();
+  for (let sentence = 0; sentence < sentenceCount(corpus); sentence += 2) {
+    for (let token = starts[sentence], isQuoted = false; token < starts[sentence + 1]; token++) {
+      const word = types.columns[0][tokens[token]];
+      if (word === '"') isQuoted = !isQuoted;
+      if (word === '"' ? isQuoted : OPENING_MARK.test(word)) flags[token] |= Flag.touchesNext;
+      else if (token > starts[sentence] && CLOSING_MARKS.test(word)) flags[token - 1] |= Flag.touchesNext;
+    }
+  }
+  return { ...corpus, spacing: { ...spacing, flags } };
 }
 
 export interface Fragments {

@@ -75,7 +75,11 @@ export class LearnedTokenizer extends Tokenizer {
     if (!this.#joinsRuns && !this.#expander) return super.spellForms();
     const { words, tokenCount } = this.words.shared(Batch);
     const { pointer } = this.#forms.reserve(2 * tokenCount);
-    return [pointer, this.#kernels.spellForms(this.words.pointer, words.pointer, tokenCount, pointer)];
+    const joinsRuns = Number(this.#joinsRuns);
+    return [
+      pointer,
+      this.#kernels.spellForms(this.words.pointer, words.pointer, tokenCount, joinsRuns, pointer),
+    ];
   }
 
   protected override fill(length: number, isByLine: boolean): Batch {

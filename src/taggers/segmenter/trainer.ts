@@ -9,7 +9,7 @@ import { WordStore } from "../../words/store.ts";
 import type { CrfModel } from "../crf/model.ts";
 import { chooseTagger } from "../settings.ts";
 import type { TrainingContext } from "../trainer.ts";
-import { fragmentsOf, splitExamplesOf } from "./examples.ts";
+import { fragmentsOf, splitExamplesOf, withLikelySpacing } from "./examples.ts";
 import type { Boundaries, Segmenter } from "./model.ts";
 import { templatesFor } from "./templates.ts";
 import { LearnedTokenizer } from "./tokenizer.ts";
@@ -18,8 +18,11 @@ import { wholeWordsOf } from "./whole-words.ts";
 /** One stretch of sentences in so many is held out. */
 const FOLDS = 5;
 const STRETCH_SENTENCES = 8;
-/** Margin descent gives multiples of 1/64, whose sums are exact wherever a text is cut. */
-const FITTING = { algorithm: "margin", runs: 2 };
+/** Other languages have far fewer words with spaces than this. */
+const SPACED_SHARE = 0.02;
+/** How many runs of training are averaged, and about what share of the work comes before them. */
+const TRIAL = { runs: 1, done: 0 };
+const FINAL = { runs: 4, done: 0.4 };
 
 /** What a model's `training` says of its tokenizer. The scores are F1, on `heldOutSentences`. */
 export interface SegmentationFigures {
@@ -40,23 +43,29 @@ export interface Segmentation {
   figures: SegmentationFigures;
 }
 
-/** `done` is the share of the work that came before. */
-export async function trainBoundaries(
+/** Margin descent gives multiples of 1/64, whose sums are exact wherever a text is cut. */
+async function trainBoundaries(
   corpus: Corpus,
   conventions: Partial<Conventions>,
   context: TrainingContext,
-  done = 0,
+  { runs, done }: typeof TRIAL,
 ): Promise<Boundaries> {
   const { corpus: fragments, joinsRuns } = fragmentsOf(corpus, conventions, context.spell);
   const template = templatesFor(!joinsRuns && !(corpus.spacing && isUnspaced(corpus.spacing)));
-  const { trainer, options } = chooseTagger("crf", { ...FITTING, template });
+  const { trainer, options } = chooseTagger("crf", { algorithm: "margin", runs, template });
   const report = (): void => context.report({ stage: "segmentation", fraction: done });
   const { model } = await trainer.train(fragments, options, { ...context, report });
-  return { chain: model as CrfModel, joinsRuns };
+  // So few templates span a column that looking them up is faster than summing them for each n-gram.
+  return { chain: { ...(model as CrfModel), smallColumns: [] }, joinsRuns };
 }
 
 function sentencesWhere(corpus: Corpus, isChosen: (sentence: number) => boolean): Corpus {
   return selectSentences(corpus, [...corpus.sentenceStarts.subarray(1).keys()].filter(isChosen));
+}
+
+/** Whether many words hold spaces, as in Vietnamese. Then there is much to learn even without a record of spacing. */
+function holdsSpaces({ types, tokens }: Corpus): boolean {
+  return tokens.filter((type) => types.columns[0][type].includes(" ")).length > SPACED_SHARE * tokens.length;
 }
 
 /** Scores both ways of cutting on sentences that neither has seen. Gives nothing if there are too few. */
@@ -72,7 +81,7 @@ async function holdTrial(
   const rest = sentencesWhere(corpus, (sentence) => !isHeldOut(sentence));
   const [text, gold] = [runningText(heldOut), cuttingOf(heldOut)];
   const multiwords = trainSplits(splitExamplesOf(rest), context.seed);
-  const boundaries = await trainBoundaries(rest, conventions, context);
+  const boundaries = await trainBoundaries(rest, conventions, context, TRIAL);
   const words = new WordStore(context.spell);
   const score = (tokenizer: LearnedTokenizer): Alignment =>
     align(gold, cuttingOfText(tokenizer.split(text, () => plainToken)));
@@ -99,7 +108,9 @@ export async function trainSegmenter(
     spacedSentences: sentenceCount(spaced),
     multiwordTokens: 0,
   };
-  const trial = choice ? undefined : await holdTrial(spaced, conventions, context);
+  const mustGuess = figures.spacedSentences === 0 && (choice ? choice === "learned" : holdsSpaces(corpus));
+  const teaching = mustGuess ? withLikelySpacing(corpus) : spaced;
+  const trial = choice ? undefined : await holdTrial(teaching, conventions, context);
   if (trial) {
     const { learned, rules } = trial;
     const isBetter = learned.words.f1 + learned.sentences.f1 > rules.words.f1 + rules.sentences.f1;
@@ -116,12 +127,7 @@ export async function trainSegmenter(
     choice !== "rules" && spacing ? trainSplits(splitExamplesOf(corpus), context.seed) : undefined;
   figures.multiwordTokens = multiwords?.tokens.length ?? 0;
   if (figures.tokenizer === "learned") {
-    const boundaries = await trainBoundaries(
-      figures.spacedSentences > 0 ? spaced : corpus,
-      conventions,
-      context,
-      trial ? 0.5 : 0,
-    );
+    const boundaries = await trainBoundaries(teaching, conventions, context, FINAL);
     return { segmenter: { kind: "segmenter", boundaries, multiwords }, wholeWords: [], figures };
   }
   // A multiword token is to be kept whole only if it will then be split.

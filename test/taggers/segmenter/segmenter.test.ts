@@ -166,6 +166,14 @@ test("tokens that meet within a stretch of letters are parted as tokens", async 
   expect(tokens.map(({ text, multiword }) => multiword ?? text)).toEqual(["El", "gato", "canta", "bym", "."]);
 });
 
+test("words with spaces are learned from a treebank that has a space after every token", async () => {
+  const model = await trainOn(sentencesLike(["Học~sinh , N V thành~phố .", "Anh ( sinh~viên ) V N ."], 100));
+  expect(wordsOf(model, "Học sinh, anh đi thành phố. Anh (sinh viên) đi học.")).toEqual([
+    "Học sinh|,|anh|đi|thành phố|.",
+    "Anh|(|sinh viên|)|đi|học|.",
+  ]);
+});
+
 describe("the rules", () => {
   test("stay where they do as well, or when they are asked for", async () => {
     const plain = await trainOn(sentencesLike(["El N V ^.", "Un N ^, el N V ^!"], 100));
@@ -177,7 +185,7 @@ describe("the rules", () => {
   });
 
   test("stay for a treebank that has lost its spacing, whose multiword tokens are still learned", async () => {
-    const model = await trainOn(sentences.map((sentence) => sentence.replaceAll("^", "")));
+    const model = await trainOn(sentences.map((sentence) => sentence.replace(/[~^]/g, "")));
     expect(model.contents.training).toMatchObject({ tokenizer: "rules", spacedSentences: 0 });
     expect(wordsOf(model, "El sr. Gil va al bar, y va.")).toEqual(["El|sr.|Gil|va|a|el|bar|,|y|va|."]);
   });
