@@ -31,6 +31,8 @@ const HAS_CAPITAL = 2;
 const IS_LONG = 4;
 const IS_READ = 8;
 const ENTRY_BITS = ~63;
+/** What stands for a Case before a sentence's first word. */
+const START: u32 = 4;
 /** Headlines leave words of up to this many letters without a capital. */
 const SHORT_LETTERS = 4;
 
@@ -93,7 +95,10 @@ function styleOf(votes: v128): Style {
   return i32x4.extract_lane(votes, 1) > 0 ? Style.UPPER : Style.TITLE;
 }
 
-/** Writes each token's word as it is to be read, and its item of u32 `names`, which is [Style][Case]. */
+/**
+ * Writes each token's word as it is to be read, and its item of u32 `names`, which is [setting][Case]. In a mixed
+ * sentence the setting is the Case before, or START; in another it is START + its Style.
+ */
 export function readCases(
   caser: Caser,
   tokens: usize,
@@ -108,6 +113,7 @@ export function readCases(
     const start = load<usize>(starts) << 2;
     const end = load<usize>(starts, 4) << 2;
     let votes = i32x4.splat(0);
+    let before = START;
     // Most sentences are mixed, and so are done with in this one pass.
     for (let at = start; at < end; at += 4) {
       const word = load<usize>(tokens + at);
@@ -116,13 +122,14 @@ export function readCases(
       const bits = load<u32>(word + field);
       votes = i32x4.add(votes, v128.load(VOTES + ((bits & (CASE_BITS | IS_LONG)) << 4)));
       store<usize>(spellings + at, word);
-      store<u32>(cases + at, load<u32>(names + ((bits & CASE_BITS) << 2)));
+      store<u32>(cases + at, load<u32>(names + (before << 4) + ((bits & CASE_BITS) << 2)));
+      before = bits & CASE_BITS;
     }
     const style = styleOf(votes);
     for (let at = start; style !== Style.MIXED && at < end; at += 4) {
       const word = load<usize>(tokens + at);
       const bits = load<u32>(word + field);
-      store<u32>(cases + at, load<u32>(names + (style << 4) + ((bits & CASE_BITS) << 2)));
+      store<u32>(cases + at, load<u32>(names + ((START + style) << 4) + ((bits & CASE_BITS) << 2)));
       if (!(bits & HAS_CAPITAL)) continue;
       if (!(bits & ENTRY_BITS)) store<u32>(word + field, bits | respell(caser, changetype<Entry>(word)));
       store<u32>(spellings + at, load<u32>(word + field) & ENTRY_BITS);

@@ -4,11 +4,11 @@ import type { Region } from "../runtime/arena.ts";
 import { Batch } from "./batch.ts";
 import type { WordStore } from "./store.ts";
 
-const STYLES = ["mixed", "lower", "title", "upper"];
 const CASES = ["-", "a", "Aa", "AA"];
+const SETTINGS = [...[...CASES, "start"].map((before) => `mixed ${before}`), "lower", "title", "upper"];
 
 /** The values of the column that gives a token's case. */
-export const CASE_NAMES: readonly string[] = STYLES.flatMap((style) => CASES.map((own) => `${style} ${own}`));
+const CASE_NAMES = SETTINGS.flatMap((setting) => CASES.map((own) => `${setting} ${own}`));
 
 /** JavaScript gives the Turkish İ a second dot. */
 export function lowerCase(word: string): string {

@@ -7,7 +7,7 @@ import { Caser, foldCase, lowerCase } from "../../words/letter-case.ts";
 import { WordStore } from "../../words/store.ts";
 
 /** Of every so many training sentences, one is rewritten in each style. */
-const RESTYLED_EVERY = 17;
+const RESTYLED_EVERY = 31;
 const STYLES: ((word: string) => string)[] = [
   lowerCase,
   (word) => word.replace(/^./u, (initial) => initial.toUpperCase()),

@@ -36,7 +36,7 @@ const RANK_OFFSET = 5;
 /** A tag's share among the neighbours is graded by how many of these it is above. */
 const SHARE_STEPS = [0.1, 0.2, 0.35, 0.5, 0.7, 0.9];
 /** A word that has one tag this often in the corpus is likely to have it again. A rarer one would give away its own. */
-const LIKELY_COUNT = 3;
+const LIKELY_COUNT = 5;
 
 /** The commonest tag of each word's nearest training words, graded. The word is none of those, so this needs no jackknife. */
 function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): string[] {
