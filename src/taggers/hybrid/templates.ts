@@ -106,8 +106,8 @@ Ulikely-1word:%x[-1,{likely}] %lower[0,0]
 Ulikely+1word:%x[1,{likely}] %lower[0,0]
 `;
 
-/** What `fast` leaves out. Each position that is read, and each template that spans some, costs time at every token. */
-const SLOW = /^U(before|lower-2|prefix[56]|\w+Broad[-+]1):/;
+/** What `fast` leaves out. Each position that is read costs time at every token, and each template at every new word. */
+const SLOW = /^U(lower-2|prefix[56]|\w+Broad[-+]1):/;
 
 export const FEATURE_SETS = ["full", "fast", "khasi"] as const;
 
