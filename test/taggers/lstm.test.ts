@@ -4,7 +4,7 @@ import { Random } from "../../src/random.ts";
 import { Team } from "../../src/runtime/team.ts";
 import { splitLabels } from "../../src/taggers/crf/split-labels.ts";
 import { WordFeatures } from "../../src/taggers/lstm/features.ts";
-import { Learner } from "../../src/taggers/lstm/learner.ts";
+import { FIRST_SQUARES, Learner } from "../../src/taggers/lstm/learner.ts";
 import { DIRECTION_SIZE, GATES, UNITS } from "../../src/taggers/lstm/model.ts";
 import { WordStore } from "../../src/words/store.ts";
 import { fitHere } from "../support/fit-here.ts";
@@ -45,7 +45,6 @@ describe("the gradient agrees with finite differences", () => {
       mostTokens: 7,
       dropout: 0.3,
       featureDropout: 0.4,
-      smoothing: 0.05,
     };
     const learner = new Learner(design, random, 1);
     for (const { view } of [learner.weights, learner.embeddings])
@@ -66,8 +65,7 @@ describe("the gradient agrees with finite differences", () => {
     return (above - below) / (2 * STEP);
   }
 
-  const rowCount = 16 + parts.names.length;
-  const outputRows = (source, first) => 2 * DIRECTION_SIZE + (source * rowCount + first) * UNITS;
+  const rowsSize = parts.names.length * UNITS;
   test.each([
     ...[0, 1].flatMap((direction) => [
       [`the input weights of direction ${direction}`, direction * DIRECTION_SIZE, UNITS * GATES],
@@ -78,9 +76,10 @@ describe("the gradient agrees with finite differences", () => {
       ],
       [`the bias of direction ${direction}`, (direction + 1) * DIRECTION_SIZE - GATES, GATES],
     ]),
-    ...[0, 1, 2].flatMap((source) => [
-      [`the labels' rows for source ${source}`, outputRows(source, 0), LABELS.length * UNITS],
-      [`the parts' rows for source ${source}`, outputRows(source, 16), parts.names.length * UNITS],
+    ...[0, 1, 2].map((source) => [
+      `the parts' rows for source ${source}`,
+      2 * DIRECTION_SIZE + source * rowsSize,
+      rowsSize,
     ]),
   ])("for %s", (_, first, size) => {
     withLearner((learner, crew, loss) => {
@@ -101,7 +100,7 @@ describe("the gradient agrees with finite differences", () => {
     });
   });
 
-  test("for the embeddings, whose first step is the gradient over its root mean square", () => {
+  test("for the embeddings, by AdaGrad's first step", () => {
     withLearner((learner, crew, loss) => {
       loss();
       const before = learner.embeddings.view.slice();
@@ -110,8 +109,8 @@ describe("the gradient agrees with finite differences", () => {
       learner.update(crew, 0, 1);
       for (const [at, slope] of slopes.entries()) {
         const first = at - (at % UNITS);
-        const rootMeanSquare = Math.hypot(...slopes.slice(first, first + UNITS)) / Math.sqrt(UNITS);
-        expect(before[at] - learner.embeddings.view[at]).toBeCloseTo(slope / rootMeanSquare, 1);
+        const squares = FIRST_SQUARES + Math.hypot(...slopes.slice(first, first + UNITS)) ** 2 / UNITS;
+        expect(before[at] - learner.embeddings.view[at]).toBeCloseTo(slope / Math.sqrt(squares), 2);
       }
     });
   });

@@ -5,7 +5,7 @@
  * same whichever threads take them. A source is what the softmax reads: the two directions, and then the word.
  */
 import { logSoftmax } from "../../runtime/softmax";
-import { addScaled, dot, exponentiate, multiplyAdd } from "../../runtime/vector";
+import { addScaled, addTo, dot, exponentiate, multiplyAdd } from "../../runtime/vector";
 import { advance, CANDIDATE, centred, FORGET, GATE_BYTES, GATES, OUTPUT, UNIT_BYTES, UNITS } from "./cell";
 import { multiply, multiplyTransposed, transposeInto } from "./matrix";
 
@@ -40,17 +40,18 @@ export class Learner {
   labelCount: i32;
   stride: i32;
   barrier: usize;
-  /** A label's weights are its own row plus its parts' rows: i32 [label + 1] → index into i32 rows. */
+  /** A label's weights are the sum of its parts' rows: i32 [label + 1] → index into i32 parts. */
   partStarts: usize;
   parts: usize;
-  rowCount: i32;
-  /** The two directions, then f32 [source][rowCount][UNITS]. The next three have the same shape. */
+  partCount: i32;
+  /** The two directions, then f32 [source][partCount][UNITS]. The next three have the same shape. */
   weights: usize;
   gradient: usize;
   means: usize;
   squares: usize;
-  /** The summed rows, [source][stride][UNITS], and as V, [source][UNITS][stride]. */
+  /** The summed rows and their gradients, [source][stride][UNITS]; and the rows as V, [source][UNITS][stride]. */
   labelRows: usize;
+  labelGradients: usize;
   outputs: usize;
   /** f32 [feature][UNITS], and [feature] the sum of its gradients' mean squares. */
   embeddings: usize;
@@ -77,8 +78,6 @@ export class Learner {
   forward: Trace;
   backward: Trace;
 
-  /** The share of each target that is spread over all labels. */
-  smoothing: f32;
   /** Adam's, corrected for its start from zero, and AdaGrad's. */
   rate: f32;
   embeddingRate: f32;
@@ -139,24 +138,18 @@ export function readTokens(learner: Learner, direction: i32): void {
   }
 }
 
-/** Turns a token's scores into the gradient of its cross-entropy, p - target, and gives that loss. */
+/** Turns a token's scores into the gradient of its cross-entropy, p less 1 at its label, and gives that loss. */
 function compare(learner: Learner, scores: usize, label: i32, scratch: usize): f32 {
   const bytes = (<usize>learner.stride) << 2;
   if (label < 0) {
     memory.fill(scores, 0, bytes);
     return 0;
   }
-  const spread = learner.smoothing / <f32>learner.labelCount;
   logSoftmax(scores, scratch, bytes);
+  const loss = -load<f32>(scores + (label << 2));
   // The barrier opens with 0, for no shift.
-  exponentiate(scratch, scores, learner.barrier, 1, bytes);
-  let loss: f32 = 0;
-  for (let other = 0; other < learner.labelCount; other++) {
-    const target = other === label ? spread + 1 - learner.smoothing : spread;
-    loss -= target * load<f32>(scores + (other << 2));
-    store<f32>(scratch + (other << 2), load<f32>(scratch + (other << 2)) - target);
-  }
-  memory.copy(scores, scratch, bytes);
+  exponentiate(scores, scores, learner.barrier, 1, bytes);
+  addTo(scores + (label << 2), -1);
   return loss;
 }
 
@@ -239,19 +232,21 @@ function findDirectionGradient(learner: Learner, direction: i32): void {
 /** The offset of a source's rows among the weights. */
 // @inline
 function rowsOf(learner: Learner, source: i32): usize {
-  return 2 * DIRECTION_BYTES + source * learner.rowCount * UNIT_BYTES;
+  return 2 * DIRECTION_BYTES + source * learner.partCount * UNIT_BYTES;
 }
 
 function findOutputGradient(learner: Learner, source: i32): void {
-  const gradient = learner.gradient + rowsOf(learner, source);
+  const ofParts = learner.gradient + rowsOf(learner, source);
+  const ofLabels = learner.labelGradients + source * learner.stride * UNIT_BYTES;
   const vectors = learner.sources + placeOf(learner, source, 0);
-  memory.fill(gradient, 0, learner.rowCount * UNIT_BYTES);
-  multiplyTransposed(gradient, learner.scores, vectors, learner.stride, learner.tokenCount, UNITS);
+  memory.fill(ofParts, 0, learner.partCount * UNIT_BYTES);
+  memory.fill(ofLabels, 0, learner.stride * UNIT_BYTES);
+  multiplyTransposed(ofLabels, learner.scores, vectors, learner.stride, learner.tokenCount, UNITS);
   for (let label = 0; label < learner.labelCount; label++) {
     for (let at = entry(learner.partStarts, label); at < entry(learner.partStarts, label + 1); at++)
       addScaled(
-        gradient + entry(learner.parts, at) * UNIT_BYTES,
-        gradient + label * UNIT_BYTES,
+        ofParts + entry(learner.parts, at) * UNIT_BYTES,
+        ofLabels + label * UNIT_BYTES,
         1,
         UNIT_BYTES,
       );
@@ -296,7 +291,7 @@ function updateOutput(learner: Learner, source: i32): void {
   const bytes = learner.stride * UNIT_BYTES;
   const sums = learner.labelRows + source * bytes;
   descend(learner, rowsOf(learner, source), rowsOf(learner, source + 1));
-  memory.copy(sums, rows, bytes);
+  memory.fill(sums, 0, bytes);
   for (let label = 0; label < learner.labelCount; label++) {
     for (let at = entry(learner.partStarts, label); at < entry(learner.partStarts, label + 1); at++)
       addScaled(sums + label * UNIT_BYTES, rows + entry(learner.parts, at) * UNIT_BYTES, 1, UNIT_BYTES);
@@ -307,19 +302,20 @@ function updateOutput(learner: Learner, source: i32): void {
 /** AdaGrad, a token at a time, with one rate for each embedding. It completes the word's entry in `sourceGradients`. */
 function updateEmbeddings(learner: Learner): void {
   const count = learner.tokenCount;
+  const scale = learner.featureScale;
   const gradients = learner.sourceGradients + placeOf(learner, 2, 0);
   addScaled(gradients, learner.forward.inputGradient, 1, count * UNIT_BYTES);
   addScaled(gradients, learner.backward.inputGradient, 1, count * UNIT_BYTES);
   applyMask(gradients, gradients, learner.masks + placeOf(learner, 2, 0), count);
   for (let token = 0; token < count; token++) {
     const gradient = gradients + token * UNIT_BYTES;
-    const square = LEAST_SQUARE + dot(gradient, gradient, UNIT_BYTES) / <f32>UNITS;
+    const square = (scale * scale * dot(gradient, gradient, UNIT_BYTES)) / <f32>UNITS;
     for (let at = entry(learner.featureStarts, token); at < entry(learner.featureStarts, token + 1); at++) {
       const feature = entry(learner.features, at);
       const squares = load<f32>(learner.embeddingSquares + (feature << 2)) + square;
       store<f32>(learner.embeddingSquares + (feature << 2), squares);
       const embedding = learner.embeddings + feature * UNIT_BYTES;
-      addScaled(embedding, gradient, -learner.embeddingRate / sqrt<f32>(squares), UNIT_BYTES);
+      addScaled(embedding, gradient, (-learner.embeddingRate * scale) / sqrt<f32>(squares), UNIT_BYTES);
     }
   }
 }

@@ -25,17 +25,18 @@ export interface Design {
   /** The shares of inputs and outputs that are hidden at random, and of features that minibatches lack. */
   dropout: number;
   featureDropout: number;
-  smoothing: number;
 }
 
 /** Each step reads its masks from some place in one random sequence, which has this many places. */
 const MASK_PLACES = 2 ** 15;
+/** AdaGrad's sums start here, so that a rare feature does not take a whole step for a slight gradient. */
+export const FIRST_SQUARES = 1;
 /** Adam's decays, as in the kernel. */
 const [MEAN_DECAY, SQUARE_DECAY] = [0.9, 0.999];
 
 export class Learner {
   readonly instance: Instance<Exports>;
-  /** The directions, then [source][row][UNITS], with a row for each padded label and then for each part. */
+  /** The directions, then [source][part][UNITS]. */
   readonly weights: Region<Float32Array>;
   readonly gradient: Region<Float32Array>;
   readonly embeddings: Region<Float32Array>;
@@ -49,7 +50,7 @@ export class Learner {
   #squareDecayed = 1;
 
   constructor(design: Design, random: Random, threads: number) {
-    const { featureCount, parts, mostTokens, dropout, featureDropout, smoothing } = design;
+    const { featureCount, parts, mostTokens, dropout, featureDropout } = design;
     this.instance = instantiate(binary, createArena(threads));
     const { arena } = this.instance;
     const floats = (count: number): Region<Float32Array> => arena.region(Float32Array, count);
@@ -68,8 +69,8 @@ export class Learner {
     const labelCount = parts.starts.length - 1;
     const barrier = barrierFor(labelCount);
     const stride = barrier.length;
-    const rowCount = stride + parts.names.length;
-    const size = 2 * DIRECTION_SIZE + SOURCES * rowCount * UNITS;
+    const partCount = parts.names.length;
+    const size = 2 * DIRECTION_SIZE + SOURCES * partCount * UNITS;
     const masks = new Float32Array(MASK_PLACES + SOURCES * mostTokens * UNITS);
 
     this.weights = floats(size);
@@ -84,16 +85,17 @@ export class Learner {
       stride,
       barrier: arena.copy(barrier),
       partStarts: arena.copy(parts.starts),
-      parts: arena.copy(Int32Array.from(parts.parts, (part) => stride + part)),
-      rowCount,
+      parts: arena.copy(Int32Array.from(parts.parts)),
+      partCount,
       weights: this.weights,
       gradient: this.gradient,
       means: floats(size),
       squares: floats(size),
       labelRows: floats(SOURCES * stride * UNITS),
+      labelGradients: floats(SOURCES * stride * UNITS),
       outputs: this.outputs,
       embeddings: this.embeddings,
-      embeddingSquares: floats(featureCount),
+      embeddingSquares: arena.copy(new Float32Array(featureCount).fill(FIRST_SQUARES)),
       featureScale: 1 / (1 - featureDropout),
       sources: vectors(SOURCES),
       sourceGradients: vectors(SOURCES),
@@ -102,7 +104,6 @@ export class Learner {
       scratch: floats(2 * stride),
       forward: trace(),
       backward: trace(),
-      smoothing,
     });
   }
 

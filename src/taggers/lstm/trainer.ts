@@ -12,11 +12,10 @@ import { DIRECTION_SIZE, GATES, type LstmModel, SOURCES, STEPS, UNITS } from "./
 
 /** Unless their number is given, the passes together read about this many tokens. */
 const PASSES = { tokens: 1_600_000, least: 8, most: 30 };
-/** Adam's rate for the network and AdaGrad's for the embeddings. The first falls steadily to 0. */
+/** Adam's rate for the network and AdaGrad's for the embeddings. Both fall steadily to 0. */
 const RATE = 0.004;
 const EMBEDDING_RATE = 0.15;
 const FEATURE_DROPOUT = 0.4;
-const LABEL_SMOOTHING = 0.05;
 /** The network's weights start within this of 0, and the embeddings at 0. */
 const FIRST_WEIGHTS = 0.1;
 /** Most of a step is one job for each direction. */
@@ -68,7 +67,6 @@ function train(
     mostTokens,
     dropout: options.dropout,
     featureDropout: FEATURE_DROPOUT,
-    smoothing: LABEL_SMOOTHING,
   };
   const learner = new Learner(design, random, threads);
   initialise(learner.weights.view, random);
@@ -80,7 +78,7 @@ function train(
       for (const minibatch of examples.minibatches(order, FEATURE_DROPOUT, random)) {
         objective += learner.findGradient(crew, minibatch, random.next());
         const left = tokensLeft / (epochs * tokens.length);
-        learner.update(crew, RATE * left, EMBEDDING_RATE);
+        learner.update(crew, RATE * left, EMBEDDING_RATE * left);
         tokensLeft -= minibatch.labels.length;
       }
       return { objective };
