@@ -3,8 +3,6 @@ import { chunkRoleOf, chunksOf } from "../corpus/chunk-tags.ts";
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { type Counts, type Rates, ratesOf, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
 
-export { areChunkTags } from "../corpus/chunk-tags.ts";
-
 export interface EntityScores extends Counts, Rates {
   /** By kind of entity: `PER` for `B-PER` and `I-PER`. */
   types: TagScore[];

@@ -1,10 +1,12 @@
 /** Every score of one set of predictions, whoever made them. */
+
+import { areChunkTags } from "../corpus/chunk-tags.ts";
 import { type Corpus, sentenceCount, type Target, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { LEMMA, normalizeTag, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
-import { areChunkTags, type EntityScores, scoreEntities } from "./entities.ts";
+import { type EntityScores, scoreEntities } from "./entities.ts";
 import { averageRates, byText, type Rates, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
 import { allRight, scoreFeatures } from "./target-scores.ts";
 import { countOne } from "./word-tally.ts";

@@ -1,5 +1,5 @@
 /** Decides whether a chain's weights belong to its labels or to their parts. */
-import { chunkRoleOf } from "../../corpus/chunk-tags.ts";
+import { areChunkTags } from "../../corpus/chunk-tags.ts";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { UsageError } from "../../errors.ts";
 import type { PairAttributes } from "../../features/examples.ts";
@@ -28,8 +28,7 @@ export function choosePartsFor(
   if (choice === "on" || isFirstCellGiven) return splitLabels(corpus).tagParts;
   const { labelNames } = corpus;
   // Chunks may be held to legal transitions, for which a short list might leave no path.
-  const areChunkTags = labelNames.filter(chunkRoleOf).length > labelNames.length / 2;
-  if (labelNames.length < LEAST_LABELS || areChunkTags) return undefined;
+  if (labelNames.length < LEAST_LABELS || areChunkTags(labelNames)) return undefined;
   const { tagParts, pieceCount } = splitLabels(corpus);
   return pieceCount <= MOST_PIECES * labelNames.length ? tagParts : undefined;
 }
