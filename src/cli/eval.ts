@@ -1,30 +1,25 @@
 import { Command, Option } from "commander";
-import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { LEMMA } from "../corpus/targets.ts";
-import { InputError, UsageError } from "../errors.ts";
-import { mapTypes } from "../evaluation/contexts.ts";
+import { UsageError } from "../errors.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
 import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
 import { sumOf } from "../evaluation/tag-scores.ts";
-import { isConlluRow } from "../formats/conllu.ts";
-import { placed, SAMPLE_BYTES, splitLines } from "../formats/lines.ts";
-import { parseCorpus } from "../formats/parse.ts";
+import { placed } from "../formats/lines.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { displayName } from "../node/input-files.ts";
-import { readText } from "../node/read-text.ts";
 import { evaluationReport } from "../report/evaluation-report.ts";
 import { describeOverlap, percent, TABLE_IDS } from "../report/report.ts";
 import {
   addCorpusOptions,
   type CorpusFlags,
-  corpusOptionsOf,
   printNotice,
   readCorpusArguments,
   readingFor,
 } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, packFile } from "./options.ts";
+import { readPredictions } from "./predictions.ts";
 import {
   addReportOptions,
   deliver,
@@ -43,27 +38,6 @@ type Flags = CorpusFlags &
     lang?: string;
     rawText?: boolean;
   };
-
-/** The gold tags of a file as crf_test writes it, in the column before the predictions. */
-function goldColumnOf(predicted: Corpus, file: string): Corpus {
-  const [words, ...others] = predicted.types.columns;
-  const tags = others.at(-1);
-  if (tags) return toCorpus(mapTypes(predicted, (type) => [words[type], tags[type]]));
-  throw new InputError("has no column of gold tags before its predictions; name the gold corpus too", {
-    file,
-  });
-}
-
-/**
- * `--column` is about the gold tags. A tagger adds its own as a last column, except in CoNLL-U, where it
- * replaces them; so only there does `--column` find the predictions too.
- */
-async function readPredictions(path: string, flags: Flags): Promise<Corpus> {
-  const text = await readText(path, flags.encoding);
-  const isConllu = splitLines(text.slice(0, SAMPLE_BYTES)).some(isConlluRow);
-  const column = flags.predictedColumn ?? (isConllu ? flags.column : undefined);
-  return parseCorpus(text, { ...corpusOptionsOf(flags), column, file: displayName(path) });
-}
 
 /** A low score usually has a duller cause than a bad model. */
 function noteForeignTags({ tags, tokens }: Evaluation, labels: readonly string[]): void {
@@ -95,8 +69,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     if (!tagger.targets.slice(1).includes(gold.target ?? "") && gold.target !== LEMMA)
       noteForeignTags(result, tagger.labels);
   } else {
-    const predicted = await readPredictions(predictions, flags);
-    gold = paths.length > 0 ? await readCorpusArguments(paths, flags) : goldColumnOf(predicted, predictions);
+    const given = paths.length > 0 ? await readCorpusArguments(paths, flags) : undefined;
+    let predicted: Corpus;
+    [gold, predicted] = await readPredictions(predictions, given, flags);
     try {
       result = scorePredictions(gold, predicted, { ...options, training });
     } catch (error) {
@@ -130,7 +105,7 @@ export const command: Command = new Command("eval")
   )
   .option(
     "--predicted-column <column>",
-    "the column of predicted tags (default: the last; in CoNLL-U, --column)",
+    "the column of predicted tags (default: the one that tag added, or the last; in CoNLL-U, --column)",
   )
   .addOption(
     new Option(

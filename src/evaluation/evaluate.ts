@@ -94,13 +94,13 @@ export function scorePredictions(
 ): Evaluation {
   const [gold, predicted] = [toAnyCorpus(goldInput), toAnyCorpus(predictedInput)];
   checkSameWords(gold, predicted);
-  const [first, ...further] = targetsIn(predicted).map(({ name, labels, labelNames }) => ({
+  const further = targetsIn(predicted).map(({ name, labels, labelNames }) => ({
     name,
     labels: labels.map((label) => (label < 0 ? labelNames.length : label)),
     labelNames: [...labelNames, NO_TAG],
   }));
   const predictions: Predictions = {
-    ...(further.find(({ name }) => name === gold.target) ?? first),
+    ...(further.find(({ name }) => name === gold.target) ?? further[0]),
     further,
   };
   if (options.training) predictions.familiarity = familiarityFrom(options.training, gold);
