@@ -10,7 +10,7 @@ type Flags = CorpusFlags & { model: string; json?: boolean };
 
 async function run(file: string | undefined, flags: Flags): Promise<void> {
   checkOutputs([undefined], [file, modelFile(flags.model)]);
-  const tagger = await loadModel(flags.model);
+  const tagger = await loadModel(flags.model, flags.column);
   const corpus = file === undefined ? undefined : await readCorpusArguments([file], flags);
   const speed = measureSpeed(tagger, corpus);
   if (flags.json) return print(JSON.stringify({ tokensPerSecond: speed.decode, ...speed }));
@@ -21,6 +21,7 @@ async function run(file: string | undefined, flags: Flags): Promise<void> {
     ["tagAll, on strings", Math.round(speed.tagAll)],
     ["tag, a sentence at a time", Math.round(speed.tag)],
   ];
+  if (speed.annotate) rows.push([`annotate, with ${tagger.targets.join(", ")}`, Math.round(speed.annotate)]);
   print(renderTables([{ title, columns: ["Path", "Tokens/s"], rows }]));
 }
 

@@ -15,6 +15,8 @@ export interface Speed {
   decode: number;
   tagAll: number;
   tag: number;
+  /** For a model with several targets, `annotate` for each sentence, which gives them all. The others give the first. */
+  annotate?: number;
 }
 
 const SAMPLE_SENTENCES = 5000;
@@ -63,5 +65,8 @@ export function measureSpeed(tagger: Tagger, sentences: Sentences = sampleOf(tag
     decode: medianRateOf(() => tagger.decode(sentences)),
     tagAll: medianRateOf(() => tagger.tagAll(arrays)),
     tag: medianRateOf(() => arrays.map((sentence) => tagger.tag(sentence))),
+    ...(tagger.targets.length > 1 && {
+      annotate: medianRateOf(() => arrays.map((sentence) => tagger.annotate(sentence))),
+    }),
   };
 }
