@@ -90,15 +90,15 @@ export function readCorpusArguments(
 
 /** How to read a corpus for a model: with the targets of its own that `column` names, or else with that column. */
 export function readingFor({ contents }: Tagger, column: CorpusFlags["column"]): CorpusOptions {
-  const { target, model, language } = contents;
-  const reading = { target, language, columnCount: model.columnCount };
+  const { target, model, language, further } = contents;
+  const reading = { target, language, columnCount: model.columnCount, laterTargets: further?.names };
   const targets = targetsFor(contents, column);
   if (!targets) return reading;
   // The model's own are read where the corpus has them, and those that the user names must be there.
   const areNamed = column !== undefined && !isSameName("all", column);
   return areNamed
     ? { ...reading, column: targets.join() }
-    : { ...reading, column: undefined, targets: contents.further && targets };
+    : { ...reading, column: undefined, targets: further && targets };
 }
 
 /** How to read held-out text like a corpus. */

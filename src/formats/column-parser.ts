@@ -115,6 +115,10 @@ export class ColumnParser {
     return this.#target;
   }
 
+  get tokenCount(): number {
+    return this.#tokenCount;
+  }
+
   /** Whether a file has the column that this is to read. */
   hasColumn(contents: string | Uint8Array): boolean {
     const { encoding, column } = this.#options;
@@ -132,6 +136,7 @@ export class ColumnParser {
       const target = this.#options.target ?? this.#target;
       const { format, syntax } = openSyntax(sample, { ...this.#options, target });
       this.#target ??= syntax.target;
+      this.#checkTarget(syntax.target);
       this.#integerTags ||= syntax.integerTags;
       this.#describe(describeSyntax({ format, syntax }), file);
       const columnCount = this.#options.wordsOnly ? 1 : syntax.columnCount;
@@ -157,6 +162,16 @@ export class ColumnParser {
     } catch (error) {
       throw placed(error, file, linesBefore);
     }
+  }
+
+  /** Where a file lacks the first of several targets, another's values must not be taken for it. */
+  #checkTarget(found: string | undefined): void {
+    const { laterTargets = [], isFurther } = this.#options;
+    const names = [found, this.#target];
+    if (isFurther || found === this.#target || !laterTargets.some((name) => names.includes(name))) return;
+    throw new InputError(
+      `its first column of tags is ${found ?? "unnamed"}, but before it that was ${this.#target}; name the columns that every file has with --column`,
+    );
   }
 
   *#blocksOf(

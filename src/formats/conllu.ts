@@ -2,7 +2,14 @@
  * CoNLL-U, and CoNLL-U Plus, whose first line names its columns. Only rows with a whole number for their ID are
  * tokens, and only the targets' columns are ever changed.
  */
-import { CONLLU_COLUMNS, isSameName, JOINER, normalizeTag, targetNamed } from "../corpus/targets.ts";
+import {
+  CONLLU_COLUMNS,
+  isSameName,
+  JOINER,
+  keyOfTarget,
+  normalizeTag,
+  targetNamed,
+} from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { readSpacing } from "./conllu-spacing.ts";
 import { most } from "./evidence.ts";
@@ -45,9 +52,15 @@ export function conlluColumns(lines: readonly string[]): readonly string[] {
 }
 
 /** The index of the tags' column. A model that was trained on none of CoNLL-U's, nor of these, has UPOS. */
-export function targetColumn(names: readonly string[], { column, target, model }: SyntaxOptions): number {
+export function targetColumn(
+  names: readonly string[],
+  { column, target, model, laterTargets = [] }: SyntaxOptions,
+): number {
+  // A corpus is read for those of several targets that it has.
+  const wanted = model ? [target] : [target, ...laterTargets];
   const own =
-    names.find((name) => isSameName(name, target)) ?? CONLLU_COLUMNS.find((name) => name === target);
+    wanted.find((each) => names.some((name) => isSameName(name, each))) ??
+    CONLLU_COLUMNS.find((name) => name === target);
   const usual = names.includes("UPOS") || model ? "UPOS" : names.length;
   const index = findColumn(column ?? own ?? usual, names, names.length);
   if (["ID", "FORM"].includes(names[index]))
@@ -57,12 +70,17 @@ export function targetColumn(names: readonly string[], { column, target, model }
 
 /** The indexes of the columns that tags are written to. */
 function targetColumns(names: readonly string[], options: SyntaxOptions): number[] {
-  const columns = (options.targets ?? [options.target]).map((target) =>
-    targetColumn(names, { ...options, target }),
+  const { target: first, targets } = options;
+  if (!targets) return [targetColumn(names, options)];
+  const columns = targets.map((target) =>
+    keyOfTarget(target, first) === "tag"
+      ? targetColumn(names, { ...options, target })
+      : names.findIndex((name) => isSameName(name, target)),
   );
-  if (new Set(columns).size === columns.length) return columns;
+  const lacking = targets.filter((_, at) => columns[at] < 0 || columns.lastIndexOf(columns[at]) > at);
+  if (lacking.length === 0) return columns;
   throw new UsageError(
-    `CoNLL-U has no column for each of ${options.targets?.join(", ")}; give --to columns or jsonl`,
+    `this CoNLL-U has no column for ${lacking.join(", ")}; name the others with --column, or give --to columns or jsonl`,
   );
 }
 

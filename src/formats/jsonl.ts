@@ -4,6 +4,7 @@ import {
   CONLLU_COLUMNS,
   isSameName,
   keyOfTarget,
+  LEMMA,
   normalizeTag,
   targetNamed,
   UNNAMED,
@@ -13,6 +14,7 @@ import { InputError } from "../errors.ts";
 import type { Fault, Format, ParsedRow, ParsedSyntax, Row, SyntaxOptions, WriterOptions } from "./format.ts";
 import { findLabelledText, readLabelledText } from "./labelled-text.ts";
 import { boundaryAfter, isBlank, splitLines } from "./lines.ts";
+import { freeName } from "./records/passages.ts";
 import { spanKeysOf } from "./span-keys.ts";
 
 const TOKEN_KEYS = ["tokens", "words"];
@@ -38,6 +40,10 @@ function holdsIntegers(tags: unknown): boolean {
   return Array.isArray(tags) && tags.some(Number.isInteger);
 }
 
+function isTagList(value: unknown, length: number): boolean {
+  return Array.isArray(value) && value.length === length && value.every((tag) => Object(tag) !== tag);
+}
+
 function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string");
 }
@@ -51,6 +57,7 @@ function findList(members: Members, names: (string | undefined)[]): string | und
 
 /** A model writes to the key that it was trained on. If that was only a table's column of tags, to `tags`. */
 export function ownKey(target = "tags"): string {
+  if (target === LEMMA) return "lemma";
   return CONLLU_COLUMNS.includes(target) || /^(tag|label|pos)$/i.test(target) ? "tags" : target;
 }
 
@@ -163,10 +170,12 @@ export function tagKeysOf(
   const { target, targets = [target ?? UNNAMED], integerTargets, spanKeys } = options;
   const values = rows.map(({ tag }) => (tag === undefined ? [] : valuesOf(tag, options)));
   const keys: Members = {};
+  const holdsOther = (key: string): boolean =>
+    Object.hasOwn(members, key) && members[key] !== null && !isTagList(members[key], rows.length);
   for (const [index, name] of targets.entries()) {
     const own = values.map((cells) => cells[index] || undefined);
     const usual = keyOfTarget(name, target);
-    const key = usual === "tag" ? tagKey : (findList(members, [usual]) ?? usual);
+    const key = usual === "tag" ? tagKey : freeName(findList(members, [usual]) ?? usual, holdsOther);
     const areIntegers = integerTargets?.includes(name) || holdsIntegers(members[key]);
     keys[key] = own.map((tag) => (tag === undefined ? null : jsonTag(tag, areIntegers)));
     if (usual !== "tag" || !spanKeys) continue;
@@ -206,7 +215,7 @@ export const jsonl: Format = {
       target: first
         ? targetNamed(first.faults ? "tags" : first.tagKey)
         : options.column === undefined
-          ? ownKey(options.target)
+          ? targetNamed(ownKey(options.target))
           : targetNamed(String(options.column)),
       integerTags: first && holdsIntegers(first.members[first.tagKey]),
       description: first && `${first.faults ? "spans" : "tags"} in "${first.tagKey}"`,

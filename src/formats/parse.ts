@@ -1,5 +1,5 @@
 /** Reads corpora, with one target or several. */
-import type { Corpus, Target } from "../corpus/corpus.ts";
+import { type Corpus, type Target, UNLABELLED } from "../corpus/corpus.ts";
 import { isSameName, LEMMA, namesIn, targetNamed, USUAL_TARGETS } from "../corpus/targets.ts";
 import { UsageError } from "../errors.ts";
 import { ColumnParser, type CorpusOptions, type ParserOptions } from "./column-parser.ts";
@@ -17,37 +17,54 @@ function isEmpty({ labelNames }: Corpus): boolean {
   return labelNames.every((name) => name === "_");
 }
 
+/** A target after the first. */
+interface FurtherColumn {
+  name: string;
+  parser: ColumnParser;
+  /** For each file that has it, the file's first token in the corpus and in the column. */
+  starts: [inCorpus: number, inColumn: number][];
+}
+
+/** The column for a whole corpus, in which the files that lack it are unlabelled. */
+function spreadOver(tokenCount: number, { parser, starts }: FurtherColumn): Corpus {
+  const column = parser.finish();
+  const labels = new Int32Array(tokenCount).fill(UNLABELLED);
+  for (const [file, [to, from]] of starts.entries())
+    labels.set(column.labels.subarray(from, starts[file + 1]?.[1]), to);
+  return { ...column, labels };
+}
+
 /** Reads any number of files, each in its own format, into one corpus. A file is read once for each target. */
 export class CorpusParser {
   readonly #options: ParserOptions;
-  readonly #parsers: ColumnParser[];
-  /** The targets that are read if the first file has them. */
-  #optional: readonly string[];
-  readonly #isSeveral: boolean;
+  readonly #first: ColumnParser;
+  readonly #further: FurtherColumn[];
+  /** Targets that the user named must be in every file. Others are read from the files that have them. */
+  readonly #areNamed: boolean;
   /** What the first parser has to say, which is held back until its column proves not to be empty. */
   readonly #notices: string[] = [];
 
   constructor(options: ParserOptions = {}) {
-    const { column, targets = [], onNotice } = options;
+    const { column, targets = [], laterTargets = [], onNotice } = options;
     const isAll = isSameName("all", column);
-    const named = typeof column === "string" && !isAll ? [...new Set(namesIn(column).map(targetNamed))] : [];
+    const named = column === undefined ? [] : [...new Set(namesIn(String(column)).map(targetNamed))];
     named.sort((first, second) => rankOf(first) - rankOf(second));
+    this.#areNamed = named.length > 1;
     const [target = options.target, ...optional] = isAll
       ? USUAL_TARGETS
       : column === undefined
         ? targets
         : [];
+    const others = this.#areNamed ? named.slice(1) : optional;
     this.#options = { ...options, targets: undefined };
-    this.#optional = optional;
-    this.#isSeveral = optional.length > 0 || named.length > 1;
-    const first = {
+    this.#first = new ColumnParser({
       ...this.#options,
       target,
-      laterTargets: [...optional, ...named.slice(1)],
-      column: isAll ? undefined : named.length > 1 ? named[0] : column,
-      onNotice: this.#isSeveral && onNotice ? (notice: string) => void this.#notices.push(notice) : onNotice,
-    };
-    this.#parsers = [new ColumnParser(first), ...named.slice(1).map((name) => this.#parserFor(name))];
+      laterTargets: [...others, ...laterTargets],
+      column: isAll ? undefined : this.#areNamed ? named[0] : column,
+      onNotice: others.length > 0 && onNotice ? (notice) => void this.#notices.push(notice) : onNotice,
+    });
+    this.#further = others.map((name) => ({ name, parser: this.#parserFor(name), starts: [] }));
   }
 
   #parserFor(column: string): ColumnParser {
@@ -64,22 +81,23 @@ export class CorpusParser {
 
   /** Adds a file's contents, and gives its format, or nothing if it is blank. */
   add(contents: string | Uint8Array, file?: string): FormatName | undefined {
-    const [first, ...others] = this.#parsers;
+    const first = this.#first;
+    const start = first.tokenCount;
     const format = first.add(contents, file);
-    if (!format) return undefined;
-    for (const name of this.#optional.filter((name) => name !== first.target)) {
-      const parser = this.#parserFor(name);
-      if (parser.hasColumn(contents)) others.push(parser);
+    if (first.tokenCount === start) return format;
+    for (const { name, parser, starts } of this.#further) {
+      if (!this.#areNamed && (name === first.target || !parser.hasColumn(contents))) continue;
+      starts.push([start, parser.tokenCount]);
+      parser.add(contents, file);
     }
-    this.#optional = [];
-    this.#parsers.splice(1, Number.POSITIVE_INFINITY, ...others);
-    for (const parser of others) parser.add(contents, file);
     return format;
   }
 
   finish(): SpacedCorpus {
-    const columns = this.#parsers.map((parser) => parser.finish());
-    if (!this.#isSeveral) return columns[0];
+    const whole = this.#first.finish();
+    if (this.#further.length === 0) return whole;
+    const found = this.#further.filter(({ starts }) => starts.length > 0);
+    const columns = [whole, ...found.map((column) => spreadOver(whole.tokens.length, column))];
     const { onNotice } = this.#options;
     const names = new Set(columns.map(({ target }) => target));
     if (columns.length > 1 && (names.has(undefined) || names.size < columns.length))

@@ -2,15 +2,17 @@
 import type { SpanKeys } from "../corpus/spans.ts";
 import { InputError } from "../errors.ts";
 import type { Row } from "./format.ts";
+import { freeName } from "./records/passages.ts";
 import { textOfRows } from "./running-text.ts";
-
-const SPAN_FIELDS = "text,label,start,end";
 
 function refuse(reason: string, line?: number): never {
   throw new InputError(`${reason}; rename that key, or leave out --to jsonl and --phrases`, { line });
 }
 
-/** Offsets are into the record's own `text`. One that has none gains it, with spaces wherever the gaps are unknown. */
+/**
+ * Offsets are into the record's own `text`. One that has none gains it, with spaces wherever the gaps are unknown.
+ * Spans that it has already may be someone's annotation, and are kept.
+ */
 export function spanKeysOf(
   rows: readonly (Row & { line?: number })[],
   spanKeys: SpanKeys,
@@ -29,12 +31,8 @@ export function spanKeysOf(
     end = start + word.length;
     return { tag, start, end };
   });
-  const keys = spanKeys(text, [tokens]);
-  for (const key of Object.keys(keys)) {
-    const isOurs = [record[key] ?? []]
-      .flat()
-      .every((span) => Object.keys(Object(span)).join() === SPAN_FIELDS);
-    if (!isOurs) refuse(`"${key}" holds other annotation, which new spans would replace`, line);
-  }
+  const isTaken = (key: string): boolean => Object.hasOwn(record, key);
+  const lists = Object.entries(spanKeys(text, [tokens]));
+  const keys = Object.fromEntries(lists.map(([key, spans]) => [freeName(key, isTaken), spans]));
   return record.text === undefined ? { text, ...keys } : keys;
 }

@@ -154,14 +154,20 @@ describe("spans in output", async () => {
     expect(await tagged(places, [lines(record)])).toBe(lines({ ...record, tags }));
     const output = await tagged(places, [lines(record)], { to: "jsonl" });
     expect(output).toBe(lines({ ...record, tags, entities: [entity(5)] }));
-    expect(await tagged(places, [output], { to: "jsonl" })).toBe(output);
   });
 
-  test.each([
-    [{ tokens: ["to"], text: "at" }, /^line 1: .*"to" is not/],
-    [{ tokens: ["to"], entities: [{ type: "X", start: 0, end: 1 }] }, /^line 1: "entities" holds other/],
-  ])("are refused for %j", async (record, message) => {
-    await expect(tagged(places, [lines(record)], { to: "jsonl" })).rejects.toThrow(message);
+  test.each([[[]], [[{ type: "X", start: 0, end: 2 }]], [[entity(0, "to")]]])(
+    "leave a record's own entities %j alone",
+    async (entities) => {
+      const record = { text: "to New Delhi", tokens: ["to", "New", "Delhi"], entities };
+      const [output] = recordsOf(await tagged(places, [lines(record)], { to: "jsonl" }));
+      expect(output).toMatchObject({ ...record, predicted_entities: [entity(3)] });
+    },
+  );
+
+  test("are refused if a token is not in the record's text", async () => {
+    const record = { tokens: ["to"], text: "at" };
+    await expect(tagged(places, [lines(record)], { to: "jsonl" })).rejects.toThrow(/^line 1: .*"to" is not/);
   });
 
   test("--phrases writes the matches of each pattern, and has no place in other formats", () => {

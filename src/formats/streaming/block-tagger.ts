@@ -51,7 +51,7 @@ export class BlockTagger {
   #labels = new Int32Array(0);
 
   constructor(engine: Engine, options: TaggingOptions) {
-    const { model, target, training } = engine.contents;
+    const { model, target, further, training } = engine.contents;
     const { phrases, to = phrases === undefined ? undefined : "jsonl" } = options;
     if (phrases !== undefined && to !== "jsonl")
       throw new UsageError(`${to} has no place for phrases; give --to jsonl`);
@@ -67,6 +67,7 @@ export class BlockTagger {
       to,
       model,
       target,
+      laterTargets: further?.names,
       hasScores: wantsScores(options),
       tokenizer: () => tokenizerOf(engine),
       integerTargets: training?.integerTargets?.toString().split(","),

@@ -50,7 +50,9 @@ export function joinValues(
     const annotation = annotations[token];
     let label = ids.get(annotation);
     if (label === undefined) {
-      label = labelNames.push(places.map((place) => annotation[place]).join(JOINER)) - 1;
+      // The lemma of a word with a tab has it too.
+      const values = places.map((place) => annotation[place].replaceAll(JOINER, " "));
+      label = labelNames.push(values.join(JOINER)) - 1;
       ids.set(annotation, label);
     }
     labels[token] = label;
