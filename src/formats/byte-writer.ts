@@ -20,6 +20,19 @@ function spellSmallNumbers(): Uint32Array {
 const digitCount = (small: number): number =>
   1 + Number(small > 9) + Number(small > 99) + Number(small > 999);
 
+/** Gives the copy's end, past which it may write. */
+function copyInSteps(to: DataView, at: number, from: DataView, start: number, end: number): number {
+  const shift = at - start;
+  do {
+    to.setInt32(start + shift, from.getInt32(start, true), true);
+    to.setInt32(start + shift + 4, from.getInt32(start + 4, true), true);
+    to.setInt32(start + shift + 8, from.getInt32(start + 8, true), true);
+    to.setInt32(start + shift + 12, from.getInt32(start + 12, true), true);
+    start += STEP;
+  } while (start < end);
+  return end + shift;
+}
+
 let encoder: TextEncoder | undefined;
 
 /** UTF-8 that grows as it is written, and makes no string on the way. */
@@ -59,6 +72,12 @@ export class ByteWriter {
     return this;
   }
 
+  /** Removes the first bytes. */
+  drop(count: number): void {
+    this.buffer.copyWithin(0, count, this.length);
+    this.length -= count;
+  }
+
   byte(value: number): void {
     this.reserve(1)[this.length++] = value;
   }
@@ -76,18 +95,24 @@ export class ByteWriter {
       return;
     }
     this.reserve(end - start);
-    const from = source.#view;
-    const to = this.#view;
-    const shift = this.length - start;
-    let at = start;
-    do {
-      to.setInt32(at + shift, from.getInt32(at, true), true);
-      to.setInt32(at + shift + 4, from.getInt32(at + 4, true), true);
-      to.setInt32(at + shift + 8, from.getInt32(at + 8, true), true);
-      to.setInt32(at + shift + 12, from.getInt32(at + 12, true), true);
-      at += STEP;
-    } while (at < end);
-    this.length = end + shift;
+    this.length = copyInSteps(this.#view, this.length, source.#view, start, end);
+  }
+
+  /** Appends another writer's bytes from `start` to `end`, with the part from `middle` on between two others' bytes. */
+  surround(
+    source: ByteWriter,
+    start: number,
+    middle: number,
+    end: number,
+    before: ByteWriter,
+    after: ByteWriter,
+  ): void {
+    this.reserve(end - start + before.length + after.length);
+    const view = this.#view;
+    let at = copyInSteps(view, this.length, source.#view, start, middle);
+    at = copyInSteps(view, at, before.#view, 0, before.length);
+    at = copyInSteps(view, at, source.#view, middle, end);
+    this.length = copyInSteps(view, at, after.#view, 0, after.length);
   }
 
   /** Appends some bytes, unless `isSpecial` is 1 for one of them. */

@@ -34,7 +34,8 @@ export function isVertical(lines: string[]): boolean {
   const hasStructure = lines.some((line) => MARKUP.test(line) && !/^<\/?(s|sentence)>/i.test(line.trim()));
   // In XML that has a word on each line, those are indented, or have tags beside them or marks that cling.
   const isToken = ([word, ...others]: string[]): boolean =>
-    !/<\/?[A-Za-z]|^$/.test(word) && (others.length > 0 ? !isPhrase(word) : !/\s|\p{L}[,;!?]$/u.test(word));
+    !/<[/!?]?[A-Za-z[-]|^$/.test(word) &&
+    (others.length > 0 ? !isPhrase(word) : !/\s|\p{L}[,;!?]$/u.test(word));
   const isIndented = (line: string): boolean => /^\s/.test(line) && !MARKUP.test(line);
   const isProse = rows.every(([word, other]) => other === undefined && /\p{L}\.$/u.test(word));
   return (

@@ -89,7 +89,11 @@ function send(
 ): Promise<TaggedBlock> {
   const request: Request = { bytes, outline, lines: member.layout === layout ? undefined : layout.lines };
   member.layout = layout;
-  return member.thread.call("tag", request, { transfer: [bytes.buffer] });
+  return member.thread.call("tag", request, {
+    transfer: [bytes, ...Object.values(outline ?? {})].flatMap((each) =>
+      ArrayBuffer.isView(each) ? (each.buffer as ArrayBuffer) : [],
+    ),
+  });
 }
 
 let workerTagger: BlockTagger;

@@ -150,8 +150,7 @@ export class Draft {
       sources.findLastIndex(({ start }) => start <= prose),
     );
     this.sources = sources.slice(current).map(({ start, source }) => ({ start: start - prose, source }));
-    this.prose.buffer.copyWithin(0, prose, this.prose.length);
-    this.prose.length -= prose;
+    this.prose.drop(prose);
     return outline;
   }
 }

@@ -5,6 +5,7 @@
  * sentence's end is in doubt: `<a>One</a> <b>Two</b>` has two sentences, and `<a>One</a> two` has one.
  */
 import type { SaxesTagPlain } from "saxes";
+import { ByteWriter } from "../byte-writer.ts";
 import { PASSAGE_END, tokenizerFor } from "../document.ts";
 import type { Remark, Source, SyntaxOptions } from "../format.ts";
 import { characterStart, glance, isBlank } from "../lines.ts";
@@ -12,6 +13,7 @@ import { lastSentenceEnd } from "../text.ts";
 import * as names from "./names.ts";
 import { type Cut, Draft, Piece, type XmlOutline } from "./outline.ts";
 import { type XmlEvents, XmlParser } from "./parser.ts";
+import { findControl, viewOf } from "./search.ts";
 
 const [LINE_FEED, SPACE] = [10, 32];
 
@@ -53,7 +55,9 @@ export class XmlOutliner implements XmlEvents {
   readonly #skipped: Set<string>;
   readonly #elements: Element[];
   readonly #words: OpenWord[] = [];
-  #bytes: Uint8Array = new Uint8Array(0);
+  /** What has been read and not yet handed on. */
+  readonly #input = new ByteWriter();
+  #view = viewOf(this.#input.buffer);
   #isHtml = false;
   #isEnded = false;
   #rootCount = 0;
@@ -84,19 +88,21 @@ export class XmlOutliner implements XmlEvents {
 
   next(bytes: Uint8Array, isEnded: boolean, wanted: number): XmlOutline | undefined {
     const parser = this.#parser;
-    this.#bytes = bytes;
     while (this.#cut.input === 0 && !this.#isEnded) {
       const isLast = isEnded && parser.readLength + wanted >= bytes.length;
       const end = isLast ? bytes.length : characterStart(bytes, parser.readLength + Math.max(4, wanted));
       if (!isLast && end <= parser.readLength) return undefined;
       const searched = this.#draft.prose.length;
-      parser.read(bytes.subarray(0, end), isLast);
+      this.#input.copy(bytes, this.#input.length, end);
+      this.#view = viewOf(this.#input.buffer);
+      parser.read(this.#input.bytes, isLast);
       if (isLast) this.#end(end);
       else if (this.#cut.input === 0 && searched > wanted) this.#cutLongPassage(searched);
     }
     const cut = this.#cut;
     if (cut.input === 0) return undefined;
     parser.drop(cut.input);
+    this.#input.drop(cut.input);
     this.#cut = { input: 0, prose: 0 };
     if (this.#doubt) {
       this.#doubt.input -= cut.input;
@@ -152,21 +158,23 @@ export class XmlOutliner implements XmlEvents {
   /** A line end is a space, but a blank line ends a sentence as it does in prose. */
   text(start: number, end: number): void {
     if (!this.#isReading) return;
-    const bytes = this.#bytes;
+    const bytes = this.#input.buffer;
     const { prose } = this.#draft;
     let first = start;
     while (first < end && bytes[first] <= SPACE) first++;
     if (first < end) this.#startText(first);
     this.#draft.addPiece(Piece.text, start, end);
-    const buffer = prose.reserve(end - start);
-    let lineEnds = this.#lineEnds;
-    for (let at = start, to = prose.length; at < end; at++) {
-      const byte = bytes[at];
-      if (byte > SPACE) lineEnds = 0;
-      buffer[to++] = byte >= SPACE ? byte : byte === LINE_FEED && ++lineEnds > 1 ? PASSAGE_END : SPACE;
+    const shift = prose.length - start;
+    prose.append(this.#input, start, end);
+    for (let at = start; at < end; ) {
+      const control = findControl(this.#view, at, end);
+      while (at < control && bytes[at] === SPACE) at++;
+      if (at < control) this.#lineEnds = 0;
+      if (control < end)
+        prose.buffer[control + shift] =
+          bytes[control] === LINE_FEED && ++this.#lineEnds > 1 ? PASSAGE_END : SPACE;
+      at = control + 1;
     }
-    this.#lineEnds = lineEnds;
-    prose.length += end - start;
   }
 
   reference(character: string | undefined, start: number, end: number): void {
@@ -187,7 +195,7 @@ export class XmlOutliner implements XmlEvents {
     this.#lineEnds = 0;
     if (!model || readsSources || this.#words.length > 0) this.text(...content);
     else if (this.#isReading) {
-      if (!isBlank(glance(this.#bytes.subarray(...content))))
+      if (!isBlank(glance(this.#input.buffer.subarray(...content))))
         this.#remark("a CDATA section cannot hold <w>, and is left untagged; --to vertical tags it", start);
       this.reference(" ", start, end);
     }

@@ -4,6 +4,7 @@ import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import { decodeText, glance, lineAt, placed } from "../lines.ts";
 import { characterNamed, unescapeText } from "./characters.ts";
+import { findEither, findWide, viewOf } from "./search.ts";
 
 const [AMPERSAND, SEMICOLON, LESS_THAN] = [38, 59, 60];
 const ENTITY_NAME = /^#?[\p{L}\p{M}\p{N}_.:-]+$/u;
@@ -35,6 +36,7 @@ export class XmlParser {
   readonly #parser: RoomyParser;
   readonly #events: XmlEvents;
   #bytes: Uint8Array = new Uint8Array(0);
+  #view = viewOf(this.#bytes);
   /** The end of the last event. */
   #at = 0;
   /** A place in the bytes, and the same place as the parser counts, in UTF-16 units from the document's start. */
@@ -94,6 +96,7 @@ export class XmlParser {
       throw placed(error, undefined, lineAt(bytes, this.readLength) - 1);
     }
     this.#bytes = bytes;
+    this.#view = viewOf(bytes);
     this.readLength = bytes.length;
     try {
       this.#parser.write(text);
@@ -106,7 +109,7 @@ export class XmlParser {
 
   /** Has offsets count from `count` bytes further on. */
   drop(count: number): void {
-    this.#advance(Number.POSITIVE_INFINITY, count);
+    this.#advance(this.#unit + count, count);
     this.readLength -= count;
     this.#at -= count;
     this.#byte -= count;
@@ -137,7 +140,13 @@ export class XmlParser {
     let [at, units] = [this.#byte, this.#unit];
     while (units < unit && at < byte) {
       const lead = bytes[at];
-      at += lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      if (lead < 0x80) {
+        const end = findWide(this.#view, at, Math.min(byte, at + unit - units));
+        units += end - at;
+        at = end;
+        continue;
+      }
+      at += lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
       units += lead < 0xf0 ? 1 : 2;
     }
     this.#byte = at;
@@ -153,10 +162,10 @@ export class XmlParser {
   #startMarkup(mayGoOn = false): number {
     const bytes = this.#bytes;
     for (let end = this.#at; ; end = this.#at) {
-      while (end < bytes.length && bytes[end] !== LESS_THAN && bytes[end] !== AMPERSAND) end++;
+      end = findEither(this.#view, end, bytes.length, LESS_THAN, AMPERSAND);
       if (end > this.#at) this.#events.text(this.#at, end);
       this.#at = end;
-      if (bytes[end] !== AMPERSAND) return end;
+      if (end >= bytes.length || bytes[end] !== AMPERSAND) return end;
       const rest = bytes.subarray(end + 1, end + LONGEST_REFERENCE);
       const length = rest.indexOf(SEMICOLON);
       if (length < 0 && mayGoOn && end + LONGEST_REFERENCE > bytes.length) return end;

@@ -8,7 +8,7 @@ import type { XmlTokens } from "./tokens.ts";
 
 const END_TAG = ByteWriter.of("</w>");
 const ATTRIBUTE = /([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')/g;
-const [SPACE, SLASH] = [32, 47];
+const [SPACE, SLASH, EQUALS] = [32, 47, 61];
 
 export class XmlRewriter {
   readonly #input: Uint8Array;
@@ -41,9 +41,13 @@ export class XmlRewriter {
     for (let token = 0, piece = 0; token < tags.length; token++) {
       const start = places[2 * token];
       if (elements && elements[token] >= 0) {
-        for (let at = WORD_FIELDS * elements[token]; words[at] < places[2 * token + 1]; at += WORD_FIELDS) {
-          const mayHave = ownNames.some((name) => includes(this.#input, words[at + 2], words[at + 3], name));
-          if (mayHave) this.#setAttributes(words[at + 2], words[at + 3], names[tags[token]]);
+        for (
+          let at = WORD_FIELDS * elements[token];
+          at < words.length && words[at] < places[2 * token + 1];
+          at += WORD_FIELDS
+        ) {
+          if (hasName(this.#input, words[at + 2], words[at + 3], ownNames))
+            this.#setAttributes(words[at + 2], words[at + 3], names[tags[token]]);
           else this.#addAttributes(words[at + 3], attributesOf(tags[token]));
         }
         continue;
@@ -51,7 +55,8 @@ export class XmlRewriter {
       // The words of a multiword token have one stretch of text, and so one element.
       const count = partOf(token)?.words.length ?? 1;
       const end = places[2 * (token + count) - 1];
-      while (pieces[piece + PIECE_FIELDS] <= start) piece += PIECE_FIELDS;
+      while (piece + PIECE_FIELDS < pieces.length && pieces[piece + PIECE_FIELDS] <= start)
+        piece += PIECE_FIELDS;
       const shift = pieces[piece + 1] - pieces[piece];
       if (count === 1 && pieces[piece + 3] === Piece.text && end + shift <= pieces[piece + 2])
         this.#wrap(start + shift, end + shift, startTagOf(tags[token]));
@@ -80,10 +85,8 @@ export class XmlRewriter {
   }
 
   #wrap(start: number, end: number, startTag: ByteWriter): void {
-    this.#copyTo(start);
-    this.#output.append(startTag);
-    this.#copyTo(end);
-    this.#output.append(END_TAG);
+    this.#output.surround(this.#copy, this.#written, start, end, startTag, END_TAG);
+    this.#written = end;
   }
 
   /** Wraps a word that has references or markup in it: whole if the elements can nest, and otherwise part by part. */
@@ -157,12 +160,18 @@ export class XmlRewriter {
   }
 }
 
-/** Whether some bytes have an ASCII name in them, in any letter case. */
-function includes(bytes: Uint8Array, start: number, end: number, name: Uint8Array): boolean {
-  for (let at = start; at + name.length < end; at++) {
-    let same = 0;
-    while (same < name.length && (bytes[at + same] | SPACE) === (name[same] | SPACE)) same++;
-    if (same === name.length) return true;
+/** Whether a start tag may have an attribute whose name ends like one of these, in any letter case. */
+function hasName(bytes: Uint8Array, start: number, end: number, names: Uint8Array[]): boolean {
+  for (let at = start; at < end; at++) {
+    if (bytes[at] !== EQUALS) continue;
+    let nameEnd = at;
+    while (bytes[nameEnd - 1] <= SPACE) nameEnd--;
+    for (const name of names) {
+      let same = 1;
+      while (same <= name.length && (bytes[nameEnd - same] | SPACE) === (name[name.length - same] | SPACE))
+        same++;
+      if (same > name.length) return true;
+    }
   }
   return false;
 }
