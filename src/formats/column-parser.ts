@@ -1,7 +1,7 @@
 /** Reads a corpus with the tags of one column. */
 import { sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
 import type { Spacing } from "../corpus/spacing.ts";
-import { InputError, locate } from "../errors.ts";
+import { InputError, locate, type Place } from "../errors.ts";
 import { WordStore } from "../words/store.ts";
 import { BlockReader } from "./block-reader.ts";
 import { joinSpacings } from "./conllu-spacing.ts";
@@ -44,14 +44,14 @@ const MOST_NOTICES = 10;
 /** No language has sentences of this many tokens on average. */
 const ENDLESS_SENTENCE = 300;
 
-/** Passes on each notice once, with the first file that it is about, so that a folder does not bury the rest. */
-export function withoutRepeats(
-  listener?: (message: string) => void,
-): (message: string, file?: string) => void {
+export type Notify = (reason: string, place: Place) => void;
+
+/** Passes on each notice once, with the first place that it is about, so that a folder does not bury the rest. */
+export function withoutRepeats(listener?: (message: string) => void): Notify {
   const said = new Set<string>();
-  return (message, file) => {
-    if (!said.has(message)) listener?.(locate(message, { file }));
-    said.add(message);
+  return (reason, place) => {
+    if (!said.has(reason)) listener?.(locate(reason, place));
+    said.add(reason);
   };
 }
 
@@ -86,7 +86,7 @@ function sampleOf(bytes: Uint8Array): Required<Sample> {
 /** Reads any number of files, each in its own format, into one corpus. */
 export class ColumnParser {
   readonly #options: ParserOptions;
-  readonly #describe: ReturnType<typeof withoutRepeats>;
+  readonly #describe: Notify;
   /** [token] → what follows it in raw text, if the options ask for that. */
   readonly #gaps: string[] = [];
   /** [file][block] → its spacing and its first token, if its format has any. */
@@ -138,7 +138,7 @@ export class ColumnParser {
       this.#target ??= syntax.target;
       this.#checkTarget(syntax.target);
       this.#integerTags ||= syntax.integerTags;
-      this.#describe(describeSyntax({ format, syntax }), file);
+      this.#describe(describeSyntax({ format, syntax }), { file });
       const columnCount = this.#options.wordsOnly ? 1 : syntax.columnCount;
       const expected = this.#last?.types.columns.length ?? columnCount;
       if (columnCount !== expected) {

@@ -2,9 +2,10 @@
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { InputError, locate, UsageError } from "../errors.ts";
+import { withoutRepeats } from "../formats/column-parser.ts";
 import { BLOCK_BYTES } from "../formats/lines.ts";
 import type { StreamProgress } from "../formats/streaming/options.ts";
-import { oncePerReason, taggingOptionsOf } from "../formats/streaming/tag-stream.ts";
+import { taggingOptionsOf } from "../formats/streaming/tag-stream.ts";
 import { BYTES_PER_WORKER } from "../formats/streaming/workers.ts";
 import { Thread } from "../runtime/thread.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
@@ -138,7 +139,7 @@ export async function tagFolder(
 
   const bytesIn = (pairs: FilePair[]): number => pairs.reduce((sum, { size }) => sum + (size || 0), 0);
   const total = bytesIn(files);
-  const notify = oncePerReason(onNotice);
+  const notify = withoutRepeats(onNotice);
   const done = { bytes: 0, tokens: 0 };
   const faults: Remark[] = [];
   function hear(report: Report): void {

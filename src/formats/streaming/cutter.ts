@@ -1,9 +1,9 @@
 /** Cuts inputs into blocks of whole sentences, so that where their chunks happen to end changes nothing. */
 
-import { InputError, type Place } from "../../errors.ts";
+import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
-import { splitBlocks } from "../column-parser.ts";
+import { type Notify, splitBlocks } from "../column-parser.ts";
 import { OutlinedDocument } from "../document.ts";
 import type { Format, LineSyntax, Outline, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed } from "../index.ts";
@@ -40,8 +40,6 @@ export interface Step {
   /** The input that begins here. */
   input?: Input;
 }
-
-export type Notify = (reason: string, place: Place) => void;
 
 /** After this many milliseconds of silence within the sample, the user is told what is being waited for. */
 const SAMPLE_PATIENCE = 2000;

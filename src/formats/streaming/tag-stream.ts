@@ -1,11 +1,12 @@
 import { coreCount } from "#platform";
-import { checkCount, locate, UsageError } from "../../errors.ts";
+import { checkCount, UsageError } from "../../errors.ts";
 import { engineOf } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
+import { withoutRepeats } from "../column-parser.ts";
 import { formatNamed } from "../index.ts";
 import { placed, strictDecoder } from "../lines.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
-import { cutInputs, type Notify, type Step } from "./cutter.ts";
+import { cutInputs, type Step } from "./cutter.ts";
 import { nameFile } from "./file-names.ts";
 import type { Chunks, Input, StreamOptions, TaggingOptions } from "./options.ts";
 import { checkScores } from "./scores.ts";
@@ -31,15 +32,6 @@ export function taggingOptionsOf(tagger: Tagger, options: StreamOptions): Taggin
   return tagging;
 }
 
-/** Passes on each notice once, with the first place that it is about, so that a folder does not bury the rest. */
-export function oncePerReason(listener?: (message: string) => void): Notify {
-  const said = new Set<string>();
-  return (reason, place) => {
-    if (!said.has(reason)) listener?.(locate(reason, place));
-    said.add(reason);
-  };
-}
-
 /** Tags inputs one after another, sharing the workers. `expectedBytes` lets those start early. */
 export async function* tagInputs(
   tagger: Tagger,
@@ -53,7 +45,7 @@ export async function* tagInputs(
   // A sentence's number depends on all those before it, so one thread writes them all.
   const workerCount = tagging.to && formatNamed(tagging.to).isNumbered ? 0 : threads - 1;
   const workers = new Workers({ contents: tagger.contents, options: tagging }, workerCount);
-  const steps = cutInputs(inputs, local, tagger.contents, options, onNotice && oncePerReason(onNotice));
+  const steps = cutInputs(inputs, local, tagger.contents, options, onNotice && withoutRepeats(onNotice));
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
   const hold = (bytes: Uint8Array): Uint8Array<ArrayBuffer> => copyInto(spares.pop(), bytes);
