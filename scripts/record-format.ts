@@ -3,7 +3,7 @@
  * stored forms change. Never change a released version's folder: later releases must open it whole.
  */
 import { mkdirSync, writeFileSync } from "node:fs";
-import { type CorpusInput, type Token, type TrainOptions, train } from "tagloom";
+import { type CorpusInput, parseCorpus, type Token, type TrainOptions, train } from "tagloom";
 
 const rows = (text: string): string[][][] =>
   text.split("; ").map((sentence) => sentence.split(" ").map((token) => token.split("/")));
@@ -15,6 +15,7 @@ const WORDS = rows(
 const PROBES = ["the walks end .", "Cats barked .", "a bark walks", "7 लड़के bark .", "२ dogs bark ।"].map(
   (text) => text.split(" "),
 );
+const TEXT = "the cats walks! a dog barks!";
 const CHUNKS = WORDS.map((sentence) =>
   sentence.map(([word, tag], at) => [
     word,
@@ -24,6 +25,18 @@ const CHUNKS = WORDS.map((sentence) =>
 );
 const CHUNK_TEMPLATES =
   "U0:%x[0,0]\nU1:%x[-1,1]/%x[0,1]/%x[1,1]\nU2:%x[-1,1]/%x[0,1]\nU3:%x[0,1]/%x[1,1]\nB\nB1:%x[0,1]";
+/** The same words as a treebank, in which the last word and its full stop are one multiword token. */
+const TREEBANK = WORDS.map((sentence) => {
+  const lines = sentence.map(([word, tag], at) => {
+    const [lemma, number] = word.endsWith("s") ? [word.slice(0, -1), "Plur"] : [word, "Sing"];
+    return `${at + 1}\t${word}\t${lemma}\t${tag}\t${tag}${number[0]}\tNumber=${number}\t_\t_\t_\t_\n`;
+  });
+  const range = `${sentence.length - 1}-${sentence.length}\t${sentence.at(-2)?.[0]}!${"\t_".repeat(8)}\n`;
+  return `${lines.toSpliced(-2, 0, range).join("")}\n`;
+}).join("");
+const VECTORS = [...new Set(WORDS.flat().map(([word]) => word)), "cats"]
+  .map((word) => `${word} ${word.length} ${word.charCodeAt(0) % 7} ${Number(word.endsWith("s"))}\n`)
+  .join("");
 const attributesOf = (word: string): Token => ({ word, length: word.length });
 
 const CASES: Record<string, [corpus: CorpusInput, options: TrainOptions, probes?: Token[][]]> = {
@@ -50,6 +63,15 @@ const CASES: Record<string, [corpus: CorpusInput, options: TrainOptions, probes?
   "rules-pack": [[], { tagger: "rules", lang: "trp" }, [["Ang", "chakha", "."]]],
   "hmm-lexicon": [WORDS, { tagger: "hmm", lang: "en", lexicon: { walks: ["N"] } }],
   "hmm-raw": [WORDS, { tagger: "hmm", raw: PROBES, allPasses: true, maxPasses: 2 }],
+  "hybrid-parts": [
+    WORDS.map((sentence) => sentence.map(([word, tag]) => [word, `${tag}_${word.length % 2}`])),
+    { tagParts: "on" },
+  ],
+  "hybrid-resources": [
+    WORDS,
+    { vectors: Buffer.from(VECTORS), dictionary: Buffer.from("cats\tnoun\ndogs\tnoun\nbark\tverb\n") },
+  ],
+  "hybrid-treebank": [parseCorpus(TREEBANK, { column: "all" }), { tokenizer: "learned" }],
   "crf-columns": [
     Array(20).fill(CHUNKS).flat(),
     { template: CHUNK_TEMPLATES },
@@ -80,6 +102,7 @@ for (const [name, [corpus, options, probes = PROBES]] of Object.entries(CASES)) 
     ? probes.map((tokens, at) => tagger.logProbability(tokens, tags[at]))
     : [];
   writeFileSync(`${folder}/${name}.tagloom`, tagger.save());
-  answers.push(JSON.stringify({ name, probes, tags, logProbabilities }));
+  const text = tagger.targets.length > 1 ? tagger.tagText(TEXT, { columns: "all" }) : undefined;
+  answers.push(JSON.stringify({ name, probes, tags, logProbabilities, text: text && [TEXT, text] }));
 }
 writeFileSync(`${folder}/answers.jsonl`, `${answers.join("\n")}\n`);

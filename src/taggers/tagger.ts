@@ -9,6 +9,7 @@ import { type Columns, ColumnTagger, chooseTargets } from "./columns.ts";
 import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import { type ModelContents, targetsOf } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
+import type { CrfModel } from "./crf/model.ts";
 import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
 import type { Decoder } from "./model.ts";
 import { writeModel } from "./stored.ts";
@@ -164,7 +165,7 @@ export class Tagger {
     });
   }
 
-  /** The `count` likeliest taggings, or as many as there are, best first. The search is exact. */
+  /** The `count` likeliest taggings, or as many as there are, best first. Tags with parts are searched over short lists. */
   nBest(tokens: readonly Token[], count: number, options?: SentenceOptions): RankedTags[] {
     checkTaggingCount(count);
     const [paths] = this.#decoderWith("bestPaths").bestPaths(this.#load(tokens, options), count);
@@ -221,6 +222,8 @@ export class Tagger {
   withLegalTransitions(): Tagger {
     if (this.kind !== "crf" && this.kind !== "hybrid")
       throw new UsageError(`legal transitions are for crf and hybrid taggers, not ${this.kind}`);
+    if ((this.contents.model as CrfModel).weights.parts)
+      throw new UsageError("legal transitions need every tag at every token; train with tagParts off");
     const model = { ...this.contents.model, forbidden: illegalTransitions(this.labels) };
     return new Tagger({ ...this.contents, model }, this.#columns);
   }

@@ -114,7 +114,8 @@ async function expectRefusedOrSound(file, probes) {
         expect(Object.values(row).reduce((sum, share) => sum + share)).toBeCloseTo(1, 2);
       tagger.nBest(tokens, 3);
     }
-    if (typeof probes[0][0] === "string") tagger.tagText("Dr. Li's dogs can't bark. No!");
+    if (typeof probes[0][0] === "string")
+      tagger.tagText("Dr. Li's dogs can't bark. No cats walks!", { columns: "all" });
   } catch (error) {
     // It may now take other tokens than the probes, or rule out all their taggings.
     if (!(error instanceof InputError)) throw error;
@@ -131,7 +132,7 @@ describe.each(recorded)("$name is refused or works", ({ name, probes }) => {
     await fc.assert(
       fc.asyncProperty(fc.noBias(change), fc.nat(3), async (how, place) => {
         const stored = structuredClone(whole);
-        forge(place === 0 ? stored : stored.model, ...how);
+        forge([stored, stored.further, stored.segmenter][place] ?? stored.model, ...how);
         await expectRefusedOrSound(packFile(stored), probes);
       }),
       { seed: 1, numRuns: RUNS, endOnFailure: true },

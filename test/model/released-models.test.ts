@@ -21,6 +21,7 @@ test.each(recorded)(
     for (const [at, expected] of record.logProbabilities.entries()) {
       expect(tagger.logProbability(record.probes[at], record.tags[at])).toBeCloseTo(expected, 4);
     }
+    if (record.text) expect(tagger.tagText(record.text[0], { columns: "all" })).toEqual(record.text[1]);
     expect(describeTagger(tagger, 3).length).toBeGreaterThan(2);
   },
 );

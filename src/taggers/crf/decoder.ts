@@ -1,4 +1,3 @@
-import { UsageError } from "../../errors.ts";
 import { FeatureSet } from "../../features/feature-set.ts";
 import type { FieldFunctions } from "../../features/functions.ts";
 import { parseTemplate, type Template } from "../../features/templates.ts";
@@ -27,8 +26,6 @@ export class ChainDecoder implements Decoder {
     source?: ColumnSource,
   ) {
     const { parts } = chain.weights;
-    if (parts && chain.forbidden)
-      throw new UsageError("legal transitions need every tag at every token; train with tagParts off");
     const labelCount = chain.labels.length;
     const functions = functionsWith(chain.knowledge);
     const templates = (source ? chain.templates : ["B"]).map((text, index) =>

@@ -79,7 +79,7 @@ export function isChain(chain: LinearChain & { labels: string[] }, columnCount: 
   return (
     areSizedRows(rowSizes, labels, width) &&
     values.length === labels.length + countNames(transitionNames) * width ** 2 &&
-    (!parts || suitsParts(chain, parts)) &&
+    (!parts || (!rules && suitsParts(chain, parts))) &&
     readWithin(templates, columnCount) &&
     areIndexes(smallColumns, columnCount) &&
     (!rules || (haveLength(length, rules.starts, rules.ends) && rules.pairs.length === length ** 2))
