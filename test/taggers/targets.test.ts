@@ -273,3 +273,23 @@ test("inspect shows the combinations and the lemma rules", () => {
   ]);
   expect(tables.at(-1).rows.map(([ending]) => ending)).toContain("-lerde");
 });
+
+test("a sentence of many windows gets the values of a short one, and keeps its hints", () => {
+  const words = columnOf(TEST, 1);
+  const copies = Math.ceil(40_000 / words.length);
+  const repeated = (count) => Array(count).fill(words).flat();
+  const middle = tagger.annotate(repeated(3)).slice(words.length, 2 * words.length);
+  const long = tagger.annotate(repeated(copies));
+  expect(long.slice(words.length, -words.length)).toEqual(
+    Array(copies - 2)
+      .fill(middle)
+      .flat(),
+  );
+  const other =
+    long.find(({ tag, feats }) => tag === long[35_000].tag && feats !== long[35_000].feats) ?? long[0];
+  const hints = long.map((_, token) => (token === 35_000 ? { feats: other.feats } : undefined));
+  expect(tagger.annotate(repeated(copies), { hints })[35_000]).toMatchObject({
+    xpos: other.xpos,
+    feats: other.feats,
+  });
+});

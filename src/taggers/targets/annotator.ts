@@ -1,7 +1,7 @@
 /** Gives each token the values of all of a model's targets, given the first. */
 import { JOINER, LEMMA } from "../../corpus/targets.ts";
 import { Lemmatizer } from "../../morphology/lemmas/lemmatizer.ts";
-import type { Allowed, Batch } from "../../words/batch.ts";
+import { type Allowed, Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { allowedAt, allowedLabels } from "../constraints.ts";
 import { type ModelContents, targetsOf } from "../contents.ts";
@@ -18,6 +18,13 @@ export type KnownValues = readonly (string | undefined)[];
 /** About what an annotation takes, besides its lemma's characters. */
 const ANNOTATION_BYTES = 200;
 
+/**
+ * Each token is allowed hundreds of joined labels, so they are decoded a window of tokens at a time. A window has a
+ * margin of context on each side, and any sentence no longer than that is decoded whole.
+ */
+const WINDOW_TOKENS = 16_384;
+const MARGIN_TOKENS = 1024;
+
 export class Annotator {
   readonly #words: WordStore;
   readonly #contents: ModelContents;
@@ -31,6 +38,7 @@ export class Annotator {
   #lemmatizer: Lemmatizer | undefined;
   /** [word] → [reading] → its annotation. */
   readonly #annotationsOf: (word: number) => Map<number, Annotation>;
+  readonly #window: Batch;
   #allowedLabels = new Int32Array(0);
 
   /** It adds fields to the store. */
@@ -50,6 +58,7 @@ export class Annotator {
     for (const [label, cells] of split.entries())
       if (cells.length === width) groups.get(cells[0])?.push(label);
     this.#groups = [...groups.values()].map((group) => Int32Array.from(group));
+    this.#window = new Batch(words);
     this.#annotationsOf = words.memo(() => new Map());
   }
 
@@ -90,13 +99,23 @@ export class Annotator {
 
   /** [token] → reading. */
   #read(batch: Batch, first: Int32Array, known?: readonly (KnownValues | undefined)[]): Int32Array {
-    const { allowed } = batch;
-    if (this.#joined) batch.allowed = this.#allowedBy(first, known);
-    const joined = this.#joined?.decode(batch).view;
-    batch.allowed = allowed;
-    return first.map((label, token) =>
-      joined && this.#groups[label].length > 0 ? joined[token] : this.#joinedCount + label,
-    );
+    const readings = first.map((label) => this.#joinedCount + label);
+    const { tokens, sentenceStarts } = batch;
+    for (let start = 0; this.#joined && start < tokens.length; start += WINDOW_TOKENS) {
+      const end = Math.min(start + WINDOW_TOKENS, tokens.length);
+      const [from, to] = [Math.max(start - MARGIN_TOKENS, 0), Math.min(end + MARGIN_TOKENS, tokens.length)];
+      const inner = sentenceStarts.filter((token) => token > from && token < to);
+      this.#window.words.load(tokens.subarray(from, to));
+      this.#window.starts.load(Int32Array.from([from, ...inner, to], (token) => token - from));
+      this.#window.close(inner.length + 1).allowed = this.#allowedBy(
+        first.subarray(from, to),
+        known?.slice(from, to),
+      );
+      const joined = this.#joined.decode(this.#window).view;
+      for (let token = start; token < end; token++)
+        if (this.#groups[first[token]].length > 0) readings[token] = joined[token - from];
+    }
+    return readings;
   }
 
   /**
