@@ -109,7 +109,10 @@ export async function suggest(tokens: Token[], selected: number): Promise<Sugges
 }
 
 export function tokensOf(sentence: readonly TextToken[]): Token[] {
-  return sentence.map(({ text, end }, at) => ({ word: text, isJoined: sentence[at + 1]?.start === end }));
+  return sentence.map(({ text, word = text, end }, at) => ({
+    word,
+    isJoined: sentence[at + 1]?.start === end,
+  }));
 }
 
 /** The library says so as it starts on a stream. */
@@ -131,7 +134,7 @@ export async function tagTyped(text: string): Promise<TypedText | undefined> {
     room -= sentence.length;
     typed.furtherTokens += sentence.length - shown;
     if (shown === 0) continue;
-    const words = sentence.map((token) => token.text);
+    const words = sentence.map((token) => token.word ?? token.text);
     const guesses = guessTags(tagger, words).slice(0, shown);
     typed.sentences.push({ tokens: tokensOf(sentence.slice(0, shown)), guesses });
   }

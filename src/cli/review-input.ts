@@ -68,11 +68,13 @@ export function readSources(
   }
   const { sentenceStarts: starts, lineOf } = block;
   const sentences = mapTypes(block, (type) => block.types.columns[0][type]);
+  const spacingFrom =
+    (first: number): Parameters<typeof sourceOf>[3] =>
+    (token) => ({ gap: block.gapAfter?.(first + token), part: block.partOf?.(first + token) });
   if ("outliner" in syntax) {
     const column = targetColumn(CONLLU_COLUMNS, { target });
     return sentences.map((words, at) => {
-      const gaps = words.map((_, token) => block.gapAfter?.(starts[at] + token) ?? " ");
-      const source = sourceOf(words, count + at + 1, column, gaps);
+      const source = sourceOf(words, count + at + 1, column, spacingFrom(starts[at]));
       source.lines.splice(2, 0, ...sourceComments(block.sourceOf?.(starts[at])));
       return source;
     });
@@ -99,12 +101,11 @@ export function readSources(
     hasRows || format === "csv" ? cellReader(sample.lines, !hasRows, syntax, options) : undefined;
   return sentences.map((words, at) => {
     const tokens = words.map((_, token) => starts[at] + token);
-    const gaps = block.gapAfter && tokens.map(block.gapAfter);
     const source = sourceOf(
       words,
       (ids.length === sentences.length && ids[at]) || count + at + 1,
       column,
-      gaps,
+      spacingFrom(starts[at]),
     );
     if (format === "jsonl") source.lines.splice(2, 0, `# record = ${recordOf(at).trim()}`);
     if (!cellsOf) return source;

@@ -3,6 +3,7 @@ import { stringifyCsv } from "#csv";
 import { CONLLU_COLUMNS, JOINER } from "../corpus/targets.ts";
 import { conlluLines } from "../formats/conllu.ts";
 import { csv } from "../formats/csv.ts";
+import type { Row } from "../formats/format.ts";
 import type { ReviewedSentence, ReviewedToken } from "./review.ts";
 
 /** A sentence as CoNLL-U, with the names of its columns and the index of the one to fill. */
@@ -26,9 +27,13 @@ export function sourceOf(
   words: string[],
   id: number | string,
   target: number,
-  gaps?: string[],
+  spacingOf?: (token: number) => Pick<Row, "gap" | "part">,
 ): ReviewSource {
-  const rows = words.map((word, token) => ({ fields: [oneLine(word)], tag: undefined, gap: gaps?.[token] }));
+  const rows = words.map((word, token) => ({
+    fields: [oneLine(word)],
+    tag: undefined,
+    ...spacingOf?.(token),
+  }));
   return { words, lines: conlluLines(rows, id, {}), names: CONLLU_COLUMNS, target };
 }
 

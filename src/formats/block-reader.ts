@@ -112,6 +112,7 @@ export class BlockReader {
       faults,
       lineCount: countLineEnds(text),
       lineOf: (token) => rows[token]?.line,
+      gapAfter: (token) => rows[token].gap ?? " ",
       rewrite: (tags, names, scores) => encodeText(write(tags, names, scores)),
     };
   }

@@ -123,7 +123,7 @@ export function readLabelledText(
 ): ParsedRow[] {
   const spans = withoutOverlaps(readSpans(text, given ?? [], line), line, faults);
   const rows: ParsedRow[] = [];
-  let next = 0;
+  let [next, lastEnd] = [0, 0];
   let reported: LabelledSpan | undefined;
   let isBegun = false;
 
@@ -138,8 +138,10 @@ export function readLabelledText(
       reported = span;
     }
     const tag = isInside ? `${isBegun ? "I" : "B"}-${span.label}` : given && "O";
+    if (rows.length > 0) rows[rows.length - 1].gap = text.slice(lastEnd, start);
     // A sentence does not end within a span.
     rows.push({ fields: [text.slice(start, end)], tag, line, opensSentence: isFirst && !isBegun });
+    lastEnd = end;
     isBegun = isInside;
     return end;
   }

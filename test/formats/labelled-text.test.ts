@@ -41,6 +41,13 @@ describe("labelled text", () => {
     expect(spelled(lines(...records))).toEqual(["a/O", "b/", "c/"]);
   });
 
+  test("keeps its spacing in CoNLL-U", () => {
+    const input = lines({ text: "To (New  Delhi).", label: [[4, 14, "LOC"]] });
+    const { stdout } = tagloom(["convert", "--to", "conllu"], { input });
+    expect(stdout).toContain("# text = To (New  Delhi).\n");
+    expect(stdout.match(/SpaceAfter=No/g)).toHaveLength(3);
+  });
+
   test("is cut into sentences, but not within a span", () => {
     expect(spelled(lines({ text: "See Go! Team. It won.", label: [[4, 12, "ORG"]] }))).toEqual([
       "See/O Go/B-ORG !/I-ORG Team/I-ORG ./O",

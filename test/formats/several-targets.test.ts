@@ -77,6 +77,13 @@ describe("writing", () => {
   });
 });
 
+test("review keeps the multiword tokens of raw text", async () => {
+  const rows = ["1-2 can't _ _ _ _ _ _ _ _", "1 ca can AUX _ _ _ _ _ _", "2 n't not PART _ _ _ _ _ _"];
+  const model = file("split", (await trainOn(`# text = can't\n${table(...rows)}`, "all")).save());
+  const { stdout } = tagloom(["review", "-m", model], { input: "can't\n" });
+  expect(stdout).toMatch(/^1-2\tcan't\t.*\n1\tca\tcan\tAUX.*\n2\tn't\tnot\tPART/m);
+});
+
 describe("eval --predictions", () => {
   const GOLD = table("word upos lemma", "Owls NOUN owls", "hoot NOUN hoots");
   const columnsOf = (...args) => JSON.parse(tagloom(["eval", "--json", ...args]).stdout).columns;
