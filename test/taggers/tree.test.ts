@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { load } from "../../src/load.ts";
 import { describeTree } from "../../src/taggers/tree/describe.ts";
 import { growTree } from "../../src/taggers/tree/grow.ts";
 import { fitHere } from "../support/fit-here.ts";
@@ -124,4 +125,16 @@ test("the tagger's probabilities are those of its tree's smoothed leaves", async
     const tags = path.map((label) => tagger.labels[label]);
     expect(tagger.logProbability(words, tags)).toBeCloseTo(Math.log(joint(path) / total), 3);
   }
+});
+
+test("a corpus without three labels in a row still gives a model that loads", async () => {
+  const rows = [
+    ["a", null],
+    ["dog", "N"],
+    ["b", null],
+    ["ran", "V"],
+    ["c", null],
+  ];
+  const tagger = await load((await fitHere([rows], { tagger: "tree" })).save());
+  expect(tagger.tag(["dog", "ran"])).toEqual(["N", "V"]);
 });

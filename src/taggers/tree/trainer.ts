@@ -11,14 +11,14 @@ const schema = schemaOf({
   minGain: v.optional(number("prune a test that saves fewer bits than this over the corpus"), 40),
 });
 
-/** The trigrams whose three tokens all have labels. */
+/** The trigrams whose three tokens all have labels or, since a leaf needs one, else that of an empty sentence. */
 function trigramsOf({ labels, labelNames, sentenceStarts }: Corpus): Trigram[] {
-  const { parents, states, counts } = countTransitions(labels, sentenceStarts, labelNames.length, 2);
-  return [...parents].flatMap((pair, gram): Trigram[] =>
-    pair > labelNames.length
-      ? [{ labels: [states[gram], states[pair], parents[pair]], count: counts[gram] }]
-      : [],
+  const boundary = labelNames.length;
+  const { parents, states, counts } = countTransitions(labels, sentenceStarts, boundary, 2);
+  const trigrams = [...parents].flatMap((pair, gram): Trigram[] =>
+    pair > boundary ? [{ labels: [states[gram], states[pair], parents[pair]], count: counts[gram] }] : [],
   );
+  return trigrams.length > 0 ? trigrams : [{ labels: [boundary, boundary, boundary], count: 1 }];
 }
 
 export const treeTrainer: Trainer<TreeModel, typeof schema> = {
