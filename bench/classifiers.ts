@@ -1,5 +1,6 @@
 /**
- * The speed of maxent, memory, tree and lstm, the last beside spaCy's small English tagger.
+ * The speed of maxent, memory, tree and lstm, the last beside spaCy's small English tagger. It fills their
+ * tables in docs/benchmarks.md.
  * Usage: npx tsx bench/classifiers.ts
  *
  * TAGLOOM_PYTHON must have spacy and en_core_web_sm. Training is on english, in wall time on two threads. Tagging is
@@ -12,6 +13,7 @@ import { load, tokenize, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import {
   corpusPath,
+  fillPlace,
   markdownTable,
   millions,
   processorTime,
@@ -52,9 +54,8 @@ for (const name of ["maxent", "memory", "tree", "lstm"]) {
     `${(model.length / 1e6).toFixed(2)} MB`,
   ]);
 }
-console.log(
-  `${markdownTable([`${count(sentences.flat().length)} tokens`, "Training", "Tokens/s", "Model"], rows)}\n`,
-);
+const columns = [`${count(sentences.flat().length)} tokens`, "Training", "Tokens/s", "Model"];
+fillPlace("benchmarks.md", "classifiers", markdownTable(columns, rows));
 
 const file = join(scratchFolder(), "sample.json");
 writeFileSync(file, JSON.stringify(sample));
@@ -63,7 +64,9 @@ const [theirs, ours] = [
   spacy.tokens / spacy.seconds,
   await taggingRate(models.get("lstm") as Uint8Array, sample),
 ];
-console.log(
+fillPlace(
+  "benchmarks.md",
+  "spacy",
   markdownTable(
     [`${count(spacy.tokens)} tokens`, "Tokens/s"],
     [

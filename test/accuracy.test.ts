@@ -31,9 +31,28 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
     expect(gains.reduce((sum, gain) => sum + gain) / gains.length).toBeGreaterThan(-0.1);
   });
 
-  test("tag parts take czech past 85.5%", { timeout: 120_000 }, async () => {
-    const tagger = await train(await read("czech", "train.tsv"));
-    expect(evaluate(tagger, await read("czech", "test.tsv")).accuracy).toBeGreaterThan(0.855);
+  test.each(["hybrid", "lstm"])(
+    "tag parts take %s past 85.5 on czech",
+    { timeout: 120_000 },
+    async (name) => {
+      const tagger = await train(await read("czech", "train.tsv"), { tagger: name });
+      expect(evaluate(tagger, await read("czech", "test.tsv")).accuracy).toBeGreaterThan(0.855);
+    },
+  );
+
+  // The rivals' means over the three corpora: CRFsuite's, and that of NLTK's TnT.
+  test.each([
+    ["maxent", 89.49],
+    ["lstm", 89.49],
+    ["memory", 87.68],
+    ["tree", 87.68],
+  ])("%s is within half a point of its rival's %d", { timeout: 600_000 }, async (name, rival) => {
+    let sum = 0;
+    for (const corpus of ["gujarati", "bengali", "magahi"]) {
+      const tagger = await train(await read(corpus, "train.tsv"), { tagger: name });
+      sum += 100 * evaluate(tagger, await read(corpus, "test.tsv")).accuracy;
+    }
+    expect(sum / 3).toBeGreaterThan(rival - 0.5);
   });
 
   test("en reaches its documented figure", async () => {
