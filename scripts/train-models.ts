@@ -12,9 +12,10 @@ import { parseArgs } from "node:util";
 import { selectSentences, sentenceCount } from "../src/corpus/corpus.ts";
 import { dealFolds } from "../src/evaluation/splits.ts";
 import { CorpusParser } from "../src/formats/parse.ts";
-import { type Corpus, evaluate, parseCorpus, type Tagger, type TrainOptions, train } from "../src/index.ts";
+import { type Corpus, evaluate, parseCorpus, type TrainOptions, train } from "../src/index.ts";
 import { openFiles } from "../src/node/open-files.ts";
 import { writeFurther, writeModel } from "../src/taggers/stored.ts";
+import { Tagger } from "../src/taggers/tagger.ts";
 
 interface Recipe {
   training: string;
@@ -25,6 +26,8 @@ interface Recipe {
   /** Without these, accuracy is measured by cross-validation. */
   heldOut?: { dev: string; test: string };
   options(): TrainOptions;
+  /** Options for a second run, on UPOS alone, whose tagger takes the place of the first run's. */
+  forUpos?: TrainOptions;
   credit: string;
 }
 
@@ -32,12 +35,13 @@ const RECIPES: Record<string, Recipe> = {
   en: {
     training: "english-conllu/en_ewt-ud-train.conllu",
     heldOut: { dev: "english-conllu/en_ewt-ud-dev.conllu", test: "english-conllu/en_ewt-ud-test.conllu" },
-    // It must open and tag as fast as can be, so it has no base tagger and few weights.
     options: () => ({
       lang: "en",
-      tagger: "hybrid:fast",
       vectors: openFiles(process.env.TAGLOOM_GLOVE ?? "glove.txt"),
+      minWeight: 0.2,
     }),
+    // It must open and tag as fast as can be, so it has no base tagger and few weights.
+    forUpos: { tagger: "hybrid:fast", margin: 6, maxPasses: 14, runs: 16, minCount: 2 },
     credit:
       "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others, with word classes from GloVe by Pennington, Socher and Manning. CC BY-SA 4.0.",
   },
@@ -70,16 +74,20 @@ function readTraining(recipe: Recipe): Corpus {
   return parser.finish();
 }
 
-function build(corpus: Corpus, recipe: Recipe): Promise<Tagger> {
+async function build(corpus: Corpus, recipe: Recipe): Promise<Tagger> {
   const entries = rowsOf(recipe)
     .slice(1)
     .map((row) => row.split("\t"));
   const lexicon = entries.map(([word, tag]): [string, string[]] => [word, [tag]]);
-  return train(corpus, {
+  const options = {
     ...recipe.options(),
     tokenizer: "rules",
     lexicon: recipe.wordList ? lexicon : undefined,
-  });
+  } as const;
+  const whole = await train(corpus, options);
+  if (!recipe.forUpos) return whole;
+  const upos = await train({ ...corpus, further: undefined }, { ...options, ...recipe.forUpos });
+  return new Tagger({ ...upos.contents, further: whole.contents.further });
 }
 
 /** Only the treebank's sentences are held out. */
