@@ -31,6 +31,8 @@ async function givenModel(name: string): Promise<string | PageModel> {
     throw new ModelError(
       `${name}: reads more than words; the playground needs a model that reads only words`,
     );
+  if (tagger.contents.further?.names.length === 0)
+    throw new ModelError(`${name}: gives only lemmas; the playground needs a model of tags`);
   return { name: basename(name), data: Buffer.from(tagger.save()).toString("base64") };
 }
 

@@ -54,10 +54,14 @@ function describeSegmentation(figures: SegmentationFigures, sentences: number): 
 
 export function describeTraining(summary: TrainingSummary, output: string, seconds: number): string {
   const { tagger, sentences, tokens, tags, bytes, passes, objective, tuning, dev, targets } = summary;
+  const [size, length] = [counted(Number(sentences), "sentence"), counted(Number(tokens), "token")];
+  // In a model of lemmas alone, a tagger with one tag only holds a place.
+  const trained =
+    targets?.length === 1
+      ? `a lemmatizer on ${size} (${length})`
+      : `${tagger} on ${size} (${length}, ${counted(tags, "tag")})`;
   const lines = [
-    tokens === 0
-      ? `Built ${tagger} with ${counted(tags, "tag")}, without a corpus.`
-      : `Trained ${tagger} on ${counted(Number(sentences), "sentence")} (${counted(Number(tokens), "token")}, ${counted(tags, "tag")}).`,
+    tokens === 0 ? `Built ${tagger} with ${counted(tags, "tag")}, without a corpus.` : `Trained ${trained}.`,
   ];
   if (targets) lines.push(`It predicts ${targets.join(", ")}.`);
   if (tuning) {

@@ -37,11 +37,15 @@ function isSpan(value: unknown): boolean {
   return typeof value === "object" && partsOf(value)[1] !== undefined;
 }
 
+/** The keys of one of spaCy's training examples, which is a pair of a text and its annotation. */
+export function membersOfPair(record: unknown): Record<string, unknown> | undefined {
+  const isPair = Array.isArray(record) && record.length === 2 && record[1]?.constructor === Object;
+  return isPair ? { ...record[1], text: record[0] } : undefined;
+}
+
 /** The text of a record, and its spans under `column` or a usual key. */
 export function findLabelledText(record: unknown, column?: string | number): LabelledText | undefined {
-  // spaCy's training examples are pairs of a text and its annotation.
-  const isPair = Array.isArray(record) && record.length === 2 && record[1]?.constructor === Object;
-  const members: Record<string, unknown> = isPair ? { ...record[1], text: record[0] } : Object(record);
+  const members: Record<string, unknown> = membersOfPair(record) ?? Object(record);
   const text = TEXT_KEYS.map((key) => members[key]).find((value) => typeof value === "string");
   if (text === undefined) return undefined;
   const spansIn = (key: string): unknown[] | undefined => {

@@ -1,7 +1,7 @@
 /** Tagging with the targets that a caller chooses. A model's first target alone needs none of the code in targets/. */
 import type { Sentences } from "../corpus/corpus.ts";
-import { isSameName, keyOfTarget, LEMMA, namesIn, USUAL_TARGETS } from "../corpus/targets.ts";
-import { UsageError } from "../errors.ts";
+import { isSameName, keyOfTarget, LEMMA, namesIn, normalizeTag, USUAL_TARGETS } from "../corpus/targets.ts";
+import { InputError, UsageError } from "../errors.ts";
 import type { Batch } from "../words/batch.ts";
 import type { Hint } from "./constraints.ts";
 import { type ModelContents, targetsOf } from "./contents.ts";
@@ -37,6 +37,17 @@ export function targetsFor(
   if (column === undefined || isSameName("all", column)) return own;
   const isOwn = contents.further && [...own, ...USUAL_TARGETS].some((name) => isSameName(name, column));
   return isOwn || namesIn(String(column)).length > 1 ? chooseTargets(contents, String(column)) : undefined;
+}
+
+/** [target] → its value in a caller's hint, given the targets' keys. The first's may be a choice, which fixes none. */
+export function knownValuesIn(hint: Record<string, Hint>, keys: readonly string[]): KnownValues {
+  const isChoice = (key: string): boolean => key !== "tag" && Array.isArray(hint[key]);
+  const own = Object.keys(hint);
+  if (own.some(isChoice) || (own.length > 0 && !own.some((key) => keys.includes(key))))
+    throw new InputError(
+      `a hint is an object with a string for any of ${keys.join(", ")}, and not ${JSON.stringify(hint)}`,
+    );
+  return keys.map((key) => (typeof hint[key] === "string" ? normalizeTag(hint[key]) : undefined));
 }
 
 const annotators = new WeakMap<Engine, Annotator>();

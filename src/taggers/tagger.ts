@@ -5,7 +5,7 @@ import { InputError, UsageError } from "../errors.ts";
 import { checkTaggingCount } from "../lattice/best-paths.ts";
 import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import type { Batch } from "../words/batch.ts";
-import { type Columns, ColumnTagger, chooseTargets } from "./columns.ts";
+import { type Columns, ColumnTagger, chooseTargets, knownValuesIn } from "./columns.ts";
 import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import { type ModelContents, targetsOf } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
@@ -106,9 +106,7 @@ export class Tagger {
   ): Annotated[] {
     const columns = this.#columnTagger(options?.columns ?? this.#columns ?? "all");
     const keys = this.targets.map((name) => keyOfTarget(name, this.targets[0]));
-    const known = options?.hints?.map((hint) =>
-      hint ? keys.map((key) => (typeof hint[key] === "string" ? hint[key] : undefined)) : undefined,
-    );
+    const known = options?.hints?.map((hint) => (hint ? knownValuesIn(hint, keys) : undefined));
     const hints = this.#isOfLemmas ? undefined : options?.hints?.map((hint) => hint?.tag);
     const annotationOf = columns.annotate(this.#load(tokens, { hints }), known);
     return tokens.map((token, at) =>

@@ -84,6 +84,26 @@ test("review keeps the multiword tokens of raw text", async () => {
   expect(stdout).toMatch(/^1-2\tcan't\t.*\n1\tca\tcan\tAUX.*\n2\tn't\tnot\tPART/m);
 });
 
+describe("hints", () => {
+  test("in a table without the first target are not taken for it", async () => {
+    const model = await trainOn(CONLLU, "all");
+    const output = await tagged(model, [table("word XPOS", "Owls VBP", "hoot _")], { hints: true });
+    expect(output).toContain("Owls\tVBP\tVERB\tVBP\t");
+  });
+
+  test("that annotate could only pass over are refused, and an empty value is none", () => {
+    for (const hint of ["VERB", ["VERB"], { UPOS: "VERB" }, { lemma: ["a", "b"] }])
+      expect(() => tagger.annotate(["Owls"], { hints: [hint] })).toThrow(/any of tag, lemma/);
+    for (const hint of [{}, null, { tag: "", lemma: "" }, { text: "Owls", tag: ["NOUN"] }])
+      expect(tagger.annotate(["Owls"], { hints: [hint] })).toEqual([{ tag: "NOUN", lemma: "owl" }]);
+  });
+});
+
+test("the playground refuses a model that has no tags to suggest", async () => {
+  const model = file("lemmas", (await train(parseCorpus(FULL, { column: "lemma" }))).save());
+  expect(tagloom(["playground", "-m", model, "-o", file("page.html", "")]).stderr).toContain("only lemmas");
+});
+
 describe("eval --predictions", () => {
   const GOLD = table("word upos lemma", "Owls NOUN owls", "hoot NOUN hoots");
   const columnsOf = (...args) => JSON.parse(tagloom(["eval", "--json", ...args]).stdout).columns;

@@ -108,7 +108,9 @@ export class BlockTagger {
     const { syntax } = to || !this.#targets ? read : openSyntax({ lines }, { ...options, targets });
     const further =
       options.hints && contents.further?.names.map((name) => openColumn({ lines }, name, options));
-    return { lines, format, syntax, to, targets, hinted: further ? [plain.syntax, ...further] : undefined };
+    // Where a table lacks the first target, the column that stands in for it may be another's.
+    const first = contents.further?.names.includes(plain.syntax.target ?? "") ? undefined : plain.syntax;
+    return { lines, format, syntax, to, targets, hinted: further ? [first, ...further] : undefined };
   }
 
   /** The result's bytes last until the next call. */
@@ -144,7 +146,8 @@ export class BlockTagger {
     const engine = this.#engine;
     const { model, further, target } = engine.contents;
     const isOfLemmas = further && target === LEMMA;
-    const hints = options.hints && !isOfLemmas ? hintsOf(hinted?.[0] ?? block, model.labels) : undefined;
+    const given = hinted ? hinted[0] : block;
+    const hints = options.hints && given && !isOfLemmas ? hintsOf(given, model.labels) : undefined;
     // The first target's hints may be choices, and reach the tagger in the batch.
     const known =
       hinted && knownValuesOf(isOfLemmas ? hinted : hinted.with(0, undefined), block.tokens.length);
