@@ -31,6 +31,15 @@ const REFUSALS: Record<keyof typeof LIMITS, () => unknown> = {
     expect(parseCorpus(nested(LIMITS.treeDepth)).tokens).toHaveLength(1);
     expect(() => parseCorpus(nested(LIMITS.treeDepth + 1))).toThrow(/^line 1: .* 1000 brackets deep/);
   },
+  xmlDepth() {
+    const nested = (depth) => `${"<x>".repeat(depth)}a${"</x>".repeat(depth)}`;
+    expect(parseCorpus(nested(LIMITS.xmlDepth)).tokens).toHaveLength(1);
+    expect(() => parseCorpus(nested(LIMITS.xmlDepth + 1))).toThrow(/^line 1: .* 1000 deep/);
+  },
+  recordBytes() {
+    const table = `id,text\n${"x".repeat(2 ** 16)},${"a b c".repeat(LIMITS.recordBytes / 2 ** 16 + 1)}\n`;
+    expect(() => parseCorpus(table, { textColumn: "text" })).toThrow(/^line 2: .* over 256 MB/);
+  },
   async patternLength() {
     const tagger = await load("en");
     expect(() => findPhrases(tagger, "", "(".repeat(LIMITS.patternLength + 1))).toThrow(/1000 characters/);
