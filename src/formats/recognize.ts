@@ -152,10 +152,12 @@ function isTokenised(lines: string[], { model }: SyntaxOptions): boolean {
 function isRunningText(lines: string[], { model, hints }: SyntaxOptions): boolean {
   if (model?.columnCount !== 1 || hints || share(lines, (line) => BARE_WORDS.test(line)) < 0.25) return false;
   const mayBeStructure = (line: string, index: number): boolean =>
-    line.includes("\t") || (index < MOST_PREAMBLE_LINES && NAMES_WORDS.test(line));
+    line.includes("\t") || (index < MOST_PREAMBLE_LINES && NAMES_WORDS.test(line.slice(0, 200)));
   if (/^ *([#<[]|\(\s*\S*\s*\()/.test(lines[0]) || lines.some(mayBeStructure)) return false;
-  const opening = lines.slice(0, MOST_PREAMBLE_LINES);
-  return opening.some(hasClingingMark) || new Set(opening.map(countSpaces)).size > 2;
+  const widths = new Set<number>();
+  return lines
+    .slice(0, MOST_PREAMBLE_LINES)
+    .some((line) => hasClingingMark(line) || widths.add(countSpaces(line)).size > 2);
 }
 
 /** Vertical files and XML. SSF, columns and word/TAG text may have elements too, and stay what they are. */
