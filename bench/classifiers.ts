@@ -34,6 +34,8 @@ const count = (value: number): string => Math.round(value).toLocaleString("en");
 
 async function taggingRate(model: Uint8Array, text: string[][]): Promise<number> {
   const tagger = await load(model);
+  // The first token opens the model. Loading is not timed for spaCy either.
+  tagger.tag(["a"]);
   const [tags, seconds] = await processorTime(() => tagger.tagAll(text));
   return tags.flat().length / seconds;
 }

@@ -103,7 +103,20 @@ describe("what the store remembers changes no tag", () => {
     sentence.map(([text], index) => (index === at % 4 ? `${text}x` : text)),
   );
 
-  test.each(["hybrid", "crf", "hmm", "ngram", "brill", "svm", "vote", "rules"])("%s", async (name) => {
+  test.each([
+    "hybrid",
+    "crf",
+    "hmm",
+    "ngram",
+    "brill",
+    "svm",
+    "vote",
+    "rules",
+    "maxent",
+    "memory",
+    "tree",
+    "lstm",
+  ])("%s", async (name) => {
     const tagger = await train(sentences, { tagger: name });
     const fresh = await load(tagger.save());
     const expected = probes.map((tokens) => {
