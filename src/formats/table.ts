@@ -67,9 +67,11 @@ function glanceAtCells(line: string, delimiter: string): string[] {
 }
 
 /** Whether a row names its columns. One name could be chance, so it takes the word's and another. */
-export function isHeader(names: string[], { column, target }: SyntaxOptions): boolean {
+export function isHeader(names: string[], { column, target, laterTargets = [] }: SyntaxOptions): boolean {
   const isOther = (name: string): boolean =>
-    TAG_NAME.test(name) || SENTENCE_NAME.test(name) || isSameName(name, column ?? target);
+    TAG_NAME.test(name) ||
+    SENTENCE_NAME.test(name) ||
+    [column ?? target, ...laterTargets].some((each) => isSameName(name, each));
   return names.some((name) => WORD_NAME.test(name)) && names.some(isOther);
 }
 

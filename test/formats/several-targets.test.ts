@@ -135,3 +135,25 @@ test("bench times all of a model's targets too", () => {
   const { stdout } = tagloom(["bench", file("two.tsv", FULL), "-m", file("two", tagger.save())]);
   expect(stdout).toMatch(/annotate, with UPOS, LEMMA +[\d,]+/);
 });
+
+test("a header may name only the word and a later target", () => {
+  const corpus = parseCorpus(table("word lemma", "Owls owl", "hoot hoot"), { column: "all" });
+  expect([corpus.target, ...valuesOf(corpus)]).toEqual(["LEMMA", "owl", "hoot"]);
+});
+
+test("a model of lemmas replaces those in XML", async () => {
+  const lemmatizer = await train(parseCorpus(FULL, { column: "lemma" }));
+  const xml = (first, second) => `<s><w lemma="${first}">Owls</w> <w lemma="${second}">hoot</w></s>\n`;
+  expect(await tagged(lemmatizer, [xml("a", "b")])).toBe(xml("owl", "hoot"));
+});
+
+test.each([[{}], [{ entities: [[0, 4, "BIRD"]] }]])(
+  "spaCy's pair with %j gains its tags",
+  async (annotation) => {
+    const [text, members] = JSON.parse(
+      await tagged(tagger, [`${JSON.stringify(["Owls hoot", annotation])}\n`]),
+    );
+    expect(text).toBe("Owls hoot");
+    expect(members).toMatchObject({ ...annotation, tokens: ["Owls", "hoot"], lemma: ["owl", "hoot"] });
+  },
+);

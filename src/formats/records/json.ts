@@ -7,9 +7,11 @@ import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts"
 import { tokenizerFor } from "../document.ts";
 import type { DocumentBlock, DocumentSyntax, Outliner, Source, SyntaxOptions } from "../format.ts";
 import { jsonTag, ownKey } from "../jsonl.ts";
+import { membersOfPair } from "../labelled-text.ts";
 import { encodingError, glance, isBlank, lastLineStart, lineAt, nextLineStart } from "../lines.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
 
+const OPEN_OBJECT = 123;
 const [SPACE, QUOTE, COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, CLOSE_OBJECT] = [32, 34, 44, 91, 92, 93, 125];
 /** What JSON escapes; and the first byte of U+FFFD, which the prose has for half of a surrogate pair. */
 const NEEDS_ESCAPE = byteSet((byte) => byte < SPACE || byte === QUOTE || byte === BACKSLASH || byte === 0xef);
@@ -29,7 +31,9 @@ interface JsonOutline {
 function parseRecord(line: string): Members | undefined {
   try {
     const value = JSON.parse(line.trim());
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
+    return typeof value === "object" && value !== null && !Array.isArray(value)
+      ? value
+      : membersOfPair(value);
   } catch {
     return undefined;
   }
@@ -229,7 +233,10 @@ function rewriterOf(
       const openingOf = ownKeys ? openingsOf(ownKeys) : usualOpenings;
       let opened = 0;
       const open = (): ListWriter => {
-        output.append(openingOf(opened++));
+        const opening = openingOf(opened++);
+        // Only the annotation in one of spaCy's pairs can be an empty object, whose first key needs no comma.
+        const isFirst = opened === 1 && bytes[written - 1] === OPEN_OBJECT;
+        output.append(opening, Number(isFirst));
         return lists;
       };
       output.copy(bytes, written, places[2 * record + 1]);

@@ -1,6 +1,6 @@
 /** What is settled and said from an input's opening lines, before any of it is tagged. */
 
-import { findLabel } from "../../corpus/targets.ts";
+import { findLabel, isSameName } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
 import { normalize } from "../../text/normalize.ts";
@@ -93,7 +93,8 @@ export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
     format === "xml" ||
     (format === "jsonl" && "readRows" in syntax) ||
     (WITHOUT_NAMES.includes(format) && !options.format);
-  if (!model || !replaces || hints || column !== undefined || (target && target === syntax.target)) return;
+  if (!model || !replaces || hints || column !== undefined || (target && isSameName(target, syntax.target)))
+    return;
   const present = [...new Set(rowsOf(opening).flatMap(({ tag }) => tag ?? []))];
   const foreign = present.filter((tag) => findLabel(model.labels, tag) < 0);
   // One value throughout is a placeholder. Either tagset may be only a part of the other.
