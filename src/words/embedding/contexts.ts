@@ -17,12 +17,12 @@ export interface SampleLimits {
 
 const LIMITS: SampleLimits = { capacity: 5_000_000, quota: 4000, vocabulary: 1_000_000 };
 /** A neighbour is known as itself if it is among this many commonest words, and otherwise by its ending. */
-const CONTEXT_WORDS = 500;
+const CONTEXT_WORDS = 200;
 const CONTEXT_ENDINGS = 500;
 const ENDING_LENGTH = 2;
 /** For the neighbours at -2, -1, +1 and +2, and for the word's own capital. */
 const WEIGHTS = [0.5, 1, 1, 0.5, 1];
-const DIMENSIONS = 48;
+const DIMENSIONS = 96;
 const ITERATIONS = 6;
 /** No word holds a tab, so one marks an ending that stands for rare words. */
 const ENDING = "\t";
