@@ -63,12 +63,14 @@ async function trainAndSave(
   const name = taggerNameOf(options);
   if (!chooseTagger(name).trainer.needsNoCorpus && paths.length === 0)
     throw new UsageError(`name a corpus to train ${name} on`);
+  const { target, further } = options.from ?? {};
+  if (further?.names.length && flags.column === undefined)
+    throw new UsageError(
+      `--from carries on with ${target} alone, and would lose ${further.names.join(", ")}; give --column ${target}, or train anew`,
+    );
   const pack = flags.lang === undefined ? undefined : options.language;
   const reading = { ...flags, language: options.language };
-  const corpus =
-    paths.length > 0
-      ? await readCorpusFor(pack, paths, { ...reading, target: options.from?.target })
-      : toCorpus([]);
+  const corpus = paths.length > 0 ? await readCorpusFor(pack, paths, { ...reading, target }) : toCorpus([]);
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
     options.dev = await readCorpusArguments([flags.dev], reading, readingLike(corpus, flags.column));

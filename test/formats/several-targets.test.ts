@@ -157,3 +157,10 @@ test.each([[{}], [{ entities: [[0, 4, "BIRD"]] }]])(
     expect(members).toMatchObject({ ...annotation, tokens: ["Owls", "hoot"], lemma: ["owl", "hoot"] });
   },
 );
+
+test("train --from does not drop a model's other targets unasked", () => {
+  const model = file("earlier", tagger.save());
+  const args = ["train", file("more.tsv", FULL), "--from", model, "-o", model, "--threads", "1"];
+  expect(tagloom(args)).toMatchObject({ status: 2, stderr: expect.stringContaining("would lose LEMMA") });
+  expect(tagloom([...args, "--column", "UPOS"]).status).toBe(0);
+});
