@@ -81,6 +81,20 @@ function openLimits(binary: Buffer, entry: string): number {
   return found + MEMORY_IMPORT.length;
 }
 
+/** Modules may share a memory, so each has its own part of the first page for its constants. Parts start at multiples of this. */
+const CONSTANTS_STEP = 1024;
+const PAGE = 65_536;
+
+/** Added to each entry, so that the module itself can say where its constants end. */
+const END_EXPORT = "\nexport function constantsEnd(): usize { return __data_end; }\n";
+
+function constantsEnd(binary: Uint8Array<ArrayBuffer>): number {
+  const env = { memory: new WebAssembly.Memory({ initial: 2 }) };
+  const host = new Proxy({}, { get: () => (): void => {} });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(binary), { env, host });
+  return (exports.constantsEnd as () => number)();
+}
+
 async function compile(entry: string, flags: string[]): Promise<string> {
   const { default: asc } = await import("assemblyscript/asc");
   const outputs = new Map<string, Uint8Array | string>();
@@ -88,7 +102,10 @@ async function compile(entry: string, flags: string[]): Promise<string> {
   const { error, stderr } = await asc.main([entry, "--outFile", "kernel.wasm", ...flags], {
     readFile(name: string, folder: string): string | null {
       const path = join(folder, name);
-      return existsSync(path) ? readFileSync(path, "utf8").replace(/\/\/ @inline$/gm, "@inline") : null;
+      if (!existsSync(path)) return null;
+      return (
+        readFileSync(path, "utf8").replace(/\/\/ @inline$/gm, "@inline") + (path === entry ? END_EXPORT : "")
+      );
     },
     writeFile: (name: string, contents: Uint8Array | string): void => void outputs.set(name, contents),
     transforms: [
@@ -106,7 +123,10 @@ async function compile(entry: string, flags: string[]): Promise<string> {
   );
   const binary = Buffer.from(outputs.get("kernel.wasm") as Uint8Array);
   const limitsAt = openLimits(binary, entry);
-  return `import { type Layout, layoutsOf } from "../runtime/arena.ts";
+  const end = constantsEnd(binary);
+  if (end > PAGE) throw new Error(`with ${entry}, the kernels' constants no longer fit in the first page`);
+  return `// Its constants end at ${end}
+import { type Layout, layoutsOf } from "../runtime/arena.ts";
 import type { Binary } from "../runtime/loader.ts";
 export interface Exports {\n${signatures.join("\n")}\n}
 export const structs = ${describeStructs(program, [...sourcesOf(entry).values()].join())};
@@ -116,17 +136,16 @@ export const binary: Binary<Exports> = { limitsAt: ${limitsAt}, text: ${encode(b
 
 export async function compileKernels(): Promise<void> {
   mkdirSync(OUTPUT, { recursive: true });
-  const files = readdirSync(ENTRIES);
-  for (const [index, file] of files.entries()) {
+  let base = CONSTANTS_STEP;
+  for (const file of readdirSync(ENTRIES)) {
     const entry = join(ENTRIES, file);
-    // Modules may share a memory, so each keeps its constants in its own part of the first page.
     const flags = [
       ...PROFILING_FLAGS,
       // Neighbours that resemble each other compress better.
       "--runPasses",
       "reorder-functions-by-name",
       "--memoryBase",
-      String(1024 * (1 + index * Math.floor(63 / files.length))),
+      String(base),
     ];
     const inputs = [
       ...sourcesOf(entry).values(),
@@ -136,7 +155,9 @@ export async function compileKernels(): Promise<void> {
     ];
     const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}\n`;
     const output = join(OUTPUT, `${file.split(".")[0]}.ts`);
-    if (existsSync(output) && readFileSync(output, "utf8").startsWith(stamp)) continue;
-    writeFileSync(output, stamp + (await compile(entry, flags)));
+    if (!existsSync(output) || !readFileSync(output, "utf8").startsWith(stamp))
+      writeFileSync(output, stamp + (await compile(entry, flags)));
+    const end = Number(/constants end at (\d+)/.exec(readFileSync(output, "utf8"))?.[1]);
+    base = Math.max(base, CONSTANTS_STEP * Math.ceil(end / CONSTANTS_STEP));
   }
 }
