@@ -3,6 +3,7 @@ import * as v from "valibot";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { listedTags } from "../../corpus/word-list.ts";
+import { type Anchors, visitPredictions } from "../../words/embedding/classifier.ts";
 import type { Embedding } from "../../words/embedding/embedding.ts";
 import { visitNeighbours } from "../../words/embedding/neighbours.ts";
 import { type Described, type Tabulated, tabulate } from "../../words/embedding/tabulate.ts";
@@ -30,31 +31,53 @@ interface Resources {
   dictionary?: Corpus;
 }
 
+/** The model that the table is for: its corpus, how it spells words, and whether it has the `fast` features. */
+interface Purpose {
+  corpus: Corpus;
+  spell(text: string): string;
+  isFast: boolean;
+}
+
 /** Of a word's nearest training words, the one of rank r, from 0, has the weight 1 / (RANK_OFFSET + r). */
 const NEIGHBOURS = 20;
 const RANK_OFFSET = 5;
-/** A tag's share among the neighbours is graded by how many of these it is above. */
+/** A tag's share of the votes is graded by how many of these it is above. */
 const SHARE_STEPS = [0.1, 0.2, 0.35, 0.5, 0.7, 0.9];
 /** A word that has one tag this often in the corpus is likely to have it again. A rarer one would give away its own. */
 const LIKELY_COUNT = 5;
 
-/** The commonest tag of each word's nearest training words, graded. The word is none of those, so this needs no jackknife. */
-function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): string[] {
-  const { types, tokens, labelNames } = corpus;
-  const rows = new Map(words.map((word, row) => [word, row]));
-  const rowOfType = types.columns[0].map((word) => rows.get(word.toLowerCase()) ?? -1);
-  const { starts, labels, counts } = rankLabels(lookUp(rowOfType, tokens), corpus.labels, words.length);
-  const anchors = [...words.keys()].filter((row) => starts[row] < starts[row + 1]);
-  // From here on, the counts are shares of their word's.
-  for (const row of anchors) {
+function anchorsOf(words: readonly string[], corpus: Corpus): Anchors {
+  const rowOfWord = new Map(words.map((word, row) => [word, row]));
+  const rowOfType = corpus.types.columns[0].map((word) => rowOfWord.get(word.toLowerCase()) ?? -1);
+  const { starts, labels, counts } = rankLabels(
+    lookUp(rowOfType, corpus.tokens),
+    corpus.labels,
+    words.length,
+  );
+  const rows = [...words.keys()].filter((row) => starts[row] < starts[row + 1]);
+  for (const row of rows) {
     const own = counts.subarray(starts[row], starts[row + 1]);
     const total = own.reduce((sum, count) => sum + count);
     own.set(own.map((count) => count / total));
   }
-  const names = labelNames.map((tag) => SHARE_STEPS.map((_, step) => `${tag} ${step + 1}`));
-  const tags = words.map(() => "");
+  return { rows, labelCount: corpus.labelNames.length, starts, labels, counts };
+}
+
+/** Takes the greatest of the labels' votes out, and gives its tag with a grade; or nothing if its share is small. */
+function takeBest(votes: Float32Array | Float64Array, total: number, labelNames: readonly string[]): string {
+  let best = 0;
+  for (let label = 1; label < votes.length; label++) if (votes[label] > votes[best]) best = label;
+  const grade = 1 + SHARE_STEPS.findLastIndex((step) => votes[best] > step * total);
+  votes[best] = 0;
+  return grade > 0 ? `${labelNames[best]} ${grade}` : "";
+}
+
+/** The commonest tag of each word's nearest training words. */
+function neighbourTags(embedding: Embedding, anchors: Anchors, labelNames: readonly string[]): string[] {
+  const { starts, labels, counts } = anchors;
+  const tags = embedding.words.map(() => "");
   const votes = new Float64Array(labelNames.length);
-  visitNeighbours(embedding, anchors, NEIGHBOURS, (word, neighbours) => {
+  visitNeighbours(embedding, anchors.rows, NEIGHBOURS, (word, neighbours) => {
     let total = 0;
     votes.fill(0);
     for (let rank = 0; rank < neighbours.length; rank++) {
@@ -63,25 +86,37 @@ function neighbourTags(embedding: Embedding, words: string[], corpus: Corpus): s
         votes[labels[entry]] += weight * counts[entry];
       total += weight;
     }
-    let best = 0;
-    for (let label = 1; label < votes.length; label++) if (votes[label] > votes[best]) best = label;
-    tags[word] = names[best][SHARE_STEPS.findLastIndex((step) => votes[best] > step * total)] ?? "";
+    tags[word] = takeBest(votes, total, labelNames);
   });
   return tags;
 }
 
-function describeEmbedded(
-  name: string,
-  embedding: Embedding,
-  corpus: Corpus,
-  spell: (text: string) => string,
-): Described {
+/** The two likeliest tags of each word, by a classifier of its vector. */
+function predictedTags(embedding: Embedding, anchors: Anchors, labelNames: readonly string[]): string[][] {
+  const columns = [embedding.words.map(() => ""), embedding.words.map(() => "")];
+  visitPredictions(embedding, anchors, (word, probabilities) => {
+    for (const column of columns) column[word] = takeBest(probabilities, 1, labelNames);
+  });
+  return columns;
+}
+
+/** No column tells a word's own tags in the corpus, so none needs a jackknife. */
+function describeEmbedded(name: string, embedding: Embedding, { corpus, spell, isFast }: Purpose): Described {
   const words = embedding.words.map((word) => spell(word).toLowerCase());
-  const tags = neighbourTags(embedding, words, corpus);
+  const anchors = anchorsOf(words, corpus);
   // A class's name opens with two digits for its broad class.
   const classNames = Array.from(embedding.broadClasses, (broad, own) => `${10 + broad}.${own}`);
-  const classes = Array.from(embedding.classes, (own) => classNames[own]);
-  return { words, columns: { [`${name}Tag`]: tags, [`${name}Class`]: classes } };
+  const columns = {
+    [`${name}Tag`]: neighbourTags(embedding, anchors, corpus.labelNames),
+    [`${name}Class`]: Array.from(embedding.classes, (own) => classNames[own]),
+  };
+  if (!isFast)
+    [columns[`${name}First`], columns[`${name}Second`]] = predictedTags(
+      embedding,
+      anchors,
+      corpus.labelNames,
+    );
+  return { words, columns };
 }
 
 /** A word's set of categories, and the first three of them one by one, which tells something even of a rare set. */
@@ -123,17 +158,15 @@ function describeLikely({ types, tokens, labels, labelNames }: Corpus, embedded?
 
 export function tabulateResources(
   { raw, vectors, dictionary }: Resources,
-  corpus: Corpus,
-  spell: (text: string) => string,
-  hasLikelyTags: boolean,
+  purpose: Purpose,
 ): Tabulated | undefined {
   const embedded = [
-    ...(raw ? [describeEmbedded("raw", raw.embedding as Embedding, corpus, spell)] : []),
-    ...(vectors ? [describeEmbedded("vector", vectors, corpus, spell)] : []),
+    ...(raw ? [describeEmbedded("raw", raw.embedding as Embedding, purpose)] : []),
+    ...(vectors ? [describeEmbedded("vector", vectors, purpose)] : []),
   ];
   const sources = [
-    ...(hasLikelyTags ? [describeLikely(corpus, embedded[0])] : []),
-    ...(dictionary ? [describeListed(dictionary, corpus)] : []),
+    ...(purpose.isFast ? [describeLikely(purpose.corpus, embedded[0])] : []),
+    ...(dictionary ? [describeListed(dictionary, purpose.corpus)] : []),
     ...embedded,
   ];
   return sources.length > 0 ? tabulate(sources) : undefined;

@@ -92,6 +92,13 @@ UsourceTag${at}:%x[${offset},{sourceTag}]
   })
   .join("");
 
+const PREDICTED_TEMPLATES = `
+UsourceFirst-1:%x[-1,{sourceFirst}]
+UsourceFirst+0:%x[0,{sourceFirst}]
+UsourceFirst+1:%x[1,{sourceFirst}]
+UsourceSecond:%x[0,{sourceSecond}]
+`;
+
 /** For `fast`, in place of the profiles and the base tagger. */
 const FAST_TEMPLATES = `
 Ushape-1:%shape[-1,0]
@@ -130,7 +137,12 @@ export function hybridTemplates(
     ifAdded("case", CASE_TEMPLATES) +
     ifAdded("listed", LIST_TEMPLATES) +
     ["raw", "vector"]
-      .map((name) => ifAdded(`${name}Class`, CLASS_TEMPLATES.replaceAll("source", name)))
+      .map((name) =>
+        (ifAdded(`${name}Class`, CLASS_TEMPLATES) + ifAdded(`${name}First`, PREDICTED_TEMPLATES)).replaceAll(
+          "source",
+          name,
+        ),
+      )
       .join("");
   const coarse = hasCoarseTags ? ifAdded("kinTag", coarseTemplates(evidence.labels)) : "";
   const isKhasi = featureSet === "khasi";

@@ -95,9 +95,7 @@ async function train(
   const groups = await jackknife(corpus, sources, heldFolds, during(context, 0, JACKKNIFE_SHARE));
   const tabled = tabulateResources(
     { raw, vectors, dictionary },
-    corpus,
-    context.spell,
-    featureSet === "fast",
+    { corpus, spell: context.spell, isFast: featureSet === "fast" },
   );
   groups[0].types.columns.push(...(tabled?.columnsOf(groups[0].types.columns[0]) ?? []));
   const evidence = { ...(await evidenceFrom(corpus, sources, context)), wordTable: tabled?.table, knowledge };
