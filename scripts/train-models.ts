@@ -38,10 +38,13 @@ const RECIPES: Record<string, Recipe> = {
     options: () => ({
       lang: "en",
       vectors: openFiles(process.env.TAGLOOM_GLOVE ?? "glove.txt"),
-      minWeight: 0.2,
+      margin: 5,
+      maxPasses: 8,
+      runs: 3,
+      minWeight: 0.1,
     }),
     // It must open and tag as fast as can be, so it has no base tagger and few weights.
-    forUpos: { tagger: "hybrid:fast", margin: 6, maxPasses: 14, runs: 16, minCount: 2 },
+    forUpos: { tagger: "hybrid:fast", margin: 6, maxPasses: 14, runs: 16, minCount: 2, minWeight: 0.2 },
     credit:
       "Trained on UD English-EWT, annotated by Silveira, Dozat, Manning, Schuster and others, with word classes from GloVe by Pennington, Socher and Manning. CC BY-SA 4.0.",
   },

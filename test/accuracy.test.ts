@@ -55,9 +55,32 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
     expect(sum / 3).toBeGreaterThan(rival - 0.5);
   });
 
-  test("en reaches its documented figure", async () => {
-    const { accuracy } = evaluate(await load("en"), await read("english-conllu", "en_ewt-ud-test.conllu"));
-    expect(100 * accuracy).toBeGreaterThanOrEqual(95.525);
+  test("en reaches its documented figures, in any letter case", async () => {
+    const english = await load("en", { columns: "all" });
+    const path = dataPath("corpora", "english-conllu", "en_ewt-ud-test.conllu");
+    const gold = await readCorpus(path, { column: "all" });
+    const { columns } = evaluate(english, gold);
+    for (const [name, documented] of Object.entries({ UPOS: 95.96, XPOS: 95.27, FEATS: 96.09, LEMMA: 97.59 }))
+      expect(100 * columns[name], name).toBeGreaterThanOrEqual(documented - 0.005);
+    const titled = (word) => word[0].toUpperCase() + word.slice(1);
+    for (const spell of [(word) => word.toLowerCase(), titled, (word) => word.toUpperCase()]) {
+      const types = { columns: [gold.types.columns[0].map(spell)] };
+      expect(evaluate(english, { ...gold, types, further: undefined }).accuracy).toBeGreaterThan(0.95);
+    }
+  });
+
+  test.each([
+    ["ta_ttb", { UPOS: 80.95, FEATS: 82.25, LEMMA: 88.29 }],
+    ["mr_ufal", { UPOS: 83.01, FEATS: 70.87, LEMMA: 86.41 }],
+  ])("one model of %s is behind UDPipe 1 in no column", { timeout: 120_000 }, async (name, udpipe) => {
+    const split = (part) =>
+      readCorpus(dataPath("corpora", "treebanks", `${name}-ud-${part}.conllu`), { column: "all" });
+    const { columns } = evaluate(
+      await train(await split("train"), { tokenizer: "rules" }),
+      await split("test"),
+    );
+    for (const [column, theirs] of Object.entries(udpipe))
+      expect(100 * columns[column], column).toBeGreaterThanOrEqual(theirs);
   });
 
   test("hi knows its treebank, and its recipe reaches its documented figure on held-out sentences", async () => {
