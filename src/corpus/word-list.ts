@@ -4,17 +4,20 @@ import { type Corpus, UNLABELLED } from "./corpus.ts";
 
 /**
  * [label] → the tags that it lists. Some tagsets have commas inside tags, so a comma separates only where one of the
- * parts is a tag elsewhere.
+ * parts is a tag elsewhere. Slashes and bars are commoner in tags, and separate only where every part is one.
  */
 function splitLabels(names: readonly string[], knownTags: readonly string[]): string[][] {
-  const lists = names.map((name) => (knownTags.includes(name) ? [name] : name.split(/(?<=\S)[,;]\s+|\s+/)));
+  const lists = names.map((name) =>
+    knownTags.includes(name) ? [name] : name.split(/(?<=\S)(?:[,;]|\s+[/|])\s+|\s+/),
+  );
   const known = new Set([...knownTags, ...lists.flat()]);
   return lists.map((list) =>
     list.flatMap((name) => {
+      if (knownTags.includes(name)) return [name];
       const parts = name.split(/[,;]/);
-      const isList =
-        !knownTags.includes(name) && !parts.includes("") && parts.some((part) => known.has(part));
-      return isList ? parts : [name];
+      if (parts.length > 1 && !parts.includes("") && parts.some((part) => known.has(part))) return parts;
+      const choices = name.split(/[/|]/);
+      return choices.every((part) => known.has(part)) ? choices : [name];
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { listedTags } from "../../src/corpus/word-list.ts";
@@ -87,6 +88,17 @@ describe("a word list", () => {
     ["a line for each tag", "walk\tN\ncat\tN\n\nwalk\tV\ngo\tV"],
     ["commas between tags", "walk N,V\ncat N\ngo V\n"],
     ["a spreadsheet's CSV", '\ufeffWord,Part of speech\r\nwalk,"N, V"\r\ncat,N\r\n,\r\ngo,V\r\nblank,\r\n'],
+    ["a title above a header", "My word list\nword,pos\nwalk,N V\ncat,N\ngo,V\n"],
+    ["Excel's sep= and a title", "\ufeffsep=;\r\nMy list;\r\n;\r\nPOS;Word\r\nN V;walk\r\nN;cat\r\nV;go\r\n"],
+    ["quoted line breaks", 'walk,"N\nV"\ncat,N\ngo,V\n'],
+    [
+      "line breaks in glosses",
+      'word,pos,gloss\nwalk,N V,"a stroll\nin town\nor not"\ncat,N,"a\npet"\ngo,V,\n',
+    ],
+    ["quoted line breaks between tabs", 'walk\t"N\nV"\r\ncat\tN\r\ngo\tV\r\n'],
+    ["words that have no category", "walk,N V\nrun\ncat,N\ngo,V\n"],
+    ["slashes between tags", "walk\tN/V\ncat\tN\ngo\tV\n"],
+    ["bars and spaces between tags", "walk\tN | V\ncat\tN\ngo\tV\n"],
     ["semicolons", "walk;N,V\ncat;N\ngo;V\n"],
     ["quoted cells between tabs", '"walk"\t"N V"\n"cat"\t"N"\n"go"\t"V"\n'],
     [
@@ -110,6 +122,14 @@ describe("a word list", () => {
     });
   });
 
+  test("may be CSV of mostly phrases, and have tags that hold bars", () => {
+    expect(read("ice cream,N\nhot dog,N|SG\ncat,N\n")).toEqual({
+      "ice cream": "N",
+      "hot dog": "N|SG",
+      cat: "N",
+    });
+  });
+
   const many = (lineOf) => range(40).map(lineOf).join("\n");
   test.each([
     ["swapped columns", many((at) => `${at % 2 ? "noun" : "verb"}\tword${at}`), /put the words first/],
@@ -117,7 +137,19 @@ describe("a word list", () => {
     ["glosses alone", many((at) => `word${at}\tgloss${at}`), /no column holds categories/],
     ["words alone", many((at) => `word${at}`), /no column holds categories/],
     ["nothing", "\n", /empty/],
+    ["a header alone", "word,pos\n", /empty/],
+    ["a quotation that is never closed", 'word,pos\ncat,"N\ngo,V\n', /line 2: a quotation mark/],
   ])("is refused with %s", (_, text, message) => {
     expect(() => read(text, ["N", "V"])).toThrow(message);
   });
 });
+
+test.each(["raw", "vectors", "dictionary"])(
+  "%s says what to pass in place of a file's name",
+  async (name) => {
+    for (const source of ["words.tsv", ["a.txt", "b.txt"], { walk: "N" }, null])
+      await expect(train([[["a", "X"]]], { [name]: source })).rejects.toThrow(
+        `${name} must be a file as openFiles(path)`,
+      );
+  },
+);

@@ -1,18 +1,14 @@
 /** Finds the column of running text in a table's opening lines. */
 import { normalizeTag } from "../../corpus/targets.ts";
-import { InputError, UsageError } from "../../errors.ts";
-import { ByteWriter } from "../byte-writer.ts";
+import { UsageError } from "../../errors.ts";
 import { endsInTag, isOneWord, isPhrase, most, nearlyAll, share } from "../evidence.ts";
 import type { SyntaxOptions } from "../format.ts";
-import { encodeText, glance, isBlank } from "../lines.ts";
 import { EMPTY_ROW, isHeader, MOST_PREAMBLE_LINES, splitAtGaps } from "../table.ts";
-import { type RowPlaces, scanRow, unquote } from "./rows.ts";
+import { sampleRows } from "./rows.ts";
 
 const DELIMITERS = ["\t", ",", ";"];
 const NAMES_TEXT = /text(?<=(^|[,;\t]) *"?text)"? *([,;\t]|$)/i;
 const NAMES_TOKENS = /^(words?|tokens?|forms?)$/i;
-/** Enough rows to show a table's shape. */
-const CHECKED_ROWS = 50;
 
 export interface TextTable {
   delimiter: string;
@@ -23,41 +19,10 @@ export interface TextTable {
   text: number;
 }
 
-export function valuesOf(
-  bytes: Uint8Array,
-  start: number,
-  { ends, quoted }: RowPlaces,
-  scratch: ByteWriter,
-): string[] {
-  return ends.map((end, field) => {
-    unquote(bytes, field > 0 ? ends[field - 1] + 1 : start, end, quoted[field], scratch.clear());
-    return glance(scratch.bytes);
-  });
-}
-
-/** The rows that are whole and not blank, up to any fault. */
-function rowsOf(lines: string[], delimiter: string): string[][] {
-  const bytes = encodeText(`${lines.join("\n")}\n`);
-  const scratch = new ByteWriter();
-  const rows: string[][] = [];
-  try {
-    for (let at = 0; at < bytes.length && rows.length < CHECKED_ROWS; ) {
-      const row = scanRow(bytes, at, delimiter.charCodeAt(0), false);
-      if (!row) break;
-      const values = valuesOf(bytes, at, row, scratch);
-      if (!values.every(isBlank)) rows.push(values);
-      at = row.next;
-    }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-  }
-  return rows;
-}
-
 /** The rows from a line on, with the delimiter that gives the most of them one width. */
 function readFrom(lines: string[], first: number): { delimiter: string; rows: string[][] } {
   const readings = DELIMITERS.map((delimiter) => {
-    const rows = rowsOf(lines.slice(first), delimiter);
+    const rows = sampleRows(lines.slice(first), delimiter);
     const width = rows[0]?.length ?? 0;
     return {
       delimiter,

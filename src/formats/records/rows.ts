@@ -1,12 +1,14 @@
 /** Finds the rows and fields of CSV or TSV in bytes, so that they can be copied as they were written. */
 import { InputError } from "../../errors.ts";
-import type { ByteWriter } from "../byte-writer.ts";
-import { endsLine, lineAt, nextLineStart } from "../lines.ts";
+import { ByteWriter } from "../byte-writer.ts";
+import { encodeText, endsLine, glance, isBlank, lineAt, nextLineStart } from "../lines.ts";
 
 const [TAB, RETURN, SPACE, QUOTE] = [9, 13, 32, 34];
 /** The bytes stop before it can be told. */
 export const UNFINISHED = -1;
 const NOT_QUOTED = -2;
+/** Enough to show a table's shape. */
+const SAMPLE_ROWS = 50;
 
 function pastSpaces(bytes: Uint8Array, start: number): number {
   let at = start;
@@ -109,4 +111,40 @@ export const FORMULA = /^'*(?![-+=@]+$|[-+][\d.,]+$)[-+=@\t\r]/;
 export function writeField(value: string, delimiter: string): string {
   const text = FORMULA.test(value) ? `'${value}` : value;
   return text.includes(delimiter) || /["\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+export function valuesOf(
+  bytes: Uint8Array,
+  start: number,
+  { ends, quoted }: RowPlaces,
+  scratch: ByteWriter,
+): string[] {
+  return ends.map((end, field) => {
+    unquote(bytes, field > 0 ? ends[field - 1] + 1 : start, end, quoted[field], scratch.clear());
+    return glance(scratch.bytes);
+  });
+}
+
+/** The values of each row that is whole and not blank. */
+export function* readRows(bytes: Uint8Array, delimiter: string, isEnded: boolean): Generator<string[]> {
+  const scratch = new ByteWriter();
+  for (let at = 0; at < bytes.length; ) {
+    const row = scanRow(bytes, at, delimiter.charCodeAt(0), isEnded);
+    if (!row) return;
+    const values = valuesOf(bytes, at, row, scratch);
+    if (!values.every(isBlank)) yield values;
+    at = row.next;
+  }
+}
+
+/** The first rows of a file's opening lines, up to any fault. */
+export function sampleRows(lines: string[], delimiter: string): string[][] {
+  const rows: string[][] = [];
+  try {
+    for (const row of readRows(encodeText(`${lines.join("\n")}\n`), delimiter, false))
+      if (rows.push(row) === SAMPLE_ROWS) break;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return rows;
 }

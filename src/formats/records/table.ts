@@ -8,9 +8,9 @@ import { tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Outliner, SyntaxOptions } from "../format.ts";
 import { encodeText, encodingError, glance, lineAt, nextLineStart, withoutMark } from "../lines.ts";
 import { EMPTY_ROW, raggedRowError } from "../table.ts";
-import { type TextTable, valuesOf } from "./layout.ts";
+import type { TextTable } from "./layout.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
-import { FORMULA, type RowPlaces, scanRow, unquote, writeField } from "./rows.ts";
+import { FORMULA, type RowPlaces, scanRow, unquote, valuesOf, writeField } from "./rows.ts";
 
 const [LINE_FEED, QUOTE, APOSTROPHE] = [10, 34, 39];
 /** A record's start, its text's start and end, whether that is quoted, its end, and the start of the next row. */

@@ -12,6 +12,26 @@ import { filesOf, isTextSource, readWhole, readWindows, type Taken } from "./blo
 import type { EmbeddingRequest, Reading } from "./embedding-job.ts";
 import { parseWordList } from "./word-list.ts";
 
+/** What each option takes besides a file. */
+const IN_MEMORY: Record<keyof Resources, string | undefined> = {
+  raw: "sentences of words",
+  vectors: undefined,
+  dictionary: "sentences of [word, category] pairs",
+};
+
+/** A string is refused, since it could be either a file's name or its text. */
+function checkSources(resources: Resources): void {
+  for (const [name, other] of Object.entries(IN_MEMORY)) {
+    const source: unknown = resources[name as keyof Resources];
+    const isCorpus = Array.isArray(source) ? source.every(Array.isArray) : "sentenceStarts" in Object(source);
+    if (source === undefined || isTextSource(source) || (other && isCorpus)) continue;
+    const choices = other ? `its bytes, a stream, a corpus, or ${other}` : "its bytes, or a stream";
+    throw new UsageError(
+      `${name} must be a file as openFiles(path) from "tagloom/node" gives it, ${choices}`,
+    );
+  }
+}
+
 function embedSource(source: TextSource | Corpus, reading: Reading, run: RunOptions): Promise<Embedding> {
   const stage = reading.raw ? "raw text" : "vectors";
   return withThreads(1, run.signal, async ([thread]) => {
@@ -62,6 +82,7 @@ export async function withResources(
   taggers: readonly string[] = [options.tagger ?? "hybrid"],
 ): Promise<FitOptions> {
   const { raw, vectors, dictionary } = options as Resources;
+  checkSources({ raw, vectors, dictionary });
   const [hasHybrid, hasHmm] = ["hybrid", "hmm"].map((family) =>
     taggers.some((tagger) => String(tagger).split(":")[0] === family),
   );
@@ -69,8 +90,6 @@ export async function withResources(
   const read: FitOptions = { ...options };
   if (dictionary !== undefined) read.dictionary = await toWordList(dictionary, corpus);
   if (vectors !== undefined) {
-    if (!isTextSource(vectors))
-      throw new UsageError("vectors must be the bytes of a file, a stream, or what openFiles gives");
     read.vectors = hasHybrid ? await embedSource(vectors, { isNormalized }, run) : ({} as Embedding);
   }
   if (raw !== undefined) {

@@ -1,11 +1,11 @@
 /** A word list: on each line a word and its categories, as a spreadsheet or a dictionary tool saves them. */
-import { parseCsv } from "#csv";
 import { InputError } from "../../errors.ts";
-import { looksLikeTag, most, nearlyAll, share } from "../evidence.ts";
+import { looksLikeTag, most, share } from "../evidence.ts";
 import type { FormatName } from "../format.ts";
-import { decodeText, isBlank, splitLines, takeSample, withoutMark } from "../lines.ts";
+import { decodeText, isBlank, markLength, splitLines, takeSample, withoutMark } from "../lines.ts";
 import { parseCorpus } from "../parse.ts";
 import { recognizeFormat } from "../recognize.ts";
+import { readRows, sampleRows } from "../records/rows.ts";
 import { splitAtGaps } from "../table.ts";
 
 /** A word, and one or more categories in a text, as src/corpus/word-list.ts takes them. */
@@ -18,31 +18,29 @@ const CATEGORY_NAME =
 const CORPUS_FORMATS: readonly FormatName[] = ["conllu", "jsonl", "ssf", "inline"];
 /** Fewer values than this may all differ by chance. */
 const FEW = 20;
-const SAMPLE_LINES = 200;
 
-function rowsOf(text: string, lines: string[]): string[][] {
-  const sample = lines.filter((line) => !isBlank(line) && line[0] !== "#").slice(0, SAMPLE_LINES);
-  if (most(sample, (line) => line.trim().includes("\t"))) {
-    // Between tabs a quotation mark may be a word, so only a whole cell counts as quoted.
-    const unquote = (cell: string): string => /^"(.+)"$/.exec(cell)?.[1].replaceAll('""', '"') ?? cell;
-    return lines.map((line) => (line.includes("\t") ? line.split("\t").map(unquote) : splitAtGaps(line)));
-  }
-  const delimiter = [";", ","].find(
-    (mark) =>
-      nearlyAll(sample, (line) => line.includes(mark)) &&
-      most(sample, (line) => line[0] === '"' || /^[^ ,;]+$/.test(line.split(mark)[0].trim())),
+const isWordName = (name: string): boolean => WORD_NAME.test(name.trim());
+const isHeader = (row: string[]): boolean =>
+  row.some(isWordName) && row.some((name) => CATEGORY_NAME.test(name.trim()));
+
+/** Whether a delimiter stands between the columns, and not between the categories as in `walk N,V`. */
+function partsColumns(delimiter: string, lines: string[]): boolean {
+  const rows = sampleRows(lines, delimiter);
+  const parted = rows.filter((row) => row.length > 1);
+  if (rows.slice(0, FEW).some(isHeader)) return true;
+  if (!most(rows, (row) => row.length > 1)) return false;
+  return delimiter === "\t" || share(parted, ([word]) => !/[\s,;]/.test(word.trim())) >= 0.25;
+}
+
+function rowsOf(bytes: Uint8Array, opening: string[]): string[][] {
+  const text = decodeText(bytes);
+  const lines = opening.filter((line) => !/^(#|sep=.$)/.test(line));
+  const delimiter = ["\t", ";", ","].find((mark) => partsColumns(mark, lines));
+  if (!delimiter) return splitLines(text).map((line) => splitAtGaps(withoutMark(line)));
+  // A list that is typed by hand may have spaces for some of its tabs.
+  return Array.from(readRows(bytes.subarray(markLength(bytes)), delimiter, true), (row) =>
+    delimiter === "\t" && row.length === 1 ? splitAtGaps(row[0]) : row,
   );
-  if (!delimiter) return lines.map(splitAtGaps);
-  try {
-    return parseCsv(text, {
-      delimiter,
-      relax_column_count: true,
-      relax_quotes: true,
-      record_delimiter: ["\r\n", "\n", "\r"],
-    });
-  } catch (error) {
-    throw new InputError(`this is not valid CSV: ${(error as Error).message}`);
-  }
 }
 
 function valuesOf(rows: string[][], column: number): string[] {
@@ -81,20 +79,12 @@ function findCategories(rows: string[][], isTag: (value: string) => boolean): nu
 
 function entriesOf(rows: string[][], labels: readonly string[]): Entry[] {
   const tags = new Set(labels);
-  const isWordName = (name: string): boolean => WORD_NAME.test(name);
-  const header = rows
-    .slice(0, FEW)
-    .findIndex((row) => row.some(isWordName) && row.some((name) => CATEGORY_NAME.test(name)));
+  const header = rows.slice(0, FEW).findIndex(isHeader);
   const names = rows[header] ?? [];
   const body = rows.slice(header + 1);
   // A column of lemmas is the words' only if there is no other.
-  const word =
-    Math.max(
-      0,
-      names.findIndex((name) => isWordName(name) && !/lemma/i.test(name)) + 1 ||
-        names.findIndex(isWordName) + 1,
-      1,
-    ) - 1;
+  const form = names.findIndex((name) => isWordName(name) && !/lemma/i.test(name));
+  const word = form >= 0 ? form : Math.max(0, names.findIndex(isWordName));
   const categories =
     header < 0
       ? findCategories(body, (value) => tags.has(value))
@@ -125,17 +115,18 @@ function isCorpus(lines: string[]): boolean {
 
 /** The entries of a word list, or of a tagged corpus. `labels` are the training corpus's tags. */
 export function parseWordList(bytes: Uint8Array, labels: readonly string[]): Entry[] {
-  if (isCorpus(takeSample(bytes).lines)) {
+  const { lines } = takeSample(bytes);
+  if (isCorpus(lines)) {
     const { types, tokens, labels: ids, labelNames } = parseCorpus(bytes);
     return [...tokens].flatMap((type, token): Entry[] =>
       ids[token] < 0 ? [] : [[types.columns[0][type], labelNames[ids[token]]]],
     );
   }
-  const text = withoutMark(decodeText(bytes));
-  const rows = rowsOf(text, splitLines(text).map(withoutMark))
+  const rows = rowsOf(bytes, lines)
     .map((row) => row.map((cell) => cell.trim()))
     .filter((row) => row.some(Boolean));
-  if (rows.length === 0)
+  const entries = rows.length > 0 ? entriesOf(rows, labels) : [];
+  if (entries.length === 0)
     throw new InputError("the word list is empty; give a word and its categories on each line");
-  return entriesOf(rows, labels);
+  return entries;
 }
