@@ -37,13 +37,15 @@ const COMMON_TAG = /^(NNS|N?_?NNP?|NOUN|PROPN|VERB|ADJ|DT|PRP|VB[DZP]|[BI]-[A-Z]
 const BARE_WORDS = / [a-z\x80-\uffff]+ [a-z\x80-\uffff]+ [a-z\x80-\uffff]+[ ,.]/;
 /** A header's name for the words. */
 const NAMES_WORDS = /(word|token|form|text)(?<=(^|[,;"] ?)(word ?)?\1)s? ?([,;"]|$)/i;
+/** A bar and U+09F7 are typed for a danda. A full stop within a line may be an abbreviation's. */
+const CLINGING_MARK =
+  /[\p{L}\p{M}][\p{Pe}\p{Pf}"]*((?![.:])[\p{Terminal_Punctuation}|৷][\p{Pe}\p{Pf}"]*( |$)|\.[\p{Pe}\p{Pf}"]*$)/u;
 const CONTACT_OR_DATE = /\w@\w|^[+(]?\d[\d ()./-]{5,}\d$/;
 
 const isCommonTag = (text: string): boolean => COMMON_TAG.test(text);
 const isMark = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
-/** Marks cling to words in prose, and stand alone among tokens. */
-const hasClingingMark = (text: string): boolean =>
-  /[\p{L}\p{M}]((?![.:])\p{Terminal_Punctuation}( |$)|\.$)/u.test(text);
+/** Marks cling to words in prose, within or after any quotation marks, and stand alone among tokens. */
+const hasClingingMark = (text: string): boolean => CLINGING_MARK.test(text);
 const hasStops = (words: string[]): boolean =>
   words.some((word) => /^[\p{Sentence_Terminal},|৷]$/u.test(word)) && !nearlyAll(words, isMark);
 

@@ -243,3 +243,17 @@ describe("a corpus", () => {
     expect(await tagged(tagger, [text.replace(/\t[A-Z]+/g, "")])).toBe(text);
   });
 });
+
+test.each([
+  ["Urdu", "یہ ایک کتاب ہے۔ وہ گھر جاتا ہے۔"],
+  ["Urdu in quotation marks", "یہ «ایک کتاب ہے»۔ وہ «گھر جاتا ہے»۔"],
+  ["Amharic", "ይህ መጽሐፍ ነው። እሱ ወደ ቤት ሄደ።"],
+  ["Armenian", "Սա գիրք է։ Նա տուն գնաց։"],
+  ["Burmese", "ဒါ စာအုပ် ပါ။ သူ အိမ် ပြန်တယ်။"],
+  ["Chinese in quotation marks", "这是书。他说「回家了。」"],
+  ["Hindi with bars for dandas", "यह किताब है| वह घर गया|"],
+  ["English in quotation marks", 'It is a book. He said "go home."'],
+])("a paragraph of %s is prose, to tag and as a corpus", async (_, text) => {
+  expect((await tag(text)).trim().split("\n")).toHaveLength(2);
+  expect(parseCorpus(text).sentenceStarts).toHaveLength(3);
+});
