@@ -32,12 +32,11 @@ export async function fitWhole(
   onProgress?: (progress: Progress) => void,
 ): Promise<ModelContents> {
   const { tokenizer } = tokenizerSchema.parse({ tokenizer: asked });
-  if (
-    tokenizer === "learned" &&
-    (hasAttributes(corpus) || corpus.types.columns.length > 1 || corpus.tokens.length === 0)
-  )
+  if (tokenizer === "learned" && corpus.tokens.length === 0)
+    throw new UsageError("a tokenizer is learned from a tagged corpus; give one, or leave the option out");
+  if (tokenizer === "learned" && (hasAttributes(corpus) || corpus.types.columns.length > 1))
     throw new UsageError(
-      "a tokenizer is learned from a corpus of words alone, with no other input columns; leave the option out",
+      "a tokenizer is learned from a corpus of words alone, with no other input columns; read it with wordsOnly (train --words-only), or leave the option out",
     );
   const earlier = tokenizer ? undefined : options.from;
   const mayLearn = tokenizer ? tokenizer === "learned" : corpus.spacing !== undefined && !earlier;

@@ -29,7 +29,7 @@ export function conventionsOf({ language, vocabulary }: ModelContents): Partial<
 function openTokenizer({ words, contents }: Engine): Tokenizer {
   const { segmenter, wholeWords } = contents;
   if (!segmenter) return new Tokenizer(words, conventionsOf(contents), wholeWords);
-  return new (codeOf("segmenter").LearnedTokenizer)(words, segmenter, conventionsOf(contents), wholeWords);
+  return new (codeOf("segmenter").LearnedTokenizer)(words, segmenter, conventionsOf(contents), contents);
 }
 
 /** The tokenizer on an engine's store. */

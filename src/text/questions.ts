@@ -35,7 +35,8 @@ function urlEnd(run: string, at: number): number {
   return address.lastIndexOf("(") > address.lastIndexOf(")") && run[end] === ")" ? end + 1 : end;
 }
 
-function addressEnd(run: string, at: number): number {
+/** The end of the web or e-mail address, or the file name, that starts at `at`, or 0. */
+export function addressEnd(run: string, at: number): number {
   const scheme = matchEnd(URL_START, run, at);
   if (scheme) return urlEnd(run, scheme);
   const host = matchEnd(EMAIL, run, at) || matchEnd(HOST_OR_FILE, run, at);

@@ -1,5 +1,6 @@
 /** Splits multiword tokens: a known token as training did, and a new one by the best of the rules that fit it. */
 import { canonical } from "../../text/normalize.ts";
+import { addressEnd } from "../../text/questions.ts";
 import { sharedLength } from "../lemmas/edits.ts";
 import { Casing, casingOf, recase } from "../lemmas/spelling.ts";
 import { applyRule, SplitCandidates } from "./candidates.ts";
@@ -57,15 +58,16 @@ export class Splitter {
     return best === 0 ? undefined : applyRule(rules[best - 1], key);
   }
 
-  /** Gives nothing for a token that is one word. Words keep the token's own letters where they have them. */
+  /** Gives nothing for one word or an address. Words keep the token's own letters where they have them. */
   split(token: string): Split | undefined {
     if (token.length > LONGEST_TOKEN || token.includes(" ")) return undefined;
     const text = canonical(token);
     const key = keyOf(text);
     const keys = (this.#splits.get(key) ?? this.#rank(key, text))?.split(BETWEEN_WORDS);
     if (!keys) return undefined;
-    const casing = casingOf(text);
     const shares = shareOut(key, keys);
+    if (shares[0] < addressEnd(text, 0)) return undefined;
+    const casing = casingOf(text);
     const words = keys.map((word, index) => {
       const start = shares[index - 1] ?? 0;
       const own = text.slice(start, start + sharedLength(key, word, start));

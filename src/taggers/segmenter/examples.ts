@@ -4,13 +4,13 @@ import { CorpusBuilder } from "../../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../../corpus/corpus.ts";
 import { blankSpacing, Flag, sentenceTexts, touchesNextToken, writtenTokens } from "../../corpus/spacing.ts";
 import type { Exports } from "../../generated/segmenting.ts";
-import { structs } from "../../generated/tagging.ts";
 import type { SplitExample } from "../../morphology/multiwords/trainer.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Conventions } from "../../text/conventions.ts";
 import { Tokenizer } from "../../text/tokenizer.ts";
 import type { Batch } from "../../words/batch.ts";
 import { WordStore } from "../../words/store.ts";
+import { columnsOf } from "./entries.ts";
 import { COLUMN_COUNT, LABEL_NAMES, Label } from "./model.ts";
 import { bindKernels } from "./tokenizer.ts";
 
@@ -96,11 +96,9 @@ export function fragmentsOf(
   const words = new WordStore(spell);
   const builder = new CorpusBuilder(COLUMN_COUNT);
   for (const name of LABEL_NAMES) builder.labelOf(name);
-  const typeOf = words.memo((row) => {
-    const key = words.arena.integers[(row + structs.Entry.fields.key[0]) >>> 2] >>> 2;
-    const columns = [...words.arena.integers.subarray(key, key + COLUMN_COUNT)];
-    return builder.types.addRow(columns.map((word) => words.textOf(word)));
-  });
+  const typeOf = words.memo((row) =>
+    builder.types.addRow(columnsOf(words, row).map((word) => words.textOf(word))),
+  );
   const text = trainingText(corpus);
   let [place, joinsRuns] = [0, false];
   const cutter = new FragmentCutter(words, conventions);

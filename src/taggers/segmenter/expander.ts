@@ -1,13 +1,12 @@
 /** Replaces each multiword token in a batch by its words. */
-import { structs } from "../../generated/tagging.ts";
 import type { SplitModel } from "../../morphology/multiwords/model.ts";
 import { Splitter } from "../../morphology/multiwords/splitter.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { MultiwordPart } from "../../text/tokenizer.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
+import { writtenTextOf } from "./entries.ts";
 
-const { key: KEY, size: SIZE } = structs.Entry.fields;
 /** About what a part takes outside the store. */
 const PART_BYTES = 200;
 
@@ -24,7 +23,6 @@ export class Expander {
   readonly #splitter: Splitter;
   readonly #places: Region<Int32Array>;
   readonly #partsOf: (word: number) => Part[] | undefined;
-  readonly #decoder = new TextDecoder();
   readonly #encoder = new TextEncoder();
   /** [token] → what it is in the last batch, if that is a word of a multiword token. */
   readonly #parts = new Map<number, Part>();
@@ -42,9 +40,7 @@ export class Expander {
   }
 
   #split(word: number): Part[] | undefined {
-    const { integers } = this.#words.arena;
-    const [key, size] = [integers[(word + KEY[0]) >>> 2] >>> 0, integers[(word + SIZE[0]) >>> 2]];
-    const text = this.#decoder.decode(new Uint8Array(integers.buffer, key, size));
+    const text = writtenTextOf(this.#words, word);
     const split = this.#splitter.split(text);
     if (!split) return undefined;
     const { words, areTokens: isToken } = split;

@@ -6,6 +6,7 @@ import type { WordStore } from "../../words/store.ts";
 import { openCrf } from "../crf/decoder.ts";
 import type { CrfModel } from "../crf/model.ts";
 import type { Decoder } from "../model.ts";
+import { loneMarkTest } from "./lone-marks.ts";
 import { Label, REACH } from "./model.ts";
 
 /** Fragments are labelled this many at a time, so that a paragraph of any length takes little memory. */
@@ -19,17 +20,25 @@ export class FragmentLabeller {
   readonly #kernels: Exports;
   readonly #batch: Batch;
   readonly #decoder: Decoder;
+  readonly #isLoneMark: ((row: number) => boolean) | undefined;
   /** [paragraph + 1] → first fragment. */
   #paragraphStarts: Int32Array = new Int32Array(1);
 
   /** `places` is [fragment] → its start and end. */
-  constructor(words: WordStore, kernels: Exports, chain: CrfModel, places: Region<Int32Array>) {
+  constructor(
+    words: WordStore,
+    kernels: Exports,
+    chain: CrfModel,
+    places: Region<Int32Array>,
+    trainingWords?: readonly string[],
+  ) {
     this.rows = words.arena.region(Int32Array);
     this.labels = words.arena.region(Int32Array);
     this.#places = places;
     this.#kernels = kernels;
     this.#batch = words.shared(Batch);
     this.#decoder = openCrf(chain, words);
+    this.#isLoneMark = trainingWords && loneMarkTest(words, trainingWords);
   }
 
   /** Labels the batch's fragments, and leaves the batch in disorder. */
@@ -57,8 +66,18 @@ export class FragmentLabeller {
     batch.starts.load(cuts.map((cut) => cut - cuts[0]));
     batch.words.view.set(this.rows.view.subarray(cuts[0], cuts[cuts.length - 1]));
     const labels = this.#decoder.decode(batch.close(cuts.length - 1));
+    this.#keepLoneMarksApart(batch.words.view, labels.view.subarray(0, batch.tokenCount));
     this.#kernels.resolveLabels(batch.words.pointer, labels.pointer, batch.tokenCount);
     return labels.view;
+  }
+
+  /** Leaves to the rules each place beside a lone mark at which the CRF would end nothing. */
+  #keepLoneMarksApart(rows: Int32Array, labels: Int32Array): void {
+    const isLone = this.#isLoneMark;
+    if (!isLone) return;
+    for (let at = 0; at + 1 < labels.length; at++)
+      if (labels[at] === Label.nothing && (isLone(rows[at]) || isLone(rows[at + 1])))
+        labels[at] = Label.asRules;
   }
 
   /** Whether the text on each side of a fragment's start would have the same labels without the other. */

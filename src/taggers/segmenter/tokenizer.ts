@@ -12,6 +12,7 @@ import {
 } from "../../text/tokenizer.ts";
 import { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
+import type { ModelContents } from "../contents.ts";
 import { Expander } from "./expander.ts";
 import { FragmentLabeller } from "./labeller.ts";
 import type { Segmenter } from "./model.ts";
@@ -32,11 +33,13 @@ export class LearnedTokenizer extends Tokenizer {
     words: WordStore,
     { boundaries, multiwords }: Omit<Segmenter, "kind">,
     conventions: Partial<Conventions>,
-    wholeWords?: readonly string[],
+    { wholeWords, vocabulary }: Pick<ModelContents, "wholeWords" | "vocabulary"> = {},
   ) {
     super(words, conventions, wholeWords);
     this.#kernels = bindKernels(words);
-    this.#labeller = boundaries && new FragmentLabeller(words, this.#kernels, boundaries.chain, this.places);
+    const trainingWords = vocabulary?.words.concat(multiwords?.tokens ?? []);
+    this.#labeller =
+      boundaries && new FragmentLabeller(words, this.#kernels, boundaries.chain, this.places, trainingWords);
     this.#joinsRuns = boundaries?.joinsRuns ?? false;
     this.#expander = multiwords && new Expander(words, multiwords, this.places);
     this.#forms = words.arena.region(Int32Array);

@@ -82,12 +82,13 @@ async function holdTrial(
   const [text, gold] = [runningText(heldOut), cuttingOf(heldOut)];
   const multiwords = trainSplits(splitExamplesOf(rest), context.seed);
   const boundaries = await trainBoundaries(rest, conventions, context, TRIAL);
+  const wholeWords = wholeWordsOf(rest, conventions);
   const words = new WordStore(context.spell);
   const score = (tokenizer: LearnedTokenizer): Alignment =>
     align(gold, cuttingOfText(tokenizer.split(text, () => plainToken)));
   return {
     learned: score(new LearnedTokenizer(words, { boundaries, multiwords }, conventions)),
-    rules: score(new LearnedTokenizer(words, { multiwords }, conventions, wholeWordsOf(rest, conventions))),
+    rules: score(new LearnedTokenizer(words, { multiwords }, conventions, { wholeWords })),
   };
 }
 

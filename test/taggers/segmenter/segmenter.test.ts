@@ -56,6 +56,22 @@ describe("a model that has learned to cut text", () => {
     ]);
   });
 
+  test("splits no address, though it ends as a multiword token does", () => {
+    expect(wordsOf(tagger, "Quiero http://example.org/cantarlo, y www.example.org/darlo va")).toEqual([
+      "Quiero|http://example.org/cantarlo|,|y|www.example.org/darlo|va",
+    ]);
+  });
+
+  test.each([..."?!।…"])("does not join %s to a word, as its corpus does with a full stop", (mark) => {
+    expect(tagger.tagText("El sr. Gil va")[0][1].text).toBe("sr.");
+    expect(
+      tagger
+        .tagText(`El sr${mark} Gil va`)
+        .flat()
+        .map(({ text }) => text),
+    ).toEqual(["El", "sr", mark, "Gil", "va"]);
+  });
+
   test("writes ranges in CoNLL-U, and words in word/TAG text", async () => {
     const text = "Va al\tgato del, en Buenos\nAires.";
     expect((await streamed(tagger, [text], { to: "conllu" })).replace(/\tT\d|\t_/g, "").split("\n")).toEqual([
