@@ -99,6 +99,7 @@ describe("a word list", () => {
     ["words that have no category", "walk,N V\nrun\ncat,N\ngo,V\n"],
     ["slashes between tags", "walk\tN/V\ncat\tN\ngo\tV\n"],
     ["bars and spaces between tags", "walk\tN | V\ncat\tN\ngo\tV\n"],
+    ["CSV pasted with its fences", '```csv\nwalk,"N, V"\ncat,N\ngo,V\n```\n'],
     ["semicolons", "walk;N,V\ncat;N\ngo;V\n"],
     ["quoted cells between tabs", '"walk"\t"N V"\n"cat"\t"N"\n"go"\t"V"\n'],
     [
