@@ -7,6 +7,7 @@ import { placed } from "../formats/lines.ts";
 import { displayName } from "../node/input-files.ts";
 import { rawTextReport } from "../report/raw-text-report.ts";
 import { type CorpusFlags, printNotice, readCorpusArguments, readingFor } from "./corpus-input.ts";
+import { noteTagsForeignTo } from "./foreign-tags.ts";
 import { loadModel } from "./options.ts";
 import { deliver, nameFiles, type ReportFlags } from "./report-output.ts";
 
@@ -21,6 +22,7 @@ async function scoreModel(paths: string[], flags: Flags): Promise<TextEvaluation
   const tagger = await loadModel(flags.model, flags.column);
   const gold = await readCorpusArguments(paths, flags, readingFor(tagger, flags.column));
   noteSpacing(gold);
+  noteTagsForeignTo(tagger, gold);
   return evaluateText(tagger, gold);
 }
 

@@ -1,23 +1,16 @@
 import { Command, Option } from "commander";
 import type { Corpus } from "../corpus/corpus.ts";
-import { LEMMA } from "../corpus/targets.ts";
 import { UsageError } from "../errors.ts";
 import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
 import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
-import { sumOf } from "../evaluation/tag-scores.ts";
 import { placed } from "../formats/lines.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { displayName } from "../node/input-files.ts";
 import { evaluationReport } from "../report/evaluation-report.ts";
-import { describeOverlap, percent, TABLE_IDS } from "../report/report.ts";
-import {
-  addCorpusOptions,
-  type CorpusFlags,
-  printNotice,
-  readCorpusArguments,
-  readingFor,
-} from "./corpus-input.ts";
+import { describeOverlap, TABLE_IDS } from "../report/report.ts";
+import { addCorpusOptions, type CorpusFlags, readCorpusArguments, readingFor } from "./corpus-input.ts";
+import { noteForeignTags, noteTagsForeignTo } from "./foreign-tags.ts";
 import { loadModel, modelFile, modelOption, packFile } from "./options.ts";
 import { readPredictions } from "./predictions.ts";
 import {
@@ -39,16 +32,6 @@ type Flags = CorpusFlags &
     rawText?: boolean;
   };
 
-/** A low score usually has a duller cause than a bad model. */
-function noteForeignTags({ tags, tokens }: Evaluation, labels: readonly string[]): void {
-  const known = new Set(labels);
-  const share = sumOf(tags, ({ tag, support }) => (known.has(tag) ? 0 : support)) / tokens;
-  if (share < 0.5) return;
-  printNotice(
-    `${percent(share)}% of the gold tags are not among the tagger's own; check the model (-m) and the tag column (--column)`,
-  );
-}
-
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { predictions } = flags;
   if (paths.length === 0 && predictions === undefined)
@@ -66,8 +49,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     const tagger = await loadModel(flags.model, flags.column);
     gold = await readCorpusArguments(paths, flags, readingFor(tagger, flags.column));
     result = evaluate(tagger, gold, { ...options, training });
-    if (!tagger.targets.slice(1).includes(gold.target ?? "") && gold.target !== LEMMA)
-      noteForeignTags(result, tagger.labels);
+    noteTagsForeignTo(tagger, gold);
   } else {
     const given = paths.length > 0 ? await readCorpusArguments(paths, flags) : undefined;
     let predicted: Corpus;
@@ -77,7 +59,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     } catch (error) {
       throw gold.labelNames.length > 0 ? placed(error, displayName(predictions)) : error;
     }
-    noteForeignTags(result, predicted.labelNames);
+    noteForeignTags(gold, predicted.labelNames);
   }
   const subject = `Evaluation of ${nameFiles([predictions ?? flags.model])}`;
   const report = evaluationReport(result, paths.length > 0 ? `${subject} on ${nameFiles(paths)}` : subject);

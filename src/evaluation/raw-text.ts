@@ -116,6 +116,6 @@ export function scoreText(goldInput: CorpusInput, predictedInput: CorpusInput): 
   const names = targets.map(({ name }) => name);
   return scoreCutting(gold, goldCutting, found, (column) => {
     const target = targets[findColumn(column, gold, names)];
-    return target && valuesIn(target);
+    return target?.labelNames.length > 0 ? valuesIn(target) : undefined;
   });
 }

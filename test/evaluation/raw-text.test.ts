@@ -58,3 +58,21 @@ test("the command scores a model as it scores that model's output", () => {
     /Sentences +3 +2 +1 +50(\.00)? +33\.33 +40/,
   );
 });
+
+test("a column that the predictions leave empty is not scored", () => {
+  const gold = treebankOf(["Un gato va ^."]);
+  const onlyCut = parseCorpus(gold.replace(/\tT\d/g, "\t_"));
+  expect(scoreText(parseCorpus(gold), onlyCut)).toMatchObject({ wordF1: 1 });
+  expect(scoreText(parseCorpus(gold), onlyCut).columns).toEqual({});
+});
+
+test.each([[[]], [["--raw-text"]]])("eval %j says when the model has other tags than the column", (how) => {
+  const gold = path("few.conllu", treebankOf(["Un gato va ^."]));
+  tagloom(["train", gold, "--tagger", "baseline", "-o", path("tags.model")]);
+  const isNoted = (...args) =>
+    /gold tags are not among/.test(tagloom(["eval", gold, ...how, ...args]).stderr);
+  expect(isNoted("-m", "en")).toBe(true);
+  expect(isNoted("-m", path("tags.model"), "--column", "LEMMA")).toBe(true);
+  expect(isNoted("-m", path("tags.model"))).toBe(false);
+  expect(isNoted("-m", "en", "--column", "LEMMA")).toBe(false);
+});
