@@ -1,5 +1,5 @@
 /** A streaming XML parser whose events have places in bytes. It checks well-formedness, and loads and expands nothing. */
-import { SaxesParser, type SaxesTagPlain } from "saxes";
+import type { SaxesParser, SaxesTagPlain } from "saxes";
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import { decodeText, glance, lineAt, placed } from "../lines.ts";
@@ -27,13 +27,20 @@ export interface XmlEvents {
   other(): void;
 }
 
-/** With an eighth handler V8 makes a SaxesParser a hash table, and three times as slow. A subclass has room for more. */
-class RoomyParser extends SaxesParser<{ position: false; xmlns: false; fragment: boolean }> {}
+type ParserOptions = { position: false; xmlns: false; fragment: boolean };
+let RoomyParser: typeof SaxesParser<ParserOptions> | undefined;
+
+/** The library is set up on first use, since most input is not XML. An `import()` would make `parseCorpus` wait. */
+function newParser(fragment: boolean): SaxesParser<ParserOptions> {
+  // With an eighth handler V8 makes a SaxesParser a hash table, and three times as slow. A subclass has room for more.
+  RoomyParser ??= class extends (require("saxes") as typeof import("saxes")).SaxesParser<ParserOptions> {};
+  return new RoomyParser({ position: false, xmlns: false, fragment });
+}
 
 export class XmlParser {
   /** How many of the bytes have been read. */
   readLength = 0;
-  readonly #parser: RoomyParser;
+  readonly #parser: SaxesParser<ParserOptions>;
   readonly #events: XmlEvents;
   #bytes: Uint8Array = new Uint8Array(0);
   #view = viewOf(this.#bytes);
@@ -51,7 +58,7 @@ export class XmlParser {
 
   /** A fragment may have any number of roots. */
   constructor(events: XmlEvents, isFragment: boolean) {
-    const parser = new RoomyParser({ position: false, xmlns: false, fragment: isFragment });
+    const parser = newParser(isFragment);
     const other = (more: number): void => {
       this.#startMarkup();
       this.#at = this.#position() + more;
