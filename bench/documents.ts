@@ -1,10 +1,10 @@
 /**
  * The whole `tag` command on the same text as prose and within each kind of document: its rate, and its memory at a
  * quarter of the size and at the whole. Then 10,000 small files against the same text in one.
- * Usage: npx tsx bench/documents.ts [formats] [folder] [megabytes=100] [threads=2]
+ * Usage: npx tsx bench/documents.ts [formats] [folder] [megabytes=100] [files=10000] [threads=2]
  */
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -16,7 +16,7 @@ const setting = (name: string, usual: number): number =>
 const PARTS = process.argv.slice(2).filter((each) => !each.includes("="));
 const BYTES = 1e6 * setting("megabytes", 100);
 const THREADS = String(setting("threads", availableParallelism()));
-const FILE_COUNT = 10_000;
+const FILE_COUNT = setting("files", 10_000);
 
 const folder = scratchFolder();
 const prose = gunzipSync(readFileSync(corpusPath("english-raw", "prose.txt.gz"))).toString();
@@ -118,6 +118,17 @@ function compareFormats(): string {
   );
 }
 
+/** The seconds that one thread takes merely to read a folder's files, and to write each whole or not at all. */
+function copyFolder(input: string, output: string): number {
+  const start = performance.now();
+  mkdirSync(output);
+  for (const name of readdirSync(input)) {
+    writeFileSync(join(output, ".draft"), readFileSync(join(input, name)));
+    renameSync(join(output, ".draft"), join(output, name));
+  }
+  return (performance.now() - start) / 1000;
+}
+
 function compareFolders(): string {
   const rows = [5, 25].map((perFile) => {
     const [input, whole] = [join(folder, `files-${perFile}`), join(folder, "whole")];
@@ -138,9 +149,9 @@ function compareFolders(): string {
         tag(input, "-o", `${output}.2`),
       ];
       for (const end of [".1", ".2"]) rmSync(output + end);
-      return times.map(({ wall }) => wall);
+      return [...times.map(({ wall }) => wall), copyFolder(input, `${output}.3`)];
     });
-    const [one, ...others] = [0, 1, 2].map((way) => median(rounds.map((round) => round[way])));
+    const [one, ...others] = [0, 1, 2, 3].map((way) => median(rounds.map((round) => round[way])));
     const kilobytes = Buffer.byteLength(texts.join("")) / FILE_COUNT / 1000;
     return [
       `${kilobytes.toFixed(1)} KB`,
@@ -148,7 +159,16 @@ function compareFolders(): string {
       ...others.map((time) => `${time.toFixed(2)} (${(time / one).toFixed(2)}x)`),
     ];
   });
-  return markdownTable(["10,000 files of", "As one file, s", "Into a folder", "Into one file"], rows);
+  return markdownTable(
+    [
+      `${FILE_COUNT.toLocaleString("en")} files of`,
+      "As one file, s",
+      "Into a folder",
+      "Into one file",
+      "Only copied",
+    ],
+    rows,
+  );
 }
 
 for (const [name, compare] of Object.entries({ formats: compareFormats, folder: compareFolders }))
