@@ -313,3 +313,12 @@ describe("taking the new elements away gives back the input", () => {
     expect((await tagged(english, cutAt(xml, cuts), { threads: 3 })) === output).toBe(true);
   });
 });
+
+test.each(["elements", "skipElements"])("%s on input that is not XML gets a notice", async (option) => {
+  const notices = [];
+  await tagged(await load("en"), ["Say <q>so</q>."], {
+    [option]: ["q"],
+    onNotice: (each) => notices.push(each),
+  });
+  expect(notices).toEqual([expect.stringContaining("no elements are chosen or skipped")]);
+});

@@ -140,6 +140,8 @@ export function noticesOf(opening: Layout, { vocabulary }: ModelContents, option
   const words = format === "text" ? lines : rowsOf(opening).map(({ fields }) => fields[0]);
   const text = words.slice(0, CHECKED_LINES).join(" ").slice(0, CHECKED_CHARACTERS);
   const notices: string[] = [];
+  if (format !== "xml" && (options.elements || options.skipElements))
+    notices.push(`read as ${format}, so no elements are chosen or skipped; give --format xml if it is XML`);
   const isInferred = !options.format && options.textColumn === undefined;
   const textColumn = isInferred && format === "text" && suggestTextColumn(lines);
   if (textColumn)
