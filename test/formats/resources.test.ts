@@ -107,6 +107,7 @@ describe("a word list", () => {
       "id\tPOS\tHeadword\tgloss\n1\tN V\twalk\ta stroll\n2\tN\tcat\tpet\n3\tV\tgo\tmove\n",
     ],
     ["lemmas before the tags", "walk\twalk\tN\nwalk\twalk\tV\ncat\tcat\tN\ngo\tgo\tV\n"],
+    ["a column that never changes", "walk\tN\ten\nwalk\tV\ten\ncat\tN\ten\ngo\tV\ten\n"],
     ["comments", "# my list\nwalk N V\ncat N\ngo V\n"],
     ["a corpus of word/TAG", "walk/N cat/N\ngo/V walk/V\n"],
     ["a corpus in columns", "walk X N\ncat Y N\n\ngo X V\nwalk Y V\n\n"],
@@ -138,6 +139,17 @@ describe("a word list", () => {
     ["glosses alone", many((at) => `word${at}\tgloss${at}`), /no column holds categories/],
     ["words alone", many((at) => `word${at}`), /no column holds categories/],
     ["nothing", "\n", /empty/],
+    ["running text", many((at) => `It is said that ${at} dogs bark at night.`), /running text/],
+    [
+      "vectors",
+      many(
+        (at) =>
+          `word${at} ${range(8)
+            .map((each) => each / 10)
+            .join(" ")}`,
+      ),
+      /vectors/,
+    ],
     ["a header alone", "word,pos\n", /empty/],
     ["a quotation that is never closed", 'word,pos\ncat,"N\ngo,V\n', /line 2: a quotation mark/],
   ])("is refused with %s", (_, text, message) => {

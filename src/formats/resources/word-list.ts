@@ -18,6 +18,8 @@ const CATEGORY_NAME =
 const CORPUS_FORMATS: readonly FormatName[] = ["conllu", "jsonl", "ssf", "inline"];
 /** Fewer values than this may all differ by chance. */
 const FEW = 20;
+/** More than most words have categories. */
+const MOST_SPACED_CELLS = 6;
 
 const isWordName = (name: string): boolean => WORD_NAME.test(name.trim());
 const isHeader = (row: string[]): boolean =>
@@ -36,7 +38,14 @@ function rowsOf(bytes: Uint8Array, opening: string[]): string[][] {
   const text = decodeText(bytes);
   const lines = opening.filter((line) => !/^(#|sep=.$)/.test(line));
   const delimiter = ["\t", ";", ","].find((mark) => partsColumns(mark, lines));
-  if (!delimiter) return splitLines(text).map((line) => splitAtGaps(withoutMark(line)));
+  if (!delimiter) {
+    const filled = lines.filter((line) => !isBlank(line));
+    if (most(filled, (line) => splitAtGaps(line).length > MOST_SPACED_CELLS))
+      throw new InputError(
+        "this seems to be running text or vectors; if it is a word list, put tabs between its columns",
+      );
+    return splitLines(text).map((line) => splitAtGaps(withoutMark(line)));
+  }
   // A list that is typed by hand may have spaces for some of its tabs.
   return Array.from(readRows(bytes.subarray(markLength(bytes)), delimiter, true), (row) =>
     delimiter === "\t" && row.length === 1 ? splitAtGaps(row[0]) : row,
@@ -62,8 +71,11 @@ function findCategories(rows: string[][], isTag: (value: string) => boolean): nu
   if (hasFewValues || (most(words, isTag) && !most(second, isTag)))
     throw new InputError("the first column seems to hold the categories; put the words first");
   const isFilled = (column: number): boolean => column === 1 || 2 * columns[column].length >= rows.length;
+  // A column that says one thing throughout, such as a source or a language, tells no words apart. It may have a heading.
+  const isConstant = (values: string[]): boolean => values.length > 2 && new Set(values.slice(1)).size === 1;
   const rankOf = (column: number): number =>
-    new Set(columns[column]).size - rows.length * share(columns[column], isTag);
+    (isConstant(columns[column]) ? rows.length + 1 : new Set(columns[column]).size) -
+    rows.length * share(columns[column], isTag);
   const [best] = [...columns.keys()]
     .filter((column) => column > 0 && isFilled(column) && !areOpen(columns[column], isTag))
     .sort((first, later) => rankOf(first) - rankOf(later));
