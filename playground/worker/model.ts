@@ -108,10 +108,17 @@ export async function suggest(tokens: Token[], selected: number): Promise<Sugges
   return { guesses: guessTags(tagger, words, hints), choices };
 }
 
+/** The words of a multiword token stay together only if they spell it: "de" and "el" would not make "del". */
+function touches(token: TextToken, next: TextToken | undefined): boolean {
+  if (next?.start !== token.end) return false;
+  const sharesToken = token.multiword !== undefined && token.multiword === next.multiword;
+  return !sharesToken || (token.word === token.text && next.word === next.text);
+}
+
 export function tokensOf(sentence: readonly TextToken[]): Token[] {
-  return sentence.map(({ text, word = text, end }, at) => ({
-    word,
-    isJoined: sentence[at + 1]?.start === end,
+  return sentence.map((token, at) => ({
+    word: token.word ?? token.text,
+    isJoined: touches(token, sentence[at + 1]),
   }));
 }
 

@@ -23,9 +23,12 @@ const CATALOGUE = /(?<=id="catalogue">)\{\}/;
 const languageName = (code: string): string =>
   new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;
 
+/** The page corrects one column, so it leaves out the files that hold the embedded models' further targets. */
+const pageModels = new Map([...embeddedModels].filter(([name]) => shippedPacks.has(name)));
+
 /** The page carries the embedded models anyway, so it needs only the name of one of those. */
 async function givenModel(name: string): Promise<string | PageModel> {
-  if (embeddedModels.has(name)) return languageName(name);
+  if (pageModels.has(name)) return languageName(name);
   const tagger = await loadModel(name);
   if (tagger.contents.model.columnCount > 1 || takesAttributes(tagger.contents))
     throw new ModelError(
@@ -41,7 +44,7 @@ async function run({ output, model }: { output: string; model?: string }): Promi
   const given = model === undefined ? undefined : await givenModel(model);
   const packs = await Promise.all([...shippedPacks.keys()].map(loadLanguage));
   const models: PageModel[] = [];
-  for (const [code, read] of embeddedModels)
+  for (const [code, read] of pageModels)
     models.push({ name: languageName(code), data: (await read()).default });
   const catalogue = {
     families: [...TRAINERS.keys()],

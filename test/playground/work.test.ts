@@ -15,8 +15,10 @@ import {
 } from "../../playground/work/sentences.ts";
 import { parseTagset } from "../../playground/work/work.ts";
 import { toConllu } from "../../playground/worker/conllu.ts";
+import { tokensOf } from "../../playground/worker/model.ts";
 import { readFile, sentencesRead } from "../../playground/worker/reading.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { treebankOf } from "../support/made-up-treebank.ts";
 
 const path = scratchFolder();
 
@@ -43,6 +45,18 @@ test("the command refuses a model of several columns, and to write over its mode
   );
   expect(tagloom(["playground", "-m", model, "-o", model]).stderr).toMatch(/is an input/);
   expect(await read(readFileSync(model))).toMatchObject({ kind: "refused" });
+});
+
+test("the command puts the models of English and Hindi in the page, and no other", () => {
+  expect(tagloom(["playground", "-o", path("plain.html")]).status).toBe(0);
+  const [catalogue] = /(?<=id="catalogue">)[^<]*/.exec(readFileSync(path("plain.html"), "utf8"));
+  expect(JSON.parse(catalogue).models.map(({ name }) => name)).toEqual(["English", "Hindi"]);
+});
+
+test("the words of a multiword token are not run together into a word that the text lacks", async () => {
+  const corpus = parseCorpus(treebankOf(["Va del=de+el mar a darlo=dar+lo ^."]));
+  const [sentence] = (await train(corpus, { tagger: "baseline" })).tagText("Va a darlo del, mar.");
+  expect(textOf(tokensOf(sentence))).toBe("Va a darlo de el, mar.");
 });
 
 describe("edits", () => {
