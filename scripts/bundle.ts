@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { parse } from "node:path";
+import { join, parse, relative, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { bundlePlayground } from "./bundle-playground.ts";
 import { licencesOf } from "./licences.ts";
@@ -36,6 +36,28 @@ const BUILT_APART: Plugin = {
 };
 
 /**
+ * esbuild splits code by which entry points reach it, and each `import()` is one. This has each of those reach all of
+ * `main`, which is loaded by then, so that it stays in one piece.
+ */
+function keepWhole(main: string): Plugin {
+  return {
+    name: "keep-whole",
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: /^\..*\.ts$/ }, ({ path, kind, resolveDir }) =>
+        kind === "dynamic-import"
+          ? { path: relative(".", join(resolveDir, path)), namespace: "lazy" }
+          : undefined,
+      );
+      onResolve({ filter: /^main$/, namespace: "lazy" }, () => ({ path: resolve(main), sideEffects: true }));
+      onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+        contents: `import "main"; export * from ${JSON.stringify(resolve(path))};`,
+        resolveDir: ".",
+      }));
+    },
+  };
+}
+
+/**
  * Node takes half a millisecond to load each module, and the more entry points a build has, the more modules their
  * shared code is split into. So the library, the `tag` command and the other commands are each a build.
  */
@@ -43,13 +65,13 @@ async function bundleForNode(): Promise<void> {
   rmSync("dist/node", { recursive: true, force: true });
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
   const data = readdirSync("src/generated").filter((file) => /^(models|languages)-/.test(file));
-  const builds: Record<string, string>[] = [
-    { index: "src/index.ts", node: "src/node/index.ts" },
-    { cli: "src/cli/main.ts", "tag-command": "src/cli/tag-command.ts" },
-    { commands: "src/cli/commands.ts", worker: "src/worker.ts" },
-    Object.fromEntries(data.map((file) => [parse(file).name, `src/generated/${file}`])),
+  const builds: [entryPoints: Record<string, string>, ...Plugin[]][] = [
+    [{ index: "src/index.ts", node: "src/node/index.ts" }, keepWhole("src/index.ts")],
+    [{ cli: "src/cli/main.ts", "tag-command": "src/cli/tag-command.ts" }, keepWhole("src/cli/tag.ts")],
+    [{ commands: "src/cli/commands.ts", worker: "src/worker.ts" }],
+    [Object.fromEntries(data.map((file) => [parse(file).name, `src/generated/${file}`]))],
   ];
-  const results = builds.map((entryPoints) =>
+  const results = builds.map(([entryPoints, ...plugins]) =>
     build({
       ...COMMON,
       entryPoints,
@@ -59,7 +81,7 @@ async function bundleForNode(): Promise<void> {
       // fflate's Node build loads worker_threads, for functions that we do not use.
       // jsonc-parser's main file hides its imports from a bundler.
       alias: { fflate: "fflate/browser", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-      plugins: [IMPORT_BUILTINS, BUILT_APART],
+      plugins: [IMPORT_BUILTINS, BUILT_APART, ...plugins],
       // Less to parse at start-up, while stack traces keep their names.
       minifyWhitespace: true,
       minifySyntax: true,

@@ -33,12 +33,39 @@ function put<T>(target: usize, sums: v128, unit: v128): usize {
 }
 
 /**
- * Sums four vectors of each row at a time, in registers. Summed rows are not padded, so the labels past the last get
- * whatever follows in the record. The lattice forbids those.
+ * Sums three or four vectors of each place's row, in registers, and gives the address after their scores. Summed rows
+ * are not padded, so the labels past the last get whatever follows in the record. The lattice forbids those.
  */
+// @inline
+function sumVectors<T>(
+  places: usize,
+  placesEnd: usize,
+  token: usize,
+  part: usize,
+  scores: usize,
+  end: usize,
+  hasFour: bool,
+): usize {
+  const unit = f32x4.splat(NARROW_UNIT);
+  let sum0 = i32x4.splat(0);
+  let sum1 = sum0;
+  let sum2 = sum0;
+  let sum3 = sum0;
+  for (let at = places; at < placesEnd; at += 8) {
+    const row = load<usize>(load<usize>(at) + token) + load<usize>(at, 4) + part;
+    sum0 = add<T>(sum0, v128.load(row));
+    sum1 = add<T>(sum1, v128.load(row, 16));
+    sum2 = add<T>(sum2, v128.load(row, 32));
+    if (hasFour) sum3 = add<T>(sum3, v128.load(row, 48));
+  }
+  scores = put<T>(scores, sum0, unit);
+  if (scores < end) scores = put<T>(scores, sum1, unit);
+  if (scores < end) scores = put<T>(scores, sum2, unit);
+  return hasFour ? put<T>(scores, sum3, unit) : scores;
+}
+
 function sumRecords<T>(scorer: Scorer, first: i32, count: i32, scores: usize): void {
   const rowBytes = scorer.rows.rowBytes;
-  const unit = f32x4.splat(NARROW_UNIT);
   const places = scorer.denseList;
   const placesEnd = places + (scorer.sums.count << 3);
   for (let at = places, place = scorer.sums.list; at < placesEnd; at += 8, place += 8) {
@@ -47,23 +74,11 @@ function sumRecords<T>(scorer: Scorer, first: i32, count: i32, scores: usize): v
   }
   for (let token: usize = 0; token < <usize>(count << 2); token += 4) {
     const end = scores + rowBytes;
-    for (let part: usize = 0; scores < end; part += 64) {
-      let sum0 = i32x4.splat(0);
-      let sum1 = sum0;
-      let sum2 = sum0;
-      let sum3 = sum0;
-      for (let at = places; at < placesEnd; at += 8) {
-        const row = load<usize>(load<usize>(at) + token) + load<usize>(at, 4) + part;
-        sum0 = add<T>(sum0, v128.load(row));
-        sum1 = add<T>(sum1, v128.load(row, 16));
-        sum2 = add<T>(sum2, v128.load(row, 32));
-        sum3 = add<T>(sum3, v128.load(row, 48));
-      }
-      scores = put<T>(scores, sum0, unit);
-      if (scores < end) scores = put<T>(scores, sum1, unit);
-      if (scores < end) scores = put<T>(scores, sum2, unit);
-      if (scores < end) scores = put<T>(scores, sum3, unit);
-    }
+    let part: usize = 0;
+    for (; scores + (isFloat<T>() ? 48 : 96) < end; part += 64)
+      scores = sumVectors<T>(places, placesEnd, token, part, scores, end, true);
+    // A fourth vector that is not needed would often cost a cache line.
+    if (scores < end) scores = sumVectors<T>(places, placesEnd, token, part, scores, end, false);
   }
 }
 
