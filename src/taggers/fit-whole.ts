@@ -47,18 +47,16 @@ export async function fitWhole(
       onProgress?.({ ...progress, fraction: start + (end - start) * progress.fraction });
   const contents = await fit(corpus, options, team, within(0, share));
   if (!contents.vocabulary || contents.model.columnCount > 1) return contents;
-  if (earlier?.segmenter)
-    return { ...contents, segmenter: earlier.segmenter, wholeWords: earlier.wholeWords };
+  if (earlier?.segmenter?.boundaries) return { ...contents, segmenter: earlier.segmenter };
 
   const { trainSegmenter } = await import("./segmenter/trainer.ts");
   const setup = { seed: commonSchema.parse(options).seed, normalization: contents.normalization };
   const context = contextOf(setup, team, within(share, 1));
-  const { segmenter, figures, ...found } = await trainSegmenter(
-    corpus,
-    mayLearn ? tokenizer : "rules",
-    conventionsOf(contents),
-    context,
-  );
+  const {
+    segmenter = earlier?.segmenter,
+    figures,
+    ...found
+  } = await trainSegmenter(corpus, mayLearn ? tokenizer : "rules", conventionsOf(contents), context);
   await loadCodeFor(segmenter);
   const wholeWords = [...new Set([...(earlier?.wholeWords ?? []), ...found.wholeWords])];
   return {

@@ -206,6 +206,12 @@ describe("the rules", () => {
     expect(wordsOf(model, "El sr. Gil va al bar, y va.")).toEqual(["El|sr.|Gil|va|a|el|bar|,|y|va|."]);
   });
 
+  test("keep the multiword tokens of an earlier model, and the whole words of both corpora", async () => {
+    const from = await trainOn(["Va del=de+el Sra. Gil ^."], { tagger: "crf" });
+    const later = await trainOn(["Va EE.UU. hoy ^."], { tagger: "crf", from });
+    expect(wordsOf(later, "Va del Sra. Gil EE.UU. hoy")).toEqual(["Va|de|el|Sra.|Gil|EE.UU.|hoy"]);
+  });
+
   test("keep whole the words of a corpus, unless it mostly has them cut", async () => {
     const lines = [
       "Sr. Gil vive en Castilla-La Mancha y EE.UU. hoy .",
