@@ -101,7 +101,7 @@ export function traitsOf(run: Run, ends: usize): i32 {
     end = load<i32>(ends);
     const isBreak = ending > 0 && breaksInside(run, start, end, ending);
     ending = endingOf(run, start, end, isBreak ? 0 : ending);
-    if (ending === STOP_ENDING && run.has(start, "।॥|")) traits |= Flag.HAS_DANDA;
+    if (ending === STOP_ENDING && run.has(start, "।॥|৷")) traits |= Flag.HAS_DANDA;
     store<i32>(ends, (end << 1) | <i32>isBreak);
   }
   if (ending === STOP_ENDING && run.classAt(start) & STOP) traits |= Flag.ENDS_IN_STOP;

@@ -19,7 +19,8 @@ const CLASSES: [RegExp, number][] = [
   [/[\p{Lu}\p{Lt}]/u, UPPER],
   [/[\p{L}\p{Nl}]/u, CASELESS],
   [/\p{Nd}/u, DIGIT],
-  [/\p{Sentence_Terminal}/u, STOP],
+  // Bengali's currency sign U+09F7 is often typed for a danda. Unicode does not list the Tibetan shad.
+  [/[\p{Sentence_Terminal}\u09f7\u0f0d\u0f0e]/u, STOP],
   [/[\p{Pe}\p{Pf}]/u, CLOSER],
   [/\p{Regional_Indicator}/u, REGION],
   [/\p{Extended_Pictographic}/u, EMOJI],
