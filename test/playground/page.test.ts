@@ -61,13 +61,13 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
 
   describe("correcting", () => {
     test("starts with the least certain sentence, and tags it anew around a correction", async () => {
-      const text = "The dog barks loudly today. Time flies like an arrow. She reads a book.";
+      const text = "The dog barks loudly today. Time passes like an arrow. She reads a book.";
       const english = await load("en");
       const all = english.tagText(text).map((tokens) => tokens.map((token) => token.text));
       const app = await openEnglish(text);
       expect(await wordsIn(app)).toEqual(all[leastCertain(english, all)[0].number - 1]);
 
-      await app.press("Time flies like an arrow.");
+      await app.press("Time passes like an arrow.");
       await app.page.getByRole("option", { name: /^like / }).click();
       await app.page.locator("#all-tags").getByText("verb", { exact: true }).click();
       const corrected = english.tag(all[1], { hints: [null, null, "VERB"] });

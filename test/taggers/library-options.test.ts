@@ -68,7 +68,7 @@ test("raw text and a dictionary may be plain arrays", async () => {
     dictionary: parseCorpus(formatCorpus(sentences, "columns")),
   });
   expect((await train([], { tagger: "hmm", raw, dictionary: sentences })).save()).toEqual(fromCorpora.save());
-  await expect(train(sentences, { tagger: "hmm", raw: "a b" })).rejects.toThrow(/expected a corpus/);
+  await expect(train(sentences, { tagger: "hmm", raw: "a b" })).rejects.toThrow(/raw must be a file/);
 });
 
 test("evaluate, compare, statistics and measureSpeed take rows of attributes", async () => {

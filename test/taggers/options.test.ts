@@ -22,7 +22,7 @@ test.each([
   ["hmm:khasi", { guess: "suffixes" }, "no pseudo-words"],
   ["ngram:bigram", { affixLength: 2 }, "suffix or prefix"],
   ["ngram:unigram", { backward: true }, "trigram or bigram"],
-  ["hmm", { c2: 1 }, "is for crf, hybrid, not hmm"],
+  ["hmm", { c2: 1 }, "is for crf, hybrid, maxent, not hmm"],
   ["hmm", { constructor: 1 }, "there is no option constructor"],
   ["crf", { algorithm: "toString" }, "must be one of lbfgs, margin, sgd, perceptron, mira, not toString"],
   ["crf", { c1: Number.NaN }, "c1 must be a number, 0 or more, not NaN"],

@@ -1,4 +1,5 @@
 /** Which rows of a table the reader has chosen, and in what order. */
+import { byText } from "../../evaluation/tag-scores.ts";
 import { isContext, numberIn, type ReportTable, textOf } from "../cells.ts";
 
 /** [heading] → the text that a row must have there, or have among its list. */
@@ -36,8 +37,8 @@ export class RowSelection {
     } else {
       // As in a concordance, contexts go by their word and what follows it.
       const keys = cells.map((cell) => (isContext(cell) ? `${cell.word} ${cell.after}` : textOf(cell)));
-      const { compare } = new Intl.Collator();
-      this.#order.sort((first, second) => sign * compare(keys[first], keys[second]));
+      const folded = keys.map((key) => key.toLowerCase());
+      this.#order.sort((first, second) => sign * byText(folded[first], folded[second]));
     }
   }
 
