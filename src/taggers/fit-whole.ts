@@ -1,4 +1,5 @@
 /** Training a model that is to be kept: its taggers, and then its way of cutting raw text. */
+
 import * as v from "valibot";
 import { hasAttributes } from "../corpus/attributes.ts";
 import type { Corpus } from "../corpus/corpus.ts";
@@ -8,6 +9,7 @@ import type { ModelContents } from "./contents.ts";
 import { contextOf } from "./context.ts";
 import { commonSchema, type FitOptions, fit } from "./fit.ts";
 import { loadCodeFor } from "./lazy-code.ts";
+import { during } from "./progress.ts";
 import { oneOf, schemaOf } from "./schema.ts";
 import { conventionsOf } from "./text-tagger.ts";
 import type { GivenTo, Progress } from "./trainer.ts";
@@ -41,17 +43,13 @@ export async function fitWhole(
   const earlier = tokenizer ? undefined : options.from;
   const mayLearn = tokenizer ? tokenizer === "learned" : corpus.spacing !== undefined && !earlier;
   const share = mayLearn ? TAGGERS_SHARE : 1;
-  const within =
-    (start: number, end: number) =>
-    (progress: Progress): void =>
-      onProgress?.({ ...progress, fraction: start + (end - start) * progress.fraction });
-  const contents = await fit(corpus, options, team, within(0, share));
+  const contents = await fit(corpus, options, team, during(onProgress, 0, share));
   if (!contents.vocabulary || contents.model.columnCount > 1) return contents;
   if (earlier?.segmenter?.boundaries) return { ...contents, segmenter: earlier.segmenter };
 
   const { trainSegmenter } = await import("./segmenter/trainer.ts");
   const setup = { seed: commonSchema.parse(options).seed, normalization: contents.normalization };
-  const context = contextOf(setup, team, within(share, 1));
+  const context = contextOf(setup, team, during(onProgress, share, 1));
   const {
     segmenter = earlier?.segmenter,
     figures,

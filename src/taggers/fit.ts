@@ -1,4 +1,5 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
+
 import * as v from "valibot";
 import { hasAttributes } from "../corpus/attributes.ts";
 import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
@@ -14,6 +15,7 @@ import { ascending } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { contextOf, trainChosen } from "./context.ts";
 import { loadCodeFor } from "./lazy-code.ts";
+import { during } from "./progress.ts";
 import { count, oneOf, schemaOf } from "./schema.ts";
 import { chooseTagger, DEFAULT_TAGGER } from "./settings.ts";
 import type { FurtherTargets } from "./targets/model.ts";
@@ -126,9 +128,7 @@ export async function fit(
   const setup = { seed, normalization: inTraining, language };
   const trainTags = (text: Corpus, heldOut: Corpus | undefined, isJoined: boolean): Promise<Trained> => {
     const firstShare = corpus.further?.some(({ name }) => name !== LEMMA) ? FIRST_SHARE : 1;
-    const [start, share] = isJoined ? [firstShare, 1 - firstShare] : [0, firstShare];
-    const report = (progress: Progress): void =>
-      onProgress?.({ ...progress, fraction: start + share * progress.fraction });
+    const report = isJoined ? during(onProgress, firstShare, 1) : during(onProgress, 0, firstShare);
     const context = contextOf({ ...setup, dev: heldOut && spell(heldOut) }, team, report);
     return trainChosen(choice, text, { ...context, isFirstCellGiven: isJoined });
   };

@@ -5,6 +5,7 @@ import { functionsWith } from "../../features/word-knowledge.ts";
 import { trainChain } from "../crf/chain-trainer.ts";
 import { choosePartsFor } from "../crf/choose-parts.ts";
 import { ALGORITHMS, SHAPE_OPTIONS } from "../crf/options.ts";
+import { during } from "../progress.ts";
 import { between, count, name, oneOf, schemaWithAlgorithms } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { evidenceFrom, jackknife } from "./jackknife.ts";
@@ -52,14 +53,6 @@ const schema = schemaWithAlgorithms(
   "margin",
 );
 
-/** A context whose progress, from 0 to 1, is reported as running from `start` for `share`. */
-function during(context: TrainingContext, start: number, share: number): TrainingContext {
-  return {
-    ...context,
-    report: (progress) => context.report({ ...progress, fraction: start + share * progress.fraction }),
-  };
-}
-
 async function train(
   corpus: Corpus,
   options: OptionsOf<typeof schema>,
@@ -92,7 +85,10 @@ async function train(
   const morphology = context.language?.morphology;
   // Dictionaries induced from a corpus would give away its tags.
   const knowledge = !isKhasi && morphology && !morphology.induced ? { morphology } : undefined;
-  const groups = await jackknife(corpus, sources, heldFolds, during(context, 0, JACKKNIFE_SHARE));
+  const groups = await jackknife(corpus, sources, heldFolds, {
+    ...context,
+    report: during(context.report, 0, JACKKNIFE_SHARE),
+  });
   const tabled = tabulateResources(
     { raw, vectors, dictionary },
     { corpus, spell: context.spell, isFast: featureSet === "fast" },
@@ -106,12 +102,10 @@ async function train(
     functions: functionsWith(knowledge),
   };
   const input = { ...corpus, groups, labelCount: evidence.labels.length };
-  const { chain, figures } = await trainChain(
-    features,
-    input,
-    fitting,
-    during(context, JACKKNIFE_SHARE, 1 - JACKKNIFE_SHARE),
-  );
+  const { chain, figures } = await trainChain(features, input, fitting, {
+    ...context,
+    report: during(context.report, JACKKNIFE_SHARE, 1),
+  });
   return { model: { kind: "hybrid", columnCount, ...evidence, ...chain }, figures };
 }
 
