@@ -28,6 +28,7 @@ import { textOfRows } from "./running-text.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
+const OTHER_SPACE = /[^\S \u00a0]/;
 const DECLARATION = /^#\s*global\.columns\s*=/;
 
 export function isConlluRow(line: string): boolean {
@@ -82,12 +83,6 @@ function targetColumns(names: readonly string[], options: SyntaxOptions): number
   throw new UsageError(
     `this CoNLL-U has no column for ${lacking.join(", ")}; name the others with --column, or give --to columns or jsonl`,
   );
-}
-
-/** Puts a tag's values in their cells. */
-function fillCells(cells: string[], columns: number[], values: string[]): string {
-  for (let index = 0; index < columns.length; index++) cells[columns[index]] = values[index] || "_";
-  return cells.join("\t");
 }
 
 /** The text with [token] → its values in these columns. `starts` is [token] → where its row starts. */
@@ -228,27 +223,51 @@ export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax):
   return sentences;
 }
 
-function blankRow(id: string, form: string, gap?: string): string[] {
-  return [id, form, "_", "_", "_", "_", "_", "_", "_", gap === "" ? "SpaceAfter=No" : "_"];
+type Targeting = Pick<SyntaxOptions, "target" | "targets">;
+
+/** Gives a row from its third cell on. */
+type RowEnder = (tag: string, isSpaced: boolean) => string;
+
+/** The sentences of a block are written with one object of options, and so share the work for each tag. */
+const rowEnders = new WeakMap<Targeting, RowEnder>();
+
+function rowEnderFor(options: Targeting): RowEnder {
+  let endOf = rowEnders.get(options);
+  if (endOf) return endOf;
+  const columns = targetColumns(CONLLU_COLUMNS, { target: options.target, targets: options.targets });
+  const ends = [new Map<string, string>(), new Map<string, string>()];
+  endOf = (tag, isSpaced) => {
+    let end = ends[Number(isSpaced)].get(tag);
+    if (end !== undefined) return end;
+    const cells = CONLLU_COLUMNS.map((name): string =>
+      name === "MISC" && !isSpaced ? "SpaceAfter=No" : "_",
+    );
+    for (const [index, value] of tag.split(JOINER).entries()) if (value) cells[columns[index]] = value;
+    end = cells.slice(2).join("\t");
+    ends[Number(isSpaced)].set(tag, end);
+    return end;
+  };
+  rowEnders.set(options, endOf);
+  return endOf;
 }
 
 /** A sentence's comments and rows. The spacing of raw text is kept, but for line ends and tabs. */
-export function conlluLines(
-  rows: Row[],
-  id: number | string,
-  options: Pick<SyntaxOptions, "target" | "targets">,
-): string[] {
-  const columns = targetColumns(CONLLU_COLUMNS, options);
-  const lines: string[] = [];
-  for (const [index, { fields, tag = "_", gap, part }] of rows.entries()) {
+export function conlluLines(rows: Row[], id: number | string, options: Targeting): string[] {
+  const endOf = rowEnderFor(options);
+  const text = textOfRows(rows);
+  const oneLine = OTHER_SPACE.test(text)
+    ? text.replace(/\s+/g, (space) => (OTHER_SPACE.test(space) ? " " : space))
+    : text;
+  const lines = [`# sent_id = ${id}`, `# text = ${oneLine}`];
+  for (let index = 0; index < rows.length; index++) {
+    const { fields, tag = "", gap, part } = rows[index];
     // A range has the spacing, and its words have none.
     const end = index + (part?.words.length ?? 1);
     if (part?.index === 0)
-      lines.push(blankRow(`${index + 1}-${end}`, part.text, rows[end - 1].gap).join("\t"));
-    lines.push(fillCells(blankRow(`${index + 1}`, fields[0], part ? " " : gap), columns, tag.split(JOINER)));
+      lines.push(`${index + 1}-${end}\t${part.text}\t${endOf("", rows[end - 1].gap !== "")}`);
+    lines.push(`${index + 1}\t${fields[0]}\t${endOf(tag, part !== undefined || gap !== "")}`);
   }
-  const oneLine = textOfRows(rows).replace(/\s+/g, (space) => (/^[ \u00a0]+$/.test(space) ? space : " "));
-  return [`# sent_id = ${id}`, `# text = ${oneLine}`, ...lines];
+  return lines;
 }
 
 /** Where a sentence came from, under names that none of CoNLL-U's own comments has. */
@@ -266,6 +285,6 @@ export const conllu: Format = {
   },
   holds: { tags: true, columns: false, spaces: true, targets: true },
   isNumbered: true,
-  writeSentence: (rows, number, { target, targets }, keys) =>
-    `${[...sourceComments(keys?.source), ...conlluLines(rows, number, { target, targets })].join("\n")}\n\n`,
+  writeSentence: (rows, number, options, keys) =>
+    `${[...sourceComments(keys?.source), ...conlluLines(rows, number, options)].join("\n")}\n\n`,
 };

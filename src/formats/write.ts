@@ -56,10 +56,17 @@ export function writeSentences(
 ): string {
   const { holds, writeSentence } = formatNamed(name);
   const kept = holds.columns ? corpus : withWordsOnly(corpus);
+  const { tokens, labels, sentenceStarts } = corpus;
+  const [checkedTypes, checkedLabels] = [new Set<number>(), new Set<number>()];
   const texts = Array.from({ length: sentenceCount(corpus) }, (_, sentence) => {
     const rows = rowsOf(kept, sentence);
     const number = before === undefined ? 0 : before + sentence + 1;
-    for (const row of rows) checkRow(row, name, options, number);
+    for (let index = 0, token = sentenceStarts[sentence]; index < rows.length; index++, token++) {
+      if (checkedTypes.has(tokens[token]) && checkedLabels.has(labels[token])) continue;
+      checkRow(rows[index], name, options, number);
+      checkedTypes.add(tokens[token]);
+      checkedLabels.add(labels[token]);
+    }
     return writeSentence(rows, number, options, scores?.[sentence]);
   });
   return texts.join("");

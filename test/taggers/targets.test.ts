@@ -195,6 +195,15 @@ describe("tagging", () => {
     ]);
   });
 
+  test("raw text gets one run of sentence numbers, on any number of threads", () => {
+    const prose = file("large.txt", `${columnOf(TEST, 1).join(" ")}\n\n`.repeat(2500));
+    const ids = tagloom(["tag", prose, "-m", model, "--threads", "2"]).stdout.match(
+      /(?<=^# sent_id = )\d+/gm,
+    );
+    expect(ids.length).toBeGreaterThanOrEqual(2500);
+    expect(ids.findIndex((id, at) => Number(id) !== at + 1)).toBe(-1);
+  });
+
   test("two threads write what one does", () => {
     const large = file("large.conllu", BARE.repeat(300));
     expect(tagloom(["tag", large, "-m", model, "--threads", "2"]).stdout).toBe(OUTPUT.repeat(300));

@@ -42,9 +42,7 @@ export async function* tagInputs(
   const { threads = coreCount(), reuseBuffers, onProgress, onNotice, signal } = options;
   const tagging = { ...taggingOptionsOf(tagger, options), hasSeveralInputs: inputs.length > 1 };
   const local = new BlockTagger(engineOf(tagger), tagging);
-  // A sentence's number depends on all those before it, so one thread writes them all.
-  const workerCount = tagging.to && formatNamed(tagging.to).isNumbered ? 0 : threads - 1;
-  const workers = new Workers({ contents: tagger.contents, options: tagging }, workerCount);
+  const workers = new Workers({ contents: tagger.contents, options: tagging }, threads - 1);
   const steps = cutInputs(inputs, local, tagger.contents, options, onNotice && withoutRepeats(onNotice));
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
@@ -62,8 +60,10 @@ export async function* tagInputs(
     const { bytes, layout, outline, lineCount = 0 } = step;
     slot.step = step;
     bytesRead += bytes.length;
-    workers.expect(bytesRead);
-    const handed = layout && workers.offer(layout, () => hold(bytes), outline);
+    // A sentence's number depends on all those before it, so one thread writes them all.
+    const mayShare = layout && !(layout.to && formatNamed(layout.to).isNumbered);
+    if (mayShare) workers.expect(Math.max(bytesRead, expectedBytes));
+    const handed = mayShare ? workers.offer(layout, () => hold(bytes), outline) : undefined;
     if (!handed) {
       const tagged = layout ? local.tag(bytes, layout, outline) : { bytes, lineCount, tokenCount: 0 };
       slot.outcome = { ...tagged, bytes: hold(tagged.bytes) };
@@ -79,7 +79,6 @@ export async function* tagInputs(
   let linesBefore = 0;
   signal?.addEventListener("abort", onAbort);
   try {
-    workers.expect(expectedBytes);
     while (true) {
       signal?.throwIfAborted();
       const { step, outcome } = queue[0] ?? {};
