@@ -2,10 +2,11 @@
  * Measures the tables of docs/treebanks.md, and rewrites them in place. With `dev` it only prints the dev files' scores.
  * `speed` runs UDPipe 1 beside tagloom, from the program that TAGLOOM_UDPIPE names, which takes ten minutes.
  *
- *   npx tsx bench/treebanks.ts [accuracy] [speed] [dev]
+ *   npx tsx bench/treebanks.ts [accuracy] [speed] [long] [dev]
  */
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { evaluate, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import {
@@ -29,6 +30,7 @@ const UDPIPE: Record<string, number[]> = {
   tr_imst: [90.09, 82.79, 89.24],
 };
 const RUNS = 5;
+const LONG_TEXT_BYTES = 12_000_000;
 
 const pathOf = (treebank: string, split: string): string =>
   corpusPath("treebanks", `${treebank}-ud-${split}.conllu`);
@@ -105,6 +107,18 @@ function measureSpeed(udpipe: string): void {
   );
 }
 
+/** The start of the English prose, which is long enough for start-up to matter little, and does not repeat. */
+function measureLongText(): void {
+  const path = join(scratchFolder(), "prose.txt");
+  const prose = gunzipSync(readFileSync(corpusPath("english-raw/prose.txt.gz")));
+  writeFileSync(path, prose.subarray(0, prose.indexOf("\n", LONG_TEXT_BYTES)));
+  const args = ["tag", path, "--column", "all", "--threads", "1"];
+  const words = runTagloom(args).stdout.match(/^\d+\t/gm)?.length ?? 0;
+  const seconds = median(Array.from({ length: RUNS }, () => runTagloom(args, { discard: true }).seconds));
+  const rows = [[`${count(words)} words of prose, to CoNLL-U`, count(words / seconds)]];
+  fillPlace("treebanks.md", "long", markdownTable(["`en` with all columns", "Words a second"], rows));
+}
+
 const asked = process.argv.slice(2);
 if (asked.includes("dev")) {
   for (const treebank of Object.keys(UDPIPE))
@@ -112,3 +126,4 @@ if (asked.includes("dev")) {
 }
 if (asked.length === 0 || asked.includes("accuracy")) await measureAccuracy();
 if (asked.includes("speed")) measureSpeed(process.env.TAGLOOM_UDPIPE ?? "udpipe");
+if (asked.includes("long")) measureLongText();
