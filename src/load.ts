@@ -25,7 +25,8 @@ async function furtherBytesOf(source: ModelSource, columns: Columns = []): Promi
 /** Opens a model of tagloom's, CRF++'s or CRFsuite's. The tokens of its `tagText` then have the `columns` named here. */
 export async function load(source: ModelSource, { columns }: ColumnOptions = {}): Promise<Tagger> {
   const [bytes, further] = await Promise.all([bytesOf(source), furtherBytesOf(source, columns)]);
-  if (isModelFile(bytes)) return new Tagger(await readModel(bytes, further), columns);
-  const { contents } = (await import("./compat/foreign-model.ts")).openForeignModel(bytes);
+  const contents = isModelFile(bytes)
+    ? await readModel(bytes, further)
+    : (await import("./compat/foreign-model.ts")).readForeignModel(bytes);
   return new Tagger(contents, columns);
 }

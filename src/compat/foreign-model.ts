@@ -1,6 +1,6 @@
 /** Other tools' models. This is loaded only when one is met. */
 import { ModelError } from "../errors.ts";
-import { Tagger } from "../taggers/tagger.ts";
+import type { ModelContents } from "../taggers/contents.ts";
 import { readCrfppModel } from "./crfpp/read.ts";
 import { readCrfsuiteModel } from "./crfsuite/read.ts";
 
@@ -11,9 +11,9 @@ export function foreignFormatOf(bytes: Uint8Array): "crfpp" | "crfsuite" | undef
   return /^(?:[\x64-\xc7]\0{7}|(?:\xef\xbb\xbf)?version: )/.test(opening) ? "crfpp" : undefined;
 }
 
-export function openForeignModel(bytes: Uint8Array): Tagger {
+export function readForeignModel(bytes: Uint8Array): ModelContents {
   const format = foreignFormatOf(bytes);
-  if (format) return new Tagger(format === "crfpp" ? readCrfppModel(bytes) : readCrfsuiteModel(bytes));
+  if (format) return format === "crfpp" ? readCrfppModel(bytes) : readCrfsuiteModel(bytes);
   throw new ModelError(
     `${bytes.length === 0 ? "the file is empty" : "this is not a model"}; give a model made by tagloom, CRF++ or CRFsuite`,
   );

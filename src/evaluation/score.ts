@@ -211,7 +211,7 @@ export function score(gold: Corpus, predictions: Predictions, options: ScoreOpti
   const result = scoreTarget(gold, predictions, options);
   const further = pairs.slice(1).map(([{ name, ...target }, predicted]) => {
     const { tokens, accuracy, knownAccuracy, unknownAccuracy, confusions, errors } = scoreTarget(
-      { ...gold, ...target },
+      { ...gold, ...target, target: name },
       predicted,
       { maxErrors: options.maxErrors },
     );
