@@ -6,6 +6,7 @@ import { FORMAT_NAMES } from "../formats/format.ts";
 import shippedPacks from "../generated/languages.ts";
 import embeddedModels from "../generated/models.ts";
 import { loadLanguage } from "../morphology/language.ts";
+import { isOfLemmas } from "../taggers/contents.ts";
 import { takesAttributes } from "../taggers/engine.ts";
 import { TRAINERS } from "../taggers/trainers.ts";
 import { printNotice } from "./corpus-input.ts";
@@ -34,7 +35,7 @@ async function givenModel(name: string): Promise<string | PageModel> {
     throw new ModelError(
       `${name}: reads more than words; the playground needs a model that reads only words`,
     );
-  if (tagger.contents.further?.names.length === 0)
+  if (isOfLemmas(tagger.contents))
     throw new ModelError(`${name}: gives only lemmas; the playground needs a model of tags`);
   return { name: basename(name), data: Buffer.from(tagger.save()).toString("base64") };
 }

@@ -2,7 +2,7 @@
 import { binary, type Exports, structs } from "../generated/short-lists.ts";
 import type { Arena, Region } from "../runtime/arena.ts";
 import { instantiate } from "../runtime/loader.ts";
-import type { Batch } from "../words/batch.ts";
+import { allowedAt, type Batch } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";
 import { rankPaths } from "./best-paths.ts";
 import { inWindows, type Scorer } from "./lattice-runner.ts";
@@ -169,11 +169,7 @@ export class ShortListRunner {
     const results = this.#bySentence(batch, (first, length) => {
       const path = labels.subarray(first, first + length);
       for (const [token, label] of path.entries()) {
-        const own = allowed?.labels.subarray(
-          allowed.starts[first + token],
-          allowed.starts[first + token + 1],
-        );
-        if (!own?.length || own.includes(label))
+        if (allowedAt(allowed, first + token)?.includes(label) !== false)
           this.#kernels.keepLabel(this.#lattice, token, scores.pointer + 4 * token * stride, label);
       }
       return this.#logProbability(path);

@@ -4,7 +4,7 @@ import { isSameName, keyOfTarget, LEMMA, namesIn, normalizeTag, USUAL_TARGETS } 
 import { InputError, UsageError } from "../errors.ts";
 import type { Batch } from "../words/batch.ts";
 import type { Hint } from "./constraints.ts";
-import { type ModelContents, targetsOf } from "./contents.ts";
+import { isOfLemmas, type ModelContents, targetsOf } from "./contents.ts";
 import { type Engine, inBatches } from "./engine.ts";
 import { codeOf } from "./lazy-code.ts";
 import type { Annotation, Annotator, KnownValues } from "./targets/annotator.ts";
@@ -50,6 +50,12 @@ export function knownValuesIn(hint: Record<string, Hint>, keys: readonly string[
   return keys.map((key) => (typeof hint[key] === "string" ? normalizeTag(hint[key]) : undefined));
 }
 
+/** Whether these targets are no more than the labels that the model's own decoder gives. */
+export function needsOnlyDecoder(contents: ModelContents, names: readonly string[]): boolean {
+  const [first] = targetsOf(contents);
+  return !isOfLemmas(contents) && names.every((name) => name === first);
+}
+
 const annotators = new WeakMap<Engine, Annotator>();
 
 /** Some of a model's targets at work. Make it between batches. */
@@ -68,7 +74,7 @@ export class ColumnTagger {
     this.places = names.map((name) => own.indexOf(name));
     this.keys = names.map((name) => keyOfTarget(name, own[0]));
     this.#engine = engine;
-    if (!contents.further || (names.length === 1 && names[0] === own[0] && own[0] !== LEMMA)) return;
+    if (!contents.further || needsOnlyDecoder(contents, names)) return;
     this.#annotator =
       annotators.get(engine) ?? new (codeOf("targets").Annotator)(engine.words, contents, contents.further);
     annotators.set(engine, this.#annotator);

@@ -58,9 +58,3 @@ export function allowedLabels(
   }
   return { starts, labels: Int32Array.from(allowed) };
 }
-
-/** The labels that a token is restricted to, or nothing if it may take any. */
-export function allowedAt(allowed: Allowed | undefined, token: number): Int32Array | undefined {
-  if (!allowed || allowed.starts[token] === allowed.starts[token + 1]) return undefined;
-  return allowed.labels.subarray(allowed.starts[token], allowed.starts[token + 1]);
-}

@@ -36,3 +36,8 @@ export interface ModelContents {
 export function targetsOf({ target = UNNAMED, further }: ModelContents): string[] {
   return [target, ...(further?.names ?? [])];
 }
+
+/** Whether its only target is LEMMA. Lemmas are no labels, so such a model has none to decode. */
+export function isOfLemmas({ further }: ModelContents): boolean {
+  return further?.names.length === 0;
+}

@@ -7,7 +7,7 @@ import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import type { Batch } from "../words/batch.ts";
 import { type Columns, ColumnTagger, chooseTargets, knownValuesIn } from "./columns.ts";
 import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
-import { type ModelContents, targetsOf } from "./contents.ts";
+import { isOfLemmas, type ModelContents, targetsOf } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import type { CrfModel } from "./crf/model.ts";
 import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
@@ -64,7 +64,7 @@ export class Tagger {
 
   /** One tag for each token. */
   tag(tokens: readonly Token[], options?: SentenceOptions): string[] {
-    if (this.#isOfLemmas) {
+    if (isOfLemmas(this.contents)) {
       const hints = options?.hints?.map((tag) => ({ tag }));
       return this.annotate(tokens, { hints }).map(({ tag }) => tag);
     }
@@ -77,7 +77,8 @@ export class Tagger {
   ): string[][] {
     const engine = engineOf(this);
     const hints = options?.hints;
-    if (this.#isOfLemmas) return sentences.map((tokens, at) => this.tag(tokens, { hints: hints?.[at] }));
+    if (isOfLemmas(this.contents))
+      return sentences.map((tokens, at) => this.tag(tokens, { hints: hints?.[at] }));
     const tags = new Array<string[]>(sentences.length);
     inBatches(
       sentences.length,
@@ -107,16 +108,11 @@ export class Tagger {
     const columns = this.#columnTagger(options?.columns ?? this.#columns ?? "all");
     const keys = this.targets.map((name) => keyOfTarget(name, this.targets[0]));
     const known = options?.hints?.map((hint) => (hint ? knownValuesIn(hint, keys) : undefined));
-    const hints = this.#isOfLemmas ? undefined : options?.hints?.map((hint) => hint?.tag);
+    const hints = isOfLemmas(this.contents) ? undefined : options?.hints?.map((hint) => hint?.tag);
     const annotationOf = columns.annotate(this.#load(tokens, { hints }), known);
     return tokens.map((token, at) =>
       columns.fill({} as Annotated, annotationOf(at, Array.isArray(token) ? token[0] : token)),
     );
-  }
-
-  /** Lemmas are no labels, so a model of them alone has none to decode. */
-  get #isOfLemmas(): boolean {
-    return this.contents.further?.names.length === 0;
   }
 
   #columnTagger(columns: Columns): ColumnTagger {
@@ -140,7 +136,7 @@ export class Tagger {
   ): (TaggedToken & { confidence: number })[][];
   tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][];
   tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][] {
-    const columns = options?.columns ?? this.#columns ?? (this.#isOfLemmas ? "all" : undefined);
+    const columns = options?.columns ?? this.#columns ?? (isOfLemmas(this.contents) ? "all" : undefined);
     return tagText(
       this,
       text,

@@ -7,6 +7,12 @@ export interface Allowed {
   labels: Int32Array;
 }
 
+/** The labels that a token is restricted to, or nothing if it may take any. */
+export function allowedAt(allowed: Allowed | undefined, token: number): Int32Array | undefined {
+  if (!allowed || allowed.starts[token] === allowed.starts[token + 1]) return undefined;
+  return allowed.labels.subarray(allowed.starts[token], allowed.starts[token + 1]);
+}
+
 /**
  * The sentences that a store's decoders are about to tag. Every entry point fills the store's one batch, through
  * JavaScript or a kernel, and is done with it before it returns.

@@ -1,9 +1,9 @@
 import { sentenceCount } from "../../corpus/corpus.ts";
 import { spanKeysFor } from "../../corpus/spans.ts";
-import { CONLLU_COLUMNS, LEMMA } from "../../corpus/targets.ts";
+import { CONLLU_COLUMNS } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
 import { ColumnTagger, targetsFor } from "../../taggers/columns.ts";
-import { targetsOf } from "../../taggers/contents.ts";
+import { isOfLemmas, targetsOf } from "../../taggers/contents.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
 import type { Batch } from "../../words/batch.ts";
@@ -144,13 +144,13 @@ export class BlockTagger {
   #tagTable(block: Block, { to, targets }: Layout, hinted?: (Block | undefined)[]): Uint8Array {
     const options = { ...this.options, targets };
     const engine = this.#engine;
-    const { model, further, target } = engine.contents;
-    const isOfLemmas = further && target === LEMMA;
+    const { model } = engine.contents;
+    const hasLabels = !isOfLemmas(engine.contents);
     const given = hinted ? hinted[0] : block;
-    const hints = options.hints && given && !isOfLemmas ? hintsOf(given, model.labels) : undefined;
+    const hints = options.hints && given && hasLabels ? hintsOf(given, model.labels) : undefined;
     // The first target's hints may be choices, and reach the tagger in the batch.
     const known =
-      hinted && knownValuesOf(isOfLemmas ? hinted : hinted.with(0, undefined), block.tokens.length);
+      hinted && knownValuesOf(hasLabels ? hinted.with(0, undefined) : hinted, block.tokens.length);
     const columns = targets && new ColumnTagger(engine, targets);
     const joined = columns && joinValues(columns.annotateAll(block, hints, known), columns.places);
     const batch = (): Batch => {

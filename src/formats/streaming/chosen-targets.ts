@@ -1,6 +1,8 @@
 /** Which of a model's targets a stream writes. */
-import { CONLLU_COLUMNS, JOINER, LEMMA } from "../../corpus/targets.ts";
+
+import { CONLLU_COLUMNS, JOINER } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
+import { needsOnlyDecoder } from "../../taggers/columns.ts";
 import { type ModelContents, targetsOf } from "../../taggers/contents.ts";
 import type { Annotation } from "../../taggers/targets/annotator.ts";
 import type { FormatName } from "../format.ts";
@@ -35,7 +37,7 @@ export function writableTargets(
     );
   }
   const kept = isForOne ? targets.slice(0, 1) : targets;
-  return kept.length === 1 && kept[0] === first && !(contents.further && first === LEMMA) ? undefined : kept;
+  return needsOnlyDecoder(contents, kept) ? undefined : kept;
 }
 
 /** Each token's values at `places`, as one tag. */

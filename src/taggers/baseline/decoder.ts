@@ -1,7 +1,7 @@
+import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { indexWords } from "../../words/word-index.ts";
 import { commonestAllowed } from "../../words/word-tags.ts";
-import { allowedAt } from "../constraints.ts";
 import type { Decoder } from "../model.ts";
 import type { BaselineModel } from "./model.ts";
 

@@ -1,5 +1,5 @@
+import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedAt } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
 import type { BrillModel } from "./model.ts";
 import { NONE, propertiesOf, RuleText, TAG } from "./text.ts";

@@ -1,6 +1,5 @@
 /** Tagging from left to right with any classifier, which sees the labels that it has given so far. */
-import type { Batch } from "../../words/batch.ts";
-import { allowedAt } from "../constraints.ts";
+import { allowedAt, type Batch } from "../../words/batch.ts";
 
 /**
  * Chooses a token's label, among `allowed` if that is given. `earlier` has the labels before it, nearest first, with

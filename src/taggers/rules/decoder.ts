@@ -1,6 +1,6 @@
 /** Each word takes its likeliest tag out of context; then the first context rule that holds may choose another. */
+import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedAt } from "../constraints.ts";
 import type { Decoder } from "../model.ts";
 import { candidatesOf } from "./candidates.ts";
 import type { RulesModel } from "./model.ts";

@@ -1,9 +1,10 @@
 /** Gives each token the values of all of a model's targets, given the first. */
+
 import { JOINER, LEMMA } from "../../corpus/targets.ts";
 import { Lemmatizer } from "../../morphology/lemmas/lemmatizer.ts";
-import { type Allowed, Batch } from "../../words/batch.ts";
+import { type Allowed, allowedAt, Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedAt, allowedLabels } from "../constraints.ts";
+import { allowedLabels } from "../constraints.ts";
 import { type ModelContents, targetsOf } from "../contents.ts";
 import { openModel } from "../families.ts";
 import type { Decoder } from "../model.ts";

@@ -1,5 +1,6 @@
+import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedAt, allowedLabels } from "../constraints.ts";
+import { allowedLabels } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
 import type { VoteModel } from "./model.ts";
 
