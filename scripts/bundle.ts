@@ -82,6 +82,8 @@ async function bundleForNode(): Promise<void> {
       // jsonc-parser's main file hides its imports from a bundler.
       alias: { fflate: "fflate/browser", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
       plugins: [IMPORT_BUILTINS, BUILT_APART, ...plugins],
+      // `keepWhole`'s imports count in the splitting, though they leave no code.
+      logOverride: { "ignored-bare-import": "silent" },
       // Less to parse at start-up, while stack traces keep their names.
       minifyWhitespace: true,
       minifySyntax: true,
