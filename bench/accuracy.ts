@@ -1,24 +1,12 @@
 /**
- * Measures the tables of docs/choosing-a-tagger.md, and rewrites them in place.
- * Usage: npx tsx bench/accuracy.ts [rivals] [brown] [taggers]   (all three by default, which takes several minutes)
+ * The taggers' accuracy on the test files.
+ * Usage: npx tsx bench/accuracy.ts [rivals] [taggers] [presets] [baum-welch]
  */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { type Corpus, evaluate, load, type Tagger, train } from "tagloom";
-import { readCorpus } from "tagloom/node";
-import {
-  corpusPath,
-  fillPlace,
-  markdownTable,
-  median,
-  millions,
-  percent,
-  runRival,
-  scratchFolder,
-  times,
-} from "./support/measure.ts";
+import { type CorpusInput, evaluate, type TrainOptions, train } from "tagloom";
+import { readSentences, readSplit } from "./support/corpora.ts";
+import { runParts } from "./support/measure.ts";
+import { type Cell, fillPlace, percent } from "./support/tables.ts";
 
-const PAGE = "choosing-a-tagger.md";
 const TAGGERS = [
   "baseline",
   "ngram",
@@ -44,111 +32,85 @@ const BEST_RIVALS: [corpus: string, rival: string, accuracy: number][] = [
   ["telugu", "CRFsuite", 0.8255],
   ["czech", "CRFsuite", 0.8155],
 ];
-const RUNS = 5;
+const CORPORA = BEST_RIVALS.map(([corpus]) => corpus);
+/** NLTK 3.10.3 on those corpora, as recorded, and the tagger or preset that does the same. */
+const NLTK: [name: string, ours: string, scores: number[]][] = [
+  ["unigram", "ngram:unigram", [86.2, 91.57, 86.97, 80.06, 86.55, 72.83, 62.21]],
+  ["trigram chain", "ngram:trigram", [87.24, 93.65, 87.23, 80.27, 86.55, 72.16, 63.91]],
+  ["Brill", "brill:nltk", [89.43, 95.08, 87.46, 80.99, 86.9, 72.55, 65.83]],
+  ["TnT", "hmm:tnt", [92.59, 95.81, 90.75, 83.86, 88.43, 80.93, 79.36]],
+];
+const SEED_SENTENCES = 100;
+const RAW_TOKENS = 40_000;
 
-const read = (name: string, ...splits: string[]): Promise<Corpus> =>
-  readCorpus(splits.map((split) => corpusPath(name, `${split}.tsv`)));
-const count = (value: number): string => value.toLocaleString("en");
+async function score(corpus: string, training: CorpusInput, options?: TrainOptions): Promise<number> {
+  return evaluate(await train(training, options), await readSplit(corpus, "test")).accuracy;
+}
 
-async function againstRivals(name: string, rivals: typeof BEST_RIVALS): Promise<void> {
-  const rows: string[][] = [];
+async function againstRivals(place: string, rivals: typeof BEST_RIVALS): Promise<void> {
+  const rows: Cell[][] = [];
   let reductions = 0;
   for (const [corpus, rival, theirs] of rivals) {
-    const training = await read(corpus, "train");
-    const { accuracy } = evaluate(await train(training), await read(corpus, "test"));
-    const reduction = (accuracy - theirs) / (1 - theirs);
+    const training = await readSplit(corpus, "train");
+    const ours = await score(corpus, training);
+    const reduction = (ours - theirs) / (1 - theirs);
     reductions += reduction;
-    const size = [training.tokens.length, training.labelNames.length].map(count);
-    rows.push([
-      corpus,
-      ...size,
-      `${rival} ${percent(theirs)}`,
-      percent(accuracy),
-      `${(100 * reduction).toFixed(1)}%`,
-    ]);
+    const size = [training.tokens.length, training.labelNames.length];
+    rows.push([corpus, ...size, rival, percent(theirs), percent(ours), percent(reduction, 1)]);
   }
-  if (rows.length > 1)
-    rows.push(["Mean", "", "", "", "", `${((100 * reductions) / rows.length).toFixed(1)}%`]);
-  fillPlace(
-    PAGE,
-    name,
-    markdownTable(["Corpus", "Training tokens", "Tags", "Best rival", "`hybrid`", "Fewer errors"], rows),
-  );
+  if (rows.length > 1) rows.push(["Mean", "", "", "", "", "", percent(reductions / rows.length, 1)]);
+  const columns = ["Best rival", "Rival's accuracy, %", "`hybrid`'s accuracy, %", "Fewer errors, %"];
+  fillPlace(place, ["Corpus", "Training tokens", "Tags", ...columns], rows);
 }
 
-/** Tokens a second from arrays of strings: for a model just opened, and again once it has met the words. */
-async function taggingRates(bytes: Uint8Array, { types, tokens, sentenceStarts }: Corpus): Promise<number[]> {
-  const words = Array.from(tokens, (type) => types.columns[0][type]);
-  const sentences = Array.from(sentenceStarts.subarray(1), (end, index) =>
-    words.slice(sentenceStarts[index], end),
-  );
-  const rate = (tagger: Tagger): number => {
-    const start = performance.now();
-    tagger.tagAll(sentences);
-    return words.length / ((performance.now() - start) / 1000);
-  };
-  const [first, again]: number[][] = [[], []];
-  for (let run = 0; run < RUNS; run++) {
-    const tagger = await load(bytes);
-    tagger.tag(["Opening", "the", "model"]);
-    first.push(rate(tagger));
-    again.push(rate(tagger));
-  }
-  return [first, again].map(median);
+async function rivals(): Promise<void> {
+  await againstRivals("rivals", BEST_RIVALS);
+  await againstRivals("brown", [["brown", "MarMoT", 0.9694]]);
 }
 
-async function compareTaggers(): Promise<void> {
-  const [training, test, unseen] = await Promise.all([
-    read("hindi", "train"),
-    read("hindi", "test"),
-    read("hindi", "dev", "test"),
-  ]);
-  const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(2)} MB`;
+async function rowOf(tagger: string): Promise<Cell[]> {
+  const row = [`\`${tagger}\``];
+  for (const corpus of CORPORA)
+    row.push(percent(await score(corpus, await readSplit(corpus, "train"), { tagger })));
+  return row;
+}
+
+async function taggers(): Promise<void> {
+  const rows: Cell[][] = [];
+  for (const tagger of TAGGERS) rows.push(await rowOf(tagger));
+  fillPlace("taggers", ["Tagger", ...CORPORA], rows);
+}
+
+async function presets(): Promise<void> {
+  const rows: Cell[][] = [];
+  for (const [name, ours, scores] of NLTK)
+    rows.push([`NLTK ${name}`, ...scores.map((each) => each.toFixed(2))], await rowOf(ours));
+  fillPlace("presets", ["Tagger", ...CORPORA], rows);
+}
+
+async function baumWelch(): Promise<void> {
   const rows: string[][] = [];
-  let last = { seconds: 0, rates: [0] };
-  for (const name of TAGGERS) {
-    const start = performance.now();
-    const tagger = await train(training, { tagger: name });
-    const seconds = (performance.now() - start) / 1000;
-    const bytes = tagger.save();
-    last = { seconds, rates: await taggingRates(bytes, unseen) };
-    rows.push([
-      `\`${name}\``,
-      percent(evaluate(tagger, test).accuracy),
-      `${seconds.toFixed(1)} s`,
-      ...last.rates.map(millions),
-      megabytes(bytes.length),
-    ]);
+  for (const name of ["english", "hindi", "bengali"]) {
+    const training = await readSplit(name, "train");
+    const sentences = await readSentences(name, "train.tsv");
+    const seedStep = Math.floor(sentences.length / SEED_SENTENCES);
+    const seed = sentences.filter((_, index) => index % seedStep === 1).slice(0, SEED_SENTENCES);
+    // Baum-Welch reads no tags from the raw text, so the start of the training file serves as it is.
+    const count = training.sentenceStarts.findIndex((start) => start >= RAW_TOKENS);
+    const raw = { ...training, sentenceStarts: training.sentenceStarts.subarray(0, count + 1) };
+    raw.tokens = raw.tokens.subarray(0, raw.sentenceStarts[count]);
+    raw.labels = raw.tokens.map(() => -1);
+    for (const [title, start, options] of [
+      [`${SEED_SENTENCES} tagged sentences`, seed, { raw }],
+      ["a dictionary", [], { raw, dictionary: training }],
+    ] as const) {
+      const row = [`${name}, from ${title}`];
+      for (const passes of [{ maxPasses: 0 }, {}, { allPasses: true }])
+        row.push(percent(await score(name, start, { tagger: "hmm", ...options, ...passes })));
+      rows.push(row);
+    }
   }
-  const model = join(scratchFolder(), "model");
-  const rival = runRival<{ seconds: number; rate: number; accuracy: number }>(
-    "crfsuite_words.py",
-    corpusPath("hindi"),
-    model,
-  );
-  rows.push([
-    "CRFsuite",
-    percent(rival.accuracy),
-    `${rival.seconds.toFixed(1)} s`,
-    millions(rival.rate),
-    millions(rival.rate),
-    megabytes(readFileSync(model).length),
-  ]);
-  rows.push([
-    "`hybrid` against CRFsuite",
-    "",
-    times(rival.seconds / last.seconds),
-    ...last.rates.map((rate) => times(rate / rival.rate)),
-    "",
-  ]);
-  fillPlace(
-    PAGE,
-    "taggers",
-    markdownTable(["Tagger", "Accuracy", "Training", "Tokens/s, first", "Tokens/s, again", "Model"], rows),
-  );
+  fillPlace("baum-welch", ["Start", "No passes", "Default stopping", "All 10 passes"], rows);
 }
 
-const isAsked = (name: string): boolean => process.argv.length === 2 || process.argv.includes(name);
-if (isAsked("rivals")) await againstRivals("rivals", BEST_RIVALS);
-if (isAsked("brown")) await againstRivals("brown", [["brown", "MarMoT", 0.9694]]);
-if (isAsked("taggers")) await compareTaggers();
+await runParts({ rivals, taggers, presets, "baum-welch": baumWelch });

@@ -1,88 +1,98 @@
 /**
- * `crf_learn -c1` and `crf_test` on CoNLL-2000 chunks, beside CRF++ if its programs are on the PATH. Then a model
- * is exported to CRFsuite, whose own tagger checks its tags and objective.
- * Usage: npx tsx bench/crfpp.ts [RUNS]. It needs GNU time, and python-crfsuite in $TAGLOOM_PYTHON.
+ * `crf_test` and `crf_learn` beside CRF++'s, on CoNLL-2000 chunks. TAGLOOM_CRFPP names the folder of its programs.
+ * The part `export` has CRFsuite's own tagger check the tags and objective of an exported model.
+ * Usage: npx tsx bench/crfpp.ts [tagging] [training] [export]
  */
-import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { exportModel, parseCorpus, scorePredictions, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
+import { corpusPath } from "./support/corpora.ts";
 import {
-  CLI,
-  corpusPath,
-  markdownTable,
-  median,
+  medians,
+  runParts,
   runProgram,
   runRival,
-  scratchFolder,
+  runWithPeak,
+  scratch,
+  tagloom,
+  timeCommand,
 } from "./support/measure.ts";
+import { fillPlace, percent, printTable, rough, times } from "./support/tables.ts";
 
-const RUNS = Number(process.argv[2] ?? 3);
-const TEST_COPIES = 40;
+const COLUMNS = ["Measure", "tagloom", "CRF++", "Times as fast"];
+const TEST_COPIES = 20;
 const C2 = 0.5;
 
-const [template, training, testing] = ["template", "train.txt", "test.txt"].map((name) =>
+const [template, trainFile, testFile] = ["template", "train.txt", "test.txt"].map((name) =>
   corpusPath("conll2000-chunk", name),
 );
-const folder = scratchFolder();
-const [model, long, peak, exported] = ["model", "long.txt", "peak", "crfsuite"].map((name) =>
-  join(folder, name),
-);
-const gold = await readCorpus(testing);
-writeFileSync(long, `${readFileSync(testing, "utf8")}\n`.repeat(TEST_COPIES));
+const model = scratch("model");
+const LEARN = ["-c1", "-p2", template, trainFile, model];
+const gold = await readCorpus(testFile);
 
-/** Runs a command, and gives its output with the median of its seconds and of its peak megabytes. */
-function measure(command: string[], runs: number): { output: string; seconds: number; megabytes: number } {
-  const results = Array.from({ length: runs }, () => ({
-    ...runProgram("time", ["-f", "%M", "-o", peak, ...command]),
-    megabytes: Number(readFileSync(peak, "utf8")) / 1024,
-  }));
-  return {
-    output: results[0].stdout,
-    seconds: median(results.map(({ seconds }) => seconds)),
-    megabytes: median(results.map(({ megabytes }) => megabytes)),
-  };
+const crfpp: typeof tagloom = (program, ...args) => [join(process.env.TAGLOOM_CRFPP ?? "", program), ...args];
+
+/** Both tools read one model, which tagloom's `crf_learn` wrote. */
+async function tagging(): Promise<void> {
+  runProgram(tagloom("crf_learn", ...LEARN));
+  const outputs = [tagloom, crfpp].map((tool) => runProgram(tool("crf_test", "-m", model, testFile)).stdout);
+  if (outputs[0] !== outputs[1]) throw new Error("CRF++'s crf_test gives other output than ours");
+  const long = scratch("long.txt", `${readFileSync(testFile, "utf8")}\n`.repeat(TEST_COPIES));
+  const rows: string[][] = [];
+  for (const [name, file] of [
+    ["Tagging the test file, s", testFile],
+    [`Tagging ${TEST_COPIES} copies of it, s`, long],
+  ]) {
+    const { ours, theirs } = await medians(() => ({
+      ours: timeCommand(tagloom("crf_test", "-m", model, file)),
+      theirs: timeCommand(crfpp("crf_test", "-m", model, file)),
+    }));
+    rows.push([name, rough(ours), rough(theirs), times(theirs / ours)]);
+  }
+  fillPlace("crfpp-tagging", COLUMNS, rows);
 }
 
-function runTool(prefix: string[], runs: number): [name: string, value: number, digits: number][] {
-  const learned = measure([...prefix, "crf_learn", "-c1", "-p2", template, training, model], runs);
-  const tagged = measure([...prefix, "crf_test", "-m", model, testing], runs);
-  const timed = measure([...prefix, "crf_test", "-m", model, "-o", join(folder, "out"), long], runs);
-  const { accuracy, entities } = scorePredictions(gold, parseCorpus(tagged.output));
-  return [
-    ["Weights", Number(/Number of features: +(\d+)/.exec(learned.output)?.[1]), 0],
-    ["`crf_learn -c1 -p2`, seconds", learned.seconds, 1],
-    ["Its peak memory, MB", learned.megabytes, 0],
-    ["Objective", Number([...learned.output.matchAll(/obj=(\S+)/g)].at(-1)?.[1]), 1],
-    ["Accuracy, %", 100 * accuracy, 2],
-    ["Chunk F1, %", 100 * (entities?.f1 ?? Number.NaN), 2],
-    ["`crf_test` on the test file, seconds", tagged.seconds, 2],
-    [`On ${TEST_COPIES} copies of it, tokens/s`, (TEST_COPIES * gold.tokens.length) / timed.seconds, 0],
+function training(): void {
+  const results = [tagloom, crfpp].map((tool) => {
+    const { seconds, megabytes, stdout } = runWithPeak(tool("crf_learn", ...LEARN));
+    const objective = Number([...stdout.matchAll(/obj=(\S+)/g)].at(-1)?.[1]);
+    const tagged = parseCorpus(runProgram(tool("crf_test", "-m", model, testFile)).stdout);
+    return { seconds, megabytes, objective, f1: scorePredictions(gold, tagged).entities?.f1 };
+  });
+  fillPlace("crfpp-training", COLUMNS, [
+    [
+      "Training, s",
+      ...results.map(({ seconds }) => rough(seconds)),
+      times(results[1].seconds / results[0].seconds),
+    ],
+    ["Peak memory, MB", ...results.map(({ megabytes }) => rough(megabytes)), ""],
+    ["Objective reached", ...results.map(({ objective }) => objective.toFixed(1)), ""],
+    ["Chunk F1, %", ...results.map(({ f1 }) => percent(f1)), ""],
+  ]);
+}
+
+async function exportToCrfsuite(): Promise<void> {
+  const tagger = await train(await readCorpus(trainFile), {
+    template: readFileSync(template, "utf8"),
+    c2: C2,
+  });
+  const args = [
+    scratch("exported", exportModel(tagger, "crfsuite")),
+    template,
+    trainFile,
+    testFile,
+    String(C2),
   ];
-}
-
-const ours = runTool([process.execPath, CLI], RUNS);
-const theirs = spawnSync("crf_learn", ["--version"]).error ? undefined : runTool([], 1);
-const rows = ours.map(([name, value, digits], row) => {
-  const other = theirs?.[row][1];
-  const comparison = other === undefined ? [] : [other.toFixed(digits), (value / other).toPrecision(3)];
-  return [name, value.toFixed(digits), ...comparison];
-});
-console.log(markdownTable(["CoNLL-2000 chunks", "tagloom", ...(theirs ? ["CRF++", "Ratio"] : [])], rows));
-console.log(theirs ? "" : "\nCRF++ is not installed, so it was not run.\n");
-
-const tagger = await train(await readCorpus(training), { template: readFileSync(template, "utf8"), c2: C2 });
-writeFileSync(exported, exportModel(tagger, "crfsuite"));
-const paths = [exported, template, training, testing];
-const rival = runRival<{ objective: number; tags: string[] }>("crfsuite_export.py", ...paths, String(C2));
-const agreed = tagger.decode(gold).filter((label, token) => tagger.labels[label] === rival.tags[token]);
-console.log(
-  markdownTable(
+  const rival = runRival<{ objective: number; tags: string[] }>("crfsuite_export.py", args);
+  const agreed = tagger.decode(gold).filter((label, token) => tagger.labels[label] === rival.tags[token]);
+  printTable(
     ["Exported to CRFsuite", "tagloom", "python-crfsuite"],
     [
-      ["Objective", Number(tagger.contents.training?.objective).toFixed(3), rival.objective.toFixed(3)],
-      ["Test tags, and those that agree", gold.tokens.length, agreed.length],
+      ["Objective", Number(tagger.contents.training?.objective), rival.objective],
+      ["Test tags that are tagloom's", gold.tokens.length, agreed.length],
     ],
-  ),
-);
+  );
+}
+
+await runParts({ tagging, training, export: exportToCrfsuite });

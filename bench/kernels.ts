@@ -9,7 +9,7 @@ import { LatticeSpace } from "../src/lattice/lattice.ts";
 import { DENSE, strideOf } from "../src/lattice/weight-layout.ts";
 import { Random } from "../src/random.ts";
 import { WordStore } from "../src/words/store.ts";
-import { markdownTable, millions } from "./support/measure.ts";
+import { printTable, rough } from "./support/tables.ts";
 
 const LABEL_COUNTS = [8, 17, 44, 128, 457];
 const LENGTHS = [5, 25, 1000];
@@ -67,7 +67,7 @@ for (const name of ["Scoring", "Viterbi", "Exact forward-backward"]) {
     const title =
       name === "Scoring" ? `Scoring, ${ROWS_PER_TOKEN} rows a token` : `${name}, length ${length}`;
     const { results } = await benny.suite(title, ...cases);
-    rows.push([title, ...results.map(({ details }) => millions(TOKENS / details.median))]);
+    rows.push([title, ...results.map(({ details }) => rough(TOKENS / details.median / 1e6))]);
   }
 }
-console.log(markdownTable(["Tokens/s", ...LABEL_COUNTS.map((count) => `${count} labels`)], rows));
+printTable(["M tokens/s", ...LABEL_COUNTS.map((count) => `${count} labels`)], rows);

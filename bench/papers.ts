@@ -1,34 +1,21 @@
+/**
+ * The papers' experiments, beside their published figures.
+ * Usage: npx tsx bench/papers.ts [khasi] [kokborok] [hindi] [gujarati] [comparison] [growing]
+ */
 import { type Corpus, compare, confusionChanges, evaluate, leastCertain, statistics, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { Random } from "../src/random.ts";
 import { CURVES, HINDI_TAGS, KOKBOROK } from "./papers-figures.ts";
-import { corpusPath, fillPlace } from "./support/measure.ts";
-
-type Cell = string | number | undefined;
-type Sentence = [word: string, tag: string][];
+import { corpusPath, readSentences, type TaggedSentence, wordsOf } from "./support/corpora.ts";
+import { runParts } from "./support/measure.ts";
+import { type Cell, fillPlace, percent } from "./support/tables.ts";
 
 function read(...path: string[]): Promise<Corpus> {
   return readCorpus(corpusPath(...path));
 }
 
-async function readSentences(...path: string[]): Promise<Sentence[]> {
-  const { types, tokens, labels, labelNames, sentenceStarts } = await read(...path);
-  const rows: Sentence = Array.from(tokens, (type, token) => [
-    types.columns[0][type],
-    labelNames[labels[token]],
-  ]);
-  return Array.from(sentenceStarts.slice(1), (end, sentence) => rows.slice(sentenceStarts[sentence], end));
-}
-
-function percent(fraction: number | null | undefined, decimals = 2): string {
-  return fraction == null ? "" : (100 * fraction).toFixed(decimals);
-}
-
-function write(name: string, columns: string[], rows: Cell[][]): void {
-  const show = (cell: Cell): string => (typeof cell === "number" ? cell.toLocaleString("en") : (cell ?? ""));
-  const line = (cells: Cell[]): string => `| ${cells.map(show).join(" | ")} |`;
-  const table = [line(columns), `|${"---|".repeat(columns.length)}`, ...rows.map(line)].join("\n");
-  fillPlace("papers.md", name, table);
+function headings(sources: string[], names: string[]): string[] {
+  return sources.flatMap((source) => names.map((name) => `${source}: ${name}`));
 }
 
 async function khasi(): Promise<void> {
@@ -41,7 +28,7 @@ async function khasi(): Promise<void> {
     await compare(await read("khasi", "sample.txt"), { taggers: presets }),
   ];
   const lastPairs = runs.map(({ pairs }) => pairs[pairs.length - 1]);
-  write(
+  fillPlace(
     "khasi-accuracy",
     ["Tagger", "Paper", "Gujarati, `:khasi` presets", "Gujarati, defaults", "Khasi sample, `:khasi` presets"],
     [
@@ -52,11 +39,8 @@ async function khasi(): Promise<void> {
           ({ results }) => `${percent(results[index].accuracy)} ± ${percent(results[index].deviation)}`,
         ),
       ]),
-      [
-        "Gain of `hybrid` over `hmm`",
-        "1.90",
-        ...lastPairs.map(({ gain, pValue }) => `${percent(gain)} (p = ${pValue})`),
-      ],
+      ["Gain of `hybrid` over `hmm`", "1.90", ...lastPairs.map(({ gain }) => percent(gain))],
+      ["p-value of the gain", "", ...lastPairs.map(({ pValue }) => String(pValue))],
     ],
   );
   const [, , hmm, hybrid] = runs[0].results.map(({ evaluation }) => evaluation);
@@ -69,9 +53,16 @@ async function khasi(): Promise<void> {
     ["JJ", "N_NN", "3.3", "21.8"],
     ["N_NN", "JJ", "1.6", "37.0"],
   ];
-  write(
+  fillPlace(
     "khasi-confusions",
-    ["Gold", "Predicted", "% of HMM errors: paper", "Gujarati", "% removed by hybrid: paper", "Gujarati"],
+    [
+      "Gold",
+      "Predicted",
+      ...["% of HMM errors", "% removed by hybrid"].flatMap((name) => [
+        `Paper: ${name}`,
+        `Gujarati: ${name}`,
+      ]),
+    ],
     published.map(([gold, predicted, share, reduction]) => {
       const change = changes.find((each) => each.gold === gold && each.predicted === predicted);
       const ourShare = (change?.before ?? 0) / (hmm.tokens - hmm.correct);
@@ -80,7 +71,7 @@ async function khasi(): Promise<void> {
   );
   const { tokens, tags, frequencyOfFrequencies, withoutPunctuation, zipf } = statistics(gujarati);
   const products = new Map(zipf.map(({ rank, frequency }) => [rank, rank * frequency]));
-  write(
+  fillPlace(
     "khasi-corpus",
     ["Measure", "Paper", "Gujarati"],
     [
@@ -107,9 +98,14 @@ async function kokborok(): Promise<void> {
     compare(await read(language, "train.tsv"), { taggers, sizes, test: await read(language, "test.tsv") });
   const bengali = await run("bengali", [10_000, 20_000, 40_000]);
   const telugu = await run("telugu", []);
-  write(
+  fillPlace(
     "kokborok",
-    ["Tagger", "Paper 10K", "20K", "40K", "Bengali 10K", "20K", "40K", "all 57K", "Telugu, all 8K"],
+    [
+      "Tagger",
+      ...headings(["Paper", "Bengali"], ["10K", "20K", "40K"]),
+      "Bengali: all 57K",
+      "Telugu: all 8K",
+    ],
     KOKBOROK.map(([tagger, ...published], index) => [
       `\`${tagger}\``,
       ...published,
@@ -124,9 +120,9 @@ async function hindi(): Promise<void> {
     tagger: "crf:hindi",
   });
   const { tags, macro, accuracy } = evaluate(tagger, await read("hindi", "test.tsv"));
-  write(
+  fillPlace(
     "hindi",
-    ["Tag", "Paper P", "R", "F", "TP/(TP+FP+FN)", "Ours P", "R", "F", "TP/(TP+FP+FN)"],
+    ["Tag", ...headings(["Paper", "Ours"], ["precision", "recall", "F1", "TP/(TP+FP+FN)"])],
     [
       ...HINDI_TAGS.map(([name, ourName, ...published]) => {
         const rates = ourName ? tags.find(({ tag }) => tag === ourName) : macro;
@@ -146,7 +142,7 @@ async function gujarati(): Promise<void> {
     taggers: ["hmm:gujarati", "hmm"],
     test,
   });
-  write(
+  fillPlace(
     "gujarati",
     ["Tagger", "Test tokens", "Errors", "Accuracy", "Within the main category"],
     [
@@ -163,10 +159,10 @@ async function gujarati(): Promise<void> {
 }
 
 const CURVE_TAGGERS = ["ngram:unigram", "ngram:bigram", "hmm", "brill"];
-const CURVE_COLUMNS = ["Paper unigram", "bigram", "HMM", "Brill", "Ours unigram", "bigram", "HMM", "Brill"];
+const CURVE_COLUMNS = headings(["Paper", "Ours"], ["unigram", "bigram", "HMM", "Brill"]);
 
 /** The main category of a Bengali tag is its first letter, but postpositions and punctuation are not pronouns. */
-function coarsen(sentences: Sentence[]): Sentence[] {
+function coarsen(sentences: TaggedSentence[]): TaggedSentence[] {
   return sentences.map((rows) =>
     rows.map(([word, tag]) => [word, ["PP", "PU"].includes(tag) ? tag : tag[0]]),
   );
@@ -180,7 +176,7 @@ async function comparison(): Promise<void> {
     const { results } = await compare(training, { taggers: CURVE_TAGGERS, test, sizes, maxErrors: 0 });
     const ours = (size: number | null): string[] =>
       results.map(({ curve }) => percent(curve.find((point) => point.size === size)?.accuracy, 1));
-    write(
+    fillPlace(
       name,
       ["Training tokens", ...CURVE_COLUMNS],
       [
@@ -210,7 +206,7 @@ async function comparison(): Promise<void> {
       overlap.sentences,
     ]);
   }
-  write("overlap", ["Training data", ...CURVE_COLUMNS, "Test sentences in training"], rows);
+  fillPlace("overlap", ["Training data", ...CURVE_COLUMNS, "Test sentences in training"], rows);
 }
 
 /** Grows a corpus in rounds, with the gold tags standing in for a person's corrections. */
@@ -221,26 +217,21 @@ async function growing(): Promise<void> {
   for (const language of ["bengali", "gujarati"]) {
     const test = await read(language, "test.tsv");
     for (const isGuided of [false, true]) {
-      columns.push(isGuided ? "least certain first" : `${language}, at random`);
+      columns.push(`${language}: ${isGuided ? "least certain first" : "at random"}`);
       const all = await readSentences(language, "train.tsv");
       let pool = Array.from(new Random(1).permutation(all.length), (sentence) => all[sentence]);
-      const corrected: Sentence[] = [];
+      const corrected: TaggedSentence[] = [];
       for (const [round, row] of rows.entries()) {
         while (corrected.flat().length < ROUND_TOKENS * (round + 1)) corrected.push(...pool.splice(0, 1));
         const tagger = await train(corrected, { tagger: "crf" });
         row.push(percent(evaluate(tagger, test).accuracy));
         if (!isGuided) continue;
-        const words = pool.map((sentence) => sentence.map(([word]) => word));
+        const words = wordsOf(pool);
         pool = leastCertain(tagger, words).map(({ number }) => pool[number - 1]);
       }
     }
   }
-  write("growing", columns, rows);
+  fillPlace("growing", columns, rows);
 }
 
-const PAPERS = new Map(Object.entries({ khasi, kokborok, hindi, gujarati, comparison, growing }));
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : PAPERS.keys()) {
-  const run = PAPERS.get(name);
-  if (!run) throw new Error(`choose from ${[...PAPERS.keys()].join(", ")}`);
-  await run();
-}
+await runParts({ khasi, kokborok, hindi, gujarati, comparison, growing });

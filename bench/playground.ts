@@ -1,17 +1,14 @@
 /**
  * How quickly the playground answers in Chromium, with 20,000 sentences open.
- *
- *   TAGLOOM_DATA=data npx tsx bench/playground.ts [CORPUS]
+ * Usage: npx tsx bench/playground.ts
  *
  * Half of them are confirmed, so the corrections are made while a model trains and the rest are sorted.
  */
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { launchChromium } from "../test/support/browser.ts";
 import { Playground } from "../test/support/playground.ts";
-import { corpusPath, markdownTable, median } from "./support/measure.ts";
+import { asColumns, readSentences, wordsOf } from "./support/corpora.ts";
+import { median, runProgram, scratch, tagloom } from "./support/measure.ts";
+import { fillPlace } from "./support/tables.ts";
 
 const SENTENCES = 20_000;
 const CORRECTIONS = 30;
@@ -30,26 +27,13 @@ const TIME_NEXT_KEY = `self.timing = new Promise((resolve) => addEventListener("
     observer.observe(document.querySelector("#words"), { subtree: true, attributes: true });
   }, { once: true, capture: true })); 0`;
 
-const blocks = readFileSync(corpusPath(process.argv[2] ?? "english", "train.tsv"), "utf8")
-  .trim()
-  .split("\n\n");
-const sentences = Array.from({ length: SENTENCES }, (_, at) => blocks[at % blocks.length]);
-const folder = mkdtempSync(join(tmpdir(), "tagloom-"));
-const [page, tagged, untagged] = ["page.html", "tagged.tsv", "untagged.jsonl"].map((name) =>
-  join(folder, name),
-);
-const recordOf = (block: string): string => JSON.stringify({ tokens: block.match(/^[^\t]+/gm) });
-writeFileSync(tagged, sentences.slice(0, SENTENCES / 2).join("\n\n"));
-writeFileSync(
-  untagged,
-  sentences
-    .slice(SENTENCES / 2)
-    .map(recordOf)
-    .join("\n"),
-);
-execFileSync(process.execPath, ["dist/node/cli.js", "playground", "-m", "en", "-o", page], {
-  stdio: "ignore",
-});
+const english = await readSentences("english/train.tsv");
+const sentences = Array.from({ length: SENTENCES }, (_, at) => english[at % english.length]);
+const records = wordsOf(sentences.slice(SENTENCES / 2)).map((tokens) => JSON.stringify({ tokens }));
+const tagged = scratch("tagged.tsv", asColumns(sentences.slice(0, SENTENCES / 2)));
+const untagged = scratch("untagged.jsonl", records.join("\n"));
+const page = scratch("page.html");
+runProgram(tagloom("playground", "-m", "en", "-o", page));
 
 const browser = await launchChromium();
 const context = await browser.newContext();
@@ -60,7 +44,7 @@ const rows: string[][] = [];
 async function stage(name: string, work: () => Promise<unknown>): Promise<void> {
   await work();
   const longest = Math.max(0, ...(await app.page.evaluate<number[]>("blocks.splice(0)")));
-  rows.push([`Longest block while ${name}`, longest > 0 ? longest.toFixed(0) : "under 50"]);
+  rows.push([`Longest block while ${name}`, longest > 0 ? longest.toFixed(0) : "< 50"]);
 }
 
 await stage("opening", async () => {
@@ -88,10 +72,9 @@ await stage("reloading", async () => {
   await app.rest();
 });
 await browser.close();
-rmSync(folder, { recursive: true });
 
 rows.unshift(
   ["Correction, median", median(times).toFixed(0)],
   ["Correction, slowest", Math.max(...times).toFixed(0)],
 );
-console.log(markdownTable([`With ${SENTENCES.toLocaleString("en")} sentences`, "ms"], rows));
+fillPlace("playground", ["Measure", "Time, ms"], rows);

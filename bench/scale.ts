@@ -1,113 +1,153 @@
 /**
- * Training with a large tagset, and on ten times the usual corpus. Usage: npx tsx bench/scale.ts [tagset] [size]
- * Peak memory comes from GNU time.
+ * Time and memory as the input grows.
+ * Usage: npx tsx bench/scale.ts [documents] [folders] [pipe] [training] [models]
  */
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { Random } from "../src/random.ts";
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { load } from "tagloom";
 import {
-  CLI,
+  asColumns,
+  asTokens,
   corpusPath,
-  markdownTable,
-  median,
-  percent,
-  runProgram,
-  runRival,
-  runTagloom,
-  scratchFolder,
-  times,
-} from "./support/measure.ts";
+  countTokens,
+  readProse,
+  readSentences,
+  type TaggedSentence,
+} from "./support/corpora.ts";
+import { DOCUMENTS, documentOf, paragraphsOf } from "./support/documents.ts";
+import { medians, runParts, runWithPeak, scratch, tagloom, timeCommand } from "./support/measure.ts";
+import { type Cell, fillPlace, printTable, rough, times } from "./support/tables.ts";
 
-const PARTS = process.argv.length > 2 ? process.argv.slice(2) : ["tagset", "size"];
-const folder = scratchFolder();
-const [model, usage] = [join(folder, "model"), join(folder, "usage")];
+const DOCUMENT_MEGABYTES = [25, 100];
+const FILE_COUNT = 10_000;
 
-function train(...args: string[]): Record<string, number> {
-  const command = [process.execPath, CLI, "train", ...args, "-o", model, "--json"];
-  const { seconds, stdout } = runProgram("/usr/bin/time", ["-f", "%M", "-o", usage, ...command]);
-  return {
-    ...JSON.parse(stdout),
-    seconds,
-    megabytes: Math.round(Number(readFileSync(usage, "utf8")) / 1024),
-  };
-}
+const prose = readProse();
+const paragraphs = paragraphsOf(prose);
 
-function largeTagsets(): string {
-  const row = (corpus: string, tagger: string, runs: number): [string, ...(string | number)[]] => {
-    const results = Array.from({ length: runs }, () =>
-      train(corpusPath(corpus, "train.tsv"), "--tagger", tagger),
+/** Ten copies of a text. In each later one a tenth of the long words are new, as a longer text has more words. */
+function writeTenfold(text: string): string {
+  const path = scratch("tenfold.txt", text);
+  for (const letter of "bcdefghij") {
+    let count = 0;
+    appendFileSync(
+      path,
+      text.replace(/\b[a-z]{7}/g, (start) => (count++ % 10 ? start : letter + start)),
     );
-    const { accuracy } = JSON.parse(
-      runTagloom(["eval", corpusPath(corpus, "test.tsv"), "-m", model, "--json"]).stdout,
-    );
-    const [{ tags, megabytes }] = results;
-    return [
-      `${corpus}, \`${tagger}\``,
-      tags,
-      median(results.map(({ seconds }) => seconds)).toFixed(1),
-      megabytes,
-      percent(accuracy),
-    ];
-  };
-  const ours = row("czech", "crf", 5);
-  const { seconds, accuracy } = runRival<Record<string, number>>(
-    "crfsuite_words.py",
-    corpusPath("czech"),
-    model,
-  );
-  const theirs = [
-    "czech, CRFsuite's 100 iterations",
-    ours[1],
-    `${seconds.toFixed(1)} (${times(seconds / Number(ours[2]))})`,
-    "",
-    percent(accuracy),
-  ];
-  return markdownTable(
-    ["Corpus, tagger", "Tags", "Training, s", "Peak MB", "Test accuracy"],
-    [ours, theirs, row("brown", "hybrid", 1)],
-  );
-}
-
-/** Copies of the CoNLL-2000 words and tags. One word in 30 is made new in each copy, as a vocabulary grows. */
-function writeCopies(copies: number): string {
-  const lines = ["train.txt", "test.txt"].flatMap((name) =>
-    readFileSync(corpusPath("conll2000-chunk", name), "utf8").split("\n"),
-  );
-  const random = new Random(1);
-  const copy = (_: unknown, number: number): string =>
-    lines
-      .map((line) => {
-        const [word, tag] = line.split(" ");
-        return (
-          line &&
-          `${word[0]}${number > 0 && random.next() < 1 / 30 ? (number + 9).toString(36) : ""}${word.slice(1)}\t${tag}`
-        );
-      })
-      .join("\n");
-  const path = join(folder, "corpus.tsv");
-  writeFileSync(path, Array.from({ length: copies }, copy).join("\n"));
+  }
   return path;
 }
 
-function largeCorpora(): string {
-  const rows = [1, 12].flatMap((copies) => {
-    const path = writeCopies(copies);
-    return ["crf", "hybrid"].map((tagger) => {
-      const { tokens, passes, seconds, megabytes } = train(
-        path,
-        "--tagger",
-        tagger,
-        ...(tagger === "crf" ? ["--max-passes", "30"] : []),
-      );
-      const perPass = Math.round((1e9 * seconds) / (passes * tokens));
-      return [`\`${tagger}\``, tokens.toLocaleString("en"), passes, seconds.toFixed(1), perPass, megabytes];
-    });
+function documents(): void {
+  const results = Object.entries(DOCUMENTS).map(([name, layout]) => {
+    const [small, large] = DOCUMENT_MEGABYTES.map((megabytes) =>
+      runWithPeak(tagloom("tag", scratch("input", documentOf(layout, paragraphs, 1e6 * megabytes))), {
+        discard: true,
+      }),
+    );
+    return { name, rate: DOCUMENT_MEGABYTES[1] / large.seconds, peaks: [small.megabytes, large.megabytes] };
   });
-  return markdownTable(
-    ["Tagger", "Tokens", "Passes", "Whole command, s", "ns a token and pass", "Peak MB"],
-    rows,
+  fillPlace(
+    "documents",
+    [
+      "Input",
+      "MB/s",
+      "Share of prose's rate",
+      ...DOCUMENT_MEGABYTES.map((size) => `Memory for ${size} MB, MB`),
+    ],
+    results.map(({ name, rate, peaks }) => [
+      name,
+      rough(rate),
+      (rate / results[0].rate).toFixed(2),
+      ...peaks.map(rough),
+    ]),
   );
 }
 
-if (PARTS.includes("tagset")) console.log(`${largeTagsets()}\n`);
-if (PARTS.includes("size")) console.log(largeCorpora());
+async function folders(): Promise<void> {
+  const rows: Cell[][] = [];
+  for (const perFile of [5, 25]) {
+    const texts = Array.from({ length: FILE_COUNT }, (_, file) =>
+      Array.from(
+        { length: perFile },
+        (_, at) => `${paragraphs[(file * perFile + at) % paragraphs.length]}\n\n`,
+      ).join(""),
+    );
+    mkdirSync(scratch("files"), { recursive: true });
+    for (const [file, text] of texts.entries()) scratch(`files/${file}.txt`, text);
+    const whole = scratch("whole", texts.join(""));
+    const { one, many } = await medians(() => {
+      rmSync(scratch("tagged"), { recursive: true, force: true });
+      return {
+        one: timeCommand(tagloom("tag", whole, "-o", scratch("tagged.txt"))),
+        many: timeCommand(tagloom("tag", scratch("files"), "-o", `${scratch("tagged")}/`)),
+      };
+    }, 5);
+    rows.push([
+      Math.round(texts.join("").length / FILE_COUNT / 1000),
+      rough(one),
+      rough(many),
+      times(many / one),
+    ]);
+  }
+  fillPlace("folders", ["Size of a file, KB", "As one file, s", "As a folder, s", "Times as long"], rows);
+}
+
+function pipe(): void {
+  // Ten million tokens.
+  const tokenized = asTokens(prose + prose.slice(0, 0.41 * prose.length));
+  const rows = [scratch("once.txt", tokenized), writeTenfold(tokenized)].map((file, power) => {
+    const command = ["sh", "-c", 'cat "$0" | "$@"', file, ...tagloom("tag", "--format", "tokens")];
+    const { seconds, megabytes } = runWithPeak(command, { discard: true });
+    return [(countTokens(tokenized) * 10 ** power) / 1e6, seconds, megabytes].map(rough);
+  });
+  fillPlace("pipe", ["Tokens, millions", "Time, s", "Peak memory, MB"], rows);
+}
+
+/** Twelve copies of a corpus. One word in 30 is made new in each later copy, as a vocabulary grows. */
+function twelvefold(sentences: TaggedSentence[]): TaggedSentence[] {
+  let count = 0;
+  return [..."abcdefghijkl"].flatMap((letter, copy) =>
+    sentences.map(
+      (rows): TaggedSentence =>
+        rows.map(([word, tag]) => [
+          copy > 0 && count++ % 30 === 0 ? word[0] + letter + word.slice(1) : word,
+          tag,
+        ]),
+    ),
+  );
+}
+
+async function training(): Promise<void> {
+  const news = [
+    ...(await readSentences("conll2000-pos/train.txt")),
+    ...(await readSentences("conll2000-pos/test.txt")),
+  ];
+  const english = corpusPath("english/train.tsv");
+  const jobs = {
+    english: [english],
+    "english, with 7 million tokens of `--raw` text": [english, "--raw", scratch("prose.txt", prose)],
+    "english, with 70 million tokens of `--raw` text": [english, "--raw", writeTenfold(prose)],
+    "CoNLL-2000": [scratch("news.tsv", asColumns(news))],
+    "CoNLL-2000, twelve copies": [scratch("more-news.tsv", asColumns(twelvefold(news)))],
+    brown: [corpusPath("brown/train.tsv")],
+  };
+  const rows = Object.entries(jobs).map(([name, args]) => {
+    const { seconds, megabytes, stdout } = runWithPeak(
+      tagloom("train", ...args, "-o", scratch("model"), "--json"),
+    );
+    const { tokens, tags } = JSON.parse(stdout);
+    return [name, tokens, tags, rough(seconds), rough(megabytes)];
+  });
+  fillPlace("large-training", ["Corpus", "Tagged tokens", "Tags", "Training, s", "Peak memory, MB"], rows);
+}
+
+async function models(): Promise<void> {
+  const rows: Cell[][] = [];
+  for (let count = 1, peak = 0; count <= 1000; count++) {
+    (await load("en")).tag(["Time", "flies"]);
+    peak = Math.max(peak, process.memoryUsage.rss());
+    if (count % 250 === 0) rows.push([count, rough(peak / 1e6)]);
+  }
+  printTable(["Models loaded and dropped", "Peak memory, MB"], rows);
+}
+
+await runParts({ documents, folders, pipe, training, models });

@@ -1,24 +1,14 @@
 /**
- * Measures the tables of docs/treebanks.md, and rewrites them in place. With `dev` it only prints the dev files' scores.
- * `speed` runs UDPipe 1 beside tagloom, from the program that TAGLOOM_UDPIPE names, which takes ten minutes.
- *
- *   npx tsx bench/treebanks.ts [accuracy] [speed] [long] [dev]
+ * Accuracy on treebanks, from their words and from their running text, and speed beside UDPipe 1.
+ * Usage: npx tsx bench/treebanks.ts [accuracy] [segmentation] [rule-tokens] [udpipe]
  */
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
-import { evaluate, train } from "tagloom";
+import { readFileSync } from "node:fs";
+import { type Corpus, evaluate, evaluateText, loadLanguage, tokenize, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
-import {
-  corpusPath,
-  fillPlace,
-  markdownTable,
-  median,
-  runProgram,
-  runTagloom,
-  scratchFolder,
-  times,
-} from "./support/measure.ts";
+import { readTreebankText, spanF1 } from "../test/support/treebank-text.ts";
+import { treebankPath } from "./support/corpora.ts";
+import { medians, runParts, scratch, tagloom, timeCommand } from "./support/measure.ts";
+import { type Cell, fillPlace, percent, printTable, rough, times } from "./support/tables.ts";
 
 const COLUMNS = ["UPOS", "FEATS", "LEMMA"];
 /** UDPipe 1's accuracy in those columns on each test file, as recorded from its default settings. */
@@ -29,101 +19,111 @@ const UDPIPE: Record<string, number[]> = {
   wo_wtb: [92.31, 90.88, 93.86],
   tr_imst: [90.09, 82.79, 89.24],
 };
-const RUNS = 5;
-const LONG_TEXT_BYTES = 12_000_000;
+/** Its published mean F1 of tokens, sentences and words over the treebanks in SEGMENTED. */
+const UDPIPE_SEGMENTATION = [99.46, 94.44, 97.84];
+const SEGMENTED = {
+  "English EWT": "en_ewt",
+  "Tamil TTB": "ta_ttb",
+  "Czech CLTT": "cs_cltt",
+  "Turkish IMST": "tr_imst",
+  "Wolof WTB": "wo_wtb",
+};
 
-const pathOf = (treebank: string, split: string): string =>
-  corpusPath("treebanks", `${treebank}-ud-${split}.conllu`);
-const count = (value: number): string => Math.round(value).toLocaleString("en");
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 
-async function scoresOf(treebank: string, split: string): Promise<number[]> {
-  const read = (part: string): ReturnType<typeof readCorpus> =>
-    readCorpus(pathOf(treebank, part), { column: "all" });
-  const { columns } = evaluate(await train(await read("train"), { tokenizer: "rules" }), await read(split));
-  return COLUMNS.map((name) => 100 * columns[name]);
+function readTreebank(treebank: string, column?: string): Promise<Corpus[]> {
+  return Promise.all(["train", "test"].map((split) => readCorpus(treebankPath(treebank, split), { column })));
 }
 
-async function measureAccuracy(): Promise<void> {
-  const rows: string[][] = [];
+async function accuracy(): Promise<void> {
+  const rows: Cell[][] = [];
   const gains: number[] = [];
-  for (const [treebank, theirs] of Object.entries(UDPIPE)) {
-    for (const [column, ours] of (await scoresOf(treebank, "test")).entries()) {
-      const gain = (100 * (ours - theirs[column])) / (100 - theirs[column]);
-      gains.push(gain);
-      rows.push([
-        treebank,
-        COLUMNS[column],
-        theirs[column].toFixed(2),
-        ours.toFixed(2),
-        `${gain.toFixed(1)}%`,
-      ]);
+  for (const [treebank, scores] of Object.entries(UDPIPE)) {
+    const [training, test] = await readTreebank(treebank, "all");
+    const { columns } = evaluate(await train(training, { tokenizer: "rules" }), test);
+    for (const [at, name] of COLUMNS.entries()) {
+      const [ours, theirs] = [columns[name], scores[at] / 100];
+      gains.push((ours - theirs) / (1 - theirs));
+      rows.push([treebank, name, percent(theirs), percent(ours), percent(gains.at(-1), 1)]);
     }
   }
-  rows.push(["Mean", "", "", "", `${(gains.reduce((sum, gain) => sum + gain) / gains.length).toFixed(1)}%`]);
-  fillPlace(
-    "treebanks.md",
-    "accuracy",
-    markdownTable(["Treebank", "Column", "UDPipe 1", "tagloom", "Fewer errors"], rows),
-  );
+  rows.push(["Mean", "", "", "", percent(mean(gains), 1)]);
+  fillPlace("accuracy", ["Treebank", "Column", "UDPipe 1, %", "tagloom, %", "Fewer errors, %"], rows);
 }
 
-function measureSpeed(udpipe: string): void {
-  const [ours, theirs, text] = ["ours", "theirs", "text.conllu"].map((name) => join(scratchFolder(), name));
-  const training = pathOf("tr_imst", "train");
-  const all = ["train", "dev", "test"]
-    .map((split) => readFileSync(pathOf("tr_imst", split), "utf8"))
-    .join("");
-  writeFileSync(text, all);
-  const words = all.match(/^\d+\t/gm)?.length ?? 0;
-  const typical = (run: () => { seconds: number }): number =>
-    median(Array.from({ length: RUNS }, () => run().seconds));
-  const learning = [
-    runProgram(udpipe, [
-      "--train",
-      "--tokenizer=none",
-      "--parser=none",
-      "--tagger=models=2;use_lemma_1=0;provide_lemma_1=0;use_lemma_2=1;provide_lemma_2=1;provide_xpostag_2=0;provide_feats_2=0",
-      theirs,
-      training,
-    ]).seconds,
-    runTagloom(["train", training, "--column", "all", "--tokenizer", "rules", "-o", ours]).seconds,
-  ];
-  const tagging = [
-    typical(() => runProgram(udpipe, ["--tag", theirs, text], { discard: true })),
-    typical(() => runTagloom(["tag", text, "-m", ours, "--threads", "1"], { discard: true })),
-  ];
-  const rows = [
-    ["Training, seconds", ...learning.map((seconds) => seconds.toFixed(1)), times(learning[0] / learning[1])],
+async function segmentation(): Promise<void> {
+  const scores: number[][] = [];
+  for (const treebank of Object.values(SEGMENTED)) {
+    const [training, test] = await readTreebank(treebank);
+    const chosen = evaluateText(await train(training), test);
+    const rules = evaluateText(await train(training, { tokenizer: "rules" }), test);
+    scores.push([chosen.tokenF1, chosen.sentenceF1, chosen.wordF1, rules.sentenceF1, rules.wordF1]);
+  }
+  fillPlace(
+    "segmentation",
+    ["Treebank", "Tokens", "Sentences", "Words", "Sentences by rules", "Words by rules"],
     [
-      `Tagging ${count(words)} words, words a second`,
-      ...tagging.map((seconds) => count(words / seconds)),
-      times(tagging[0] / tagging[1]),
+      ...Object.keys(SEGMENTED).map((name, at) => [name, ...scores[at].map((f1) => percent(f1))]),
+      ["Mean", ...scores[0].map((_, column) => percent(mean(scores.map((row) => row[column]))))],
+      ["UDPipe's mean", ...UDPIPE_SEGMENTATION, "", ""],
     ],
-  ];
-  fillPlace(
-    "treebanks.md",
-    "speed",
-    markdownTable(["tr_imst", "UDPipe 1", "tagloom", "Times as fast"], rows),
   );
 }
 
-/** The start of the English prose, which is long enough for start-up to matter little, and does not repeat. */
-function measureLongText(): void {
-  const path = join(scratchFolder(), "prose.txt");
-  const prose = gunzipSync(readFileSync(corpusPath("english-raw/prose.txt.gz")));
-  writeFileSync(path, prose.subarray(0, prose.indexOf("\n", LONG_TEXT_BYTES)));
-  const args = ["tag", path, "--column", "all", "--threads", "1"];
-  const words = runTagloom(args).stdout.match(/^\d+\t/gm)?.length ?? 0;
-  const seconds = median(Array.from({ length: RUNS }, () => runTagloom(args, { discard: true }).seconds));
-  const rows = [[`${count(words)} words of prose, to CoNLL-U`, count(words / seconds)]];
-  fillPlace("treebanks.md", "long", markdownTable(["`en` with all columns", "Words a second"], rows));
+async function ruleTokens(): Promise<void> {
+  const rows: Cell[][] = [];
+  for (const [name, treebank, code] of [
+    ["English Web Treebank, test", "en_ewt", "en"],
+    ["Hindi PUD", "hi_pud", "hi"],
+  ]) {
+    const pack = await loadLanguage(code);
+    const sentences = readTreebankText(treebankPath(treebank, "test"));
+    const tokenScores = [pack, undefined].map((language) =>
+      spanF1(
+        sentences.flatMap(({ words }) => words),
+        sentences.flatMap(({ text }) => tokenize(text, language).flat()).map(({ text }) => text),
+      ),
+    );
+    const prose = sentences.map(({ text, startsParagraph }) => (startsParagraph ? "\n\n" : " ") + text);
+    const sentenceScore = spanF1(
+      sentences.map(({ text }) => text),
+      tokenize(prose.join(""), pack).map((tokens) => tokens.map(({ text }) => text).join("")),
+    );
+    rows.push([name, `\`${code}\``, ...[...tokenScores, sentenceScore].map((score) => score.toFixed(2))]);
+  }
+  fillPlace("rule-tokens", ["Treebank", "Pack", "Token F1", "Token F1 with no pack", "Sentence F1"], rows);
 }
 
-const asked = process.argv.slice(2);
-if (asked.includes("dev")) {
-  for (const treebank of Object.keys(UDPIPE))
-    console.log(treebank, ...(await scoresOf(treebank, "dev")).map((score) => score.toFixed(2)));
+/** On another treebank, which TREEBANK names, the table is only printed. */
+async function udpipe(): Promise<void> {
+  const { TAGLOOM_UDPIPE: program = "udpipe", TREEBANK: treebank = "cs_cltt" } = process.env;
+  const [training, ourModel, theirModel] = [
+    treebankPath(treebank, "train"),
+    scratch("ours"),
+    scratch("theirs"),
+  ];
+  const all = ["train", "dev", "test"]
+    .map((split) => readFileSync(treebankPath(treebank, split), "utf8"))
+    .join("");
+  const text = scratch("text.conllu", all);
+  const thousands = (all.match(/^\d+\t/gm)?.length ?? 0) / 1000;
+  const twoModels =
+    "models=2;use_lemma_1=0;provide_lemma_1=0;use_lemma_2=1;provide_lemma_2=1;provide_xpostag_2=0;provide_feats_2=0";
+  const seconds = [
+    tagloom("train", training, "--column", "all", "--tokenizer", "rules", "-o", ourModel),
+    [program, "--train", "--tokenizer=none", "--parser=none", `--tagger=${twoModels}`, theirModel, training],
+  ].map(timeCommand);
+  const { ours, theirs } = await medians(() => ({
+    ours: thousands / timeCommand(tagloom("tag", text, "-m", ourModel, "--threads", "1")),
+    theirs: thousands / timeCommand([program, "--tag", theirModel, text]),
+  }));
+  const columns = ["Measure", "tagloom", "UDPipe 1", "Times as fast"];
+  const rows = [
+    ["Training, s", ...seconds.map(rough), times(seconds[1] / seconds[0])],
+    ["Tagging, thousand words/s", rough(ours), rough(theirs), times(ours / theirs)],
+  ];
+  if (process.env.TREEBANK) printTable(columns, rows);
+  else fillPlace("udpipe", columns, rows);
 }
-if (asked.length === 0 || asked.includes("accuracy")) await measureAccuracy();
-if (asked.includes("speed")) measureSpeed(process.env.TAGLOOM_UDPIPE ?? "udpipe");
-if (asked.includes("long")) measureLongText();
+
+await runParts({ accuracy, segmentation, "rule-tokens": ruleTokens, udpipe });

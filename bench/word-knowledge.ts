@@ -1,30 +1,21 @@
 /**
- * What raw text and word lists give the default tagger, and what they cost. Each part fills a table in the docs.
- * Usage: npx tsx bench/word-knowledge.ts [gains] [fifty] [cases] [cost]
+ * What raw text and word lists give the default tagger.
+ * Usage: npx tsx bench/word-knowledge.ts [gains] [fifty] [cases]
  */
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { readFileSync } from "node:fs";
 import { type Corpus, evaluate, type Tagger, type TrainOptions, train } from "tagloom";
-import { openFiles, readCorpus } from "tagloom/node";
+import { openFiles } from "tagloom/node";
 import { selectSentences } from "../src/corpus/corpus.ts";
 import { Random } from "../src/random.ts";
-import {
-  CLI,
-  corpusPath,
-  fillPlace,
-  markdownTable,
-  median,
-  runProgram,
-  runTagloom,
-  scratchFolder,
-} from "./support/measure.ts";
+import { corpusPath, readSplit } from "./support/corpora.ts";
+import { runParts } from "./support/measure.ts";
+import { fillPlace, percent } from "./support/tables.ts";
 
 const LANGUAGES = ["english", "hindi"];
 const PROSE = corpusPath("english-raw/prose.txt.gz");
 
 const scoreOf = (tagger: Tagger, test: Corpus): string =>
-  (100 * evaluate(tagger, test, { maxErrors: 0 }).accuracy).toFixed(2);
+  percent(evaluate(tagger, test, { maxErrors: 0 }).accuracy);
 const linesOf = (language: string, file: string): string[] =>
   readFileSync(corpusPath(`${language}-10k`, file), "utf8")
     .trimEnd()
@@ -56,19 +47,19 @@ function wordList(language: string, wrongShare = 0): Uint8Array {
 type Settings = Record<string, (language: string) => TrainOptions>;
 
 /** A row for each setting, and a column for each language, trained on its first sentences. */
-async function accuracyTable(settings: Settings, sentences?: number): Promise<string> {
+async function fillTable(place: string, settings: Settings, sentences?: number): Promise<void> {
   const rows = Object.keys(settings).map((name) => [name]);
   for (const language of LANGUAGES) {
-    const whole = await readCorpus(corpusPath(`${language}-10k/train.tsv`));
+    const whole = await readSplit(`${language}-10k`, "train");
     const corpus = sentences ? selectSentences(whole, [...Array(sentences).keys()]) : whole;
-    const test = await readCorpus(corpusPath(language, "test.tsv"));
+    const test = await readSplit(language, "test");
     for (const row of rows) row.push(scoreOf(await train(corpus, settings[row[0]](language)), test));
   }
-  return markdownTable(["Besides the tagged text", "English", "Hindi"], rows);
+  fillPlace(place, ["Besides the tagged text", "English", "Hindi"], rows);
 }
 
 async function gains(): Promise<void> {
-  const table = await accuracyTable({
+  await fillTable("gains", {
     Nothing: () => ({}),
     "Raw text: about 200,000 tokens of English, or 270,000 of Hindi": (own) => ({ raw: rawText(own) }),
     "A word list": (own) => ({ dictionary: wordList(own) }),
@@ -78,25 +69,22 @@ async function gains(): Promise<void> {
     "Raw text in the other language": (own) => ({ raw: rawText(own === "hindi" ? "english" : "hindi") }),
     "A word list with a fifth of its entries wrong": (own) => ({ dictionary: wordList(own, 0.2) }),
   });
-  fillPlace("word-knowledge.md", "gains", table);
 }
 
 async function fifty(): Promise<void> {
   const settings: Settings = {
     Nothing: () => ({}),
     "10,000 tokens of raw text": (own) => ({ raw: rawText(own, 10_000) }),
-    "50,000": (own) => ({ raw: rawText(own, 50_000) }),
-    "190,000": (own) => ({ raw: rawText(own, 190_000) }),
+    "50,000 tokens of raw text": (own) => ({ raw: rawText(own, 50_000) }),
+    "190,000 tokens of raw text": (own) => ({ raw: rawText(own, 190_000) }),
     "A word list": (own) => ({ dictionary: wordList(own) }),
     "The list and 190,000 tokens": (own) => ({ dictionary: wordList(own), raw: rawText(own, 190_000) }),
   };
-  fillPlace("new-language.md", "fifty", await accuracyTable(settings, 50));
+  await fillTable("fifty", settings, 50);
 }
 
 async function cases(): Promise<void> {
-  const [corpus, test] = await Promise.all(
-    ["train", "test"].map((part) => readCorpus(corpusPath(`english/${part}.tsv`))),
-  );
+  const [corpus, test] = await Promise.all(["train", "test"].map((part) => readSplit("english", part)));
   const styles: Record<string, (word: string) => string> = {
     "As written": String,
     "Lower case": (word) => word.toLowerCase(),
@@ -111,60 +99,7 @@ async function cases(): Promise<void> {
     );
     rows.push([raw ? "With 7 million tokens of raw text" : "Alone", ...scores]);
   }
-  fillPlace(
-    "word-knowledge.md",
-    "cases",
-    markdownTable(["205,000 tagged tokens of English", ...Object.keys(styles)], rows),
-  );
+  fillPlace("cases", ["205,000 tagged tokens of English", ...Object.keys(styles)], rows);
 }
 
-/** In each later copy a tenth of the long words are new, as a longer text has more words. */
-function tenTimes(folder: string): string {
-  const text = gunzipSync(readFileSync(PROSE)).toString();
-  const file = join(folder, "ten.txt");
-  for (let copy = 0; copy < 10; copy++) {
-    let count = 0;
-    const varied =
-      copy === 0
-        ? text
-        : text.replace(/\b\p{L}{7}/gu, (start) => (count++ % 10 ? start : "abcdefghij"[copy] + start));
-    writeFileSync(file, varied, { flag: "a" });
-  }
-  return file;
-}
-
-function cost(): void {
-  const folder = scratchFolder();
-  const probe = join(folder, "probe.mjs");
-  writeFileSync(
-    probe,
-    `import { isMainThread } from "node:worker_threads";
-    if (isMainThread) process.on("exit", () => console.log(process.resourceUsage().maxRSS));`,
-  );
-  const sources = {
-    None: [],
-    "7 million tokens": ["--raw", PROSE],
-    "70 million tokens": ["--raw", tenTimes(folder)],
-  };
-  const rows = Object.entries(sources).map(([name, flags]) => {
-    const model = join(folder, "model");
-    const command = [CLI, "train", corpusPath("english/train.tsv"), ...flags, "-o", model];
-    const { seconds, stdout } = runProgram(process.execPath, ["--import", probe, ...command]);
-    const tag = (): number =>
-      runTagloom(["tag", PROSE, "-m", model, "--threads", "1"], { discard: true }).seconds;
-    const megabytes = Number(stdout.trimEnd().split("\n").at(-1)) / 1024;
-    const kilobytes = readFileSync(model).length / 1024;
-    return [
-      name,
-      seconds.toFixed(1),
-      megabytes.toFixed(0),
-      kilobytes.toFixed(0),
-      median([tag(), tag(), tag()]).toFixed(2),
-    ];
-  });
-  const columns = ["Raw text", "Training, s", "Peak memory, MB", "Model, KB", "Tagging 7 million tokens, s"];
-  fillPlace("word-knowledge.md", "cost", markdownTable(columns, rows));
-}
-
-const PARTS: Record<string, () => unknown> = { gains, fifty, cases, cost };
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
+await runParts({ gains, fifty, cases });
