@@ -20,19 +20,19 @@ export interface Sentences {
 /** The label id of a token that has none. It is context in training and is not scored. */
 export const UNLABELLED = -1;
 
-/** A column of labels that a model learns. */
-export interface Target {
-  name: string;
+export interface Labelling {
   /** [token] → index into `labelNames`, or UNLABELLED. */
   labels: Int32Array;
   labelNames: string[];
 }
 
-export interface Corpus extends Sentences {
-  /** [token] → index into `labelNames`, or UNLABELLED. */
-  labels: Int32Array;
-  /** In order of first appearance. */
-  labelNames: string[];
+/** A column of labels that a model learns. */
+export interface Target extends Labelling {
+  name: string;
+}
+
+/** Its labels are numbered in order of first appearance. */
+export interface Corpus extends Sentences, Labelling {
   /** The name of the column that the labels came from, such as "XPOS", if it had one. */
   target?: string;
   /** The targets after the first. LEMMA is the last. */
@@ -64,13 +64,8 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
       kept.set(values.subarray(starts[chosen[index]], starts[chosen[index] + 1]), sentenceStarts[index]);
     return kept;
   };
-  const selectLabels = (target: Omit<Target, "name">): Omit<Target, "name"> => {
-    const labels = select(target.labels);
-    return {
-      labels,
-      labelNames: renumber(labels, target.labelNames.length).map((old) => target.labelNames[old]),
-    };
-  };
+  const selectLabels = ({ labels, labelNames }: Labelling): Labelling =>
+    withUsedNames({ labels: select(labels), labelNames });
   const tokens = select(corpus.tokens);
   const keptTypes = renumber(tokens, typeCount(corpus.types));
   return {
@@ -85,6 +80,11 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
     ...(corpus.spacing && { spacing: selectSpacing(corpus.spacing, starts, chosen, tokens.length) }),
     integerTargets: corpus.integerTargets,
   };
+}
+
+/** The same tags, with only the names that occur. It renumbers `labels` in place. */
+export function withUsedNames({ labels, labelNames }: Labelling): Labelling {
+  return { labels, labelNames: renumber(labels, labelNames.length).map((old) => labelNames[old]) };
 }
 
 /** Renumbers the non-negative ids in place by first appearance, and gives the old id of each new one. */

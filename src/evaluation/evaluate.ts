@@ -2,12 +2,12 @@ import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts"
 import type { Corpus, Sentences } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
-import { targetsIn } from "../corpus/targets.ts";
+import { JOINER, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { ColumnTagger } from "../taggers/columns.ts";
 import type { Vocabulary } from "../taggers/contents.ts";
 import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { JoinedLabeller } from "../taggers/targets/joined-labeller.ts";
 import { vocabularyOf } from "../taggers/vocabulary.ts";
 import { normalize, normalizerOf } from "../text/normalize.ts";
 import { occurrenceOf } from "./contexts.ts";
@@ -33,12 +33,12 @@ export function predict(tagger: Tagger, corpus: Corpus): Predictions {
     targets.includes(first) ? first : targets[0],
     ...others.filter((name) => targets.includes(name)),
   ];
-  const columns = new ColumnTagger(engineOf(tagger), names);
-  const annotations = columns.annotateAll(corpus);
-  const [{ labels, labelNames }, ...further] = columns.places.map((place, index) => {
+  const joined = new JoinedLabeller(engineOf(tagger), names).label(corpus);
+  const cells = joined.labelNames.map((label) => label.split(JOINER));
+  const [{ labels, labelNames }, ...further] = names.map((name, index) => {
     const values = new StringInterner();
-    const labels = Int32Array.from(annotations, (annotation) => values.add(annotation[place]));
-    return { name: names[index], labels, labelNames: values.strings };
+    const own = cells.map((each) => values.add(each[index]));
+    return { name, labels: joined.labels.map((label) => own[label]), labelNames: values.strings };
   });
   return { labels, labelNames, further };
 }

@@ -1,13 +1,12 @@
 /** Tagging with the targets that a caller chooses. A model's first target alone needs none of the code in targets/. */
-import type { Sentences } from "../corpus/corpus.ts";
 import { isSameName, keyOfTarget, LEMMA, namesIn, normalizeTag, USUAL_TARGETS } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import type { Batch } from "../words/batch.ts";
 import type { Hint } from "./constraints.ts";
 import { isOfLemmas, type ModelContents, targetsOf } from "./contents.ts";
-import { type Engine, inBatches } from "./engine.ts";
+import type { Engine } from "./engine.ts";
 import { codeOf } from "./lazy-code.ts";
-import type { Annotation, Annotator, KnownValues } from "./targets/annotator.ts";
+import type { Annotation, Annotator, KnownValues, Readings } from "./targets/annotator.ts";
 
 /** "all", or names of targets: in an array, or with commas between them. */
 export type Columns = string | readonly string[];
@@ -85,40 +84,26 @@ export class ColumnTagger {
     return known && this.#annotator ? this.#annotator.restrict(batch, known) : batch;
   }
 
-  /**
-   * `first` is [token] → label of the first target. The result takes a token of the batch and its word as written, and
-   * lasts until the next batch.
-   */
-  annotate(
+  /** `first` is [token] → label of the first target. */
+  read(
     batch: Batch,
     known?: readonly (KnownValues | undefined)[],
     first = batch.copyOf(this.#engine.decoder.decode(this.restrict(batch, known))),
-  ): (token: number, word: string) => Annotation {
-    if (this.#annotator) return this.#annotator.annotate(batch, first, this.names.includes(LEMMA), known);
-    const alone = this.#engine.contents.model.labels.map((tag) => [tag]);
-    return (token) => alone[first[token]];
+  ): Readings {
+    if (this.#annotator) return this.#annotator.read(batch, first, this.names.includes(LEMMA), known);
+    const { labels } = this.#engine.contents.model;
+    return { ids: first, annotate: (token) => [labels[first[token]]] };
   }
 
-  /** [token] → its annotation, for a corpus of any size. Hints and known values are by token too. */
-  annotateAll(
-    corpus: Sentences,
-    hints?: readonly Hint[],
+  /** The same for a caller who wants each token's annotation. */
+  annotate(
+    batch: Batch,
     known?: readonly (KnownValues | undefined)[],
-  ): Annotation[] {
-    const { sentenceStarts: starts, tokens, types } = corpus;
-    const annotations: Annotation[] = [];
-    inBatches(
-      starts.length - 1,
-      (sentence) => starts[sentence + 1] - starts[sentence],
-      (first, end) => {
-        const [from, to] = [starts[first], starts[end]];
-        const batch = this.#engine.prepare(corpus, hints?.slice(from, to), first, end);
-        const annotationOf = this.annotate(batch, known?.slice(from, to));
-        for (let token = from; token < to; token++)
-          annotations.push(annotationOf(token - from, types.columns[0][tokens[token]]));
-      },
-    );
-    return annotations;
+    first?: Int32Array,
+  ): Readings["annotate"] {
+    const readings = this.read(batch, known, first);
+    const annotator = this.names.includes(LEMMA) ? this.#annotator : undefined;
+    return annotator?.remembering(batch, readings) ?? readings.annotate;
   }
 
   /** Gives a token the chosen values, each under its key. */

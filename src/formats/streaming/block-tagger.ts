@@ -1,10 +1,11 @@
-import { sentenceCount } from "../../corpus/corpus.ts";
+import { sentenceCount, withUsedNames } from "../../corpus/corpus.ts";
 import { spanKeysFor } from "../../corpus/spans.ts";
 import { CONLLU_COLUMNS } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import { ColumnTagger, targetsFor } from "../../taggers/columns.ts";
+import { targetsFor } from "../../taggers/columns.ts";
 import { isOfLemmas, targetsOf } from "../../taggers/contents.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
+import { JoinedLabeller } from "../../taggers/targets/joined-labeller.ts";
 import { tokenizerOf } from "../../taggers/text-tagger.ts";
 import type { Batch } from "../../words/batch.ts";
 import { BlockReader } from "../block-reader.ts";
@@ -14,7 +15,7 @@ import { formatNamed, openColumn, openSyntax } from "../index.ts";
 import { encodeText } from "../lines.ts";
 import { withPlaceholderHeads } from "../placeholder-heads.ts";
 import { writeSentences } from "../write.ts";
-import { formatForTargets, joinValues, writableTargets } from "./chosen-targets.ts";
+import { formatForTargets, writableTargets } from "./chosen-targets.ts";
 import { hintsOf, knownValuesOf } from "./hints.ts";
 import type { TaggingOptions } from "./options.ts";
 import { scoreColumns, scoreKeys, wantsScores } from "./scores.ts";
@@ -47,6 +48,7 @@ export class BlockTagger {
   readonly #reader: BlockReader;
   readonly #asked: TaggingOptions;
   readonly #targets: string[] | undefined;
+  #labeller: JoinedLabeller | undefined;
   /** An array for each block would leave the collector tens of megabytes behind. */
   #labels = new Int32Array(0);
 
@@ -151,8 +153,12 @@ export class BlockTagger {
     // The first target's hints may be choices, and reach the tagger in the batch.
     const known =
       hinted && knownValuesOf(hasLabels ? hinted.with(0, undefined) : hinted, block.tokens.length);
-    const columns = targets && new ColumnTagger(engine, targets);
-    const joined = columns && joinValues(columns.annotateAll(block, hints, known), columns.places);
+    if (String(targets) !== String(this.#labeller?.names))
+      this.#labeller = targets && new JoinedLabeller(engine, targets);
+    const columns = this.#labeller;
+    const labelled = columns?.label(block, hints, known);
+    // Only a writer of new sentences passes over the names that earlier blocks added.
+    const joined = labelled && (!to || options.hasScores) ? withUsedNames(labelled) : labelled;
     const batch = (): Batch => {
       const prepared = engine.prepare(block, hints);
       return columns ? columns.restrict(prepared, known) : prepared;

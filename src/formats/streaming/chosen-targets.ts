@@ -1,10 +1,9 @@
 /** Which of a model's targets a stream writes. */
 
-import { CONLLU_COLUMNS, JOINER } from "../../corpus/targets.ts";
+import { CONLLU_COLUMNS } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
 import { needsOnlyDecoder } from "../../taggers/columns.ts";
 import { type ModelContents, targetsOf } from "../../taggers/contents.ts";
-import type { Annotation } from "../../taggers/targets/annotator.ts";
 import type { FormatName } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import type { TaggingOptions } from "./options.ts";
@@ -38,26 +37,4 @@ export function writableTargets(
   }
   const kept = isForOne ? targets.slice(0, 1) : targets;
   return needsOnlyDecoder(contents, kept) ? undefined : kept;
-}
-
-/** Each token's values at `places`, as one tag. */
-export function joinValues(
-  annotations: Annotation[],
-  places: number[],
-): { labels: Int32Array; labelNames: string[] } {
-  const ids = new Map<Annotation, number>();
-  const labels = new Int32Array(annotations.length);
-  const labelNames: string[] = [];
-  for (let token = 0; token < labels.length; token++) {
-    const annotation = annotations[token];
-    let label = ids.get(annotation);
-    if (label === undefined) {
-      // The lemma of a word with a tab has it too.
-      const values = places.map((place) => annotation[place].replaceAll(JOINER, " "));
-      label = labelNames.push(values.join(JOINER)) - 1;
-      ids.set(annotation, label);
-    }
-    labels[token] = label;
-  }
-  return { labels, labelNames };
 }

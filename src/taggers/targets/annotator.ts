@@ -1,5 +1,6 @@
 /** Gives each token the values of all of a model's targets, given the first. */
 
+import { PairTable } from "../../corpus/pair-table.ts";
 import { JOINER, LEMMA } from "../../corpus/targets.ts";
 import { Lemmatizer } from "../../morphology/lemmas/lemmatizer.ts";
 import { type Allowed, allowedAt, Batch } from "../../words/batch.ts";
@@ -15,6 +16,14 @@ export type Annotation = readonly string[];
 
 /** [target] → the value that a token is known to have. The first target's hints are in the batch. */
 export type KnownValues = readonly (string | undefined)[];
+
+/** The tags of a batch's tokens. They last until the store's next batch. */
+export interface Readings {
+  /** [token] → a number that tokens with the same tags share, or -1 if it has known values. */
+  ids: Int32Array;
+  /** Works out a token's annotation, given its word as written. */
+  annotate(token: number, word: string): Annotation;
+}
 
 /** About what an annotation takes, besides its lemma's characters. */
 const ANNOTATION_BYTES = 200;
@@ -37,8 +46,8 @@ export class Annotator {
   /** [label of the first target] → the joined labels that start with it. */
   readonly #groups: Int32Array[];
   #lemmatizer: Lemmatizer | undefined;
-  /** [word] → [reading] → its annotation. */
-  readonly #annotationsOf: (word: number) => Map<number, Annotation>;
+  /** The annotations of the store's words, numbered by word and reading. */
+  #remembered = { generation: -1, pairs: new PairTable(), annotations: [] as Annotation[] };
   readonly #window: Batch;
   #allowedLabels = new Int32Array(0);
 
@@ -60,7 +69,6 @@ export class Annotator {
       if (cells.length === width) groups.get(cells[0])?.push(label);
     this.#groups = [...groups.values()].map((group) => Int32Array.from(group));
     this.#window = new Batch(words);
-    this.#annotationsOf = words.memo(() => new Map());
   }
 
   /** The joined labels that start with a label and have the known values. */
@@ -99,7 +107,7 @@ export class Annotator {
   }
 
   /** [token] → reading. */
-  #read(batch: Batch, first: Int32Array, known?: readonly (KnownValues | undefined)[]): Int32Array {
+  #decode(batch: Batch, first: Int32Array, known?: readonly (KnownValues | undefined)[]): Int32Array {
     const readings = first.map((label) => this.#joinedCount + label);
     const { tokens, sentenceStarts } = batch;
     for (let start = 0; this.#joined && start < tokens.length; start += WINDOW_TOKENS) {
@@ -119,39 +127,44 @@ export class Annotator {
     return readings;
   }
 
-  /**
-   * `first` is [token] → label of the first target. The result takes a token and its word as written, and lasts until
-   * the store's next batch. Known values are kept even if training never had them.
-   */
-  annotate(
+  /** `first` is [token] → label of the first target. Known values are kept even if training never had them. */
+  read(
     batch: Batch,
     first: Int32Array,
     wantsLemmas: boolean,
     known?: readonly (KnownValues | undefined)[],
-  ): (token: number, word: string) => Annotation {
-    const readings = this.#read(batch, first, known);
-    const { tokens } = batch;
+  ): Readings {
+    const readings = this.#decode(batch, first, known);
     const { further, language } = this.#contents;
     if (wantsLemmas && further?.lemmas) this.#lemmatizer ??= new Lemmatizer(further.lemmas, language);
     const lemmatizer = wantsLemmas ? this.#lemmatizer : undefined;
+    return {
+      ids: known ? readings.map((reading, token) => (known[token] ? -1 : reading)) : readings,
+      annotate: (token, word) => {
+        const values = known?.[token];
+        const own = this.#cells[readings[token]];
+        const cells = values ? own.map((cell, target) => values[target] ?? cell) : own;
+        if (!lemmatizer) return cells;
+        const tag = values ? cells.join(JOINER) : this.#names[readings[token]];
+        return [...cells, values?.[cells.length] ?? lemmatizer.lemmaOf(word, tag)];
+      },
+    };
+  }
+
+  /** Makes `annotate` work out the lemma only once for each word of the store and each reading. */
+  remembering({ tokens }: Batch, { ids, annotate }: Readings): Readings["annotate"] {
+    const { generation } = this.#words;
+    if (this.#remembered.generation !== generation)
+      this.#remembered = { generation, pairs: new PairTable(), annotations: [] };
+    const { pairs, annotations } = this.#remembered;
     return (token, word) => {
-      const reading = readings[token];
-      const values = known?.[token];
-      if (values) {
-        const cells = this.#cells[reading].map((cell, target) => values[target] ?? cell);
-        return lemmatizer
-          ? [...cells, values[cells.length] ?? lemmatizer.lemmaOf(word, cells.join(JOINER))]
-          : cells;
+      if (ids[token] < 0) return annotate(token, word);
+      const id = pairs.add(tokens[token], ids[token]);
+      if (annotations[id] === undefined) {
+        annotations[id] = annotate(token, word);
+        this.#words.charge(ANNOTATION_BYTES + 2 * word.length);
       }
-      if (!lemmatizer) return this.#cells[reading];
-      const annotations = this.#annotationsOf(tokens[token]);
-      let annotation = annotations.get(reading);
-      if (!annotation) {
-        annotation = [...this.#cells[reading], lemmatizer.lemmaOf(word, this.#names[reading])];
-        annotations.set(reading, annotation);
-        this.#words.charge(2 * (ANNOTATION_BYTES + word.length));
-      }
-      return annotation;
+      return annotations[id];
     };
   }
 }
