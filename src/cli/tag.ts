@@ -57,7 +57,9 @@ async function run(files: string[], flags: Flags): Promise<void> {
   const keep = [modelFile(model), lexicon].filter((path) => path !== undefined);
   const isToFolder = output !== undefined && namesFolder(output);
   if (!isToFolder) checkOutputs([output], [...paths, ...keep]);
-  const tagger = await prepareTagger(flags);
+  // Workers start while the model loads. Whatever awaits it hears of a failure.
+  const loading = prepareTagger(flags);
+  loading.catch(() => {});
   const isTyped = files.length === 0 && isatty(0);
   // A bar would be drawn over output that goes to the same terminal.
   const hasBar = isatty(2) && !isTyped && (output !== undefined || !isatty(1));
@@ -78,13 +80,16 @@ async function run(files: string[], flags: Flags): Promise<void> {
   };
   // Recognition waits for more than anyone types, so what is typed has the format that the options call for.
   if (isTyped)
-    options.format ??= tagger.contents.model.columnCount > 1 ? "columns" : options.hints ? "inline" : "text";
+    options.format ??=
+      (await loading).contents.model.columnCount > 1 ? "columns" : options.hints ? "inline" : "text";
   try {
     if (isToFolder) {
-      await untilSignal((signal) => tagFolder(tagger, paths, output, { ...options, keep, signal }));
+      await untilSignal(async (signal) =>
+        tagFolder(await loading, paths, output, { ...options, keep, signal }),
+      );
     } else if (isTyped && options.format === "text")
-      await writeOutput(output, tagStream(tagger, typedParagraphs(), options));
-    else await writeOutput(output, tagFiles(tagger, paths, options));
+      await writeOutput(output, tagStream(await loading, typedParagraphs(), options));
+    else await writeOutput(output, tagFiles(loading, paths, options));
   } finally {
     // An open pipe would keep a command waiting that has failed, or has lost its reader.
     if (paths.includes(STANDARD_INPUT)) process.stdin.destroy();

@@ -1,9 +1,8 @@
 /** Writes sentences to be corrected. */
 import { stringifyCsv } from "#csv";
 import { CONLLU_COLUMNS, JOINER } from "../corpus/targets.ts";
-import { conlluLines } from "../formats/conllu.ts";
-import { csv } from "../formats/csv.ts";
 import type { Row } from "../formats/format.ts";
+import { rowFormatter } from "../formats/write.ts";
 import type { ReviewedSentence, ReviewedToken } from "./review.ts";
 
 /** A sentence as CoNLL-U, with the names of its columns and the index of the one to fill. */
@@ -22,6 +21,8 @@ const EARLIER_NOTE = /^# (confidence = \d\.\d{3}$|token \d+ = CHECK=)/;
 
 const oneLine = (text: string): string => text.replace(/[\t\n\r]/g, " ");
 
+let formatConllu: ReturnType<typeof rowFormatter> | undefined;
+
 /** A sentence that came with no more than its words, and perhaps their spacing. */
 export function sourceOf(
   words: string[],
@@ -34,7 +35,9 @@ export function sourceOf(
     tag: undefined,
     ...spacingOf?.(token),
   }));
-  return { words, lines: conlluLines(rows, id, {}), names: CONLLU_COLUMNS, target };
+  formatConllu ??= rowFormatter("conllu");
+  const lines = formatConllu(rows, 1).split("\n").slice(0, -2).with(0, `# sent_id = ${id}`);
+  return { words, lines, names: CONLLU_COLUMNS, target };
 }
 
 /** The mark on a token that is less sure than `threshold`, if it is. */
@@ -98,12 +101,13 @@ export function formatReviewSheet(
 ): string {
   const further = Object.keys(sentences[0]?.tokens[0].further ?? {});
   const targets = further.length > 0 ? [target, ...further] : undefined;
+  const formatRows = rowFormatter("csv", { targets });
   const bodies = sentences.map(({ tokens, number }) => {
     const rows = tokens.map((token) => ({
       fields: [marksOf(token, threshold).join(), token.text],
       tag: [token.tag, ...Object.values(token.further ?? {})].join(JOINER),
     }));
-    return csv.writeSentence(rows, number, { targets });
+    return formatRows(rows, number);
   });
   const header = stringifyCsv([["sentence", "check", "word", target, ...further]], {
     bom: true,

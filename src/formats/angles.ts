@@ -45,5 +45,9 @@ export const angles: Format = {
     readRows: (text) => inPlace(text, readWords(text)),
   }),
   holds: { tags: true, columns: false, spaces: false },
-  writeSentence: (rows) => `${rows.map(({ fields, tag = "" }) => `${fields[0]}<${tag}>`).join(" ")}\n`,
+  writer: (output) =>
+    output.eachToken([output.words(([word]) => word), output.tags((tag = "") => `<${tag}>`)], {
+      between: " ",
+      close: "\n",
+    }),
 };

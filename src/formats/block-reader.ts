@@ -3,6 +3,7 @@ import { CorpusBuilder } from "../corpus/builder.ts";
 import { typeCount, UNLABELLED } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { Batch } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";
 import { formOf } from "./document.ts";
 import type {
@@ -32,6 +33,7 @@ export class BlockReader {
   #table: CorpusBuilder;
   /** For a reader whose table is emptied with the store: the store's generation. */
   #generation: number | undefined;
+  #known: { generation: number; table: CorpusBuilder; types: Map<number, number> } | undefined;
 
   /** A bounded reader's table counts towards the store's limit, so that endless input fits in memory. */
   constructor(words: WordStore, columnCount: number, { isBounded = false } = {}) {
@@ -91,14 +93,29 @@ export class BlockReader {
       return { ...block, tokens, sentenceStarts, labels: batch.copyOf(scanner.labels) };
     }
     const { batch, wordOf, tagOf, ...block } = readProse(bytes, syntax, outline);
-    // One string is made for each distinct word.
-    const types = new Map<number, number>();
-    const tokens = batch.tokens.map((word, token) => {
-      if (!types.has(word)) types.set(word, this.#table.types.addWord(wordOf(token)));
-      return types.get(word) as number;
-    });
-    const labels = tokens.map((_, token) => (tagOf ? this.#table.labelOf(tagOf(token)) : UNLABELLED));
+    const types = this.#typesOf(batch);
+    const { tokens } = batch;
+    const labels = new Int32Array(tokens.length).fill(UNLABELLED);
+    for (let token = 0; token < tokens.length; token++) {
+      let type = types.get(tokens[token]);
+      if (type === undefined) {
+        type = this.#table.types.addWord(wordOf(token));
+        types.set(tokens[token], type);
+      }
+      tokens[token] = type;
+      if (tagOf) labels[token] = this.#table.labelOf(tagOf(token));
+    }
     return { ...block, tokens, sentenceStarts: batch.sentenceStarts, labels };
+  }
+
+  /** [word] → type, so that one string is made for each word. It is kept while the words' ids hold. */
+  #typesOf(batch: Batch): Map<number, number> {
+    const { generation } = this.#words;
+    // Another store may be cleared at any time.
+    if (batch !== this.#words.shared(Batch)) return new Map();
+    if (this.#known?.generation !== generation || this.#known.table !== this.#table)
+      this.#known = { generation, table: this.#table, types: new Map() };
+    return this.#known.types;
   }
 
   #parse(bytes: Uint8Array, syntax: ParsedSyntax): BlockTokens {

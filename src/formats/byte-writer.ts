@@ -157,6 +157,41 @@ export class BlockWriters {
   readonly output = new ByteWriter();
 }
 
+/** The bytes that stand for words or tags in output, under their numbers. */
+export class Spellings {
+  readonly #bytes = new ByteWriter();
+  /** [key] → its start and end. The first byte is spare, so that an end of 0 says that there is none yet. */
+  #bounds = new Int32Array(0);
+
+  constructor() {
+    this.clear();
+  }
+
+  clear(): void {
+    this.#bounds = new Int32Array(16);
+    this.#bytes.clear().byte(0);
+  }
+
+  has(key: number): boolean {
+    return 2 * key < this.#bounds.length && this.#bounds[2 * key + 1] > 0;
+  }
+
+  set(key: number, text: string): void {
+    if (2 * key >= this.#bounds.length) {
+      const grown = new Int32Array(4 * key);
+      grown.set(this.#bounds);
+      this.#bounds = grown;
+    }
+    this.#bounds[2 * key] = this.#bytes.length;
+    this.#bytes.text(text);
+    this.#bounds[2 * key + 1] = this.#bytes.length;
+  }
+
+  write(key: number, output: ByteWriter): void {
+    output.append(this.#bytes, this.#bounds[2 * key], this.#bounds[2 * key + 1]);
+  }
+}
+
 /** Gives a label's bytes in output, spelling each once. */
 export function spellings(
   names: readonly string[],

@@ -69,8 +69,10 @@ export const chunked: Format = {
     readRows: (text) => inPlace(text, readWords(text)),
   }),
   holds: { tags: true, columns: false, spaces: false },
-  writeSentence(rows): string {
-    const words = rows.map(({ fields, tag = "" }) => `${fields[0]}/${tag}`);
-    return `${"=".repeat(38)}\n\n${words.join(" ")}\n\n`;
-  },
+  writer: (output) =>
+    output.eachToken([output.words(([word]) => word), output.tags((tag = "") => `/${tag}`)], {
+      open: `${"=".repeat(38)}\n\n`,
+      between: " ",
+      close: "\n\n",
+    }),
 };

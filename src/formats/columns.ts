@@ -106,6 +106,8 @@ export const columns: Format = {
   holds: { tags: true, columns: true, spaces: true, targets: true },
   writeHeader: (columnCount, targets) =>
     targets && targets.length > 1 ? `${columnNames(columnCount, targets).join("\t")}\n` : "",
-  writeSentence: (rows) =>
-    `${rows.map(({ fields, tag }) => `${fields.join("\t")}\t${tag ?? ""}\n`).join("")}\n`,
+  writer: (output) =>
+    output.eachToken([output.words((fields) => fields.join("\t")), output.tags((tag = "") => `\t${tag}\n`)], {
+      close: "\n",
+    }),
 };

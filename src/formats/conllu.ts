@@ -18,18 +18,28 @@ import type {
   ParsedRow,
   ParsedSyntax,
   RecordRow,
-  Row,
   ScannedSyntax,
+  SentenceWriter,
   Source,
   SyntaxOptions,
+  WriterOptions,
 } from "./format.ts";
 import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
-import { textOfRows } from "./running-text.ts";
+import { goesOn } from "./running-text.ts";
+import type { SentenceOutput } from "./sentence-output.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
 const OTHER_SPACE = /[^\S \u00a0]/;
 const DECLARATION = /^#\s*global\.columns\s*=/;
+const [TAB, SPACE] = [9, 32];
+/** The cells of a sentence's first word and of the others, where heads are placeholders. */
+const FLAT_TREE = [
+  { HEAD: "0", DEPREL: "root" },
+  { HEAD: "1", DEPREL: "dep" },
+];
+/** The cells of a word that a space follows, and of one that touches the next. */
+const SPACINGS: Record<string, string>[] = [{}, { MISC: "SpaceAfter=No" }];
 
 export function isConlluRow(line: string): boolean {
   const fields = line.includes("\t") ? line.trimEnd().split("\t") : splitAtGaps(line);
@@ -223,51 +233,62 @@ export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax):
   return sentences;
 }
 
-type Targeting = Pick<SyntaxOptions, "target" | "targets">;
+/** Line ends and tabs become spaces. Other spacing is kept. */
+const onOneLine = (text: string): string =>
+  OTHER_SPACE.test(text) ? text.replace(/\s+/g, (space) => (OTHER_SPACE.test(space) ? " " : space)) : text;
 
-/** Gives a row from its third cell on. */
-type RowEnder = (tag: string, isSpaced: boolean) => string;
-
-/** The sentences of a block are written with one object of options, and so share the work for each tag. */
-const rowEnders = new WeakMap<Targeting, RowEnder>();
-
-function rowEnderFor(options: Targeting): RowEnder {
-  let endOf = rowEnders.get(options);
-  if (endOf) return endOf;
-  const columns = targetColumns(CONLLU_COLUMNS, { target: options.target, targets: options.targets });
-  const ends = [new Map<string, string>(), new Map<string, string>()];
-  endOf = (tag, isSpaced) => {
-    let end = ends[Number(isSpaced)].get(tag);
-    if (end !== undefined) return end;
-    const cells = CONLLU_COLUMNS.map((name): string =>
-      name === "MISC" && !isSpaced ? "SpaceAfter=No" : "_",
-    );
-    for (const [index, value] of tag.split(JOINER).entries()) if (value) cells[columns[index]] = value;
-    end = cells.slice(2).join("\t");
-    ends[Number(isSpaced)].set(tag, end);
-    return end;
+/** Writes a sentence as it was written, with spaces wherever the gaps are unknown. */
+function textWriter(output: SentenceOutput): SentenceWriter {
+  const writeWord = output.words(([word]) => onOneLine(word));
+  return (first, end) => {
+    const { gapAfter, partOf } = output.corpus;
+    for (let token = first; token < end; token++) {
+      const part = partOf?.(token);
+      if (goesOn(part)) continue;
+      if (part) output.text(onOneLine(part.text));
+      else writeWord(token);
+      const gap = token + 1 < end ? (gapAfter?.(token) ?? " ") : "";
+      if (gap === " ") output.byte(SPACE);
+      else if (gap) output.text(onOneLine(gap));
+    }
   };
-  rowEnders.set(options, endOf);
-  return endOf;
 }
 
-/** A sentence's comments and rows. The spacing of raw text is kept, but for line ends and tabs. */
-export function conlluLines(rows: Row[], id: number | string, options: Targeting): string[] {
-  const endOf = rowEnderFor(options);
-  const text = textOfRows(rows);
-  const oneLine = OTHER_SPACE.test(text)
-    ? text.replace(/\s+/g, (space) => (OTHER_SPACE.test(space) ? " " : space))
-    : text;
-  const lines = [`# sent_id = ${id}`, `# text = ${oneLine}`];
-  for (let index = 0; index < rows.length; index++) {
-    const { fields, tag = "", gap, part } = rows[index];
-    // A range has the spacing, and its words have none.
-    const end = index + (part?.words.length ?? 1);
-    if (part?.index === 0)
-      lines.push(`${index + 1}-${end}\t${part.text}\t${endOf("", rows[end - 1].gap !== "")}`);
-    lines.push(`${index + 1}\t${fields[0]}\t${endOf(tag, part !== undefined || gap !== "")}`);
+function rowsWriter(
+  output: SentenceOutput,
+  { target, targets, placeholderHeads }: WriterOptions,
+): SentenceWriter {
+  const columns = targetColumns(CONLLU_COLUMNS, { target, targets });
+  /** A row after its word. The tag's values take the place of `usual` cells. */
+  function spellEnd(usual: Record<string, string>, tag = ""): string {
+    const cells = CONLLU_COLUMNS.map((name) => usual[name] ?? "_");
+    for (const [index, value] of tag.split(JOINER).entries()) if (value) cells[columns[index]] = value;
+    return `\t${cells.slice(2).join("\t")}\n`;
   }
-  return lines;
+  const hasPlaceholders = placeholderHeads && !columns.includes(CONLLU_COLUMNS.indexOf("HEAD"));
+  /** [whether it follows the first word][whether it touches the next] → the writer of a row's end. */
+  const endWriters = FLAT_TREE.map((tree) =>
+    SPACINGS.map((spacing) =>
+      output.tags((tag) => spellEnd({ ...(hasPlaceholders && tree), ...spacing }, tag)),
+    ),
+  );
+  const writeWord = output.words(([word]) => word);
+  return (first, end) => {
+    const { gapAfter, partOf } = output.corpus;
+    for (let token = first, id = 1; token < end; token++, id++) {
+      const part = partOf?.(token);
+      // A range has the spacing, and its words have none.
+      if (part?.index === 0) {
+        const more = part.words.length - 1;
+        output.text(
+          `${id}-${id + more}\t${part.text}${spellEnd(SPACINGS[Number(gapAfter?.(token + more) === "")])}`,
+        );
+      }
+      output.number(id, TAB);
+      writeWord(token);
+      endWriters[Number(id > 1)][Number(!part && gapAfter?.(token) === "")](token);
+    }
+  };
 }
 
 /** Where a sentence came from, under names that none of CoNLL-U's own comments has. */
@@ -284,7 +305,20 @@ export const conllu: Format = {
     return columns.length > 1 ? withColumns(open(names, options), columns) : open(names, options);
   },
   holds: { tags: true, columns: false, spaces: true, targets: true },
-  isNumbered: true,
-  writeSentence: (rows, number, options, keys) =>
-    `${[...sourceComments(keys?.source), ...conlluLines(rows, number, options)].join("\n")}\n\n`,
+  writer(output, options) {
+    const [writeText, writeRows] = [textWriter(output), rowsWriter(output, options)];
+    const [openId, openText, endLine] = ["# sent_id = ", "\n# text = ", "\n"].map((text) =>
+      output.constant(text),
+    );
+    return (first, end, keys) => {
+      if (keys?.source) for (const comment of sourceComments(keys.source)) output.text(`${comment}\n`);
+      openId();
+      output.sentenceNumber();
+      openText();
+      writeText(first, end);
+      endLine();
+      writeRows(first, end);
+      endLine();
+    };
+  },
 };

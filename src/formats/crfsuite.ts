@@ -74,7 +74,7 @@ export const crfsuite: Format = {
     readRecord: (line) => readRecord(line, options),
   }),
   holds: { tags: true, columns: false, spaces: true },
-  writeSentence() {
+  writer() {
     throw new UsageError("crfsuite data files can be read and tagged, but a corpus cannot be written as one");
   },
 };

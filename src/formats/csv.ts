@@ -1,13 +1,13 @@
 /** A token a row, as spreadsheets save it. A column of sentence ids, or else blank rows, marks the sentences. */
 
-import { parseCsv, stringifyCsv } from "#csv";
+import { parseCsv } from "#csv";
 import { normalizeTag, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { normalize } from "../text/normalize.ts";
 import { most } from "./evidence.ts";
 import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
-import { FORMULA } from "./records/rows.ts";
+import { FORMULA, spellFields } from "./records/rows.ts";
 import {
   addedNames,
   assignRoles,
@@ -20,7 +20,6 @@ import {
 
 const QUOTE = 34;
 
-const protect = (field: string): string => (FORMULA.test(field) ? `'${field}` : field);
 const unprotect = (field: string): string =>
   field[0] === "'" && FORMULA.test(field) ? field.slice(1) : field;
 
@@ -90,8 +89,6 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     if (next === undefined || isEmpty(record) || record.length < width) return false;
     return startsSentence(parseLine(next), record);
   });
-  const addFields = (fields: string[]): string =>
-    delimiter + stringifyCsv([fields.map(protect)], { delimiter, eof: false });
 
   return {
     columnCount: inputs.length,
@@ -99,7 +96,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     description,
     idOf: (line) => idOf(line.includes('"') ? parseLine(line) : line.split(delimiter)) || undefined,
     preambleLines: header + 1,
-    taggedHeader: (line) => line + addFields(addedNames(options)),
+    taggedHeader: (line) => line + spellFields(addedNames(options), delimiter),
     lastBoundary(bytes, from): number {
       const boundary = lastRow(bytes, from);
       return isQuoted && isInsideQuotes(bytes.subarray(0, boundary)) ? 0 : boundary;
@@ -146,7 +143,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
         const parts = text.split(/(\r{0,2}\n|\r)/);
         const fields: string[] = [];
         for (const [token, { lastLine, padding }] of rows.entries()) {
-          fields[tags[token]] ??= addFields(valuesOf(names[tags[token]], options));
+          fields[tags[token]] ??= spellFields(valuesOf(names[tags[token]], options), delimiter);
           parts[2 * (lastLine - 1)] += padding + fields[tags[token]];
         }
         return parts.join("");
@@ -166,11 +163,14 @@ function unclosedQuoteError(line: number): InputError {
 export const csv: Format = {
   open,
   holds: { tags: true, columns: true, spaces: true, targets: true },
-  isNumbered: true,
-  writeHeader: (columnCount, targets) =>
-    stringifyCsv([["sentence", ...columnNames(columnCount, targets)].map(protect)]),
-  writeSentence: (rows, number, options) =>
-    stringifyCsv(
-      rows.map(({ fields, tag = "" }) => [String(number), ...fields, ...valuesOf(tag, options)].map(protect)),
+  writeHeader: (columnCount, targets) => `sentence${spellFields(columnNames(columnCount, targets))}\n`,
+  writer: (output, options) =>
+    output.eachToken(
+      [
+        () => output.sentenceNumber(),
+        output.words((fields) => spellFields(fields)),
+        output.tags((tag = "") => `${spellFields(valuesOf(tag, options))}\n`),
+      ],
+      { close: "" },
     ),
 };

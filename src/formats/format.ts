@@ -6,6 +6,7 @@ import type { SpanKeys } from "../corpus/spans.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import type { MultiwordPart, Tokenizer } from "../text/tokenizer.ts";
 import type { Batch } from "../words/batch.ts";
+import type { SentenceOutput } from "./sentence-output.ts";
 
 export const FORMAT_NAMES = [
   "text",
@@ -59,6 +60,8 @@ export interface WriterOptions extends FormatOptions {
   integerTargets?: string[];
   /** Gives the entities and phrases that each JSON record is to have. */
   spanKeys?: SpanKeys;
+  /** In CoNLL-U, gives a sentence without heads a flat tree, for tools that demand one. */
+  placeholderHeads?: boolean;
 }
 
 export interface SyntaxOptions extends WriterOptions {
@@ -237,18 +240,19 @@ interface BlockText {
 /** Those sentences as strings in a reader's table, or else as words in its store's batch. */
 export type Block = BlockText & Corpus;
 export type WordBlock = BlockText & { batch: Batch };
-export type SpacedCorpus = Corpus & Pick<Block, "gapAfter" | "partOf">;
+export type SpacedCorpus = Corpus & Partial<Pick<Block, "gapAfter" | "partOf" | "lineOf">>;
+
+/** Writes the tokens from `first` to `end` as a sentence, with its final line end. */
+export type SentenceWriter = (first: number, end: number, keys?: SentenceKeys) => void;
+export type TokenWriter = (token: number) => void;
 
 export interface Format {
   open(sample: Sample, options: SyntaxOptions): Syntax;
   /** Whether it holds tags, input columns besides the word, spaces within a word, and several targets. */
   holds: { tags: boolean; columns: boolean; spaces: boolean; targets?: boolean };
-  /** Whether it writes each sentence's number. */
-  isNumbered?: boolean;
   writeHeader?(columnCount: number, targets?: readonly string[]): string;
   writeFooter?(): string;
   /** The start tag of the `<text>` that holds an input's sentences. Inputs are numbered from 1. */
   startText?(number: number, file?: string): string;
-  /** One sentence, with its final line end. Sentences are numbered from 1. */
-  writeSentence(rows: Row[], number: number, options: WriterOptions, keys?: SentenceKeys): string;
+  writer(output: SentenceOutput, options: WriterOptions): SentenceWriter;
 }

@@ -1,5 +1,6 @@
 /** A sentence a line, with spaces between its tokens: `word/TAG` in `inline`, and bare words in `tokens`. */
 
+import { UNLABELLED } from "../corpus/corpus.ts";
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { looksLikeTag, ownTagTest, share } from "./evidence.ts";
@@ -133,14 +134,21 @@ function openInline(sample: Sample, options: SyntaxOptions): ScannedSyntax {
 export const inline: Format = {
   open: openInline,
   holds: { tags: true, columns: false, spaces: false },
-  writeSentence(rows, _number, { separator = "/" }): string {
+  writer(output, { separator = "/" }) {
+    const writeWord = output.words(([word]) => word);
+    const writeTag = output.tags((tag) => separator + tag);
     // A bare word that holds a separator gets one more, so that its end is not taken for a tag.
-    const words = rows.map(({ fields: [word], tag }) =>
-      tag === undefined && !/[/\\_]/.test(word) && !word.includes(separator)
-        ? word
-        : word + separator + (tag ?? ""),
+    const writeBare = output.words(([word]) =>
+      /[/\\_]/.test(word) || word.includes(separator) ? word + separator : word,
     );
-    return `${words.join(" ")}\n`;
+    function writeToken(token: number): void {
+      if (output.corpus.labels[token] === UNLABELLED) writeBare(token);
+      else {
+        writeWord(token);
+        writeTag(token);
+      }
+    }
+    return output.eachToken([writeToken], { between: " ", close: "\n" });
   },
 };
 
@@ -154,5 +162,5 @@ export const tokens: Format = {
     readRecord: (text) => (text === "" ? "break" : bareRecord(text)),
   }),
   holds: { tags: false, columns: false, spaces: false },
-  writeSentence: (rows) => `${rows.map(({ fields }) => fields[0]).join(" ")}\n`,
+  writer: (output) => output.eachToken([output.words(([word]) => word)], { between: " ", close: "\n" }),
 };

@@ -11,7 +11,17 @@ import {
   valuesOf,
 } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import type { Fault, Format, ParsedRow, ParsedSyntax, Row, SyntaxOptions, WriterOptions } from "./format.ts";
+import type {
+  Fault,
+  Format,
+  ParsedRow,
+  ParsedSyntax,
+  Row,
+  SentenceWriter,
+  SyntaxOptions,
+  TokenWriter,
+  WriterOptions,
+} from "./format.ts";
 import { findLabelledText, readLabelledText } from "./labelled-text.ts";
 import { boundaryAfter, isBlank, splitLines } from "./lines.ts";
 import { freeName } from "./records/passages.ts";
@@ -34,6 +44,10 @@ interface Sentence {
 /** A tag as JSON holds it. */
 export function jsonTag(tag: string, areIntegers: boolean | undefined): string | number {
   return areIntegers && /^(0|-?[1-9]\d{0,14})$/.test(tag) ? Number(tag) : tag;
+}
+
+function jsonValue(tag: string | undefined, areIntegers: boolean | undefined): string | number | null {
+  return tag === undefined ? null : jsonTag(tag, areIntegers);
 }
 
 function holdsIntegers(tags: unknown): boolean {
@@ -177,7 +191,7 @@ export function tagKeysOf(
     const usual = keyOfTarget(name, target);
     const key = usual === "tag" ? tagKey : freeName(findList(members, [usual]) ?? usual, holdsOther);
     const areIntegers = integerTargets?.includes(name) || holdsIntegers(members[key]);
-    keys[key] = own.map((tag) => (tag === undefined ? null : jsonTag(tag, areIntegers)));
+    keys[key] = own.map((tag) => jsonValue(tag, areIntegers));
     if (usual !== "tag" || !spanKeys) continue;
     const tagged = rows.map((row, at) => ({ ...row, tag: own[at] }));
     Object.assign(keys, spanKeysOf(tagged, spanKeys, { ...members, ...keys }));
@@ -246,8 +260,42 @@ export const jsonl: Format = {
     };
   },
   holds: { tags: true, columns: true, spaces: true, targets: true },
-  writeSentence(rows, _number, options, scores): string {
-    const tokens = rows.map(({ fields }) => (fields.length === 1 ? fields[0] : fields));
-    return `${JSON.stringify({ tokens, ...tagKeysOf(rows, options), ...scores })}\n`;
+  writer(output, options) {
+    const { target, targets = [target ?? UNNAMED], integerTargets, spanKeys } = options;
+    const listOf = (opening: string, writeItem: TokenWriter): SentenceWriter =>
+      output.eachToken([writeItem], { open: `${opening}:[`, between: ",", close: "]" });
+    const writeTokens = listOf(
+      '{"tokens"',
+      output.words((fields) => JSON.stringify(fields.length === 1 ? fields[0] : fields)),
+    );
+    const keys = targets.map((name) => keyOfTarget(name, target));
+    const tagLists = targets.map((name, index) => {
+      const ownTag = (tag = ""): string | undefined => valuesOf(tag, options)[index] || undefined;
+      const writeTag = output.tags((tag) =>
+        JSON.stringify(jsonValue(ownTag(tag), integerTargets?.includes(name))),
+      );
+      const writeList = listOf(`,${JSON.stringify(keys[index] === "tag" ? "tags" : keys[index])}`, writeTag);
+      return (first: number, end: number): void => {
+        writeList(first, end);
+        if (keys[index] !== "tag" || !spanKeys) return;
+        writeKeys(
+          spanKeysOf(
+            output.rowsOf(first, end).map((row) => ({ ...row, tag: ownTag(row.tag) })),
+            spanKeys,
+          ),
+        );
+      };
+    });
+    function writeKeys(members: object): void {
+      const text = JSON.stringify(members).slice(1, -1);
+      if (text) output.text(`,${text}`);
+    }
+    const close = output.constant("}\n");
+    return (first, end, scores) => {
+      writeTokens(first, end);
+      for (const writeList of tagLists) writeList(first, end);
+      if (scores) writeKeys(scores);
+      close();
+    };
   },
 };

@@ -2,9 +2,10 @@
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { commonest, most } from "./evidence.ts";
-import type { Format, RecordRow, Row, ScannedSyntax } from "./format.ts";
+import type { Format, RecordRow, ScannedSyntax } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
 
+const TAB = 9;
 const SENTENCE_ELEMENT = /^\s*<\/?sentence[\s>]/i;
 /** Each match is an address, a word and, unless features come next, a tag. */
 const TABBED_ROW = /^( *\d[\d.]* *\t *)([^\t]*)(\t(?!<fs[ >])[^\t]*)?/;
@@ -51,10 +52,22 @@ export const ssf: Format = {
     };
   },
   holds: { tags: true, columns: false, spaces: true },
-  isNumbered: true,
-  writeSentence(rows, number): string {
-    const writeRow = ({ fields, tag }: Row, index: number): string =>
-      `${index + 1}\t${fields[0]}\t${tag ?? ""}\n`;
-    return `<Sentence id='${number}'>\n${rows.map(writeRow).join("")}</Sentence>\n\n`;
+  writer(output) {
+    const [open, endTag, close] = ["<Sentence id='", "'>\n", "</Sentence>\n\n"].map((text) =>
+      output.constant(text),
+    );
+    const writeWord = output.words(([word]) => word);
+    const writeTag = output.tags((tag = "") => `\t${tag}\n`);
+    return (first, end) => {
+      open();
+      output.sentenceNumber();
+      endTag();
+      for (let token = first; token < end; token++) {
+        output.number(token - first + 1, TAB);
+        writeWord(token);
+        writeTag(token);
+      }
+      close();
+    };
   },
 };

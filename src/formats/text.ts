@@ -3,7 +3,6 @@ import { isUtf8 } from "#platform";
 import type { Tokenizer } from "../text/tokenizer.ts";
 import { tokenizerFor } from "./document.ts";
 import type { Format } from "./format.ts";
-import { tokens } from "./inline.ts";
 
 /** How far back from new input a boundary is looked for. */
 const CONTEXT_BYTES = 2048;
@@ -44,5 +43,5 @@ export const text: Format = {
     };
   },
   holds: { tags: false, columns: false, spaces: true },
-  writeSentence: (rows, number, options) => `${tokens.writeSentence(rows, number, options)}\n`,
+  writer: (output) => output.eachToken([output.words(([word]) => word)], { between: " ", close: "\n\n" }),
 };

@@ -189,8 +189,9 @@ export const trees: Format = {
     };
   },
   holds: { tags: true, columns: false, spaces: false },
-  writeSentence(rows): string {
-    const leaves = rows.map(({ fields, tag = NO_TAG }) => `(${escaped(tag)} ${escaped(fields[0])})`);
-    return `(S ${leaves.join(" ")})\n`;
-  },
+  writer: (output) =>
+    output.eachToken(
+      [output.tags((tag = NO_TAG) => `(${escaped(tag)} `), output.words(([word]) => `${escaped(word)})`)],
+      { open: "(S ", between: " ", close: ")\n" },
+    ),
 };

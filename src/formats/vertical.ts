@@ -136,7 +136,8 @@ export function textStartTag(number: number, file?: string): string {
 }
 
 /** Where a sentence came from, as attributes. CWB takes their names in lower case. */
-export function sentenceAttributes({ source = {} }: SentenceKeys = {}): string {
+export function sentenceAttributes({ source }: SentenceKeys = {}): string {
+  if (!source) return "";
   const entries = Object.entries(source).map(
     ([name, value]) =>
       [
@@ -157,10 +158,17 @@ export const vertical: Format = {
       ? `<!-- #vrt positional-attributes: word ${targets.map((name) => attributesFor(name)[0]).join(" ")} -->\n`
       : "",
   startText: textStartTag,
-  writeSentence(rows, _number, _options, keys): string {
-    const lines = rows.map(
-      ({ fields: [word], tag }) => `${escapeText(tag === undefined ? word : `${word}\t${tag}`)}\n`,
+  writer(output) {
+    const writeRows = output.eachToken(
+      [
+        output.words(([word]) => escapeText(word)),
+        output.tags((tag) => (tag === undefined ? "\n" : `\t${escapeText(tag)}\n`)),
+      ],
+      { close: "</s>\n" },
     );
-    return `<s${sentenceAttributes(keys)}>\n${lines.join("")}</s>\n`;
+    return (first, end, keys) => {
+      output.text(`<s${sentenceAttributes(keys)}>\n`);
+      writeRows(first, end);
+    };
   },
 };

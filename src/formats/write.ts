@@ -1,11 +1,14 @@
 import { type CorpusInput, toCorpus } from "../corpus/builder.ts";
-import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
+import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
+import { StringInterner } from "../corpus/interner.ts";
 import { joinTargets } from "../corpus/joined-tags.ts";
 import { targetsIn, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import type { FormatName, FormatOptions, Row, SpacedCorpus, WriterOptions } from "./format.ts";
 import { formatNamed } from "./index.ts";
+import { glance } from "./lines.ts";
 import { parseCorpus } from "./parse.ts";
+import { SentenceNumberer, SentenceOutput } from "./sentence-output.ts";
 import { TEXT_END } from "./vertical.ts";
 
 interface WriteOptions {
@@ -15,61 +18,66 @@ interface WriteOptions {
   wordsOnly?: boolean;
 }
 
-function rowsOf(corpus: SpacedCorpus, sentence: number): Row[] {
-  const { types, tokens, sentenceStarts, labels, labelNames, gapAfter, partOf } = corpus;
-  const rows: Row[] = [];
-  for (let token = sentenceStarts[sentence]; token < sentenceStarts[sentence + 1]; token++)
-    rows.push({
-      fields: types.columns.map((column) => column[tokens[token]]),
-      tag: labelNames[labels[token]],
-      gap: gapAfter?.(token),
-      part: partOf?.(token),
-    });
-  return rows;
-}
-
-function cannotHold(format: FormatName, { fields, tag }: Row, sentence?: number): InputError {
-  const token = JSON.stringify(fields.length > 1 ? fields : fields[0]);
+/** The error names the token's line if that is known, and otherwise its sentence. */
+function cannotHold(format: FormatName, { fields, tag }: Row, token = 0, corpus?: SpacedCorpus): InputError {
+  const line = corpus?.lineOf?.(token);
+  const sentence = corpus?.sentenceStarts.findIndex((start) => start > token);
+  const words = JSON.stringify(fields.length > 1 ? fields : fields[0]);
   const tagged = tag === undefined ? "" : ` with the tag ${JSON.stringify(tag)}`;
+  const place = sentence && !line ? ` (sentence ${sentence})` : "";
   const remedy = format === "inline" ? "try another --to-separator, or write jsonl" : "write jsonl";
-  return new InputError(
-    `${format} cannot hold ${token}${tagged}${sentence ? ` (sentence ${sentence})` : ""}; ${remedy}, which holds anything`,
-  );
+  return new InputError(`${format} cannot hold ${words}${tagged}${place}; ${remedy}, which holds anything`, {
+    line,
+  });
 }
 
 /** Refuses an empty word, and white space that would be read as the end of a field. */
-export function checkRow(row: Row, name: FormatName, options: WriterOptions, sentence?: number): void {
+export function checkRow(
+  row: Row,
+  name: FormatName,
+  options: WriterOptions,
+  token?: number,
+  corpus?: SpacedCorpus,
+): void {
   if (name === "jsonl" || name === "csv") return;
   const { holds } = formatNamed(name);
   const unsafe = holds.spaces ? /[\t\r\n]/ : /[ \t\r\n]/;
   const isUnsafe =
     row.fields.some((field) => unsafe.test(field)) ||
     (holds.tags && valuesOf(row.tag ?? "", options).some((value) => unsafe.test(value)));
-  if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, sentence);
+  if (isUnsafe || row.fields[0] === "") throw cannotHold(name, row, token, corpus);
 }
 
-/** Writes sentences that follow `before` others, if that is known. `scores` is [sentence] → further keys for JSON. */
-export function writeSentences(
-  corpus: SpacedCorpus,
+/** An output that refuses what its format cannot hold. */
+export function openOutput(name: FormatName, options: WriterOptions): SentenceOutput {
+  return new SentenceOutput(formatNamed(name), options, (row, token, corpus) =>
+    checkRow(row, name, options, token, corpus),
+  );
+}
+
+/** Makes a function that writes one sentence, whatever its rows hold. */
+export function rowFormatter(
   name: FormatName,
-  { before, scores, ...options }: WriterOptions & { before?: number; scores?: readonly object[] },
-): string {
-  const { holds, writeSentence } = formatNamed(name);
-  const kept = holds.columns ? corpus : withWordsOnly(corpus);
-  const { tokens, labels, sentenceStarts } = corpus;
-  const [checkedTypes, checkedLabels] = [new Set<number>(), new Set<number>()];
-  const texts = Array.from({ length: sentenceCount(corpus) }, (_, sentence) => {
-    const rows = rowsOf(kept, sentence);
-    const number = before === undefined ? 0 : before + sentence + 1;
-    for (let index = 0, token = sentenceStarts[sentence]; index < rows.length; index++, token++) {
-      if (checkedTypes.has(tokens[token]) && checkedLabels.has(labels[token])) continue;
-      checkRow(rows[index], name, options, number);
-      checkedTypes.add(tokens[token]);
-      checkedLabels.add(labels[token]);
-    }
-    return writeSentence(rows, number, options, scores?.[sentence]);
-  });
-  return texts.join("");
+  options: WriterOptions = {},
+): (rows: Row[], number: number) => string {
+  const output = new SentenceOutput(formatNamed(name), options);
+  const numberer = new SentenceNumberer();
+  return (rows, number) => {
+    const tokens = Int32Array.from(rows.keys());
+    const labelNames = new StringInterner();
+    const sentence = output.write({
+      types: {
+        columns: (rows[0]?.fields ?? []).map((_, column) => rows.map(({ fields }) => fields[column])),
+      },
+      tokens,
+      sentenceStarts: Int32Array.of(0, rows.length),
+      labels: Int32Array.from(rows, ({ tag }) => (tag === undefined ? UNLABELLED : labelNames.add(tag))),
+      labelNames: labelNames.strings,
+      gapAfter: (token) => rows[token].gap ?? " ",
+      partOf: (token) => rows[token].part,
+    });
+    return glance(numberer.fill(sentence, number - 1));
+  };
 }
 
 function withWordsOnly(corpus: SpacedCorpus): SpacedCorpus {
@@ -97,8 +105,9 @@ function checkReadsBack(text: string, corpus: Corpus, format: FormatName, option
     (!hasTags || labelNames[labels[token]] === copy.labelNames[copy.labels[token]]);
   for (let token = 0, sentence = 0; token < tokens.length; token++) {
     while (token >= sentenceStarts[sentence + 1]) sentence++;
-    if (!isSame(token, sentence))
-      throw cannotHold(format, rowsOf(corpus, sentence)[token - sentenceStarts[sentence]], sentence + 1);
+    if (isSame(token, sentence)) continue;
+    const fields = types.columns.map((column) => column[tokens[token]]);
+    throw cannotHold(format, { fields, tag: labelNames[labels[token]] }, token, corpus);
   }
 }
 
@@ -122,11 +131,8 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
     throw new InputError(
       `${format} has a place for one tag; give --column one name, or write conllu, columns, csv or jsonl`,
     );
-  const sentences = writeSentences(targets ? joinTargets(corpus) : corpus, format, {
-    ...writing,
-    targets,
-    before: 0,
-  });
+  const written = openOutput(format, { ...writing, targets }).write(targets ? joinTargets(corpus) : corpus);
+  const sentences = glance(new SentenceNumberer().fill(written, 0));
   const text =
     (writeHeader?.(columnCount, targets) ?? "") +
     (startText ? startText(1) + sentences + TEXT_END : sentences) +

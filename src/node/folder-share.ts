@@ -1,10 +1,9 @@
 /** One thread's share of a folder: it takes the next files that no thread has, and reads, tags and writes them alone. */
 import { setImmediate } from "node:timers/promises";
 import { InputError, type Place, TagloomError } from "../errors.ts";
-import { placed } from "../formats/lines.ts";
 import { BlockTagger } from "../formats/streaming/block-tagger.ts";
 import { cutInputs, type Step } from "../formats/streaming/cutter.ts";
-import { nameFile } from "../formats/streaming/file-names.ts";
+import { Joiner } from "../formats/streaming/joiner.ts";
 import type { Chunks, Input, TaggingOptions } from "../formats/streaming/options.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "../taggers/contents.ts";
@@ -87,7 +86,7 @@ async function prefetch<Item>(
 }
 
 export async function tagShare(share: Share, send: (report: Report) => void): Promise<void> {
-  const { contents, options, encoding, groups, isNew, state } = share;
+  const { options, encoding, groups, isNew, state } = share;
   const tagger = new BlockTagger(engineOf(share), options);
   const cutting = { encoding, nbest: options.nbest };
   const isStopped = (): boolean => Atomics.load(state, State.isStopped) !== 0;
@@ -95,34 +94,24 @@ export async function tagShare(share: Share, send: (report: Report) => void): Pr
   let report = emptyReport();
   let reportedAt = performance.now();
 
-  async function* tagged(
-    file: string,
-    steps: Iterable<Step> | AsyncIterable<Step>,
-  ): AsyncGenerator<Uint8Array> {
-    let [linesBefore, sentencesBefore] = [0, 0];
+  async function* tagged(steps: Iterable<Step> | AsyncIterable<Step>): AsyncGenerator<Uint8Array> {
+    const joiner = new Joiner(options);
     try {
-      for await (const { bytes, layout, outline, lineCount = 0 } of steps) {
+      for await (const step of steps) {
         if (isStopped()) throw new TagloomError("the run was stopped");
-        if (!layout) {
-          linesBefore += lineCount;
-          if (bytes.length > 0) yield bytes;
-          continue;
-        }
-        tagger.sentencesWritten = sentencesBefore;
-        const block = tagger.tag(bytes, layout, outline);
-        sentencesBefore = tagger.sentencesWritten;
-        linesBefore += block.lineCount;
-        report.bytes += bytes.length;
+        const block = tagger.tag(step);
+        const bytes = joiner.add(step, block);
+        if (step.layout) report.bytes += step.bytes.length;
         report.tokens += block.tokenCount;
         // The tagger will use its own bytes again before these are written.
-        yield options.withFilename ? nameFile(block.bytes, layout, file) : Buffer.from(block.bytes);
+        if (bytes.length > 0) yield Buffer.from(bytes);
         if (performance.now() - reportedAt < REPORT_INTERVAL) continue;
         send(report);
         [report, reportedAt] = [emptyReport(), performance.now()];
         await setImmediate();
       }
     } catch (error) {
-      throw placed(error, file, linesBefore);
+      throw joiner.place(error);
     }
   }
 
@@ -139,11 +128,10 @@ export async function tagShare(share: Share, send: (report: Report) => void): Pr
         chunks: await prefetch(readFileChunks(file, { size }), (chunk) => Buffer.from(chunk)),
       });
     for (const input of inputs) {
-      const steps = cutInputs([input], tagger, contents, cutting, notify);
+      const steps = cutInputs([input], tagger.plan, cutting, notify);
       cuts.push(await prefetch(steps, (step) => ({ ...step, bytes: Buffer.from(step.bytes) })));
     }
-    for (const [at, { input }] of files.entries())
-      outputs.push(await prefetch(tagged(input, cuts[at]), (bytes) => bytes));
+    for (const steps of cuts) outputs.push(await prefetch(tagged(steps), (bytes) => bytes));
     for (const [at, { input, output }] of files.entries())
       await writeOneOfMany(output, outputs[at], isNew).catch((error) =>
         report.faults.push(faultOf(error, input)),

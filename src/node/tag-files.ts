@@ -69,7 +69,7 @@ export async function* readFileChunks(path: string, reading: Reading = {}): Asyn
 
 /** `tagStream` over files and folders, each in its own format and perhaps gzipped. "-" is standard input. */
 export async function* tagFiles(
-  tagger: Tagger,
+  tagger: Tagger | Promise<Tagger>,
   paths: string | readonly string[],
   options: FileOptions = {},
 ): AsyncGenerator<Uint8Array, void> {

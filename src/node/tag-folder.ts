@@ -4,11 +4,13 @@ import { basename, dirname, join, normalize } from "node:path";
 import { InputError, locate, UsageError } from "../errors.ts";
 import { withoutRepeats } from "../formats/column-parser.ts";
 import { BLOCK_BYTES } from "../formats/lines.ts";
+import { planFor } from "../formats/streaming/layout.ts";
 import type { StreamProgress } from "../formats/streaming/options.ts";
 import { taggingOptionsOf } from "../formats/streaming/tag-stream.ts";
 import { BYTES_PER_WORKER } from "../formats/streaming/workers.ts";
 import { Thread } from "../runtime/thread.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
+import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import {
   emptyReport,
@@ -131,7 +133,9 @@ export async function tagFolder(
   { keep = [], ...options }: FolderOptions = {},
 ): Promise<StreamProgress & { files: number }> {
   const { encoding, onProgress, onNotice, signal } = options;
-  const tagging = taggingOptionsOf(tagger, options);
+  const tagging = taggingOptionsOf(options);
+  // Options that do not suit the model are refused before any folder is made.
+  planFor(engineOf(tagger), tagging);
   const threads = usableThreads(options.threads);
   const files = pairFiles([paths].flat(), folder, keep);
   const isNew = !existsSync(folder);

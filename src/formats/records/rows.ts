@@ -113,6 +113,11 @@ export function writeField(value: string, delimiter: string): string {
   return text.includes(delimiter) || /["\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** Values as fields, each after a delimiter. */
+export function spellFields(values: readonly string[], delimiter = ","): string {
+  return values.map((value) => delimiter + writeField(value, delimiter)).join("");
+}
+
 export function valuesOf(
   bytes: Uint8Array,
   start: number,

@@ -10,7 +10,7 @@ import { encodeText, encodingError, glance, lineAt, nextLineStart, withoutMark }
 import { EMPTY_ROW, raggedRowError } from "../table.ts";
 import type { TextTable } from "./layout.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
-import { FORMULA, type RowPlaces, scanRow, unquote, valuesOf, writeField } from "./rows.ts";
+import { FORMULA, type RowPlaces, scanRow, spellFields, unquote, valuesOf, writeField } from "./rows.ts";
 
 const [LINE_FEED, QUOTE, APOSTROPHE] = [10, 34, 39];
 /** A record's start, its text's start and end, whether that is quoted, its end, and the start of the next row. */
@@ -172,14 +172,12 @@ export function openTextTable(
   const added = ["record", "sentence", "start", "end", "word", ...tagNames].map((name) =>
     freeName(name, (each) => names.some((own) => isSameName(own, each))),
   );
-  const spell = (values: string[]): string =>
-    values.map((value) => delimiter + writeField(value, delimiter)).join("");
   return {
     columnCount: 1,
     description: `running text in column ${text + 1}${header < 0 ? "" : ` (${names[text]})`}`,
     preambleLines: header + 1,
     delimiter,
-    taggedHeader: (line) => (line || names.join(delimiter)) + spell(added),
+    taggedHeader: (line) => (line || names.join(delimiter)) + spellFields(added, delimiter),
     outliner: outlinerOf(table, lines[header] ?? ""),
     readOutlined(bytes, outline) {
       if (!isUtf8(bytes)) throw encodingError(bytes);
@@ -201,7 +199,9 @@ export function openTextTable(
       return {
         ...describePassages(passages, bytes, startOf, sourceOf),
         rewrite(tags, labels) {
-          const spelled = spellings(labels, (name) => spell(name.split(JOINER, tagNames.length)));
+          const spelled = spellings(labels, (name) =>
+            spellFields(name.split(JOINER, tagNames.length), delimiter),
+          );
           const blank = delimiter.repeat(added.length - 2);
           return new RowWriter(passages, delimiter, output).write(
             input.clear().copy(bytes),

@@ -2,7 +2,6 @@
 
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
-import type { ModelContents } from "../../taggers/contents.ts";
 import { type Notify, splitBlocks } from "../column-parser.ts";
 import { OutlinedDocument } from "../document.ts";
 import type { Format, LineSyntax, Outline, Syntax, SyntaxOptions } from "../format.ts";
@@ -24,8 +23,8 @@ import {
 } from "../lines.ts";
 import { TEXT_END } from "../vertical.ts";
 import { Backlog } from "./backlog.ts";
-import type { BlockTagger, Layout } from "./block-tagger.ts";
 import { delimiterOf, nameFile } from "./file-names.ts";
+import { type Layout, layoutOf, type Plan } from "./layout.ts";
 import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
 import type { Input, StreamOptions } from "./options.ts";
 
@@ -210,12 +209,11 @@ function headerOf({ syntax, to, targets }: Layout, { marginals, withFilename }: 
 
 export async function* cutInputs(
   inputs: readonly Input[],
-  tagger: BlockTagger,
-  contents: ModelContents,
+  plan: Plan,
   { encoding, nbest: copies = 1 }: StreamOptions,
   notify?: Notify,
 ): AsyncGenerator<Step> {
-  const { options } = tagger;
+  const { contents, options } = plan;
   const { startText, writeFooter } = options.to ? formatNamed(options.to) : ({} as Partial<Format>);
   /** What must be written before another file's output, so that its first sentence stands apart. */
   let gap: string | undefined;
@@ -228,7 +226,7 @@ export async function* cutInputs(
     yield { input, bytes: new Uint8Array(0) };
     const backlog = new Backlog(chunks, encoding);
     try {
-      const layout = tagger.open(await readOpening(backlog, options, () => notify?.(WAITING, { file })));
+      const layout = layoutOf(await readOpening(backlog, options, () => notify?.(WAITING, { file })), plan);
       if (backlog.bytes.length === 0) continue;
       const { format, syntax, to, targets } = layout;
       if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);

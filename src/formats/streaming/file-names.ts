@@ -6,7 +6,7 @@ import { encodeText, glance } from "../lines.ts";
 import { type RowPlaces, scanRow, writeField } from "../records/rows.ts";
 import { EMPTY_ROW } from "../table.ts";
 import { escapeValue } from "../xml/characters.ts";
-import type { Layout } from "./block-tagger.ts";
+import type { Layout } from "./layout.ts";
 
 /** Takes whole sentences. */
 type Namer = (text: string, file: string) => string;

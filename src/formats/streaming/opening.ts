@@ -11,7 +11,7 @@ import { encodeText, glance, isBlank } from "../lines.ts";
 import { suggestTextColumn } from "../records/layout.ts";
 import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
 import { hasWordElements } from "../xml/index.ts";
-import type { Layout } from "./block-tagger.ts";
+import type { Layout } from "./layout.ts";
 
 /** Enough lines, and enough of a vocabulary, to show their tags and their alphabet. */
 const CHECKED_LINES = 200;

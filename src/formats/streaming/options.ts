@@ -1,7 +1,7 @@
-import type { FormatName, FormatOptions } from "../format.ts";
+import type { FormatName, FormatOptions, WriterOptions } from "../format.ts";
 
 /** How each block is read, tagged and written. It is plain data, which is posted to workers. */
-export interface TaggingOptions extends FormatOptions {
+export interface TaggingOptions extends FormatOptions, Pick<WriterOptions, "placeholderHeads"> {
   /** The output's format. The default is the input's own layout. */
   to?: FormatName;
   /** Tag patterns, such as `ADJ* NOUN+`, whose matches each record gains as `phrases`. The output is `jsonl`. */
@@ -10,8 +10,6 @@ export interface TaggingOptions extends FormatOptions {
   hasSeveralInputs?: boolean;
   /** Names each sentence's file in the output. */
   withFilename?: boolean;
-  /** In CoNLL-U, gives a sentence without heads a flat tree, for tools that demand one. */
-  placeholderHeads?: boolean;
   /** Takes tags in the input as given; `A|B` leaves a choice. */
   hints?: boolean;
   /** Adds each tag's probability. */

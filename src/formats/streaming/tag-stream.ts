@@ -4,12 +4,11 @@ import { engineOf } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
 import { withoutRepeats } from "../column-parser.ts";
 import { formatNamed } from "../index.ts";
-import { placed, strictDecoder } from "../lines.ts";
+import { strictDecoder } from "../lines.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
 import { cutInputs, type Step } from "./cutter.ts";
-import { nameFile } from "./file-names.ts";
+import { Joiner } from "./joiner.ts";
 import type { Chunks, Input, StreamOptions, TaggingOptions } from "./options.ts";
-import { checkScores } from "./scores.ts";
 import { copyInto, Workers } from "./workers.ts";
 
 /** A step's place in the output. It is settled once it has an `outcome`. */
@@ -22,28 +21,47 @@ interface Slot {
 const MOST_AHEAD = 32;
 
 /** Checks a stream's options, and gives those that are plain data for every thread. */
-export function taggingOptionsOf(tagger: Tagger, options: StreamOptions): TaggingOptions {
-  const { encoding, threads = 1, reuseBuffers, onProgress, onNotice, signal, ...tagging } = options;
+export function taggingOptionsOf(options: StreamOptions): TaggingOptions {
+  const { encoding, threads, reuseBuffers, onProgress, onNotice, signal, ...tagging } = options;
   if (tagging.to && !formatNamed(tagging.to).holds.tags)
     throw new UsageError(`${tagging.to} cannot hold tags; choose another, such as inline`);
   if (encoding !== undefined) strictDecoder(encoding);
-  checkCount("threads", threads);
-  checkScores(engineOf(tagger), tagging);
   return tagging;
 }
 
-/** Tags inputs one after another, sharing the workers. `expectedBytes` lets those start early. */
+/**
+ * Tags inputs one after another, sharing the workers. `expectedBytes` lets those start early, even while the model is
+ * still being loaded.
+ */
 export async function* tagInputs(
-  tagger: Tagger,
+  tagger: Tagger | Promise<Tagger>,
   inputs: readonly Input[],
   options: StreamOptions = {},
   expectedBytes = 0,
 ): AsyncGenerator<Uint8Array, void> {
-  const { threads = coreCount(), reuseBuffers, onProgress, onNotice, signal } = options;
-  const tagging = { ...taggingOptionsOf(tagger, options), hasSeveralInputs: inputs.length > 1 };
-  const local = new BlockTagger(engineOf(tagger), tagging);
-  const workers = new Workers({ contents: tagger.contents, options: tagging }, threads - 1);
-  const steps = cutInputs(inputs, local, tagger.contents, options, onNotice && withoutRepeats(onNotice));
+  const { threads = coreCount() } = options;
+  checkCount("threads", threads);
+  const workers = new Workers(threads - 1);
+  try {
+    workers.expect(expectedBytes);
+    yield* tagInOrder(await tagger, inputs, options, workers);
+  } finally {
+    workers.stop();
+  }
+}
+
+async function* tagInOrder(
+  { contents }: Tagger,
+  inputs: readonly Input[],
+  options: StreamOptions,
+  workers: Workers,
+): AsyncGenerator<Uint8Array, void> {
+  const { reuseBuffers, onProgress, onNotice, signal } = options;
+  const tagging = { ...taggingOptionsOf(options), hasSeveralInputs: inputs.length > 1 };
+  workers.open({ contents, options: tagging });
+  const local = new BlockTagger(engineOf({ contents }), tagging);
+  const steps = cutInputs(inputs, local.plan, options, onNotice && withoutRepeats(onNotice));
+  const joiner = new Joiner(tagging);
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];
   const hold = (bytes: Uint8Array): Uint8Array<ArrayBuffer> => copyInto(spares.pop(), bytes);
@@ -57,15 +75,13 @@ export async function* tagInputs(
   async function takeStep(slot: Slot): Promise<Slot["outcome"]> {
     const { done, value: step } = await steps.next();
     if (done) return "end";
-    const { bytes, layout, outline, lineCount = 0 } = step;
+    const { bytes, layout, outline } = step;
     slot.step = step;
     bytesRead += bytes.length;
-    // A sentence's number depends on all those before it, so one thread writes them all.
-    const mayShare = layout && !(layout.to && formatNamed(layout.to).isNumbered);
-    if (mayShare) workers.expect(Math.max(bytesRead, expectedBytes));
-    const handed = mayShare ? workers.offer(layout, () => hold(bytes), outline) : undefined;
+    workers.expect(bytesRead);
+    const handed = layout && workers.offer(layout, () => hold(bytes), outline);
     if (!handed) {
-      const tagged = layout ? local.tag(bytes, layout, outline) : { bytes, lineCount, tokenCount: 0 };
+      const tagged = local.tag(step);
       slot.outcome = { ...tagged, bytes: hold(tagged.bytes) };
       // Messages from workers, and the rest of the program, have their turn.
       if (layout) await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
@@ -75,8 +91,6 @@ export async function* tagInputs(
     return handed ?? slot.outcome;
   }
 
-  let file: string | undefined;
-  let linesBefore = 0;
   signal?.addEventListener("abort", onAbort);
   try {
     while (true) {
@@ -84,14 +98,11 @@ export async function* tagInputs(
       const { step, outcome } = queue[0] ?? {};
       if (outcome === "end") return;
       if (outcome) {
-        if ("error" in outcome) throw placed(outcome.error, file, linesBefore);
+        if ("error" in outcome) throw joiner.place(outcome.error);
         queue.shift();
-        if (step?.input) [file, linesBefore] = [step.input.file, 0];
-        linesBefore += outcome.lineCount;
+        const bytes = joiner.add(step as Step, outcome);
         progress.bytes += step?.layout ? step.bytes.length : 0;
         progress.tokens += outcome.tokenCount;
-        const bytes =
-          tagging.withFilename && step?.layout ? nameFile(outcome.bytes, step.layout, file) : outcome.bytes;
         if (bytes.length > 0) yield reuseBuffers ? bytes : bytes.slice();
         spares.push(outcome.bytes.buffer as ArrayBuffer);
         if (outcome.tokenCount > 0) onProgress?.({ ...progress });
@@ -109,7 +120,6 @@ export async function* tagInputs(
     }
   } finally {
     signal?.removeEventListener("abort", onAbort);
-    workers.stop();
     // Not awaited, since the source may be blocked on a read that never returns.
     steps.return(undefined).catch(() => {});
   }

@@ -4,7 +4,8 @@ import type { ModelContents } from "../../taggers/contents.ts";
 import { engineOf } from "../../taggers/engine.ts";
 import { loadCodeFor } from "../../taggers/lazy-code.ts";
 import type { Outline } from "../format.ts";
-import { BlockTagger, type Layout, type TaggedBlock } from "./block-tagger.ts";
+import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
+import { type Layout, layoutOf } from "./layout.ts";
 import type { TaggingOptions } from "./options.ts";
 
 type Start = { contents: ModelContents; options: TaggingOptions };
@@ -33,12 +34,11 @@ export function copyInto(spare: ArrayBuffer | undefined, bytes: Uint8Array): Uin
 
 /** Threads are started as the input proves large enough to need them. */
 export class Workers {
-  readonly #start: Start;
+  #start: Start | undefined;
   #most: number;
   readonly #members: Member[] = [];
 
-  constructor(start: Start, most: number) {
-    this.#start = start;
+  constructor(most: number) {
     this.#most = most;
   }
 
@@ -52,8 +52,15 @@ export class Workers {
     while (this.#members.length < Math.min(this.#most, Math.floor(bytes / BYTES_PER_WORKER))) {
       const member = { thread: new Thread(), load: DEPTH };
       this.#members.push(member);
-      member.thread.call("tag", this.#start).catch(() => member.thread.stop());
+      // Without the model, this has it load its code.
+      prepare(member, this.#start);
     }
+  }
+
+  /** Gives the model to the workers, now or when they start. */
+  open(start: Start): void {
+    this.#start = start;
+    for (const member of this.#members) prepare(member, start);
   }
 
   /** Hands a block to the least busy worker, or gives nothing if all are full. `copy` makes the bytes to move. */
@@ -81,6 +88,10 @@ export class Workers {
   }
 }
 
+function prepare({ thread }: Member, start: Start | undefined): void {
+  thread.call("tag", start).catch(() => thread.stop());
+}
+
 function send(
   member: Member,
   layout: Layout,
@@ -101,16 +112,17 @@ let workerLayout: Layout;
 
 /** A worker's side: first the model, and then one block after another. */
 export async function tagInWorker(
-  request: Start | Request,
+  request: Start | Request | undefined,
   { transfer }: JobContext,
 ): Promise<TaggedBlock | undefined> {
+  if (!request) return undefined;
   if ("contents" in request) {
     await loadCodeFor(request.contents);
     workerTagger = new BlockTagger(engineOf(request), request.options);
     return undefined;
   }
-  if (request.lines) workerLayout = workerTagger.open(request.lines);
-  const tagged = workerTagger.tag(request.bytes, workerLayout, request.outline);
+  if (request.lines) workerLayout = layoutOf(request.lines, workerTagger.plan);
+  const tagged = workerTagger.tag({ ...request, layout: workerLayout });
   const bytes = copyInto(request.bytes.buffer, tagged.bytes);
   transfer(bytes.buffer);
   return { ...tagged, bytes };

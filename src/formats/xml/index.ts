@@ -5,6 +5,7 @@ import { BlockWriters } from "../byte-writer.ts";
 import { gapAfter, lastFrom, tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Format, Sample, SyntaxOptions, WriterOptions } from "../format.ts";
 import { isBlank, lineAt } from "../lines.ts";
+import { goesOn } from "../running-text.ts";
 import { sentenceAttributes, textStartTag } from "../vertical.ts";
 import { escapeText, writeAttributes } from "./characters.ts";
 import { attributesFor, DOUBTFUL_WORDS, findAttribute, TAG_ATTRIBUTES, WORDS } from "./names.ts";
@@ -131,18 +132,28 @@ export const xml: Format = {
   writeHeader: () => '<?xml version="1.0" encoding="UTF-8"?>\n<corpus>\n',
   writeFooter: () => "</corpus>\n",
   startText: textStartTag,
-  writeSentence(rows, _number, options, keys): string {
+  writer(output, options) {
     const names = outputAttributes({ ...options, column: undefined });
-    const words = rows.map(({ fields: [word], tag, gap = " ", part }, index) => {
+    const writeStartTag = output.tags(
+      (tag) =>
+        `<w${writeAttributes(tag?.split(JOINER).map((value, at) => [names[at][0], value] as const) ?? [])}>`,
+    );
+    const writeWord = output.words(([word]) => {
       if (/[\p{Cc}\ufffe\uffff]/u.test(word.replace(/[\x7f-\x9f]/g, "")))
         throw new InputError(`xml cannot hold the control character in ${JSON.stringify(word)}; write jsonl`);
-      const attributes = writeAttributes(
-        tag?.split(JOINER).map((value, at) => [names[at][0], value] as const) ?? [],
-      );
-      // Run together, the words of a multiword token would not spell it.
-      const touches = gap === "" && !(part && part.index + 1 < part.words.length);
-      return `<w${attributes}>${escapeText(word)}</w>${touches || index === rows.length - 1 ? "" : " "}`;
+      return `${escapeText(word)}</w>`;
     });
-    return `<s${sentenceAttributes(keys)}>${words.join("")}</s>\n`;
+    const [space, close] = [" ", "</s>\n"].map((text) => output.constant(text));
+    return (first, end, keys) => {
+      const { gapAfter, partOf } = output.corpus;
+      output.text(`<s${sentenceAttributes(keys)}>`);
+      for (let token = first; token < end; token++) {
+        writeStartTag(token);
+        writeWord(token);
+        // Run together, the words of a multiword token would not spell it.
+        if (token + 1 < end && (gapAfter?.(token) !== "" || goesOn(partOf?.(token)))) space();
+      }
+      close();
+    };
   },
 };
