@@ -3,9 +3,9 @@ import { findEntities, findPhrases, load, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { phraseFinder } from "../../src/corpus/tag-pattern.ts";
 import { UsageError } from "../../src/errors.ts";
+import { sentencesOf } from "../support/toy-language.ts";
 
-const rowsOf = (line) => line.split(" ").map((token) => token.split("/"));
-const modelOf = (line) => train([rowsOf(line)], { tagger: "baseline", threads: 1 });
+const modelOf = (line) => train(sentencesOf(line), { tagger: "baseline", threads: 1 });
 const english = await load("en");
 
 describe("entities", () => {

@@ -2,16 +2,14 @@
 import fc from "fast-check";
 import { formatCorpus, parseCorpus } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { read, smallTagger, tagged } from "../support/formats.ts";
+import { chunksOf, read, readAsLines, smallTagger, tagged } from "../support/formats.ts";
 
 const tagger = await smallTagger();
-const spelled = (text, options) =>
-  read(text, options).map((rows) => rows.map((row) => row.join("/")).join(" "));
 
 function withNotices(text) {
   const notices = [];
   return {
-    sentences: spelled(text, { format: "trees", onNotice: (notice) => notices.push(notice) }),
+    sentences: readAsLines(text, { format: "trees", onNotice: (notice) => notices.push(notice) }),
     notices,
   };
 }
@@ -40,7 +38,7 @@ test.each([
   ],
   ["angles", "\ufeffबन<NN>मा<POP> <<SYM> छ\n\ufeffहो<VB>\n", ["बन/NN मा/POP </SYM छ/", "हो/VB"]],
 ])("%s are recognised and read, with any line ends", (_, text, sentences) => {
-  for (const end of ["\n", "\r\n", "\r"]) expect(spelled(text.replaceAll("\n", end))).toEqual(sentences);
+  for (const end of ["\n", "\r\n", "\r"]) expect(readAsLines(text.replaceAll("\n", end))).toEqual(sentences);
 });
 
 test.each([
@@ -118,9 +116,7 @@ describe.each(Object.keys(WRITERS))("%s", (format) => {
           // The opening is taken whole, so the part to be cut comes after it.
           const opening = `${" ".repeat(33_000)}\n`;
           const bytes = Buffer.from(write(texts.map((words) => words.map(() => "OLD"))));
-          const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
-            bytes.subarray(at * size, (at + 1) * size),
-          );
+          const chunks = chunksOf(bytes, size);
           const output = await tagged(tagger, [opening, ...chunks], { format });
           expect(output.slice(opening.length)).toBe(write(tagger.tagAll(texts)));
         },

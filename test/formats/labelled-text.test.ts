@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { findEntities, formatCorpus, load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
-import { read, tagged } from "../support/formats.ts";
+import { read, readAsLines, tagged } from "../support/formats.ts";
 
 const file = scratchFolder();
 const lines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -12,8 +12,6 @@ const recordsOf = (output) =>
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-const spelled = (text, options) =>
-  read(text, options).map((rows) => rows.map((row) => row.join("/")).join(" "));
 const OPTIONS = { tagger: "baseline", threads: 1 };
 const text = "😀 to New Delhi";
 
@@ -33,12 +31,12 @@ describe("labelled text", () => {
     ["a space at an edge", { text, label: [[4, 14, "LOC"]] }],
     ["a span given twice", { text, label: Array(2).fill([5, 14, "LOC"]) }],
   ])("is read from %s", (_, record) => {
-    expect(spelled(lines(record))).toEqual(["😀/O to/O New/B-LOC Delhi/I-LOC"]);
+    expect(readAsLines(lines(record))).toEqual(["😀/O to/O New/B-LOC Delhi/I-LOC"]);
   });
 
   test("has no entity if its list is empty, and no tags if it has none or was turned down", () => {
     const records = [{ text: "a", label: [] }, { text: "b" }, { text: "c", spans: [], answer: "reject" }];
-    expect(spelled(lines(...records))).toEqual(["a/O", "b/", "c/"]);
+    expect(readAsLines(lines(...records))).toEqual(["a/O", "b/", "c/"]);
   });
 
   test("keeps its spacing in CoNLL-U", () => {
@@ -49,7 +47,7 @@ describe("labelled text", () => {
   });
 
   test("is cut into sentences, but not within a span", () => {
-    expect(spelled(lines({ text: "See Go! Team. It won.", label: [[4, 12, "ORG"]] }))).toEqual([
+    expect(readAsLines(lines({ text: "See Go! Team. It won.", label: [[4, 12, "ORG"]] }))).toEqual([
       "See/O Go/B-ORG !/I-ORG Team/I-ORG ./O",
       "It/O won/O ./O",
     ]);
@@ -64,7 +62,10 @@ describe("labelled text", () => {
 
   test("yields to tags for each token, unless its key is named", () => {
     const both = lines({ text: "Agra", label: [[0, 4, "LOC"]], tokens: ["Agra"], tags: ["PROPN"] });
-    expect([spelled(both), spelled(both, { column: "label" })]).toEqual([["Agra/PROPN"], ["Agra/B-LOC"]]);
+    expect([readAsLines(both), readAsLines(both, { column: "label" })]).toEqual([
+      ["Agra/PROPN"],
+      ["Agra/B-LOC"],
+    ]);
   });
 
   test.each([
@@ -91,7 +92,7 @@ describe("labelled text", () => {
     const input = lines(overlapping, ...Array(12).fill({ text: "Indians", label: [[0, 5, "LOC"]] }));
     const notices = [];
     const onNotice = (notice) => notices.push(notice);
-    expect(spelled(input, { onNotice }).slice(0, 2)).toEqual([
+    expect(readAsLines(input, { onNotice }).slice(0, 2)).toEqual([
       "Bank/B-ORG of/I-ORG India/I-ORG",
       "India/B-LOC ns/O",
     ]);

@@ -5,17 +5,13 @@ import fc from "fast-check";
 import { load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { dataPath, hasData } from "../support/data.ts";
-import { read, tagged } from "../support/formats.ts";
+import { read, tagged, taggedWithNotices } from "../support/formats.ts";
 
 const english = await load("en");
 const tag = (text, options = {}) => tagged(english, [text], { threads: 1, ...options });
 const squeezed = (text) => text.replace(/[\s\ufeff]/g, "");
 
-async function noticesOf(text, options = {}) {
-  const notices = [];
-  await tag(text, { ...options, onNotice: (message) => notices.push(message) });
-  return notices;
-}
+const noticesOf = async (text) => (await taggedWithNotices(english, text)).notices;
 
 /** Output is `word/TAG` throughout, or a word and its tag on each line, and the words spell the input. */
 async function expectAllTagged(text) {

@@ -3,7 +3,7 @@ import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { LIMITS, train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { cutAt, read, smallTagger, tagged } from "../support/formats.ts";
+import { cutAt, read, smallTagger, tagged, taggedWithNotices } from "../support/formats.ts";
 
 const tagger = await smallTagger();
 const ADDED = "record,sentence,start,end,word,tag";
@@ -16,12 +16,6 @@ const texts = fc
   )
   .map((parts) => parts.join(""));
 const squeezed = (text) => text.replace(/\s/g, "");
-
-async function withNotices(input, options) {
-  const notices = [];
-  const output = await tagged(tagger, [input], { ...options, onNotice: (notice) => notices.push(notice) });
-  return { output, notices };
-}
 
 describe("a table", () => {
   test("has a row for each token, with the other fields as they were written", async () => {
@@ -71,10 +65,12 @@ describe("a table", () => {
   });
 
   test("with no column called text is prose, and a notice names the column", async () => {
-    expect((await withNotices("id,review\n1,the dog barks\n")).notices).toEqual([
+    expect((await taggedWithNotices(tagger, "id,review\n1,the dog barks\n")).notices).toEqual([
       expect.stringContaining('--text-column "review"'),
     ]);
-    expect((await withNotices("Well, the dog barks.\nYes, a cat can fish.\n")).notices).toEqual([]);
+    expect((await taggedWithNotices(tagger, "Well, the dog barks.\nYes, a cat can fish.\n")).notices).toEqual(
+      [],
+    );
     await expect(tagged(tagger, ["id,review\n1,a\n"], { textColumn: "body" })).rejects.toThrow(
       "one of id, review",
     );
@@ -174,7 +170,8 @@ describe("a JSON record", () => {
   });
 
   test("keeps its own tags, and one without text is copied and counted", async () => {
-    const { output, notices } = await withNotices(
+    const { output, notices } = await taggedWithNotices(
+      tagger,
       '{"text":"the","tags":["news"]}\n{"text":null}\n{"id":3}\n',
     );
     expect(JSON.parse(output.split("\n")[0])).toMatchObject({ tags: ["news"], predicted_tags: ["DET"] });

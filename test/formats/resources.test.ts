@@ -5,7 +5,7 @@ import { listedTags } from "../../src/corpus/word-list.ts";
 import { readWindows } from "../../src/formats/resources/block-source.ts";
 import { VectorReader } from "../../src/formats/resources/vectors.ts";
 import { parseWordList } from "../../src/formats/resources/word-list.ts";
-import { range } from "../support/lattices.ts";
+import { range } from "../support/numbers.ts";
 
 const bytes = (text) => new TextEncoder().encode(text);
 

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { load } from "../../src/load.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
-import { handBuilt, listPaths, logSumExp, randomLattice, range } from "../support/lattices.ts";
+import { handBuilt, listPaths, randomLattice } from "../support/lattices.ts";
+import { logSumExp, range } from "../support/numbers.ts";
 
 const seeds = fc.integer({ min: 1, max: 2 ** 30 });
 const small = fc.record({
@@ -18,10 +19,10 @@ const KINDS = {
   ties: { ties: true },
   "weights near the end of exp's range": { size: 30 },
   "extreme weights": { size: 5000 },
-  "transitions that depend on the input": { pairsVary: true },
+  "transitions that depend on the input": { transitionsVary: true },
   "forbidden labels and transitions": { constrained: true },
-  "all of these": { size: 200, pairsVary: true, constrained: true },
-  "constrained ties": { ties: true, pairsVary: true, constrained: true },
+  "all of these": { size: 200, transitionsVary: true, constrained: true },
+  "constrained ties": { ties: true, transitionsVary: true, constrained: true },
 };
 
 const idsOf = (tags) => tags.map((tag) => Number(tag.slice(1)));
@@ -132,8 +133,8 @@ describe.each(Object.entries(KINDS))("with %s", (_, kind) => {
 });
 
 test("a batch gives each sentence what it gets alone, empty sentences included", () => {
-  for (const pairsVary of [false, true]) {
-    const { tagger, tokens } = randomLattice(5, { labelCount: 11, length: 600, pairsVary });
+  for (const transitionsVary of [false, true]) {
+    const { tagger, tokens } = randomLattice(5, { labelCount: 11, length: 600, transitionsVary });
     const sentences = [0, 3, 0, 600, 1, 255, 2, 256, 257, 0].map((length) => tokens.slice(600 - length));
     expect(tagger.tagAll(sentences)).toEqual(sentences.map((sentence) => tagger.tag(sentence)));
     const ranked = engineOf(tagger).decoder.bestPaths(

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { BEAM } from "../../src/lattice/short-list-runner.ts";
 import { loadCodeFor } from "../../src/taggers/lazy-code.ts";
-import { dice, handBuilt, listPaths, logSumExp, range } from "../support/lattices.ts";
-import { randomParts, sumOf } from "../support/parts.ts";
+import { handBuilt, listPaths } from "../support/lattices.ts";
+import { dice, logSumExp, range, sumOf } from "../support/numbers.ts";
+import { randomParts } from "../support/parts.ts";
 
 const PARTS = 11;
 const MOST_LISTED = 12;

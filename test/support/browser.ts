@@ -28,8 +28,23 @@ export interface Site {
   close(): Promise<void>;
 }
 
+/** This list replaces Playwright's own, so it repeats what we need of that. */
+const DISABLED_FEATURES = [
+  // Each of these starts renderers for every window, though nobody sees them.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"],
+  // Playwright's, which keep the browser off the network.
+  ...["AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+  // Playwright's, which keep navigating and closing predictable.
+  ...[
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsUpgrades",
+    "PaintHolding",
+  ],
+];
+
 export function launchChromium(): Promise<Browser> {
-  return chromium.launch({ executablePath: CHROMIUM });
+  return chromium.launch({ executablePath: CHROMIUM, args: [`--disable-features=${DISABLED_FEATURES}`] });
 }
 
 /** Serves a folder's files as they are. */

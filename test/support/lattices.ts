@@ -1,26 +1,7 @@
 /** Random CRFs that are small enough to work out by listing every path, and that slow arithmetic. */
 import { wholeNames } from "../../src/features/names.ts";
-import { Random } from "../../src/random.ts";
 import { Tagger } from "../../src/taggers/tagger.ts";
-
-export const range = (count) => Array.from({ length: count }, (_, index) => index);
-
-export function dice(seed) {
-  const random = new Random(seed);
-  const below = (count) => Math.floor(random.next() * count);
-  return {
-    below,
-    chance: (share) => random.next() < share,
-    signed: (size) => Math.fround((2 * random.next() - 1) * size),
-    pick: (items) => items[below(items.length)],
-  };
-}
-
-export function logSumExp(scores) {
-  const most = scores.reduce((first, second) => Math.max(first, second), -Infinity);
-  if (most === -Infinity) return most;
-  return most + Math.log(scores.reduce((sum, score) => sum + Math.exp(score - most), 0));
-}
+import { dice, range } from "./numbers.ts";
 
 /** Every path with a finite score. `step(token, previous, label)` has a previous label of -1 at the start. */
 export function listPaths(length, labelCount, step) {

@@ -1,4 +1,5 @@
-import { dice, range } from "./lattices.ts";
+import { dice, range } from "./numbers.ts";
+import { wordsOf } from "./toy-language.ts";
 
 export const TEMPLATE = "Ubias\nU0:%x[0,0]\nU1:%x[-1,0]\nU2:%suffix[0,0,1]\nU3:%x[0,0]/%x[1,0]\nB\n";
 
@@ -14,9 +15,6 @@ export function madeUpSentences(seed, count, tags = ["A", "B", "C", "D", "E", "F
     });
   });
 }
-
-export const wordsOf = (sentences) => sentences.map((sentence) => sentence.map(([word]) => word));
-export const tagsOf = (sentences) => sentences.map((sentence) => sentence.map(([, tag]) => tag));
 
 /** Each token as a feature function would give it, with every kind of value. */
 export function itemsOf(sentences) {

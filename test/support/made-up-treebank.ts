@@ -1,4 +1,4 @@
-import { Random } from "../../src/random.ts";
+import { dice } from "./numbers.ts";
 
 /**
  * CoNLL-U from sentences such as "Vamos al=a+el mar ^.", where ^ marks a token that touches the one before, = a
@@ -28,8 +28,7 @@ export function treebankOf(sentences, { touchesAtEnd = false } = {}) {
 
 /** Sentences from patterns, in which each N is a made-up noun and each V a verb. */
 export function sentencesLike(patterns, count, seed = 1) {
-  const random = new Random(seed);
-  const pick = (items) => items[Math.floor(random.next() * items.length)];
+  const { pick } = dice(seed);
   const stem = () => pick([..."bdfgkmprst"]) + pick([..."aeiou"]) + pick([..."bdfgkmprst"]);
   return Array.from({ length: count }, () =>
     pick(patterns)

@@ -1,4 +1,4 @@
-import { dice, range } from "./lattices.ts";
+import { dice, range } from "./numbers.ts";
 
 const TAGS = ["A", "B", "C", "D"];
 const LETTERS = "bcdfghklmnprstvz";

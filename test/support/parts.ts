@@ -1,5 +1,5 @@
 /** Random labels with parts, and a language whose tags have them. */
-import { dice, range } from "./lattices.ts";
+import { dice, range } from "./numbers.ts";
 
 /** [label] → its parts, of which the first is one of three categories. No two labels have the same. */
 export function randomParts({ below, chance }, labelCount, partCount) {
@@ -13,8 +13,6 @@ export function randomParts({ below, chance }, labelCount, partCount) {
   const names = range(partCount).map((part) => `P${part}`);
   return { partsOf, parts: { kind: "parts", names, starts, parts: Uint16Array.from(partsOf.flat()) } };
 }
-
-export const sumOf = (items, amountOf) => items.reduce((sum, item) => sum + amountOf(item), 0);
 
 /**
  * Sentences of [word, tag] in which the words agree in case and number. A word's first letter gives its category, its

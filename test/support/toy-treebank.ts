@@ -1,4 +1,4 @@
-import { Random } from "../../src/random.ts";
+import { dice } from "./numbers.ts";
 
 /** For each part of speech, its endings with their XPOS and FEATS. */
 const ENDINGS = {
@@ -16,8 +16,7 @@ const ENDINGS = {
 
 /** CoNLL-U of an invented language, with so many stems that most words of another seed are new. */
 export function toyTreebank(sentenceCount, seed) {
-  const random = new Random(seed);
-  const pick = (items) => items[Math.floor(random.next() * items.length)];
+  const { pick } = dice(seed);
   const word = (upos) => {
     const stem = pick("bgmnstv") + pick("aeiou") + pick("bgmnpv") + pick("aeiou") + pick("bgmnpv");
     const [ending, xpos, feats] = pick(ENDINGS[upos]);

@@ -10,7 +10,7 @@ import type { Tagger } from "../../src/taggers/tagger.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { train } from "../../src/train.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
+import { accuracyOf, tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
 const NAMES = [...TRAINERS].flatMap(([name, { presets = {} }]) => [
   name,
@@ -20,12 +20,6 @@ const TRAINING = toySentences(150);
 const UNSEEN = toySentences(40, 2);
 const WORDS = [...wordsOf(UNSEEN), ["the", "zorbful", "Blip", "glorped", "12", "."]];
 const repeat = (sentences) => Array.from({ length: 12 }, () => sentences).flat();
-
-function accuracy(tagger, sentences) {
-  const gold = tagsOf(sentences).flat();
-  const found = tagger.tagAll(wordsOf(sentences)).flat();
-  return found.filter((tag, token) => tag === gold[token]).length / gold.length;
-}
 
 test("families that share a setting's name share its type and choices", () => {
   const all = [...TRAINERS.values()].flatMap(({ schema }) => schema.settings);
@@ -43,7 +37,7 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("learns a small language, and keeps the corpus's labels in order", () => {
-    expect(accuracy(tagger, UNSEEN)).toBeGreaterThan(0.8);
+    expect(accuracyOf(tagger, UNSEEN)).toBeGreaterThan(0.8);
     expect(tagger.labels.slice(0, 6)).toEqual(toCorpus(TRAINING).labelNames);
   });
 
@@ -122,7 +116,7 @@ describe.each(NAMES)("%s", (name) => {
     );
     const learned = await fit([[["lone", null]], ...partial]);
     expect(learned.labels.toSorted()).toEqual(tagger.labels.toSorted());
-    expect(accuracy(learned, UNSEEN)).toBeGreaterThan(0.8);
+    expect(accuracyOf(learned, UNSEEN)).toBeGreaterThan(0.8);
     expect(learned.labels).toContain(learned.tag(["lone"])[0]);
   });
 
@@ -172,7 +166,7 @@ describe.each(NAMES)("%s", (name) => {
     expect(sentence).toHaveLength(100_000);
     // Training sentences are joined too, so that the tagger has seen one run into the next.
     const joined = Array.from({ length: 30 }, (_, seed) => toySentences(20, seed + 5).flat());
-    expect(accuracy(await fit(joined), [sentence])).toBeGreaterThan(0.8);
+    expect(accuracyOf(await fit(joined), [sentence])).toBeGreaterThan(0.8);
   });
 
   test("gives probabilities, if any, that agree with its tags and with each other", () => {

@@ -4,7 +4,7 @@ import { toCorpus } from "../../src/corpus/builder.ts";
 import { Random } from "../../src/random.ts";
 import { Beam, fillMarginals, pathLogProbability } from "../../src/taggers/history/beam.ts";
 import { earlierLabels } from "../../src/taggers/history/earlier-labels.ts";
-import { range } from "../support/lattices.ts";
+import { range } from "../support/numbers.ts";
 
 test("earlier labels stop at a sentence's start, and keep a gap as it is", () => {
   const corpus = toCorpus([

@@ -2,15 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { loadLanguage } from "../../src/morphology/language.ts";
-import { Random } from "../../src/random.ts";
 import { describeModel } from "../../src/taggers/describe.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
+import { dice, sumOf } from "../support/numbers.ts";
+import { sentencesOf, tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
-const parse = (...lines) => lines.map((line) => line.split(" ").map((token) => token.split("/")));
 const untagged = (sentences) => toCorpus(sentences.map((words) => words.map((word) => [word, null])));
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** P(state | context) straight from the definition of the stored trie. */
 function transitionOf({ parents, states, counts, backoffs }) {
@@ -19,7 +17,7 @@ function transitionOf({ parents, states, counts, backoffs }) {
   const childOf = (parent, state) => childrenOf[parent + 1]?.find((gram) => states[gram] === state);
   return function probability(context, state) {
     const node = context.reduce(childOf, -1);
-    const total = sum((childrenOf[node + 1] ?? []).map((gram) => counts[gram]));
+    const total = sumOf((childrenOf[node + 1] ?? []).map((gram) => counts[gram]));
     const share = total > 0 ? (counts[childOf(node, state)] ?? 0) / total : 0;
     if (context.length === 0) return share;
     const backoff = backoffs[node] ?? 1;
@@ -43,7 +41,7 @@ function enumerate({ decoder, contents }, batch) {
     );
   }
   for (const path of paths) path.score *= probability(path.context, boundary);
-  const total = sum(paths.map(({ score }) => score));
+  const total = sumOf(paths.map(({ score }) => score));
   return paths
     .map(({ labels, score }) => ({ labels, score: score / total }))
     .sort((one, other) => other.score - one.score);
@@ -69,7 +67,7 @@ describe.each([
     const states = [...Array(contents.model.transitions.parents.lastIndexOf(-1) + 1).keys()];
     for (const first of states.filter((state) => state % 5 === 0).concat(states.at(-1))) {
       for (const second of states)
-        expect(sum(states.map((state) => probability([first, second], state)))).toBeCloseTo(1, 5);
+        expect(sumOf(states.map((state) => probability([first, second], state)))).toBeCloseTo(1, 5);
     }
   });
 
@@ -110,7 +108,7 @@ describe.each([
 });
 
 describe("a worked example", async () => {
-  const corpus = parse("x/A y/B", "x/A y/B", "z/A x/A y/B", "x/B");
+  const corpus = sentencesOf("x/A y/B", "x/A y/B", "z/A x/A y/B", "x/B");
   const tagger = await fitHere(corpus, { tagger: "hmm:tnt", ignoreCapitals: true });
 
   test("deleted interpolation", () => {
@@ -206,7 +204,7 @@ describe("unknown words", () => {
 
   test.each(["hmm:khasi", "baseline:khasi", "ngram:khasi"])("%s maps them to pseudo-words", async (name) => {
     const common = Array(6).fill("ïa/IN");
-    const corpus = parse(...common, "jingim/NOUN", "pynim/VERB", "ïaleh/VERB", "eh/ADV", "bha/ADV");
+    const corpus = sentencesOf(...common, "jingim/NOUN", "pynim/VERB", "ïaleh/VERB", "eh/ADV", "bha/ADV");
     const tagger = await fitHere(corpus, { tagger: name });
     expect(tagAlone(tagger, "Jingstad", "pynlong", "ïakren", "ïa", "shnong")).toEqual([
       "NOUN",
@@ -242,8 +240,8 @@ describe("unknown words", () => {
 });
 
 test("a thousand tags in no order still decode, with finite probabilities for a long sentence", async () => {
-  const random = new Random(1);
-  const draw = (prefix, count) => `${prefix}${Math.floor(random.next() * count)}`;
+  const { below } = dice(1);
+  const draw = (prefix, count) => `${prefix}${below(count)}`;
   const corpus = Array.from({ length: 500 }, () =>
     Array.from({ length: 20 }, (_, token) => [token % 4 ? draw("w", 5000) : "the", draw("T", 1000)]),
   );
@@ -287,7 +285,7 @@ describe("Baum-Welch", () => {
   });
 
   test("a pass moves halfway to the observed frequencies when no word is ambiguous", async () => {
-    const seed = parse("x/A y/B", "z/A y/B");
+    const seed = sentencesOf("x/A y/B", "z/A y/B");
     const options = { tagger: "hmm:gujarati", raw: untagged([["x", "x", "x", "y"]]), allPasses: true };
     const [before, after] = await Promise.all(
       [0, 1].map(async (maxPasses) => (await fitHere(seed, { ...options, maxPasses })).contents.model),

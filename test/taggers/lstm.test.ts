@@ -8,7 +8,7 @@ import { FIRST_SQUARES, Learner } from "../../src/taggers/lstm/learner.ts";
 import { DIRECTION_SIZE, GATES, UNITS } from "../../src/taggers/lstm/model.ts";
 import { WordStore } from "../../src/words/store.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { range } from "../support/lattices.ts";
+import { range } from "../support/numbers.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
 function featuresOf(word) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fitHere } from "../support/fit-here.ts";
-import { range } from "../support/lattices.ts";
+import { range } from "../support/numbers.ts";
 
 /** A thousand tags, in ten categories, each with a word of its own. */
 const TOKENS = range(1000).map((index) => [`w${index}`, `C${index % 10}|Value=${index}`]);

@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { spellNames } from "../../src/features/names.ts";
 import { describeMaxent } from "../../src/taggers/maxent/describe.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { madeUpSentences, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { madeUpSentences } from "../support/made-up-language.ts";
+import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const TAGS = ["A", "B", "C"];
 const C2 = 0.3;

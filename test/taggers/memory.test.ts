@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { describeMemory } from "../../src/taggers/memory/describe.ts";
 import { buildTree, weightOf } from "../../src/taggers/memory/igtree.ts";
 import { fitHere } from "../support/fit-here.ts";
+import { sentencesOf } from "../support/toy-language.ts";
 
 /** Quinlan's fourteen Saturday mornings ("Induction of Decision Trees", 1986), a letter for each value. */
 const column = (letters) => Int32Array.from(letters, (letter) => letter.charCodeAt(0));
@@ -72,12 +73,11 @@ test("a tree gives a commonest label of the cases that share most of a query's f
 });
 
 test("it reads the last tag, the next word's ambiguity class, and an unknown word's ending", async () => {
-  const parse = (text) => text.split(" ").map((token) => token.split("/"));
   const common = ["the/D run/N", "we/P run/V", "that/D cat/N", "that/C we/P"].flatMap((text) =>
     Array(6).fill(text),
   );
   const rare = ["ably/R", "idly/R", "oddly/R", "ended/V", "iced/V", "oiled/V"];
-  const tagger = await fitHere([...common, ...rare].map(parse), { tagger: "memory" });
+  const tagger = await fitHere(sentencesOf(...common, ...rare), { tagger: "memory" });
   const probes = ["the run", "we run", "that cat", "that we", "aptly", "asked"].map((text) =>
     text.split(" "),
   );

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fitHere } from "../support/fit-here.ts";
+import { sentencesOf } from "../support/toy-language.ts";
 
 const recorded = JSON.parse(readFileSync(new URL("../fixtures/nltk-ngram.json", import.meta.url), "utf8"));
-const training = recorded.training.map((line) => line.split(" ").map((token) => token.split("/")));
+const training = sentencesOf(...recorded.training);
 const sentences = recorded.test.map((line) => line.split(" "));
 
 test.each(recorded.cases)("the chain $options gives NLTK's tags", async ({ options, tags }) => {

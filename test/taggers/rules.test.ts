@@ -4,10 +4,11 @@ import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
 import { dataPath, hasData } from "../support/data.ts";
+import { sentencesOf } from "../support/toy-language.ts";
 
 const path = scratchFolder();
 const kokborok = await train([], { tagger: "rules", lang: "trp" });
-const rows = (text) => text.split("\n").map((line) => line.split(" ").map((token) => token.split("/")));
+const rows = (text) => sentencesOf(...text.split("\n"));
 
 // Table 1 of the paper. Its "O (to)" and "o (this)" differ only by context, and are tested below. It puts
 // "bebak (every)" under "DTS, DTP" without saying which.

@@ -4,9 +4,9 @@ import { parseLanguage } from "../../src/morphology/language.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { spelledBy } from "../support/engine.ts";
 import { fitHere } from "../support/fit-here.ts";
+import { sentencesOf } from "../support/toy-language.ts";
 
-const rows = (text) =>
-  text.split("; ").map((sentence) => sentence.split(" ").map((token) => token.split("/")));
+const rows = (text) => sentencesOf(...text.split("; "));
 const CORPUS = Array(6)
   .fill(
     rows(

@@ -6,7 +6,8 @@ import { LIMITS } from "../../src/limits.ts";
 import { Random } from "../../src/random.ts";
 import { attributeNames, describeSvm } from "../../src/taggers/svm/describe.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { madeUpSentences, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { madeUpSentences } from "../support/made-up-language.ts";
+import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const recorded = JSON.parse(readFileSync(new URL("../fixtures/svm/decisions.json", import.meta.url), "utf8"));
 const COLUMNS = "U0:%x[0,0]\nU1:%x[0,1]\nU2:%x[0,2]";

@@ -85,6 +85,13 @@ test.each([
   expect(show(text, pack)).toBe(expected);
 });
 
+test.each([
+  ["the sign that is typed for a Bengali danda", "আমি ভাত খাই৷ সে স্কুলে যায়৷"],
+  ["a Tibetan shad", "ང་བོད་པ་ཡིན། ཁྱེད་རང་སུ་ཡིན།"],
+])("%s ends a sentence", (_, text) => {
+  expect(tokenize(text).map((tokens) => tokens.at(-1).text)).toEqual([text.at(-1), text.at(-1)]);
+});
+
 test("every character that JavaScript calls white space, and no other, parts two words", () => {
   const characters = Array.from({ length: 0xffff }, (_, unit) => String.fromCharCode(unit));
   const text = characters.map((character) => `a${character}`).join("");

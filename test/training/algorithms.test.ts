@@ -3,8 +3,10 @@ import { describe, expect, test } from "vitest";
 import { spellNames } from "../../src/features/names.ts";
 import { Random } from "../../src/random.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
-import { dice, listPaths, range } from "../support/lattices.ts";
-import { itemsOf, madeUpSentences, TEMPLATE, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { listPaths } from "../support/lattices.ts";
+import { itemsOf, madeUpSentences, TEMPLATE } from "../support/made-up-language.ts";
+import { dice, range, sumOf } from "../support/numbers.ts";
+import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const ALGORITHMS = ["lbfgs", "sgd", "perceptron", "mira"];
 const sentences = madeUpSentences(1, 200);
@@ -14,7 +16,6 @@ const partial = sentences.map((rows) =>
   rows.map(([word, tag], at) => [word, at === 0 || chance(0.3) ? null : tag]),
 );
 const file = scratchFolder();
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** "attribute tag" or "attribute tag tag" → weight. */
 function weightsOf({ labels, contents }) {
@@ -72,17 +73,17 @@ test("with partial labels, the loss is of all the paths that agree with them", a
     const [{ tags, logProbability }] = tagger.nBest(words, 1, { hints });
     return logProbability - tagger.logProbability(words, tags);
   });
-  const penalty = 0.5 * sum([...weightsOf(tagger).values()].map((weight) => weight ** 2));
-  expect(tagger.contents.training.objective).toBeCloseTo(sum(losses) + penalty, 2);
+  const penalty = 0.5 * sumOf([...weightsOf(tagger).values()].map((weight) => weight ** 2));
+  expect(tagger.contents.training.objective).toBeCloseTo(sumOf(losses) + penalty, 2);
 });
 
 test("SGD reports the true objective, which nears the minimum with more passes", async () => {
   const options = { template: TEMPLATE, algorithm: "sgd", c2: 0.5 };
   const tagger = await train(sentences, { ...options, maxPasses: 100 });
-  const loss = -sum(
+  const loss = -sumOf(
     wordsOf(sentences).map((words, at) => tagger.logProbability(words, tagsOf(sentences)[at])),
   );
-  const objective = loss + 0.5 * sum([...weightsOf(tagger).values()].map((weight) => weight ** 2));
+  const objective = loss + 0.5 * sumOf([...weightsOf(tagger).values()].map((weight) => weight ** 2));
   expect(tagger.contents.training.objective).toBeCloseTo(objective, 2);
   // python-crfsuite's minimum.
   expect(objective / 229.381473).toBeLessThan(1.005);
@@ -105,7 +106,7 @@ describe("beside a plain version that lists every path", () => {
       ...Object.entries(items[sentence][token]).map(([name, value]) => [`${name} ${label}`, value]),
       ...(previous ? [[`B ${previous} ${label}`, 1]] : []),
     ];
-    const dot = (counts) => sum([...counts].map(([key, count]) => count * (weights.get(key) ?? 0)));
+    const dot = (counts) => sumOf([...counts].map(([key, count]) => count * (weights.get(key) ?? 0)));
     function examine(sentence) {
       const step = (token, from, to) =>
         dot(features(sentence, token, corpus.labelNames[from], corpus.labelNames[to]));
@@ -160,7 +161,7 @@ describe("beside a plain version that lists every path", () => {
       const { difference, wrong } = examine(sentence);
       if (wrong === 0) continue;
       const wanted =
-        Math.max(0, wrong + dot(difference)) / sum([...difference.values()].map((count) => count ** 2));
+        Math.max(0, wrong + dot(difference)) / sumOf([...difference.values()].map((count) => count ** 2));
       const size = Math.min(wanted, 1.5 - spent[sentence]);
       spent[sentence] += size;
       add(weights, difference, size);
@@ -179,15 +180,15 @@ describe("from", () => {
     const tagger = await train(attributeCorpus(items, tags), { from: earlier, c2: 2, tolerance: 1e-7 });
     const [before, after] = [weightsOf(earlier), weightsOf(tagger)];
     const change = (key) => after.get(key) - (before.get(key) ?? 0);
-    const loss = -sum(items.map((tokens, at) => tagger.logProbability(tokens, tags[at])));
+    const loss = -sumOf(items.map((tokens, at) => tagger.logProbability(tokens, tags[at])));
     expect(tagger.contents.training.objective).toBeCloseTo(
-      loss + 2 * sum([...after.keys()].map((key) => change(key) ** 2)),
+      loss + 2 * sumOf([...after.keys()].map((key) => change(key) ** 2)),
       2,
     );
     // At the minimum, a bias weight's observed less expected count is the slope of its penalty.
     const marginals = items.flatMap((tokens) => tagger.marginals(tokens));
     for (const tag of tagger.labels) {
-      const surplus = sum(tags.flat().map((gold, token) => Number(gold === tag) - marginals[token][tag]));
+      const surplus = sumOf(tags.flat().map((gold, token) => Number(gold === tag) - marginals[token][tag]));
       expect(surplus).toBeCloseTo(4 * change(`bias ${tag}`), 1);
     }
   });

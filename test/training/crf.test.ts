@@ -2,22 +2,18 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { attributeCorpus, evaluate, LimitError, load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { toCorpus } from "../../src/corpus/builder.ts";
 import { spellNames } from "../../src/features/names.ts";
-import { Team } from "../../src/runtime/team.ts";
-import { fit } from "../../src/taggers/fit.ts";
-import { Tagger } from "../../src/taggers/tagger.ts";
 import { dataPath, hasData } from "../support/data.ts";
-import { range } from "../support/lattices.ts";
-import { madeUpSentences, TEMPLATE, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { fitHere } from "../support/fit-here.ts";
+import { madeUpSentences, TEMPLATE } from "../support/made-up-language.ts";
+import { range, sumOf } from "../support/numbers.ts";
+import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const sentences = madeUpSentences(1, 200);
-const trainHere = async (input, options) => new Tagger(await fit(toCorpus(input), options, new Team(1)));
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 test("two items give CRFsuite's loss and weights", async () => {
   // CRFsuite has only the one transition that it saw. With possible_transitions it gives the figures below.
-  const tagger = await trainHere(attributeCorpus([[["x"], ["y"]]], [["a", "b"]]), { c2: 1, tolerance: 1e-8 });
+  const tagger = await fitHere(attributeCorpus([[["x"], ["y"]]], [["a", "b"]]), { c2: 1, tolerance: 1e-8 });
   expect(tagger.contents.training.objective).toBeCloseTo(1.134623, 5);
   expect(tagger.nBest([["x"], ["y"]], 1)[0].probability).toBeCloseTo(0.392862, 3);
 });
@@ -34,15 +30,15 @@ describe.each([
     [undefined, 1e-3],
     [1e-6, 2e-5],
   ])("a tolerance of %s ends within %s of CRFsuite's minimum", async (tolerance, allowed) => {
-    const tagger = await trainHere(sentences, { template: TEMPLATE, ...options, tolerance });
+    const tagger = await fitHere(sentences, { template: TEMPLATE, ...options, tolerance });
     const { training, model } = tagger.contents;
     expect(training.weights).toBe(weights);
     // Nothing is below the minimum, but for the rounding of each token's loss to a 32-bit float.
     expect(training.objective).toBeGreaterThan(minimum - training.tokens * 2 ** -23);
     expect(training.objective / minimum - 1).toBeLessThan(allowed);
     const values = [...model.weights.values];
-    const penalty = sum(values.map((value) => options.c1 * Math.abs(value) + options.c2 * value ** 2));
-    const loss = -sum(
+    const penalty = sumOf(values.map((value) => options.c1 * Math.abs(value) + options.c2 * value ** 2));
+    const loss = -sumOf(
       wordsOf(sentences).map((words, at) => tagger.logProbability(words, tagsOf(sentences)[at])),
     );
     expect((loss + penalty) / training.objective).toBeCloseTo(1, 4);
@@ -70,7 +66,7 @@ test("fingerprints give the attributes that joining strings gives", async () => 
     const text = templates
       .map(([head, macros]) => head + macros.map((pair) => `%x[${pair}]`).join(""))
       .join("\n");
-    const tagger = await trainHere(corpus, { template: text, normalization: "none", maxPasses: 8 });
+    const tagger = await fitHere(corpus, { template: text, normalization: "none", maxPasses: 8 });
     const { weights } = tagger.contents.model;
     const [names, transitionNames] = [spellNames(weights.names), spellNames(weights.transitionNames)];
     const labelCount = tagger.labels.length;
@@ -88,7 +84,7 @@ test("fingerprints give the attributes that joining strings gives", async () => 
 
     const unseen = corpus.flat().reverse();
     const score = (tags) =>
-      sum(
+      sumOf(
         tags.flatMap((tag, token) => [
           ...expand(unseen, token, "U").map((name) => weights.values[keys.indexOf(`${name} ${tag}`)] ?? 0),
           ...expand(unseen, token, "B").map((name) => {

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { Team } from "../../src/runtime/team.ts";
 import { CrfPasses } from "../../src/training/crf-passes.ts";
 import { CrfProblem } from "../../src/training/crf-problem.ts";
-import { dice, listPaths, logSumExp, range } from "../support/lattices.ts";
+import { listPaths } from "../support/lattices.ts";
+import { dice, logSumExp, range } from "../support/numbers.ts";
 
 const ATTRIBUTES = 6;
 const startsOf = (lists) =>

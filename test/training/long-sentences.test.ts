@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/evaluation/evaluate.ts";
 import { segmentsOf } from "../../src/training/online.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { madeUpSentences, TEMPLATE, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { madeUpSentences, TEMPLATE } from "../support/made-up-language.ts";
+import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 test("segments cover every token once, keep short sentences whole, and are never long", () => {
   const check = (lengths) => {

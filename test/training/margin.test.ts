@@ -1,6 +1,7 @@
 import { attributeCorpus, evaluate, load, train } from "tagloom";
 import { expect, test } from "vitest";
-import { itemsOf, madeUpSentences, TEMPLATE, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { itemsOf, madeUpSentences, TEMPLATE } from "../support/made-up-language.ts";
+import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const sentences = madeUpSentences(1, 200);
 const unseen = madeUpSentences(2, 200);

@@ -4,8 +4,9 @@ import { CrfDescent } from "../../src/training/crf-descent.ts";
 import { CrfProblem } from "../../src/training/crf-problem.ts";
 import { OWN_SHARE } from "../../src/training/part-loss.ts";
 import { everyFeature } from "../../src/training/shape.ts";
-import { dice, listPaths, logSumExp, range } from "../support/lattices.ts";
-import { randomParts, sumOf } from "../support/parts.ts";
+import { listPaths } from "../support/lattices.ts";
+import { dice, logSumExp, range, sumOf } from "../support/numbers.ts";
+import { randomParts } from "../support/parts.ts";
 
 const [ATTRIBUTES, PARTS, LABELS] = [3, 6, 5];
 

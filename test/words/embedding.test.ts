@@ -4,9 +4,9 @@ import { ContextCounter } from "../../src/words/embedding/contexts.ts";
 import { embed } from "../../src/words/embedding/embedding.ts";
 import { Space } from "../../src/words/embedding/space.ts";
 import { tabulate } from "../../src/words/embedding/tabulate.ts";
-import { range } from "../support/lattices.ts";
-import { wordsOf } from "../support/made-up-language.ts";
+import { range } from "../support/numbers.ts";
 import { LEXICON, opaqueSentences } from "../support/opaque-language.ts";
+import { wordsOf } from "../support/toy-language.ts";
 
 const dot = (first, second) => first.reduce((sum, value, at) => sum + value * second[at], 0);
 

@@ -1,18 +1,15 @@
 import fc from "fast-check";
-import { evaluateText, load, parseCorpus, tagStream, train, UsageError } from "tagloom";
+import { evaluateText, load, parseCorpus, train, UsageError } from "tagloom";
 import { describe, expect, test } from "vitest";
+import { chunksOf, tagged } from "../../support/formats.ts";
 import { PATTERNS, sentencesLike, treebankOf } from "../../support/made-up-treebank.ts";
 
 const trainOn = (sentences, options, layout) =>
   train(parseCorpus(treebankOf(sentences, layout)), { tagger: "hmm", threads: 1, ...options });
 const wordsOf = (tagger, text) =>
   tagger.tagText(text).map((tokens) => tokens.map((token) => token.word ?? token.text).join("|"));
-async function streamed(tagger, chunks, options) {
-  const parts = [];
-  for await (const bytes of tagStream(tagger, chunks, { format: "text", threads: 1, ...options }))
-    parts.push(bytes);
-  return Buffer.concat(parts).toString();
-}
+const streamed = (tagger, chunks, options) =>
+  tagged(tagger, chunks, { format: "text", threads: 1, ...options });
 
 const sentences = sentencesLike(PATTERNS, 300);
 const tagger = await load((await trainOn(sentences)).save());
@@ -127,10 +124,7 @@ describe("a model that has learned to cut text", () => {
       fc.asyncProperty(texts, fc.integer({ min: 1, max: 40 }), async (text, size) => {
         // The first line settles the layout, after which each sentence is answered as soon as it can be.
         const bytes = Buffer.from(`Va.\n\n${text.replaceAll("\n", " ")}`);
-        const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
-          bytes.subarray(at * size, (at + 1) * size),
-        );
-        expect(await streamed(tagger, chunks)).toBe(await streamed(tagger, [bytes]));
+        expect(await streamed(tagger, chunksOf(bytes, size))).toBe(await streamed(tagger, [bytes]));
       }),
       { seed: 2, numRuns: 100 },
     );

@@ -1,9 +1,10 @@
 import { attributeCorpus, evaluate, InputError, load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { attributesOf } from "../../src/corpus/attributes.ts";
-import { scratchFolder, tagloom } from "../support/cli.ts";
-import { handBuilt } from "../support/lattices.ts";
-import { itemsOf, madeUpSentences, tagsOf } from "../support/made-up-language.ts";
+import { attributesOf } from "../../../src/corpus/attributes.ts";
+import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { handBuilt } from "../../support/lattices.ts";
+import { itemsOf, madeUpSentences } from "../../support/made-up-language.ts";
+import { tagsOf } from "../../support/toy-language.ts";
 
 const sentences = madeUpSentences(1, 200);
 const [items, tags] = [itemsOf(sentences), tagsOf(sentences)];

@@ -1,6 +1,6 @@
 import { load } from "tagloom";
 import { expect, test } from "vitest";
-import { tagloom } from "../support/cli.ts";
+import { tagloom } from "./support/cli.ts";
 
 test("en gives UPOS alone, unless more is asked for", async () => {
   const plain = await load("en");

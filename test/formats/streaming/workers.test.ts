@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { scratchFolder, tagloom } from "../support/cli.ts";
+import { scratchFolder, tagloom } from "../../support/cli.ts";
 
 const file = scratchFolder();
 

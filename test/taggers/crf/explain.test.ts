@@ -1,7 +1,8 @@
 import { attributeCorpus, explain, formatCorpus, previewTemplates, train } from "tagloom";
 import { expect, test } from "vitest";
-import { scratchFolder, tagloom } from "../support/cli.ts";
-import { itemsOf, madeUpSentences, TEMPLATE, tagsOf, wordsOf } from "../support/made-up-language.ts";
+import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { itemsOf, madeUpSentences, TEMPLATE } from "../../support/made-up-language.ts";
+import { tagsOf, wordsOf } from "../../support/toy-language.ts";
 
 const sentences = madeUpSentences(1, 200);
 const unseen = madeUpSentences(2, 8);

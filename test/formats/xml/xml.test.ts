@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { SaxesParser } from "saxes";
 import { formatCorpus, LIMITS, load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { scratchFolder, tagloom } from "../support/cli.ts";
-import { cutAt, read, SENTENCES, smallTagger, tagged } from "../support/formats.ts";
+import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { cutAt, read, SENTENCES, smallTagger, tagged, taggedWithNotices } from "../../support/formats.ts";
 
 const path = scratchFolder();
 const tagger = await smallTagger();
@@ -20,11 +20,7 @@ const sentencesOf = async (xml, options) =>
     .trimEnd()
     .split("\n");
 
-async function noticesOf(xml, options) {
-  const notices = [];
-  await tagged(tagger, [xml], { ...options, onNotice: (notice) => notices.push(notice) });
-  return notices;
-}
+const noticesOf = async (xml, options) => (await taggedWithNotices(tagger, xml, options)).notices;
 
 describe("text is tagged in place", () => {
   test.for([
@@ -315,10 +311,6 @@ describe("taking the new elements away gives back the input", () => {
 });
 
 test.each(["elements", "skipElements"])("%s on input that is not XML gets a notice", async (option) => {
-  const notices = [];
-  await tagged(await load("en"), ["Say <q>so</q>."], {
-    [option]: ["q"],
-    onNotice: (each) => notices.push(each),
-  });
+  const notices = await noticesOf("Say <q>so</q>.", { [option]: ["q"] });
   expect(notices).toEqual([expect.stringContaining("no elements are chosen or skipped")]);
 });

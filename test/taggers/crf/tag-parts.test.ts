@@ -1,17 +1,17 @@
 import { train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { exportModel } from "../../src/compat/export.ts";
-import { toCorpus } from "../../src/corpus/builder.ts";
-import { ModelError } from "../../src/errors.ts";
-import { partsOfLabel } from "../../src/lattice/tag-parts.ts";
-import { load } from "../../src/load.ts";
-import { packFile, unpackFile } from "../../src/model/file.ts";
-import { choosePartsFor } from "../../src/taggers/crf/choose-parts.ts";
-import { explain } from "../../src/taggers/crf/explain.ts";
-import { describeTagger } from "../../src/taggers/describe.ts";
-import { fitHere } from "../support/fit-here.ts";
-import { tagsOf, wordsOf } from "../support/made-up-language.ts";
-import { asFeatures, inflectedSentences } from "../support/parts.ts";
+import { exportModel } from "../../../src/compat/export.ts";
+import { toCorpus } from "../../../src/corpus/builder.ts";
+import { ModelError } from "../../../src/errors.ts";
+import { partsOfLabel } from "../../../src/lattice/tag-parts.ts";
+import { load } from "../../../src/load.ts";
+import { packFile, unpackFile } from "../../../src/model/file.ts";
+import { choosePartsFor } from "../../../src/taggers/crf/choose-parts.ts";
+import { explain } from "../../../src/taggers/crf/explain.ts";
+import { describeTagger } from "../../../src/taggers/describe.ts";
+import { fitHere } from "../../support/fit-here.ts";
+import { asFeatures, inflectedSentences } from "../../support/parts.ts";
+import { accuracyOf, wordsOf } from "../../support/toy-language.ts";
 
 const choose = (sentences, tagParts) =>
   choosePartsFor(toCorpus(sentences), { algorithm: "margin", tagParts });
@@ -19,16 +19,6 @@ const sentences = inflectedSentences(1, 120, asFeatures);
 const unseen = inflectedSentences(2, 200, asFeatures);
 const tagger = await fitHere(sentences, {});
 const CRF = { tagger: "crf", algorithm: "margin", runs: 1 };
-
-function accuracyOf(trained) {
-  const gold = tagsOf(unseen).flat();
-  return (
-    trained
-      .tagAll(wordsOf(unseen))
-      .flat()
-      .filter((tag, at) => tag === gold[at]).length / gold.length
-  );
-}
 
 describe("finding parts", () => {
   test.each([
@@ -85,7 +75,7 @@ describe("a tagger with parts", () => {
   test("makes fewer errors than one of whole tags", async () => {
     const whole = await fitHere(sentences, { tagParts: "off" });
     expect(whole.contents.model.weights.parts).toBeUndefined();
-    expect(1 - accuracyOf(tagger)).toBeLessThan(0.8 * (1 - accuracyOf(whole)));
+    expect(1 - accuracyOf(tagger, unseen)).toBeLessThan(0.8 * (1 - accuracyOf(whole, unseen)));
   });
 
   test("gives the same answers once saved, and keeps to a lexicon", async () => {
@@ -120,7 +110,7 @@ describe("a tagger with parts", () => {
     );
     for (const corpus of [single, partial]) {
       const trained = await fitHere(corpus, { ...CRF, tagParts: "on" });
-      expect(accuracyOf(await load(trained.save()))).toBeGreaterThan(0.5);
+      expect(accuracyOf(await load(trained.save()), unseen)).toBeGreaterThan(0.5);
     }
   });
 

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
-import { parseCorpus } from "../../src/formats/parse.ts";
+import { parseCorpus } from "../../../src/formats/parse.ts";
 
 const require = createRequire(import.meta.url);
 const isLoaded = () => require.resolve("saxes") in require.cache;

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { toCorpus } from "../../src/corpus/builder.ts";
-import { load } from "../../src/load.ts";
-import { findSpellings, readCases } from "../../src/taggers/hybrid/letter-case.ts";
-import { fitHere } from "../support/fit-here.ts";
-import { dice, range } from "../support/lattices.ts";
+import { toCorpus } from "../../../src/corpus/builder.ts";
+import { load } from "../../../src/load.ts";
+import { findSpellings, readCases } from "../../../src/taggers/hybrid/letter-case.ts";
+import { fitHere } from "../../support/fit-here.ts";
+import { dice, range } from "../../support/numbers.ts";
 
 const corpusOf = (...lines) => toCorpus(lines.map((line) => line.split(" ").map((word) => [word, "X"])));
 const textsOf = ({ types, tokens }) => Array.from(tokens, (type) => types.columns[0][type]);

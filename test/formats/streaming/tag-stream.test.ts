@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { formatCorpus, tagStream, UsageError } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { read, SENTENCES, smallTagger, tagged } from "../support/formats.ts";
+import { read, SENTENCES, smallTagger, tagged } from "../../support/formats.ts";
 
 const tagger = await smallTagger();
 const WORDS = SENTENCES.map((rows) => rows.map(([word]) => word));

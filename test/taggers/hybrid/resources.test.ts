@@ -2,9 +2,9 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { evaluate, explain, formatCorpus, load, train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { scratchFolder, tagloom } from "../support/cli.ts";
-import { wordsOf } from "../support/made-up-language.ts";
-import { LEXICON, opaqueSentences, opaqueVectors } from "../support/opaque-language.ts";
+import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { LEXICON, opaqueSentences, opaqueVectors } from "../../support/opaque-language.ts";
+import { wordsOf } from "../../support/toy-language.ts";
 
 const file = scratchFolder();
 const bytes = (text) => new TextEncoder().encode(text);

@@ -1,29 +1,28 @@
 import { describe, expect, test } from "vitest";
-import { toCorpus } from "../../src/corpus/builder.ts";
-import { UsageError } from "../../src/errors.ts";
-import { spellNames } from "../../src/features/names.ts";
-import { load } from "../../src/load.ts";
-import { loadLanguage } from "../../src/morphology/language.ts";
-import { readCorpus } from "../../src/node/read-corpus.ts";
-import { Team } from "../../src/runtime/team.ts";
-import { contextOf } from "../../src/taggers/context.ts";
-import { countWordTags } from "../../src/taggers/count-word-tags.ts";
-import { engineOf } from "../../src/taggers/engine.ts";
-import { jackknife } from "../../src/taggers/hybrid/jackknife.ts";
-import { temperatureOf } from "../../src/training/margin.ts";
-import { loadProfiler, PROFILE_COLUMNS, profileOf } from "../../src/words/profiler.ts";
-import { WordStore } from "../../src/words/store.ts";
-import { dataPath, hasData } from "../support/data.ts";
-import { fitHere } from "../support/fit-here.ts";
-import { madeUpSentences } from "../support/made-up-language.ts";
-import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
+import { toCorpus } from "../../../src/corpus/builder.ts";
+import { UsageError } from "../../../src/errors.ts";
+import { spellNames } from "../../../src/features/names.ts";
+import { load } from "../../../src/load.ts";
+import { loadLanguage } from "../../../src/morphology/language.ts";
+import { readCorpus } from "../../../src/node/read-corpus.ts";
+import { Team } from "../../../src/runtime/team.ts";
+import { contextOf } from "../../../src/taggers/context.ts";
+import { countWordTags } from "../../../src/taggers/count-word-tags.ts";
+import { engineOf } from "../../../src/taggers/engine.ts";
+import { jackknife } from "../../../src/taggers/hybrid/jackknife.ts";
+import { temperatureOf } from "../../../src/training/margin.ts";
+import { loadProfiler, PROFILE_COLUMNS, profileOf } from "../../../src/words/profiler.ts";
+import { WordStore } from "../../../src/words/store.ts";
+import { dataPath, hasData } from "../../support/data.ts";
+import { fitHere } from "../../support/fit-here.ts";
+import { madeUpSentences } from "../../support/made-up-language.ts";
+import { sentencesOf, tagsOf, toySentences, wordsOf } from "../../support/toy-language.ts";
 
-const parse = (...lines) => lines.map((line) => line.split(" ").map((token) => token.split("/")));
 const TRAINING = toySentences(120, 1, 0.05);
 
 describe("profiles", () => {
   const corpus = toCorpus(
-    parse("walk/V walk/V walk/N walking/G jumped/P house/N", "the/D ".repeat(11).trim()),
+    sentencesOf("walk/V walk/V walk/N walking/G jumped/P house/N", "the/D ".repeat(11).trim()),
   );
   const words = new WordStore();
   const profiler = loadProfiler(words, countWordTags(corpus).wordTags, corpus.labelNames);
@@ -49,7 +48,7 @@ describe("profiles", () => {
 });
 
 test("no training sentence is described by a tagger or profiles that have seen it, or a copy of it", async () => {
-  const corpus = toCorpus(parse("a/X b/Y", "a/X c/Z", "a/X c/Z", "b/W a/X"));
+  const corpus = toCorpus(sentencesOf("a/X b/Y", "a/X c/Z", "a/X c/Z", "b/W a/X"));
   const context = contextOf({ seed: 1, normalization: "none" }, new Team(1));
   const [words, base] = await jackknife(corpus, { base: "baseline", hasProfiles: true }, 4, context);
   const column = ({ types, tokens }, index) => Array.from(tokens, (type) => types.columns[index][type]);
@@ -60,12 +59,12 @@ test("no training sentence is described by a tagger or profiles that have seen i
 
 test("the right tag comes to lead by about the margin", async () => {
   const lead = async (margin) => {
-    const tagger = await fitHere(parse(...Array(20).fill(["a/X", "b/Y"]).flat()), {
+    const tagger = await fitHere(sentencesOf(...Array(20).fill(["a/X", "b/Y"]).flat()), {
       margin,
       dropout: 0,
       maxPasses: 12,
     });
-    const [x, y] = engineOf(tagger).decoder.marginals(engineOf(tagger).prepare(toCorpus(parse("a/X"))));
+    const [x, y] = engineOf(tagger).decoder.marginals(engineOf(tagger).prepare(toCorpus(sentencesOf("a/X"))));
     return Math.log(x / y) * temperatureOf(margin);
   };
   expect(await lead(10)).toBeGreaterThan(10);
@@ -96,7 +95,7 @@ test("copies of a corpus leave it no surer of itself", async () => {
 });
 
 test.each([1, 2, 5])("remembers a corpus of %i sentences", async (count) => {
-  const sentences = parse(
+  const sentences = sentencesOf(
     "ka/M shnong/N ka/P long/A halor/S u/M lum/N ./X",
     "nga/P la/A kit/V",
     "u/P la/A kylla/V",
@@ -129,8 +128,9 @@ test.each(["none", "baseline", "ngram:trigram", "crf", "hybrid:khasi"])("can hol
 });
 
 test("the Khasi preset has the paper's features and no others", async () => {
-  const { model } = (await fitHere(parse("Kane/D shnong/N", "Kane/D shnong/N"), { tagger: "hybrid:khasi" }))
-    .contents;
+  const { model } = (
+    await fitHere(sentencesOf("Kane/D shnong/N", "Kane/D shnong/N"), { tagger: "hybrid:khasi" })
+  ).contents;
   const expected = `capital:1 capital:0 prefix2:Ka prefix3:Kan prefix4:Kane prefix2:sh prefix3:shn prefix4:shno
     word-1:_B-1 word-1:Kane word+0:Kane word+0:shnong word+1:shnong word+1:_B+1 held-1:_B-1 held-1:D`;
   expect(spellNames(model.weights.names).sort()).toEqual(
