@@ -1,72 +1,92 @@
 /**
- * Runs the README's and the docs' `js`, `ts` and `sh` blocks against the packed package. A page's blocks run in
- * order, in a folder of their own that holds the files of support/example-files.ts.
+ * Runs every example in the README and the manual, and checks that each page shows what its examples print.
+ * With `-u`, vitest writes the real output into the pages instead.
  *
- * After a statement, a comment that is a JSON array is its value. After console.log, a comment is its output.
+ * A page's blocks run in order, in a folder of their own that starts as a copy of examples/samples:
+ *
+ *   ```sh                 is run by bash.
+ *   ```js                 is run by Node. A comment after `console.log(…);` is the line that it prints.
+ *   ```text               is the standard output of the block above. A last line of `...` stands for the rest.
+ *   ```KIND file=NAME     is added to the end of that file.
  */
-import { execFile } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { transformSync } from "esbuild";
-import { beforeAll, expect, test } from "vitest";
-import { scratchFolder } from "../support/cli.ts";
-import { exampleFiles } from "../support/example-files.ts";
-import { installPacked, ROOT } from "../support/package.ts";
+import { execFileSync } from "node:child_process";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CLI, scratchFolder } from "../support/cli.ts";
+import { ROOT } from "../support/package.ts";
 
-/** language-docs.test.ts runs these. */
-const TESTED_APART = ["languages.md", "new-language.md"];
-/** Commands for a clone of the repository or for a cluster. */
-const NEEDS_MORE = /^(?:\w+=\S+ +)*(?:npm|npx tsx|git|pip|spark-submit|examples\/).*$/gm;
+const BLOCK = /^```(\w*)(?: file=(\S+))?\n(.*?)^```$/gms;
+const LOGGED_LINE = /(?<=^ *console\.log\(.*\); \/\/ ).*/gm;
+/** Commands that install or build, or that need a cluster or corpora that are not in the repository. */
+const NOT_RUN = /^(?:\w+=\S+ +)*(?:npm|npx tsx|cd|spark-submit|examples\/cluster)\b.*$/gm;
+/** These processes are too short to repay an optimising compiler, which would take a third of their time. */
+const NODE_FLAGS = ["--no-opt", "--single-threaded"];
+const PRELUDE = `tagloom() { "$NODE" ${NODE_FLAGS.join(" ")} "$CLI" "$@"; }; npx() { "$@"; }`;
+
+const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)].filter((name) =>
+  name.endsWith(".md"),
+);
 
 const path = scratchFolder();
-let files: Awaited<ReturnType<typeof exampleFiles>>;
-beforeAll(async () => {
-  installPacked(path());
-  files = await exampleFiles();
-}, 60_000);
+mkdirSync(path("node_modules"));
+symlinkSync(ROOT, path("node_modules/tagloom"), "junction");
 
-function examplesOf(page) {
-  const text = readFileSync(join(ROOT, page), "utf8").replaceAll("\\\n", "");
-  return [...text.matchAll(/^```(js|ts|sh)\n(.*?)^```$(?:\n\n```text\n(.*?)^```$)?/gms)]
-    .map(([, kind, body, output]) => ({
-      kind,
-      output,
-      body: kind === "sh" ? body.replace(NEEDS_MORE, "") : body,
-    }))
-    .filter(({ body }) => body.trim());
+/** The papers' page reads corpora that the reader must supply. These stand-ins have a tag of each pack that it names. */
+function addStandIns(folder) {
+  const retagged = (name) =>
+    readFileSync(join(folder, name), "utf8").replaceAll("NOUN", "NNC").replaceAll("ADJ", "N_NN");
+  const standIns = { "khasi.txt": "test.tsv", "train.txt": "train.tsv", "test.txt": "test.tsv" };
+  for (const [name, sample] of Object.entries(standIns)) writeFileSync(join(folder, name), retagged(sample));
 }
 
-const docs = readdirSync(join(ROOT, "docs")).filter(
-  (name) => name.endsWith(".md") && !TESTED_APART.includes(name),
-);
-const pages = ["README.md", ...docs.map((name) => `docs/${name}`)].filter(
-  (page) => examplesOf(page).length > 0,
-);
+function run(kind, body, cwd) {
+  const [program, ...args] =
+    kind === "js"
+      ? [process.execPath, ...NODE_FLAGS, "--input-type=module", "-e", body]
+      : ["bash", "-eo", "pipefail", "-c", `${PRELUDE}\n${body.replace(NOT_RUN, "")}`];
+  const env = { ...process.env, NODE: process.execPath, CLI };
+  // This drops a byte-order mark, which a terminal would not show.
+  return new TextDecoder().decode(execFileSync(program, args, { cwd, env, stdio: "pipe" }));
+}
 
-test.for(pages)("the examples in %s run", { concurrent: true, timeout: 300_000 }, async (page) => {
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(dirname(path(`${page}/${name}`)), { recursive: true });
-    path(`${page}/${name}`, contents);
-  }
-  const env = { ...process.env, PATH: path("node_modules/.bin") + delimiter + process.env.PATH };
-  const run = async (program, args) =>
-    (await promisify(execFile)(program, args, { cwd: path(page), env })).stdout;
-  for (const { kind, body, output } of examplesOf(page)) {
-    if (kind === "sh") {
-      const printed = await run("bash", ["-eo", "pipefail", "-c", `exec </dev/null\n${body}`]);
-      if (output) expect(printed).toBe(output);
-      continue;
-    }
-    const checked = body.replace(
-      /^(?!console\.log|const )(\S.*); \/\/ (\[".*"\])$/gm,
-      "deepStrictEqual($1, $2);",
-    );
-    const { code } = transformSync(`import { deepStrictEqual } from "node:assert";\n${checked}`, {
-      loader: kind,
-    });
-    const printed = await run(process.execPath, [path(`${page}/example.js`, code)]);
-    const promised = [...body.matchAll(/^console\.log.*; \/\/ (.*)$/gm)].map(([, line]) => line);
-    expect(printed.split("\n")).toEqual(expect.arrayContaining(promised));
-  }
+function withLoggedLines(code, printed) {
+  const lines = printed.split("\n");
+  return code.replace(LOGGED_LINE, () => lines.shift());
+}
+
+/** As much of the output as the page means to show. */
+function excerpt(printed, shown) {
+  if (!shown.endsWith("\n...\n")) return printed.replace(/\n*$/, "\n");
+  const lineCount = shown.split("\n").length - 2;
+  return `${printed.split("\n").slice(0, lineCount).join("\n")}\n...\n`;
+}
+
+/** Runs a page's examples, and gives the page with their real output in place of what it shows. */
+function withRealOutput(text, folder) {
+  let printed = "";
+  return text.replace(BLOCK, (block, kind, file, body) => {
+    if (file) appendFileSync(join(folder, file), body);
+    else if (kind === "sh" || kind === "js") printed = run(kind, body, folder);
+    else if (kind === "text") return `\`\`\`text\n${excerpt(printed, body)}\`\`\``;
+    else expect(["html", "http"], "a kind of block that is not run").toContain(kind);
+    return kind === "js" ? withLoggedLines(block, printed) : block;
+  });
+}
+
+test.skipIf(process.platform === "win32").each(pages)("%s shows what its examples print", async (page) => {
+  const folder = path(page);
+  cpSync(join(ROOT, "examples/samples"), folder, { recursive: true });
+  cpSync(join(ROOT, "examples"), join(folder, "examples"), { recursive: true });
+  addStandIns(folder);
+  const file = join(ROOT, page);
+  await expect(withRealOutput(readFileSync(file, "utf8"), folder)).toMatchFileSnapshot(file);
 });
