@@ -1,4 +1,4 @@
-export { findRecords, findReferences } from "../features/extractor";
+export { fetchRecords, findRecords, findReferences } from "../features/extractor";
 export { findNgrams, lookUpItems, shiftItems } from "../features/neighbours";
 export { makeKeys } from "../features/templates";
 export { fingerprintViews, spellView } from "../features/views";

@@ -23,6 +23,7 @@ export class ColumnGroup {
   views: Views;
   /** The field of a word's entry that points to its record. */
   field: usize;
+  /** Whole cache lines. */
   recordBytes: usize;
   /** i32 [keptCount] the views whose fingerprints are kept. */
   kept: usize;
@@ -93,7 +94,7 @@ export function findRecords(group: ColumnGroup, words: usize, count: i32, record
   for (const end = words + (count << 2); words < end; words += 4, records += 4) {
     const entry = load<usize>(words);
     if (load<usize>(entry + field) === 0) {
-      store<usize>(entry + field, claim(group.views.words.data, group.recordBytes));
+      store<usize>(entry + field, claim(group.views.words.entries, group.recordBytes));
       store<Entry>(group.waiting + (waiting << 2), changetype<Entry>(entry));
       if (++waiting === NEW_WORDS) {
         fillRecords(group, waiting);
@@ -103,6 +104,21 @@ export function findRecords(group: ColumnGroup, words: usize, count: i32, record
     store<usize>(records, load<usize>(entry + field));
   }
   if (waiting > 0) fillRecords(group, waiting);
+}
+
+/** Brings records into the cache. Rare words' are far off, and in a loop this short the waits for them overlap. */
+export function fetchRecords(group: ColumnGroup, records: usize, count: i32): i32 {
+  const last = group.recordBytes - 64;
+  let touched = 0;
+  for (let line: usize = 0; line <= last; line += 192) {
+    const second = min(line + 64, last);
+    const third = min(line + 128, last);
+    for (let at = records, end = records + (count << 2); at < end; at += 4) {
+      const record = load<usize>(at);
+      touched |= load<i32>(record + line) | load<i32>(record + second) | load<i32>(record + third);
+    }
+  }
+  return touched;
 }
 
 /** Places in the records around a token: [count] × 8 bytes, a position and an offset in the record found there. */

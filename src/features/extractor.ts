@@ -1,7 +1,7 @@
 /** Finds the attributes of a batch's tokens. See assembly/features/extractor.ts. */
 import { structs } from "../generated/tagging.ts";
 import { WINDOW } from "../lattice/lattice-runner.ts";
-import type { Region } from "../runtime/arena.ts";
+import { CACHE_LINE, type Region } from "../runtime/arena.ts";
 import type { Batch } from "../words/batch.ts";
 import type { KeyTable } from "../words/key-table.ts";
 import type { WordStore } from "../words/store.ts";
@@ -100,8 +100,8 @@ export class Extractor {
     const { pointer } = arena.struct(structs.ColumnGroup, {
       views: compileViews(words, views[group], profiling),
       field: words.addField(),
-      // Rows are stored in whole vectors.
-      recordBytes: recordBytes + (-(summing?.sumBytes ?? 0) & 15),
+      // Rows are stored in whole vectors, and records in whole cache lines.
+      recordBytes: CACHE_LINE * Math.ceil((recordBytes + (-(summing?.sumBytes ?? 0) & 15) || 1) / CACHE_LINE),
       kept: arena.list(kept),
       keptCount: kept.length,
       templates: arena.list(templates.map(compile)),
@@ -200,6 +200,9 @@ export class Extractor {
     const count = starts.view[end] - starts.view[first];
     const shifted = this.#shifted.reserve(count * positions.length).pointer;
     const addresses = this.#positions.view;
+    // The first group is the words. The others have few records, which stay in the cache.
+    const { pointer, records } = this.#groups[0];
+    this.#words.kernels.fetchRecords(pointer, records.pointer + 4 * starts.view[first], count);
     for (let position = 0; position < positions.length; position++) {
       const { group, offset } = positions[position];
       const { records, padding } = this.#groups[group];

@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.ts";
 const PAGE = 65536;
 const MOST_AHEAD = 2 ** 28;
 /** Regions start on a cache line, and a kernel may read or write up to this many bytes past a region's end. */
-const LINE = 64;
+export const CACHE_LINE = 64;
 
 export type TypedArray = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 
@@ -148,7 +148,7 @@ export class Arena {
 
   allocate(bytes: number): number {
     const pointer = this.#top;
-    const top = pointer + (Math.ceil(bytes / LINE) + 1) * LINE;
+    const top = pointer + (Math.ceil(bytes / CACHE_LINE) + 1) * CACHE_LINE;
     if (top > this.#size) this.#grow(top);
     this.#top = top;
     return pointer;

@@ -1,6 +1,6 @@
 /** A tagger's one table of words, in its one memory. See assembly/words/store.ts. */
 import { binary, type Exports, structs } from "../generated/tagging.ts";
-import type { Arena, Region, Struct } from "../runtime/arena.ts";
+import { type Arena, CACHE_LINE, type Region, type Struct } from "../runtime/arena.ts";
 import { createArena, instantiate } from "../runtime/loader.ts";
 import { describeCharacter } from "./characters.ts";
 import { encodeAll, readText, TextList } from "./text-list.ts";
@@ -12,7 +12,6 @@ export const Kind = { word: 0, row: 1 << 28, record: 2 << 28, verbatim: 3 << 28 
 const MOST_BYTES = 72 * 2 ** 20;
 const FIRST_SLOTS = 2 ** 18;
 const CODE_POINTS = 0x110000;
-const CACHE_LINE = 64;
 const ROWS_AT_ONCE = 1024;
 
 type Heap = Struct<keyof typeof structs.Heap.fields>;
