@@ -59,7 +59,7 @@ function keepWhole(main: string): Plugin {
 
 /**
  * Node takes half a millisecond to load each module, and the more entry points a build has, the more modules their
- * shared code is split into. So the library, the `tag` command and the other commands are each a build.
+ * shared code is split into. So the library, `tag`, the other commands and the worker are each a build.
  */
 async function bundleForNode(): Promise<void> {
   rmSync("dist/node", { recursive: true, force: true });
@@ -68,7 +68,8 @@ async function bundleForNode(): Promise<void> {
   const builds: [entryPoints: Record<string, string>, ...Plugin[]][] = [
     [{ index: "src/index.ts", node: "src/node/index.ts" }, keepWhole("src/index.ts")],
     [{ cli: "src/cli/main.ts", "tag-command": "src/cli/tag-command.ts" }, keepWhole("src/cli/tag.ts")],
-    [{ commands: "src/cli/commands.ts", worker: "src/worker.ts" }],
+    [{ commands: "src/cli/commands.ts" }, keepWhole("src/index.ts")],
+    [{ worker: "src/worker.ts" }, keepWhole("src/formats/streaming/workers.ts")],
     [Object.fromEntries(data.map((file) => [parse(file).name, `src/generated/${file}`]))],
   ];
   const results = builds.map(([entryPoints, ...plugins]) =>
