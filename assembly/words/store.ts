@@ -47,6 +47,7 @@ export class WordStore {
   /** Working space, which anything that starts on a word may rewind. */
   scratch: Heap;
   characters: usize;
+  astralCharacters: usize;
 }
 
 // @inline

@@ -11,7 +11,7 @@ export const Kind = { word: 0, row: 1 << 28, record: 2 << 28, verbatim: 3 << 28 
 /** Past this size the store starts afresh, so that ever-new words cannot exhaust memory. */
 const MOST_BYTES = 72 * 2 ** 20;
 const FIRST_SLOTS = 2 ** 18;
-const CODE_POINTS = 0x110000;
+const BASIC_POINTS = 0x10000;
 const ROWS_AT_ONCE = 1024;
 
 type Heap = Struct<keyof typeof structs.Heap.fields>;
@@ -26,7 +26,6 @@ export class WordStore {
   readonly #struct: Struct<keyof typeof structs.WordStore.fields>;
   readonly #entries: Heap;
   readonly #data: Heap;
-  readonly #characters: number;
   readonly #texts: TextList;
   readonly #bytes: Region<Uint8Array>;
   readonly #bounds: Region<Int32Array>;
@@ -50,14 +49,13 @@ export class WordStore {
         this.#isSound = true;
         return address;
       },
-      describeCharacter: (point: number): void =>
-        arena.integers.set(describeCharacter(point, normalize), this.#characters / 4 + 2 * point),
+      describeCharacter: (point: number, entry: number): void =>
+        arena.integers.set(describeCharacter(point, normalize), entry >>> 2),
       ask: (question: number, start: number, length: number): number =>
         this.#questions[question](readText(arena, start, length)),
     });
     this.kernels = kernels;
     this.arena = arena;
-    this.#characters = arena.allocate(8 * CODE_POINTS);
     this.#entries = arena.struct(structs.Heap);
     this.#data = arena.struct(structs.Heap);
     this.#texts = new TextList(arena);
@@ -72,7 +70,7 @@ export class WordStore {
       entries: this.#entries,
       data: this.#data,
       scratch: arena.struct(structs.Heap),
-      characters: this.#characters,
+      characters: arena.allocate(8 * BASIC_POINTS),
     });
     this.pointer = this.#struct.pointer;
     this.addTransform(normalize);
