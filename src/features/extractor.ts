@@ -9,6 +9,8 @@ import { compileTemplate, compileViews, FINGERPRINT_BYTES, type Profiling } from
 import { type FeatureSet, PADDING, type PlannedTemplate } from "./feature-set.ts";
 
 const NEW_WORDS = 32;
+/** Adding a template's own row, which is mostly sparse, costs about as much as reading this many bytes of a summed one. */
+const ROW_COST = 96;
 
 /** How the weights of a position's templates are summed. */
 export interface Summing {
@@ -72,8 +74,7 @@ export class Extractor {
       ...new Set(byToken.flatMap(({ view, position }) => (positions[position].group === group ? view : []))),
     ];
     const local = positions.filter((position) => position.group === group && position.templates.length > 0);
-    // A lone template's own row is mostly sparse, and smaller than a copy of it in 32 bits.
-    const summed = local.filter(({ templates }) => summing && (summing.isNarrow || templates.length > 1));
+    const summed = local.filter(({ templates }) => summing && summing.sumBytes < ROW_COST * templates.length);
     const templates: PlannedTemplate[] = [];
     let recordBytes = FINGERPRINT_BYTES * kept.length;
     for (const position of local.filter((position) => !summed.includes(position))) {
