@@ -1,4 +1,11 @@
 export {
+  labelAt,
+  mostCandidates,
+  pathScore,
+  scoreChoices,
+  spreadMarginals,
+} from "../lattice/short-list-probabilities";
+export {
   decodeSentences,
   forwardBackward,
   keepLabel,
@@ -6,5 +13,5 @@ export {
   listLabels,
   pairBytes,
   sumOutgoing,
-  transitionOf,
+  viterbi,
 } from "../lattice/short-lists";

@@ -2,8 +2,9 @@ export { fetchRecords, findRecords, findReferences } from "../features/extractor
 export { findNgrams, lookUpItems, shiftItems } from "../features/neighbours";
 export { makeKeys } from "../features/templates";
 export { fingerprintViews, spellView } from "../features/views";
-export { forwardBackward, loadFactors } from "../lattice/forward-backward";
-export { loadTransitions, pathScore, restrictLabels } from "../lattice/lattice";
+export { loadFactors } from "../lattice/forward-backward";
+export { pathScore, restrictLabels } from "../lattice/lattice";
+export { findBestPath, findMarginals, scoreChoices } from "../lattice/probabilities";
 export { scoreItems, scoreValuedItems } from "../lattice/rows";
 export { decodeSentences } from "../lattice/viterbi";
 export { scoreTokens } from "../taggers/crf/scorer";

@@ -13,7 +13,7 @@
 import { addScaled, exponentiate, horizontalMax } from "../runtime/vector";
 
 /** The most labels that are chosen. A list has room for one more, which the caller may add. */
-const MOST_CHOSEN = 12;
+export const MOST_CHOSEN = 12;
 
 /** One token's candidates, best first. They follow it in memory. */
 @unmanaged

@@ -4,6 +4,7 @@ import { workerAddress } from "#worker-address";
 import type { Port, WorkerPort } from "../runtime/thread.ts";
 
 export { fetchModel as readAddress } from "../model/fetch.ts";
+export { recordFiller } from "./record-filler.ts";
 
 export function coreCount(): number {
   return navigator.hardwareConcurrency;

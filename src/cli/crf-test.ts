@@ -3,9 +3,8 @@ import { existsSync, statSync } from "node:fs";
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { type TestOptions, testPrinter } from "../compat/crfpp/test-output.ts";
-import type { Codec } from "../compat/model-bytes.ts";
 import { InputError, UsageError } from "../errors.ts";
-import { encodeText, placed, strictDecoder } from "../formats/lines.ts";
+import { glance, placed } from "../formats/lines.ts";
 import { LARGEST_WEIGHT } from "../model/form.ts";
 import { displayName, STANDARD_INPUT } from "../node/input-files.ts";
 import { readFileChunks } from "../node/tag-files.ts";
@@ -19,14 +18,11 @@ import { checkOutputs, outputOption, writeOutput } from "./output.ts";
 type Flags = TestOptions & { model: string; costFactor: number; output?: string };
 
 /** Other models hold Unicode, so their input must be UTF-8. */
-const UTF_8_INPUT: Codec = {
-  decode(bytes) {
-    if (!isUtf8(bytes))
-      throw new InputError("this is not valid UTF-8, which the model reads; save the file as UTF-8");
-    return strictDecoder().decode(bytes);
-  },
-  encode: encodeText,
-};
+function decodeUtf8(bytes: Uint8Array): string {
+  if (!isUtf8(bytes))
+    throw new InputError("this is not valid UTF-8, which the model reads; save the file as UTF-8");
+  return glance(bytes);
+}
 
 const parseVerbosity = numberParser("0, 1 or 2", (level) => [0, 1, 2].includes(level));
 
@@ -47,13 +43,13 @@ async function run(files: string[], flags: Flags): Promise<void> {
   checkOutputs([flags.output], isFile ? [...paths, flags.model] : paths);
   const raw = isFile ? await openCrfppModel(flags.model) : undefined;
   const contents = raw ?? (await loadModel(flags.model)).contents;
-  const codec = raw ? RAW_BYTES : UTF_8_INPUT;
   if (flags.costFactor !== 1) scaleScores(contents, flags.costFactor);
-  const print = testPrinter(new Tagger(contents), flags, codec.decode);
+  const print = testPrinter(new Tagger(contents), flags, raw ? RAW_BYTES.decode : decodeUtf8);
   async function* printFiles(): AsyncGenerator<Uint8Array> {
     for (const path of paths) {
       try {
-        for await (const text of print(readFileChunks(path))) yield codec.encode(text);
+        for await (const part of print(readFileChunks(path)))
+          yield raw ? RAW_BYTES.encode(glance(part)) : part;
       } catch (error) {
         throw placed(error, displayName(path));
       }

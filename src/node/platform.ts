@@ -9,6 +9,7 @@ import type { Port, WorkerPort } from "../runtime/thread.ts";
 import { pathOf, readUnzipped } from "./input-files.ts";
 
 export { isUtf8 } from "node:buffer";
+export { recordFiller } from "./record-filler.ts";
 
 export const coreCount: () => number = availableParallelism;
 

@@ -1,4 +1,5 @@
 /** What every family of taggers provides for tagging. Training is in trainer.ts, so that it can be left out. */
+import type { RankedPath, SentenceScores } from "../lattice/best-paths.ts";
 import type { Region } from "../runtime/arena.ts";
 import type { Batch } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";
@@ -15,10 +16,7 @@ export interface Model {
   columnCount: number;
 }
 
-export interface RankedPath {
-  labels: Int32Array;
-  logProbability: number;
-}
+export type { RankedPath };
 
 /**
  * The fast tables built from a model, in the memory of a word store. What it works out about a word it keeps in the
@@ -33,6 +31,11 @@ export interface Decoder {
   bestPaths?(batch: Batch, count: number): RankedPath[][];
   /** [sentence] → ln p(labels | sentence), given [token] → label. */
   logProbabilities?(batch: Batch, labels: Int32Array): Float64Array;
+  /**
+   * Each sentence's marginals and its `pathCount` likeliest paths, for a model that finds both in one pass and whose
+   * likeliest path is `decode`'s. They last until the next sentence, or until the memory grows.
+   */
+  scoreSentences?(batch: Batch, pathCount: number): Iterable<SentenceScores>;
 }
 
 /** Makes the decoder of any model. A family that holds other models is handed this. */

@@ -1,3 +1,4 @@
+import { recordFiller } from "#platform";
 import type { AttributeItem } from "../corpus/attributes.ts";
 import type { Sentences } from "../corpus/corpus.ts";
 import { keyOfTarget } from "../corpus/targets.ts";
@@ -12,6 +13,7 @@ import { illegalTransitions } from "./crf/legal-transitions.ts";
 import type { CrfModel } from "./crf/model.ts";
 import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
 import type { Decoder } from "./model.ts";
+import { sentenceScores } from "./sentence-scores.ts";
 import { writeModel } from "./stored.ts";
 import { type FurtherValues, type TaggedToken, tagText } from "./text-tagger.ts";
 
@@ -38,6 +40,20 @@ export interface RankedTags {
   logProbability: number;
 }
 
+/** Gives an object with a number for each tag, from those that lie at `start`. */
+type RecordMaker = (values: Float32Array, start: number) => Record<string, number>;
+
+function recordMaker(tags: readonly string[]): RecordMaker {
+  // Copying an object is faster than building one, and keeps a tag such as __proto__ its own key.
+  const blank: object = Object.fromEntries(tags.map((tag) => [tag, null]));
+  const fill = recordFiller(tags);
+  return (values, start) => {
+    const record = { ...blank };
+    fill(record, values, start);
+    return record;
+  };
+}
+
 /** A trained model of any family, ready to tag. */
 export class Tagger {
   /** What `save` writes. */
@@ -48,7 +64,7 @@ export class Tagger {
   readonly targets: readonly string[];
   /** What `tagText` gives unless it is told otherwise. */
   readonly #columns: Columns | undefined;
-  #blankMarginals: Record<string, number> | undefined;
+  #recordOf: RecordMaker | undefined;
 
   constructor(contents: ModelContents, columns?: Columns) {
     this.targets = targetsOf(contents);
@@ -147,22 +163,25 @@ export class Tagger {
 
   /** For each token, every tag's probability given the whole sentence. */
   marginals(tokens: readonly Token[], options?: SentenceOptions): Record<string, number>[] {
-    const rows = this.#decoderWith("marginals").marginals(this.#load(tokens, options));
-    const { labels } = this;
-    // Copying an object is several times as fast as building one, and keeps a tag such as __proto__ its own key.
-    this.#blankMarginals ??= Object.fromEntries(labels.map((tag) => [tag, Number.NaN]));
-    return tokens.map((_, token) => {
-      const row = { ...this.#blankMarginals };
-      for (let label = 0; label < labels.length; label++)
-        row[labels[label]] = rows[token * labels.length + label];
-      return row;
-    });
+    const decoder = this.#decoderWith("marginals");
+    const batch = this.#load(tokens, options);
+    const [{ marginals, stride }] = decoder.scoreSentences?.(batch, 0) ?? [
+      { marginals: decoder.marginals(batch), stride: this.labels.length },
+    ];
+    this.#recordOf ??= recordMaker(this.labels);
+    const rows = new Array<Record<string, number>>(tokens.length);
+    for (let token = 0; token < rows.length; token++) rows[token] = this.#recordOf(marginals, token * stride);
+    return rows;
   }
 
-  /** The `count` likeliest taggings, or as many as there are, best first. Tags with parts are searched over short lists. */
+  /**
+   * The `count` likeliest taggings, or as many as there are, best first. Tags with parts are searched over short lists,
+   * and a `maxent` tagger's over a beam.
+   */
   nBest(tokens: readonly Token[], count: number, options?: SentenceOptions): RankedTags[] {
     checkTaggingCount(count);
-    const [paths] = this.#decoderWith("bestPaths").bestPaths(this.#load(tokens, options), count);
+    this.#decoderWith("bestPaths");
+    const [{ paths }] = sentenceScores(engineOf(this), this.#load(tokens, options), { nbest: count });
     return paths.map(({ labels, logProbability }) => ({
       tags: this.#tagsOf(labels, 0, labels.length),
       probability: Math.exp(logProbability),

@@ -5,7 +5,6 @@ import { JoinedLabeller } from "../../taggers/targets/joined-labeller.ts";
 import type { Batch } from "../../words/batch.ts";
 import { BlockReader } from "../block-reader.ts";
 import type { Block, FormatName, Outline } from "../format.ts";
-import { encodeText } from "../lines.ts";
 import { withPlaceholderHeads } from "../placeholder-heads.ts";
 import type { SentenceOutput, Unnumbered } from "../sentence-output.ts";
 import { openOutput } from "../write.ts";
@@ -13,7 +12,7 @@ import type { Step } from "./cutter.ts";
 import { hintsOf, knownValuesOf } from "./hints.ts";
 import { type Layout, type Plan, planFor } from "./layout.ts";
 import type { TaggingOptions } from "./options.ts";
-import { scoreColumns, scoreKeys, wantsScores } from "./scores.ts";
+import { ScoreKeys, scoreColumns, wantsScores } from "./scores.ts";
 
 export interface TaggedBlock extends Unnumbered {
   lineCount: number;
@@ -90,24 +89,19 @@ export class BlockTagger {
       const prepared = engine.prepare(block, hints);
       return columns ? columns.restrict(prepared, known) : prepared;
     };
-    let tagging = joined;
-    let scores: object[] | undefined;
-    if (wantsScores(options)) {
-      if (to === "columns")
-        return { bytes: encodeText(scoreColumns(engine, batch(), block, options, joined)) };
-      const [labels, keys] = scoreKeys(engine, batch(), options);
-      tagging ??= { labels, labelNames: model.labels };
-      scores = keys;
-    }
-    tagging ??= { labels: engine.decode(block, hints), labelNames: model.labels };
-    if (!to) return { bytes: block.rewrite(tagging.labels, tagging.labelNames, scores) };
+    if (wantsScores(options) && to === "columns")
+      return { bytes: scoreColumns(engine, batch(), block, options, joined) };
+    const keys = wantsScores(options) ? new ScoreKeys(engine, batch(), options) : undefined;
+    const tagging = joined ?? {
+      labels: keys?.labels ?? engine.decode(block, hints),
+      labelNames: model.labels,
+    };
+    if (!to) return { bytes: block.rewrite(tagging.labels, tagging.labelNames, keys?.parse()) };
     const { sourceOf, sentenceStarts } = block;
-    if (sourceOf)
-      scores = Array.from(sentenceStarts.subarray(0, -1), (token, at) => ({
-        source: sourceOf(token),
-        ...scores?.[at],
-      }));
-    return this.#outputFor(to, targets).write({ ...block, ...tagging }, scores);
+    const sources =
+      sourceOf && Array.from(sentenceStarts.subarray(0, -1), (token) => ({ source: sourceOf(token) }));
+    const written = this.#outputFor(to, targets).write({ ...block, ...tagging }, sources);
+    return keys ? { bytes: keys.addTo(written.bytes) } : written;
   }
 
   #outputFor(format: FormatName, targets: string[] | undefined): SentenceOutput {

@@ -2,6 +2,7 @@ import { FeatureSet } from "../../features/feature-set.ts";
 import type { FieldFunctions } from "../../features/functions.ts";
 import { parseTemplate, type Template } from "../../features/templates.ts";
 import { functionsWith, type WordKnowledge } from "../../features/word-knowledge.ts";
+import type { SentenceScores } from "../../lattice/best-paths.ts";
 import { LatticeRunner } from "../../lattice/lattice-runner.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
@@ -53,6 +54,10 @@ export class ChainDecoder implements Decoder {
 
   marginals(batch: Batch): Float32Array {
     return this.#runner.marginals(batch);
+  }
+
+  scoreSentences(batch: Batch, pathCount: number): Iterable<SentenceScores> {
+    return this.#runner.scoreSentences(batch, pathCount);
   }
 
   bestPaths(batch: Batch, count: number): RankedPath[][] {
