@@ -1,5 +1,17 @@
 import { defineConfig } from "vitest/config";
 
+const COMMON = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // The workers fill the cores, so a collector's helper threads only add work.
+  execArgv: ["--single-threaded-gc"],
+  setupFiles: ["test/support/setup.ts"],
+  // Node reads these certificates whenever it starts. The tests start it hundreds of times, and use no TLS.
+  env: { NODE_EXTRA_CA_CERTS: "" },
+  // The build is run as users run it, not transformed again.
+  server: { deps: { external: [/\/dist\/node\//] } },
+};
+
 /** These load large tools, which would slow each later garbage collection, or look at the process's own state. */
 const APART = [
   "test/browser/*.test.ts",
@@ -9,20 +21,14 @@ const APART = [
 
 export default defineConfig({
   test: {
+    // A project that had this too would ignore --maxWorkers.
     maxWorkers: "100%",
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    setupFiles: ["test/support/setup.ts"],
-    // Node reads these certificates whenever it starts. The tests start it hundreds of times, and use no TLS.
-    env: { NODE_EXTRA_CA_CERTS: "" },
-    // The build is run as users run it, not transformed again.
-    server: { deps: { external: [/\/dist\/node\//] } },
     // Projects start in the order of their names.
     projects: [
-      { extends: true, test: { name: "apart", include: APART } },
+      { test: { ...COMMON, name: "apart", include: APART } },
       {
-        extends: true,
         test: {
+          ...COMMON,
           name: "together",
           include: ["test/**/*.test.ts"],
           exclude: [...APART, "test/cluster/**", "test/install/**"],

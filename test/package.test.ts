@@ -13,7 +13,7 @@ const elsewhere = scratchFolder();
 let tarball: string;
 beforeAll(() => {
   tarball = installPacked(path());
-}, 60_000);
+});
 
 /** A program that does not end by itself is stopped, and so fails. */
 function run(program, ...args) {

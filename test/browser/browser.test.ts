@@ -11,7 +11,9 @@ const SENTENCES = madeUpSentences(1, 900);
 const TEXT = "Time flies like an arrow. Dr. Rao can't come to Zürich! वह घर गया।";
 
 async function trainAndTag(tagloom, { sentences, tagger }) {
-  const trained = await tagloom.train(sentences, { tagger, threads: 2 });
+  // Each pass runs the same code, and a network's are slow.
+  const maxPasses = tagger === "lstm" ? 2 : undefined;
+  const trained = await tagloom.train(sentences, { tagger, maxPasses, threads: 2 });
   const digest = await crypto.subtle.digest("SHA-256", trained.save());
   const words = sentences.slice(0, 30).map((sentence) => sentence.map(([word]) => `new${word}`));
   return { model: new Uint8Array(digest).join(), tags: trained.tagAll(words) };
@@ -36,21 +38,30 @@ async function useTheRest(tagloom, { sentences, text }) {
   };
 }
 
+const answers = new Map();
+
+/** What `work` gives in Node, worked out once for both kinds of page. */
+function answerInNode(work, input) {
+  const key = `${work.name} ${JSON.stringify(input)}`;
+  if (!answers.has(key)) answers.set(key, work(inNode, input));
+  return answers.get(key);
+}
+
 describe.skipIf(!CHROMIUM)("in Chromium", () => {
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium();
-  }, 60_000);
+  });
   afterAll(() => browser.close());
 
   describe.each([{ isolated: false }, { isolated: true }])("isolated: $isolated", ({ isolated }) => {
     let page: Page;
     beforeAll(async () => {
       page = await openLibraryPage(browser, { isolated });
-    }, 60_000);
+    });
     const inPage = (work, input) => runInPage(page, work, input);
     const expectAsInNode = async (work, input) => {
-      const [found, expected] = await Promise.all([inPage(work, input), work(inNode, input)]);
+      const [found, expected] = await Promise.all([inPage(work, input), answerInNode(work, input)]);
       expect(found).toEqual(expected);
     };
 
@@ -102,7 +113,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
         const worker = new Worker(address, { type: "module" });
         return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
       }, script);
-      expect(found).toEqual(await trainAndTag(inNode, input));
+      expect(found).toEqual(await answerInNode(trainAndTag, input));
     });
   });
 

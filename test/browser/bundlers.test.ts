@@ -1,4 +1,4 @@
-/** Applications built on the packed package, with no bundler settings. */
+/** Applications built on the installed package, with no bundler settings. */
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
@@ -12,7 +12,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { CHROMIUM, launchChromium, serveFolder } from "../support/browser.ts";
 import { scratchFolder } from "../support/cli.ts";
-import { installPacked } from "../support/package.ts";
+import { install } from "../support/package.ts";
 import { toySentences } from "../support/toy-language.ts";
 
 const path = scratchFolder();
@@ -20,7 +20,7 @@ const viteOptions = { root: path(), configFile: false, logLevel: "silent" } as c
 // Vite would otherwise follow the test runner's mode, and not a user's.
 process.env.NODE_ENV = "production";
 
-beforeAll(() => void installPacked(path()), 60_000);
+beforeAll(() => install(path()));
 
 describe.each(["Vite", "esbuild"])("an application that only tags, as %s builds it", (bundler) => {
   const entry = path(
@@ -62,7 +62,7 @@ describe.each(["Vite", "esbuild"])("an application that only tags, as %s builds 
       chunks.set(name, code);
       path(`${bundler}/${name}`, `globalThis.downloaded.push("${name}");${code}`);
     }
-  }, 60_000);
+  });
 
   /** Runs it, and gives the code of the files that it loaded, but for an embedded model's. */
   function downloadsFor(model) {
@@ -121,7 +121,7 @@ describe.skipIf(!CHROMIUM)("an application tags and trains, on its page and in i
       (await train(sentences, { lang: "en" })).save().join(),
     ];
     browser = await launchChromium();
-  }, 60_000);
+  });
   afterAll(() => browser.close());
 
   async function expectResults(url) {

@@ -43,12 +43,12 @@ beforeAll(() => {
     tagloom train large.tsv --template template -o large.model; tagloom convert c.tsv --to csv -o tags.csv
     cp tags.csv counts.csv; cp tags.csv costs.csv`);
   expect(made.status, made.stderr).toBe(0);
-}, 60_000);
+});
 
 describe.skipIf(process.platform === "win32")("a disk that fills part of the way through", () => {
   const TO_FILE = [
-    "train large.tsv --tagger crf -o",
-    "train large.tsv --tagger crf -o OUT.gz #",
+    "train large.tsv --template template --threads 1 -o",
+    "train large.tsv --template template --threads 1 -o OUT.gz #",
     "tag text.txt -o",
     "convert large.tsv --to conllu -o",
     "stats c.tsv --html OUT.html #",
@@ -62,7 +62,7 @@ describe.skipIf(process.platform === "win32")("a disk that fills part of the way
     "convert large.tsv --to conllu",
     "eval large.tsv --json",
     "inspect large.model --top 1000",
-    "train large.tsv --tagger crf -o -",
+    "train large.tsv --template template --threads 1 -o -",
   ];
   mkdirSync(file("limited"));
   mkdirSync(file("disk"));

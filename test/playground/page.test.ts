@@ -10,7 +10,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { CHROMIUM, launchChromium } from "../support/browser.ts";
 import { scratchFolder } from "../support/cli.ts";
-import { installPacked } from "../support/package.ts";
+import { install } from "../support/package.ts";
 import { Playground } from "../support/playground.ts";
 import { toySentences } from "../support/toy-language.ts";
 
@@ -46,11 +46,11 @@ const countsIn = async (app) => (await app.texts(".counts strong")).map(Number);
 
 describe.skipIf(!CHROMIUM)("the playground", () => {
   beforeAll(async () => {
-    installPacked(path());
+    install(path());
     installed("playground", "-o", path("page.html"));
     installed("playground", "-m", "en", "-o", path("english.html"));
     browser = await launchChromium();
-  }, 160_000);
+  });
   afterEach(async () => {
     const faults = apps.flatMap((app) => app.faults);
     await context?.close();

@@ -1,37 +1,46 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/**
- * Packs what is already built and unpacks it into a new project in `folder`, without the network: the declared
- * dependencies, and only they, are linked from ours. Gives the tarball's path.
- */
-export function installPacked(folder) {
-  const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  // npm would run `prepare`, and so rebuild dist under the other tests' feet.
-  const stage = join(folder, ".stage");
-  for (const file of [...manifest.files, "README.md", "LICENSE"]) {
-    if (existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(stage, file), { recursive: true });
-  }
-  writeFileSync(join(stage, "package.json"), JSON.stringify({ ...manifest, scripts: undefined }));
-  const tarball = join(
-    stage,
-    execFileSync("npm", ["pack", "--silent"], { cwd: stage, encoding: "utf8" }).trim(),
-  );
+const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
+/** Copies the files that we publish, as they are already built. */
+function copyPublished(folder) {
+  for (const file of [...manifest.files, "README.md", "LICENSE"])
+    cpSync(join(ROOT, file), join(folder, file), { recursive: true });
+  // npm would run `prepare`, and so rebuild dist under the other tests' feet.
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, scripts: undefined }));
+}
+
+/**
+ * Makes `folder` a project that has installed tagloom, without the network: the declared dependencies, and only they,
+ * are linked from ours. `fill` puts the package's files in the folder that it is given.
+ */
+export function install(folder, fill = copyPublished) {
   const modules = join(folder, "node_modules");
   const link = (target, name) => {
     mkdirSync(dirname(join(modules, name)), { recursive: true });
     symlinkSync(target, join(modules, name));
   };
   mkdirSync(join(modules, "tagloom"), { recursive: true });
-  execFileSync("tar", ["-xzf", tarball, "-C", join(modules, "tagloom"), "--strip-components=1"]);
+  fill(join(modules, "tagloom"));
   for (const name of Object.keys(manifest.dependencies)) link(join(ROOT, "node_modules", name), name);
   link(join(modules, "tagloom", manifest.bin.tagloom), ".bin/tagloom");
   writeFileSync(join(folder, "package.json"), '{ "type": "module", "dependencies": { "tagloom": "*" } }');
+}
+
+/** The same by way of `npm pack`, which takes seconds longer. Gives the tarball's path. */
+export function installPacked(folder) {
+  const stage = join(folder, ".stage");
+  copyPublished(stage);
+  const tarball = join(
+    stage,
+    execFileSync("npm", ["pack", "--silent"], { cwd: stage, encoding: "utf8" }).trim(),
+  );
+  install(folder, (target) => execFileSync("tar", ["-xzf", tarball, "-C", target, "--strip-components=1"]));
   return tarball;
 }
 

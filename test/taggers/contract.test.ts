@@ -6,7 +6,7 @@ import { InputError, ModelError } from "../../src/errors.ts";
 import { load } from "../../src/load.ts";
 import { describeModel } from "../../src/taggers/describe.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
-import type { Tagger } from "../../src/taggers/tagger.ts";
+import { Tagger } from "../../src/taggers/tagger.ts";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { train } from "../../src/train.ts";
 import { fitHere } from "../support/fit-here.ts";
@@ -19,6 +19,9 @@ const NAMES = [...TRAINERS].flatMap(([name, { presets = {} }]) => [
 const TRAINING = toySentences(150);
 const UNSEEN = toySentences(40, 2);
 const WORDS = [...wordsOf(UNSEEN), ["the", "zorbful", "Blip", "glorped", "12", "."]];
+/** Enough tokens for `train` to start three threads. */
+const LARGE = toCorpus(toySentences(2400, 3, 0.03));
+const LONG_SENTENCE = toySentences(25_000, 4).flat().slice(0, 100_000);
 const repeat = (sentences) => Array.from({ length: 12 }, () => sentences).flat();
 
 test("families that share a setting's name share its type and choices", () => {
@@ -56,15 +59,14 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("gives the same bytes on one thread and on three", async () => {
-    // Enough tokens for `train` to start all three.
-    const corpus = toCorpus(toySentences(2400, 3, 0.03));
-    const alone = (await fit(corpus)).save();
-    const together = (await train(corpus, { tagger: name, threads: 3 })).save();
-    expect(Buffer.compare(alone, together)).toBe(0);
+    // Each pass is shared out alike, and a network's are slow.
+    const options = { tagger: name, ...(name === "lstm" && { maxPasses: 2 }) };
+    const alone = await fitHere(LARGE, options);
+    expect((await train(LARGE, { ...options, threads: 3 })).save()).toEqual(alone.save());
   });
 
-  test("tags a sentence the same alone, in a batch and after other work", async () => {
-    const fresh = await fit(TRAINING);
+  test("tags a sentence the same alone, in a batch and after other work", () => {
+    const fresh = new Tagger(tagger.contents);
     const alone = WORDS.toReversed().map((words) => fresh.tag(words));
     expect(tagger.tagAll([[], ...WORDS, []])).toEqual([[], ...alone.toReversed(), []]);
     const corpus = toCorpus(UNSEEN);
@@ -75,8 +77,11 @@ describe.each(NAMES)("%s", (name) => {
 
   test("keeps its answers when its table of words starts afresh", () => {
     const expected = tagger.tagAll(WORDS);
-    tagger.tag(["x".repeat(8_000_001)]);
+    const { words } = engineOf(tagger);
+    const { generation } = words;
+    words.charge(2 ** 30);
     expect(tagger.tagAll(WORDS.toReversed()).toReversed()).toEqual(expected);
+    expect(words.generation).toBeGreaterThan(generation);
   });
 
   test("obeys every hint, even against a word's training tags, and then forgets it", () => {
@@ -123,7 +128,7 @@ describe.each(NAMES)("%s", (name) => {
   test("gives one tag for each token, however empty or odd", () => {
     expect(tagger.tag([])).toEqual([]);
     expect(tagger.tagAll([])).toEqual([]);
-    const odd = ["", " ", "\n", "\ud800", "😀😀", "१२३", "किताब", "__proto__", "_UNK_"];
+    const odd = ["", " ", "\n", "\ud800", "😀😀", "१२३", "किताब", "__proto__", "_UNK_", "x".repeat(500_000)];
     const tags = tagger.tag(odd);
     expect(tags).toHaveLength(odd.length);
     for (const tag of tags) expect(tagger.labels).toContain(tag);
@@ -162,11 +167,10 @@ describe.each(NAMES)("%s", (name) => {
   });
 
   test("tags a sentence of 100,000 tokens", async () => {
-    const sentence = toySentences(25_000, 4).flat().slice(0, 100_000);
-    expect(sentence).toHaveLength(100_000);
+    expect(LONG_SENTENCE).toHaveLength(100_000);
     // Training sentences are joined too, so that the tagger has seen one run into the next.
     const joined = Array.from({ length: 30 }, (_, seed) => toySentences(20, seed + 5).flat());
-    expect(accuracyOf(await fit(joined), [sentence])).toBeGreaterThan(0.8);
+    expect(accuracyOf(await fit(joined), [LONG_SENTENCE])).toBeGreaterThan(0.8);
   });
 
   test("gives probabilities, if any, that agree with its tags and with each other", () => {

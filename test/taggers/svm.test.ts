@@ -150,7 +150,6 @@ test.each(["svm", "svm:kokborok"])(
     const words = wordsOf(madeUpSentences(4, 30));
     expect((await load(one.save())).tagAll(words)).toEqual(one.tagAll(words));
   },
-  60_000,
 );
 
 test.each(["one-against-rest", "pairwise"])("inspection finds the telling words, %s", async (strategy) => {

@@ -1,8 +1,9 @@
-import { attributeCorpus, evaluate, formatCorpus, load, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { spellNames } from "../../src/features/names.ts";
+import { attributeCorpus, evaluate, formatCorpus, load, train } from "../../src/index.ts";
 import { Random } from "../../src/random.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { fitHere } from "../support/fit-here.ts";
 import { listPaths } from "../support/lattices.ts";
 import { itemsOf, madeUpSentences, TEMPLATE } from "../support/made-up-language.ts";
 import { dice, range, sumOf } from "../support/numbers.ts";
@@ -37,7 +38,7 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
     // One ending in twelve misleads, and only the context or the word itself can put that right.
     expect(evaluate(tagger, sentences).accuracy).toBeGreaterThan(0.97);
     expect(evaluate(tagger, unseen).accuracy).toBeGreaterThan(0.89);
-    expect((await train(sentences, options)).save()).toEqual(tagger.save());
+    expect((await fitHere(sentences, options)).save()).toEqual(tagger.save());
     const steps = events.filter(({ objective }) => objective !== undefined);
     // MIRA's objective is the size of its weights.
     const falling = algorithm === "mira" ? "tokenErrors" : "objective";
@@ -46,15 +47,15 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
   });
 
   test("learns from a corpus in which no sentence is wholly labelled", async () => {
-    const tagger = await train(partial, options);
+    const tagger = await fitHere(partial, options);
     expect(tagger.labels.toSorted()).toEqual([..."ABCDEF"]);
     expect(evaluate(tagger, unseen).accuracy).toBeGreaterThan(0.89);
   });
 
   test("carries on with new tags without forgetting the old", async () => {
-    const earlier = await load((await train(sentences, options)).save());
+    const earlier = await load((await fitHere(sentences, options)).save());
     const [more, test] = [3, 4].map((seed) => madeUpSentences(seed, 60, ["X", "Y", "Z"]));
-    const tagger = await load((await train(more, { from: earlier, algorithm })).save());
+    const tagger = await load((await fitHere(more, { from: earlier.contents, algorithm })).save());
     expect(tagger.labels.toSorted()).toEqual([..."ABCDEFXYZ"]);
     expect(evaluate(tagger, test).accuracy).toBeGreaterThan(0.85);
     expect(evaluate(tagger, unseen).accuracy).toBeGreaterThan(0.75);
@@ -67,7 +68,7 @@ describe.each(ALGORITHMS)("%s", (algorithm) => {
 });
 
 test("with partial labels, the loss is of all the paths that agree with them", async () => {
-  const tagger = await train(partial, { template: TEMPLATE, c2: 0.5 });
+  const tagger = await fitHere(partial, { template: TEMPLATE, c2: 0.5 });
   const losses = wordsOf(partial).map((words, at) => {
     const hints = tagsOf(partial)[at];
     const [{ tags, logProbability }] = tagger.nBest(words, 1, { hints });
@@ -79,7 +80,7 @@ test("with partial labels, the loss is of all the paths that agree with them", a
 
 test("SGD reports the true objective, which nears the minimum with more passes", async () => {
   const options = { template: TEMPLATE, algorithm: "sgd", c2: 0.5 };
-  const tagger = await train(sentences, { ...options, maxPasses: 100 });
+  const tagger = await fitHere(sentences, { ...options, maxPasses: 100 });
   const loss = -sumOf(
     wordsOf(sentences).map((words, at) => tagger.logProbability(words, tagsOf(sentences)[at])),
   );
@@ -149,7 +150,7 @@ describe("beside a plain version that lists every path", () => {
       add(mean, weights, 1 / (4 * items.length));
     }
     expectWeights(
-      await train(corpus, { algorithm: "perceptron", allPairs: true, maxPasses: 4, seed: 5 }),
+      await fitHere(corpus, { algorithm: "perceptron", allPairs: true, maxPasses: 4, seed: 5 }),
       mean,
     );
   });
@@ -167,17 +168,21 @@ describe("beside a plain version that lists every path", () => {
       add(weights, difference, size);
     }
     const options = { algorithm: "mira", allPairs: true, cost: 1.5 };
-    expectWeights(await train(corpus, { ...options, maxPasses: 4 }), weights);
-    expect((await train(corpus, options)).contents.training.passes).toBeLessThan(100);
+    expectWeights(await fitHere(corpus, { ...options, maxPasses: 4 }), weights);
+    expect((await fitHere(corpus, options)).contents.training.passes).toBeLessThan(100);
   });
 });
 
 describe("from", () => {
   test("minimises the loss plus the penalty on the change", async () => {
-    const earlier = await train(attributeCorpus(itemsOf(sentences), tagsOf(sentences)));
+    const earlier = await fitHere(attributeCorpus(itemsOf(sentences), tagsOf(sentences)));
     const more = madeUpSentences(5, 30, ["F", "X", "A"]);
     const [items, tags] = [itemsOf(more), tagsOf(more)];
-    const tagger = await train(attributeCorpus(items, tags), { from: earlier, c2: 2, tolerance: 1e-7 });
+    const tagger = await fitHere(attributeCorpus(items, tags), {
+      from: earlier.contents,
+      c2: 2,
+      tolerance: 1e-7,
+    });
     const [before, after] = [weightsOf(earlier), weightsOf(tagger)];
     const change = (key) => after.get(key) - (before.get(key) ?? 0);
     const loss = -sumOf(items.map((tokens, at) => tagger.logProbability(tokens, tags[at])));
@@ -196,22 +201,22 @@ describe("from", () => {
   test("keeps transition attributes, learned functions and legal transitions", async () => {
     const template = `${TEMPLATE}U4:%frequent[0,0]\nB1:%suffix[0,0,1]`;
     const earlier = (
-      await train(madeUpSentences(1, 200, ["O", "B-n", "I-n"]), { template })
+      await fitHere(madeUpSentences(1, 200, ["O", "B-n", "I-n"]), { template })
     ).withLegalTransitions();
-    const tagger = await train(madeUpSentences(2, 20, ["B-v", "I-v"]), { from: earlier });
+    const tagger = await fitHere(madeUpSentences(2, 20, ["B-v", "I-v"]), { from: earlier.contents });
     expect(weightsOf(tagger).get("B1:n B-n I-n")).toBe(weightsOf(earlier).get("B1:n B-n I-n"));
     expect(tagger.contents.model.knowledge).toEqual(earlier.contents.model.knowledge);
     expect(tagger.logProbability(["w1n", "w1v"], ["B-n", "I-v"])).toBe(-Infinity);
   });
 
   test("works on the command line, and refuses what it cannot carry on from", async () => {
-    const earlier = await train(sentences, { template: TEMPLATE });
+    const earlier = await fitHere(sentences, { template: TEMPLATE });
     const more = madeUpSentences(3, 20, ["X", "A"]);
     const data = file("more.tsv", formatCorpus(more, "columns"));
     expect(tagloom(["train", data, "--from", file("old", earlier.save()), "-o", file("new")]).status).toBe(0);
     expect(weightsOf(await load(file("new")))).toEqual(weightsOf(await train(more, { from: earlier })));
     await expect(train(more, { from: earlier, template: "B" })).rejects.toThrow(/keeps its templates/);
-    await expect(train(more, { from: await train(more, { tagger: "hmm" }) })).rejects.toThrow(/only a crf/);
+    await expect(train(more, { from: await fitHere(more, { tagger: "hmm" }) })).rejects.toThrow(/only a crf/);
     await expect(train(attributeCorpus([[["a"]]], [["A"]]), { from: earlier })).rejects.toThrow(
       /takes words/,
     );
@@ -221,14 +226,14 @@ describe("from", () => {
 test.each(["hindi", "kokborok-context", "kokborok-affixes", "kokborok"])(
   "the preset crf:%s tags alike after saving",
   async (preset) => {
-    const tagger = await train(sentences, { tagger: `crf:${preset}` });
+    const tagger = await fitHere(sentences, { tagger: `crf:${preset}` });
     expect(evaluate(tagger, sentences).accuracy).toBeGreaterThan(0.9);
     expect((await load(tagger.save())).tagAll(wordsOf(unseen))).toEqual(tagger.tagAll(wordsOf(unseen)));
   },
 );
 
 test("tagText gives each tag's marginal as its confidence, and probabilities are refused where there are none", async () => {
-  const tagger = await train(sentences, { tagger: "crf" });
+  const tagger = await fitHere(sentences, { tagger: "crf" });
   const [tokens] = tagger.tagText("w1a w2c unknown", { confidence: true });
   const marginals = tagger.marginals(["w1a", "w2c", "unknown"]);
   expect(tokens.map(({ confidence }) => confidence)).toEqual(tokens.map(({ tag }, at) => marginals[at][tag]));
@@ -238,6 +243,6 @@ test("tagText gives each tag's marginal as its confidence, and probabilities are
   ]);
   expect(() => tagger.nBest(["a"], 0)).toThrow(/1 or more/);
   expect(() => tagger.logProbability(["a"], ["Q"])).toThrow(/"Q"/);
-  const brill = await train(sentences, { tagger: "brill" });
+  const brill = await fitHere(sentences, { tagger: "brill" });
   expect(() => brill.nBest(["a"], 2)).toThrow(/gives no probabilities/);
 });

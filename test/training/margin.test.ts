@@ -1,5 +1,6 @@
-import { attributeCorpus, evaluate, load, train } from "tagloom";
 import { expect, test } from "vitest";
+import { attributeCorpus, evaluate, load, train } from "../../src/index.ts";
+import { fitHere } from "../support/fit-here.ts";
 import { itemsOf, madeUpSentences, TEMPLATE } from "../support/made-up-language.ts";
 import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
@@ -14,17 +15,17 @@ test.each([
   ["every feature of common attributes", sentences, { allPairs: true, minCount: 2 }],
   ["partial labels", sentences.map((rows) => rows.map(([word, tag], at) => [word, at % 3 ? tag : null])), {}],
 ])("a CRF learns by margin descent with %s", async (_, corpus, more) => {
-  const tagger = await load((await train(corpus, { ...options, ...more })).save());
+  const tagger = await load((await fitHere(corpus, { ...options, ...more })).save());
   expect(tagger.kind).toBe("crf");
   expect(evaluate(tagger, unseen).accuracy).toBeGreaterThan(0.89);
 });
 
 test("it reads attributes' values", async () => {
   const corpusOf = (rows) => attributeCorpus(itemsOf(rows), tagsOf(rows));
-  const tagger = await train(corpusOf(sentences), { algorithm: "margin" });
+  const tagger = await fitHere(corpusOf(sentences), { algorithm: "margin" });
   expect(evaluate(tagger, corpusOf(unseen)).accuracy).toBeGreaterThan(0.89);
   const signs = [3e5, -3e5, 5e6, -5e6].map((value) => [{ value }]);
-  const bySign = await train(attributeCorpus(signs, [["up"], ["down"], ["up"], ["down"]]), {
+  const bySign = await fitHere(attributeCorpus(signs, [["up"], ["down"], ["up"], ["down"]]), {
     algorithm: "margin",
   });
   expect(bySign.tagAll([[{ value: -9e5 }], [{ value: 9e5 }]])).toEqual([["down"], ["up"]]);
@@ -34,14 +35,14 @@ test("more runs depend less on the seed, and minWeight drops weights", async () 
   const spread = async (runs) => {
     const [first, second] = await Promise.all(
       [1, 2].map(async (seed) =>
-        (await train(sentences, { ...options, runs, seed })).marginals(wordsOf(unseen).flat()),
+        (await fitHere(sentences, { ...options, runs, seed })).marginals(wordsOf(unseen).flat()),
       ),
     );
     return first.reduce((sum, row, token) => sum + Math.abs(row.A - second[token].A), 0);
   };
   expect(await spread(16)).toBeLessThan(0.5 * (await spread(1)));
   const count = async (minWeight) =>
-    (await train(sentences, { ...options, minWeight })).contents.model.weights.values.length;
+    (await fitHere(sentences, { ...options, minWeight })).contents.model.weights.values.length;
   expect(await count(0.5)).toBeLessThan(0.7 * (await count(0)));
 });
 

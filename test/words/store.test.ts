@@ -4,10 +4,12 @@ import { expanderOf } from "../../src/features/expand.ts";
 import { FeatureSet } from "../../src/features/feature-set.ts";
 import { BUILT_IN_FUNCTIONS } from "../../src/features/functions.ts";
 import { parseTemplate } from "../../src/features/templates.ts";
-import { load, train } from "../../src/index.ts";
+import { load } from "../../src/index.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
+import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { normalizerOf } from "../../src/text/normalize.ts";
 import { WordStore } from "../../src/words/store.ts";
+import { fitHere } from "../support/fit-here.ts";
 import { toySentences } from "../support/toy-language.ts";
 
 const SETTINGS = { seed: 5, numRuns: 400 };
@@ -103,21 +105,8 @@ describe("what the store remembers changes no tag", () => {
     sentence.map(([text], index) => (index === at % 4 ? `${text}x` : text)),
   );
 
-  test.each([
-    "hybrid",
-    "crf",
-    "hmm",
-    "ngram",
-    "brill",
-    "svm",
-    "vote",
-    "rules",
-    "maxent",
-    "memory",
-    "tree",
-    "lstm",
-  ])("%s", async (name) => {
-    const tagger = await train(sentences, { tagger: name });
+  test.each([...TRAINERS.keys()])("%s", async (name) => {
+    const tagger = await fitHere(sentences, { tagger: name });
     const fresh = await load(tagger.save());
     const expected = probes.map((tokens) => {
       engineOf(fresh).words.clear();
@@ -139,7 +128,7 @@ describe("what the store remembers changes no tag", () => {
 
 test("rows in 16 bits give the scores that rows in 32 bits give", async () => {
   const sentences = toySentences(60);
-  const narrow = await train(sentences, { tagger: "crf", algorithm: "margin" });
+  const narrow = await fitHere(sentences, { tagger: "crf", algorithm: "margin" });
   const { model } = narrow.contents;
   expect(model.weights.values.every((value) => Number.isInteger(64 * value))).toBe(true);
   // One weight that is no multiple of 1/64 makes all rows wide.

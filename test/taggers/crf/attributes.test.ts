@@ -1,7 +1,8 @@
-import { attributeCorpus, evaluate, InputError, load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { attributesOf } from "../../../src/corpus/attributes.ts";
+import { attributeCorpus, evaluate, InputError, load, parseCorpus, train } from "../../../src/index.ts";
 import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { fitHere } from "../../support/fit-here.ts";
 import { handBuilt } from "../../support/lattices.ts";
 import { itemsOf, madeUpSentences } from "../../support/made-up-language.ts";
 import { tagsOf } from "../../support/toy-language.ts";
@@ -82,7 +83,7 @@ test.each([
   [{ c2: 0.5 }, 217.407697, 0.926397],
   [{ c1: 0.2, c2: 0.1 }, 189.022563, 0.966921],
 ])("%j reaches python-crfsuite's minimum", async (options, minimum, probability) => {
-  const tagger = await load((await train(corpus, { ...options, tolerance: 1e-6 })).save());
+  const tagger = await load((await fitHere(corpus, { ...options, tolerance: 1e-6 })).save());
   expect(tagger.contents.training.weights).toBe(834);
   expect(tagger.contents.training.objective / minimum).toBeCloseTo(1, 4);
   expect(Math.exp(tagger.logProbability(items[0], tags[0]))).toBeCloseTo(probability, 2);
@@ -99,7 +100,7 @@ test("the default stop is within 0.1% of the minimum when a value repeats what t
     many.map((rows) => rows.map(itemOf)),
     tagsOf(many),
   );
-  const reach = async (tolerance) => (await train(input, { c2: 1, tolerance })).contents.training.objective;
+  const reach = async (tolerance) => (await fitHere(input, { c2: 1, tolerance })).contents.training.objective;
   expect((await reach(undefined)) / (await reach(1e-7))).toBeLessThan(1.001);
 });
 
@@ -113,7 +114,7 @@ describe.each(["lbfgs", "sgd", "perceptron"])("%s", (algorithm) => {
       });
       const shuffled = tags.map((row) => row.map((tag, at) => "ABCDEF"[(tag.charCodeAt(0) * (at + 1)) % 6]));
       const huge = shuffled.map((row) => row.map(itemOf));
-      const tagger = await train(attributeCorpus(huge, shuffled), { algorithm });
+      const tagger = await fitHere(attributeCorpus(huge, shuffled), { algorithm });
       expect(tagger.tagAll(huge)).toEqual(shuffled);
       for (const row of tagger.marginals(huge[0]))
         expect(Object.values(row).reduce((sum, share) => sum + share)).toBeCloseTo(1, 4);
@@ -124,12 +125,12 @@ describe.each(["lbfgs", "sgd", "perceptron"])("%s", (algorithm) => {
 test("train also takes rows of attributes and a tag", async () => {
   const rows = items.map((tokens, sentence) => tokens.map((item, token) => [item, tags[sentence][token]]));
   expect((await train([[], ...rows], { maxPasses: 5 })).save()).toEqual(
-    (await train(corpus, { maxPasses: 5 })).save(),
+    (await fitHere(corpus, { maxPasses: 5 })).save(),
   );
 });
 
 test("faults are refused with their position", async () => {
-  const tagger = await train(corpus, { maxPasses: 5 });
+  const tagger = await fitHere(corpus, { maxPasses: 5 });
   for (const [item, message] of [
     [{ a: { b: Number.NaN } }, 'the attribute "a:b" is NaN'],
     [{ a: -Infinity }, 'the attribute "a" is -Infinity'],
@@ -144,7 +145,7 @@ test("faults are refused with their position", async () => {
   expect(() => attributeCorpus([[["x"]]], [[]])).toThrow(InputError);
   expect(() => evaluate(tagger, sentences)).toThrow(/takes tokens as attributes/);
   expect(() => tagger.tagText("Some words.")).toThrow(/takes tokens as attributes/);
-  const ofWords = await train(sentences, { tagger: "crf", maxPasses: 5 });
+  const ofWords = await fitHere(sentences, { tagger: "crf", maxPasses: 5 });
   expect(() => evaluate(ofWords, corpus)).toThrow(/takes words/);
   await expect(train(corpus, { tagger: "hmm" })).rejects.toThrow(/hmm needs words/);
   await expect(train(corpus, { template: "B" })).rejects.toThrow(/templates are for words/);

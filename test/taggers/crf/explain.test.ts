@@ -1,6 +1,7 @@
-import { attributeCorpus, explain, formatCorpus, previewTemplates, train } from "tagloom";
 import { expect, test } from "vitest";
+import { attributeCorpus, explain, formatCorpus, previewTemplates } from "../../../src/index.ts";
 import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { fitHere } from "../../support/fit-here.ts";
 import { itemsOf, madeUpSentences, TEMPLATE } from "../../support/made-up-language.ts";
 import { tagsOf, wordsOf } from "../../support/toy-language.ts";
 
@@ -23,7 +24,7 @@ test.each([
 ])(
   "for %s, the contributions add up to what the runner-up would cost",
   async (_, corpus, options, inputs) => {
-    const tagger = await train(corpus, options);
+    const tagger = await fitHere(corpus, options);
     for (const tokens of inputs) {
       const [tags, marginals] = [tagger.tag(tokens), tagger.marginals(tokens)];
       const explanations = explain(tagger, tokens);
@@ -44,9 +45,9 @@ test.each([
 );
 
 test("one tag has no runner-up, and other families are refused", async () => {
-  const [only] = explain(await train([[["a", "X"]]], { tagger: "crf" }), ["a"]);
+  const [only] = explain(await fitHere([[["a", "X"]]], { tagger: "crf" }), ["a"]);
   expect(only).toMatchObject({ tag: "X", probability: 1, runnerUp: undefined });
-  const hmm = await train(sentences, { tagger: "hmm" });
+  const hmm = await fitHere(sentences, { tagger: "hmm" });
   expect(() => explain(hmm, ["a"])).toThrow(/only crf and hybrid/);
 });
 
@@ -70,13 +71,13 @@ test("a preview spells out a sentence, and counts the weights that training then
     ],
   });
   const { templates } = previewTemplates(TEMPLATE, sentences);
-  const { training } = (await train(sentences, { template: TEMPLATE, maxPasses: 2 })).contents;
+  const { training } = (await fitHere(sentences, { template: TEMPLATE, maxPasses: 2 })).contents;
   expect(templates.reduce((sum, { weights }) => sum + weights, 0)).toBe(training.weights);
   expect(() => previewTemplates(TEMPLATE, corpus, { sentence: 3 })).toThrow(/no sentence 3/);
 });
 
 test("inspect explains and previews", async () => {
-  const tagger = await train(withEndings(sentences), { tagger: "crf" });
+  const tagger = await fitHere(withEndings(sentences), { tagger: "crf" });
   const model = file("model", tagger.save());
   const { tokens } = JSON.parse(tagloom(["inspect", model, "--explain", "w/1a/a w2b/b", "--json"]).stdout);
   const expected = explain(tagger, [
@@ -89,7 +90,7 @@ test("inspect explains and previews", async () => {
   ]);
   expect(tagloom(["inspect", model, "--explain", "w1a"])).toMatchObject({ status: 2 });
 
-  const words = file("words", (await train(sentences, { template: TEMPLATE })).save());
+  const words = file("words", (await fitHere(sentences, { template: TEMPLATE })).save());
   expect(tagloom(["inspect", words, "--explain", "w1a w2b"]).stdout).toMatch(
     /^w1a: A \(0\.\d+\), not .*B before B.*w2b: B/s,
   );
