@@ -20,7 +20,7 @@ const fieldsOf = (sentences) => sentences.map((rows) => rows.map((row) => row.sl
 /** The textbook sum over support vectors, for models of COLUMNS. It gives a token's decision function. */
 function deciderOf(model) {
   const { slots, labels, rowSizes, targets, coefficients, degree, isPairwise, history } = model.vectors;
-  const names = attributeNames(model);
+  const names = attributeNames(model.labels, model.vectors);
   return (row, earlierTags) => {
     const attributes = new Set(["(constant)", ...[0, 1, 2].map((column) => `U${column}:${row[column]}`)]);
     for (let back = 1; back <= history; back++)
@@ -93,7 +93,9 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
       }
     }
   });
+});
 
+describe.each([...VARIANTS, ["pruned", "one-against-rest"]])("a %s kernel, %s", (kernel, strategy) => {
   test("copes with one label, and with one token", async () => {
     expect((await fitSvm([[["a", "X"]]], { kernel, strategy })).tag(["a", "b"])).toEqual(["X", "X"]);
   });
@@ -105,22 +107,26 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
   });
 });
 
-test("only the polynomial kernel learns an exclusive or", async () => {
+test("only a kernel of degree 2 learns an exclusive or", async () => {
   const sentences = ["00", "01", "10", "11"].map(([one, other]) => [
     [one, other, "-", one === other ? "S" : "D"],
   ]);
   const tagged = async (kernel) =>
     (await fitSvm(sentences, { kernel, template: COLUMNS, cost: 10 })).tagAll(fieldsOf(sentences));
   expect((await tagged("polynomial")).flat()).toEqual(["S", "D", "D", "S"]);
+  expect((await tagged("pruned")).flat()).toEqual(["S", "D", "D", "S"]);
   expect((await tagged("linear")).flat()).not.toEqual(["S", "D", "D", "S"]);
 });
 
-test("previous tags carry through a sentence of any length, and not into the next", async () => {
-  const cycle = (length) => Array.from({ length }, (_, token) => ["a", "XXY"[token % 3]]);
-  const tagger = await fitSvm([cycle(30), cycle(7)], { template: "U:%x[0,0]", cost: 1 });
-  const sentences = [cycle(1000), cycle(5)];
-  expect(tagger.tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
-});
+test.each(["pruned", "polynomial"])(
+  "previous tags carry through a long sentence, and not into the next, %s",
+  async (kernel) => {
+    const cycle = (length) => Array.from({ length }, (_, token) => ["a", "XXY"[token % 3]]);
+    const tagger = await fitSvm([cycle(30), cycle(7)], { kernel, template: "U:%x[0,0]", cost: 1 });
+    const sentences = [cycle(1000), cycle(5)];
+    expect(tagger.tagAll(wordsOf(sentences))).toEqual(tagsOf(sentences));
+  },
+);
 
 test("unlabelled tokens are context only", async () => {
   const sentences = ["xA", "yB", "xA", "yB"].map(([cue, tag]) => [
@@ -152,19 +158,23 @@ test.each(["svm", "svm:kokborok"])(
   },
 );
 
-test.each(["one-against-rest", "pairwise"])("inspection finds the telling words, %s", async (strategy) => {
-  const sentences = ["aX", "bY", "cZ"].map(([word, tag]) => [[word, tag]]);
-  const { model } = (await fitSvm(sentences, { template: "U:%x[0,0]", strategy })).contents;
-  const strongest = describeSvm(model, 3)
-    .at(-1)
-    .rows.map(([name, tag]) => `${name} ${tag}`);
-  expect(strongest.sort()).toEqual(["U:a X", "U:b Y", "U:c Z"]);
-});
+test.each([{}, { kernel: "polynomial" }, { strategy: "pairwise" }])(
+  "inspection finds the telling words, %o",
+  async (options) => {
+    const sentences = ["aX", "bY", "cZ"].map(([word, tag]) => [[word, tag]]);
+    const { model } = (await fitSvm(sentences, { template: "U:%x[0,0]", ...options })).contents;
+    const strongest = describeSvm(model, 3)
+      .at(-1)
+      .rows.map(([name, tag]) => `${name} ${tag}`);
+    expect(strongest.sort()).toEqual(["U:a X", "U:b Y", "U:c Z"]);
+  },
+);
 
 test("bad settings and oversized jobs are refused", async () => {
   const tiny = [[["a", "X"]]];
   await expect(fitSvm(tiny, { cost: 0 })).rejects.toThrow(/cost must be/);
   await expect(fitSvm(tiny, { history: 9 })).rejects.toThrow(/history must be 8 or less/);
+  await expect(fitSvm(tiny, { kernel: "pruned", strategy: "pairwise" })).rejects.toThrow(/needs the kernel/);
   await expect(fitSvm(tiny, { template: "B" })).rejects.toThrow(/only U templates/);
   const manyTags = Array.from({ length: LIMITS.svmTokenLabels / 4000 + 1 }, (_, index) => [
     "a",

@@ -1,6 +1,6 @@
 /**
  * Dual coordinate descent for the hinge loss (Hsieh et al., "A Dual Coordinate Descent Method for Large-scale
- * Linear SVM", 2008), over the columns of expansion.ts:
+ * Linear SVM", 2008), over the columns of an explicit feature space:
  *
  *   minimise ½ Σ α_i α_j y_i y_j K(i,j) - Σ α_i    with 0 ≤ α_i ≤ cost
  *   G_i = y_i Σ_{column of i} w[column] + own_i α_i - 1        α_i ← clamp(α_i - G_i / K(i,i))
@@ -11,16 +11,17 @@ import { scramble } from "./expansion";
 
 @unmanaged
 export class Problems {
-  /** As in Expansion. Rows are padded to 16 bytes with column 0, whose weight is 0. */
+  /** u32 4 · column. Each example's row is padded to 16 bytes with column 0, whose weight is 0. */
   rows: usize;
-  rowBytes: usize;
+  /** u32 [example] → its row's offset, and its length in bytes. */
+  rowStarts: usize;
   rowSizes: usize;
   /** f32 [column] → its weight in the kernel. */
   columnWeights: usize;
   /** f32 [example] → the part of K(i,i) from features that no other example has. */
   own: usize;
-  /** K(i,i), the same for every example. */
-  diagonal: f32;
+  /** f32 [example] → K(i,i). */
+  diagonals: usize;
   cost: f32;
   tolerance: f32;
   seed: i32;
@@ -49,10 +50,13 @@ export class Solver {
   positiveEnd: i32;
   positiveAlphas: usize;
   negativeAlphas: usize;
+  /** Never read. It keeps the loads of `touchExamples` from being optimised away. */
+  touched: i32;
 }
 
 /** A bound on the work for a problem that converges slowly, in sweeps. */
 const MOST_SWEEPS: u64 = 2000;
+const TOUCHED_AT_ONCE = 16;
 
 // @inline
 function isPositive(solver: Solver, example: i32): bool {
@@ -77,6 +81,19 @@ function sumWeights(weights: usize, row: usize, end: usize): f32 {
   return even + odd;
 }
 
+/** WebAssembly has no prefetch, but a loop this short keeps many cache misses under way at once. */
+function touchExamples(problems: Problems, solver: Solver, first: i32, end: i32): void {
+  let touched = 0;
+  for (let index = first; index < end; index++) {
+    const example = load<i32>(solver.active + (index << 2));
+    const row = problems.rows + load<u32>(problems.rowStarts + (example << 2));
+    touched ^= load<i32>(alphaOf(solver, example)) ^ load<i32>(problems.own + (example << 2));
+    const last = load<u32>(problems.rowSizes + (example << 2));
+    for (let at: u32 = 0; at < 512; at += 64) touched ^= load<i32>(row + min(at, last));
+  }
+  solver.touched = touched;
+}
+
 /**
  * Steps once on each active example, and gives the largest projected gradient met. An example that its gradient
  * holds at a bound by more than `slack` stops being active.
@@ -89,8 +106,10 @@ function sweep(problems: Problems, solver: Solver, slack: f32): f32 {
   let violation: f32 = 0;
   let kept = 0;
   for (let index = 0; index < solver.activeCount; index++) {
+    if (index % TOUCHED_AT_ONCE === 0)
+      touchExamples(problems, solver, index, min(index + TOUCHED_AT_ONCE, solver.activeCount));
     const example = load<i32>(active + (index << 2));
-    const row = problems.rows + example * problems.rowBytes;
+    const row = problems.rows + load<u32>(problems.rowStarts + (example << 2));
     const end = row + load<u32>(problems.rowSizes + (example << 2));
     const sign = select<f32>(1, -1, isPositive(solver, example));
     const place = alphaOf(solver, example);
@@ -103,7 +122,7 @@ function sweep(problems: Problems, solver: Solver, slack: f32): f32 {
     if (isHeld) continue;
     violation = max(violation, abs(gradient));
     if (abs(gradient) < 0.25 * problems.tolerance) continue;
-    const next = min(max(alpha - gradient / problems.diagonal, 0), cost);
+    const next = min(max(alpha - gradient / load<f32>(problems.diagonals + (example << 2)), 0), cost);
     const step = sign * (next - alpha);
     // -0 marks an example that has moved, for clearWeights.
     store<f32>(place, next === 0 ? -0.0 : next);
@@ -147,7 +166,7 @@ function clearWeights(problems: Problems, solver: Solver): void {
   for (let index = 0; index < solver.activeCount; index++) {
     const example = load<i32>(solver.active + (index << 2));
     if (load<u32>(alphaOf(solver, example)) === 0) continue;
-    const row = problems.rows + example * problems.rowBytes;
+    const row = problems.rows + load<u32>(problems.rowStarts + (example << 2));
     const end = row + load<u32>(problems.rowSizes + (example << 2));
     for (let at = row; at < end; at += 4) store<f32>(solver.weights + load<u32>(at), 0);
   }
@@ -170,12 +189,12 @@ export function solveProblem(problems: Problems, chunk: i32, thread: i32): void 
   for (let sweeps: u64 = 0; sweeps < MOST_SWEEPS; ) {
     activateAll(problems, solver, negative);
     if (sweeps === 0) shuffle(solver, seed);
-    let violation = sweep(problems, solver, 0.2);
+    let violation = sweep(problems, solver, 0.1);
     if (violation <= tolerance) break;
-    const goal = max(0.5 * tolerance, 0.05 * violation);
+    const goal = max(0.5 * tolerance, 0.2 * violation);
     while (violation > goal && ++sweeps < MOST_SWEEPS) {
       shuffle(solver, seed + (sweeps << 32));
-      violation = sweep(problems, solver, max(violation, 0.1));
+      violation = sweep(problems, solver, max<f32>(0.2 * violation, 0.05));
     }
   }
   activateAll(problems, solver, negative);

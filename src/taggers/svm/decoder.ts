@@ -1,52 +1,17 @@
-import { Extractor } from "../../features/extractor.ts";
-import { tabulateNames } from "../../features/names.ts";
 import { parseTemplate } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
-import { binary } from "../../generated/svm.ts";
-import { WINDOW } from "../../lattice/lattice-runner.ts";
-import { instantiate } from "../../runtime/loader.ts";
 import type { WordStore } from "../../words/store.ts";
-import { tagGreedily } from "../history/greedy.ts";
 import type { Decoder } from "../model.ts";
+import { openExact } from "./exact-decoder.ts";
 import { separateFeatures } from "./features.ts";
-import { loadMachine } from "./machine.ts";
-import { constantAttribute, type SvmModel } from "./model.ts";
+import type { SupportVectors, SvmModel } from "./model.ts";
+import { openPruned } from "./pruned-decoder.ts";
 
 export function openSvm(model: SvmModel, words: WordStore): Decoder {
-  const { arena } = words;
-  const labelCount = model.labels.length;
-  const machine = instantiate(binary, arena);
-  const { history, names } = model.vectors;
-  const { pointer, width, numbers } = loadMachine(machine, model.vectors, labelCount);
-  const constant = constantAttribute(history, labelCount);
   const functions = functionsWith(model.knowledge);
   const templates = model.templates.map((text, index) => parseTemplate(text, index + 1, functions));
-  const table = tabulateNames(words, names, numbers.subarray(constant + 1));
-  const extractor = new Extractor(words, separateFeatures(templates, model.columnCount, functions), table);
-  const { features } = extractor.labelFeatures();
-  // [token of a window][slot] → attribute. The extractor writes the slots after the constant's.
-  const vectors = arena.allocate(4 * WINDOW * width);
-  for (let token = 0; token < WINDOW; token++)
-    arena.integers[vectors / 4 + token * width + history] = numbers[constant];
-  const everyLabel = arena.list([...model.labels.keys()]);
-  const choices = arena.region(Int32Array, labelCount);
-  const result = arena.region(Int32Array);
-  return {
-    decode(batch) {
-      extractor.load(batch, [batch.words]);
-      extractor.select(batch, 0, batch.sentenceCount);
-      const labels = tagGreedily(batch, labelCount, history, (token, earlier, allowed) => {
-        if (token % WINDOW === 0) {
-          const count = Math.min(WINDOW, batch.tokenCount - token);
-          words.kernels.findReferences(features, token, count, vectors + 4 * (history + 1), 4, 4 * width);
-        }
-        const vector = vectors + 4 * width * (token % WINDOW);
-        for (let slot = 0; slot < history; slot++)
-          arena.integers[vector / 4 + slot] = numbers[slot * (labelCount + 1) + earlier[slot]];
-        const list = allowed ? choices.load(allowed) : everyLabel;
-        return machine.kernels.classifyToken(pointer, vector, list, allowed?.length ?? labelCount);
-      });
-      return result.holding(labels);
-    },
-  };
+  const features = separateFeatures(templates, model.columnCount, functions);
+  return model.pruned
+    ? openPruned(model, model.pruned, features, words)
+    : openExact(model, model.vectors as SupportVectors, features, words);
 }

@@ -2,8 +2,16 @@
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import type { FeatureIndex } from "../../features/indexer.ts";
 import { earlierLabels } from "../history/earlier-labels.ts";
-import type { SvmExamples } from "./expansion.ts";
 import { constantAttribute, type SupportVectors } from "./model.ts";
+
+export interface SvmExamples {
+  /** [slot] → [example] attribute. No attribute occurs in two slots. */
+  slots: Int32Array[];
+  attributeCount: number;
+  /** [example] → label, ascending, and [label + 1] → its first example. */
+  labels: Int32Array;
+  labelStarts: Int32Array;
+}
 
 /**
  * The labelled tokens, with slots and attributes numbered as in SupportVectors. Previous labels are the corpus's

@@ -4,30 +4,9 @@ import { type Exports, structs } from "../../generated/svm-training.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Instance } from "../../runtime/loader.ts";
 import { KeyNumbering } from "../../words/key-table.ts";
-
-export interface SvmExamples {
-  /** [slot] → [example] attribute. No attribute occurs in two slots. */
-  slots: Int32Array[];
-  attributeCount: number;
-  /** [example] → label, ascending, and [label + 1] → its first example. */
-  labels: Int32Array;
-  labelStarts: Int32Array;
-}
-
-/** The fields of the same names in assembly/taggers/svm/solver.ts. */
-export interface ExpandedExamples {
-  rows: Region<Int32Array>;
-  rowBytes: number;
-  rowSizes: Region<Int32Array>;
-  columnWeights: Region<Float32Array>;
-  own: Region<Float32Array>;
-  diagonal: number;
-}
-
-/** How many features an example has before any are merged. */
-export function featureCount(slotCount: number, degree: number): number {
-  return degree === 1 ? slotCount : (slotCount * (slotCount + 1)) / 2;
-}
+import type { SvmExamples } from "./examples.ts";
+import { featureCount } from "./model.ts";
+import type { Columns } from "./solver.ts";
 
 /** Writes the examples that share their attribute with another, group by group, and counts the groups. */
 function groupExamples(
@@ -56,7 +35,7 @@ export function expandExamples(
   instance: Instance<Exports>,
   { slots, attributeCount }: SvmExamples,
   degree: number,
-): ExpandedExamples {
+): Columns {
   const { arena, kernels } = instance;
   const count = slots[0].length;
   const perExample = (): Region<Int32Array> => arena.region(Int32Array, count + 1);
@@ -105,5 +84,7 @@ export function expandExamples(
     for (let cell = start; cell < start + sizes[example] / 4; cell++) remainder -= weights[cells[cell] >> 2];
     remainders[example] = remainder;
   }
-  return { rows, rowBytes: 4 * width, rowSizes, columnWeights, own, diagonal };
+  const rowStarts = arena.copy(new Int32Array(count).map((_, example) => 4 * width * example));
+  const diagonals = arena.copy(new Float32Array(count).fill(diagonal));
+  return { rows, rowStarts, rowSizes, columnWeights, own, diagonals };
 }

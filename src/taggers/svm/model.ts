@@ -1,5 +1,6 @@
 import type { AttributeNames } from "../../features/names.ts";
 import type { WordKnowledge } from "../../features/word-knowledge.ts";
+import type { CrfWeights } from "../crf/scorer.ts";
 import type { Model } from "../model.ts";
 
 /**
@@ -25,10 +26,35 @@ export function constantAttribute(history: number, labelCount: number): number {
   return history * (labelCount + 1);
 }
 
-/** The dual form, which is far smaller than the weights of all pairs of attributes. */
+/** How many features the kernel gives an example: its attributes and, for degree 2, their pairs. */
+export function featureCount(slotCount: number, degree: number): number {
+  return degree === 1 ? slotCount : (slotCount * (slotCount + 1)) / 2;
+}
+
+/** The table of pairs is square, and numbers its rows in 16 bits. */
+export const MOST_COMMON = 1024;
+export const MOST_ROWS = 2 ** 16 - 1;
+
+/** The pruned kernel's weights. All are whole numbers of 1/64. */
+export interface PrunedWeights {
+  history: number;
+  /** The weights of the templates' attributes, one by one. */
+  singles: CrfWeights;
+  /** The common attributes, which alone are in pairs: previous labels and the constant, numbered as above; then `names`. */
+  unnamed: Int32Array;
+  names: AttributeNames;
+  /** [row] → its two common attributes. A previous label or the constant has its own weights as a pair with itself. */
+  firsts: Uint16Array;
+  seconds: Uint16Array;
+  /** [row][label] → weight, as a signed byte. */
+  rows: Uint8Array;
+}
+
+/** It has weights or, for an exact kernel, support vectors, which are far smaller than the weights of all pairs. */
 export interface SvmModel extends Model {
   kind: "svm";
   templates: string[];
   knowledge: WordKnowledge;
-  vectors: SupportVectors;
+  pruned?: PrunedWeights;
+  vectors?: SupportVectors;
 }

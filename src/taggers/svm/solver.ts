@@ -1,11 +1,21 @@
 /** Solves an SVM's two-class problems on a team of threads. See assembly/taggers/svm/solver.ts. */
-import { binary, structs } from "../../generated/svm-training.ts";
-import { createArena, instantiate } from "../../runtime/loader.ts";
+import { type Exports, structs } from "../../generated/svm-training.ts";
+import type { Region } from "../../runtime/arena.ts";
+import type { Instance } from "../../runtime/loader.ts";
 import type { Team } from "../../runtime/team.ts";
-import { expandExamples, type SvmExamples } from "./expansion.ts";
+import type { SvmExamples } from "./examples.ts";
+
+/** The fields of the same names in assembly/taggers/svm/solver.ts. */
+export interface Columns {
+  rows: Region<Int32Array>;
+  rowStarts: Region<Int32Array>;
+  rowSizes: Region<Int32Array>;
+  columnWeights: Region<Float32Array>;
+  own: Region<Float32Array>;
+  diagonals: Region<Float32Array>;
+}
 
 export interface SolverOptions {
-  degree: number;
   isPairwise: boolean;
   cost: number;
   tolerance: number;
@@ -68,12 +78,13 @@ function startTwins(alphas: Float32Array, examples: SvmExamples, isPairwise: boo
 
 /** Gives [label][example] → α, where the label is the example's opponent or, against the rest, the positive one. */
 export function solveDuals(
+  instance: Instance<Exports>,
   examples: SvmExamples,
-  { degree, isPairwise, cost, tolerance, seed }: SolverOptions,
+  columns: Columns,
+  { isPairwise, cost, tolerance, seed }: SolverOptions,
   team: Team,
   onProgress: (fraction: number) => void,
 ): Float32Array {
-  const instance = instantiate(binary, createArena(team.size));
   const { arena } = instance;
   const exampleCount = examples.labels.length;
   const labelCount = examples.labelStarts.length - 1;
@@ -82,14 +93,13 @@ export function solveDuals(
   const alphas = arena.region(Float32Array, labelCount * exampleCount);
   startTwins(alphas.view, examples, isPairwise, cost);
   team.lend(instance, alphas.length < LEAST_SHARED_WORK ? 1 : problemCount, (crew) => {
-    const expanded = expandExamples(instance, examples, degree);
     const solvers = Int32Array.from({ length: crew.size }, () => {
-      const weights = arena.region(Float32Array, expanded.columnWeights.length);
+      const weights = arena.region(Float32Array, columns.columnWeights.length);
       return arena.struct(structs.Solver, { weights, active: arena.region(Int32Array, exampleCount) })
         .pointer;
     });
     const problems = arena.struct(structs.Problems, {
-      ...expanded,
+      ...columns,
       cost,
       tolerance,
       seed,

@@ -1,5 +1,16 @@
 import { REACH } from "../../features/templates.ts";
-import { areIndexes, areWeights, flag, haveLength, integer, list, record, texts } from "../../model/form.ts";
+import {
+  areIndexes,
+  areWeights,
+  array,
+  flag,
+  haveLength,
+  integer,
+  list,
+  optional,
+  record,
+  texts,
+} from "../../model/form.ts";
 import {
   areSizedRows,
   attributeNames,
@@ -11,7 +22,15 @@ import {
   readWithin,
   shorts,
 } from "../../model/stored-parts.ts";
-import { constantAttribute, type SupportVectors, type SvmModel } from "./model.ts";
+import { CHAIN_FIELDS, isChain } from "../crf/stored.ts";
+import {
+  constantAttribute,
+  MOST_COMMON,
+  MOST_ROWS,
+  type PrunedWeights,
+  type SupportVectors,
+  type SvmModel,
+} from "./model.ts";
 
 const vectors = record<SupportVectors>(
   {
@@ -45,17 +64,54 @@ function keepToSlots({ history, names, slots }: SupportVectors, labelCount: numb
   );
 }
 
+function areSupportVectors({ labels, templates }: SvmModel, own: SupportVectors): boolean {
+  return (
+    own.slots.length === own.history + 1 + templates.length &&
+    areIndexes(own.labels, labels.length) &&
+    areSizedRows(own.rowSizes, own.targets, labels.length) &&
+    keepToSlots(own, labels.length)
+  );
+}
+
+const pruned = record<PrunedWeights>(
+  {
+    history: ["history", integer(0, REACH)],
+    singles: CHAIN_FIELDS.weights,
+    unnamed: ["unnamedAttributes", integers],
+    names: ["attributeNames", attributeNames],
+    firsts: ["firsts", shorts],
+    seconds: ["seconds", shorts],
+    rows: ["rows", array<Uint8Array>(Uint8Array)],
+  },
+  ({ singles, unnamed, names, firsts, seconds }) =>
+    !singles.parts &&
+    unnamed.length + countNames(names) <= MOST_COMMON &&
+    firsts.length <= MOST_ROWS &&
+    firsts.length === seconds.length &&
+    areIndexes(firsts, unnamed.length + countNames(names)) &&
+    areIndexes(seconds, unnamed.length + countNames(names)),
+);
+
+function arePrunedWeights(model: SvmModel, own: PrunedWeights): boolean {
+  const { length } = model.labels;
+  return (
+    isChain({ ...model, weights: own.singles }, model.columnCount) &&
+    own.rows.length === own.firsts.length * length &&
+    areIndexes(own.unnamed, constantAttribute(own.history, length) + 1)
+  );
+}
+
 export const storedSvm = record<SvmModel>(
   {
     ...modelFields("svm"),
     templates: ["templates", texts],
     knowledge: ["knowledge", knowledge],
-    vectors: ["vectors", vectors],
+    pruned: ["pruned", optional(pruned)],
+    vectors: ["vectors", optional(vectors)],
   },
-  ({ labels, columnCount, templates, vectors: own }) =>
-    readWithin(templates, columnCount) &&
-    own.slots.length === own.history + 1 + templates.length &&
-    areIndexes(own.labels, labels.length) &&
-    areSizedRows(own.rowSizes, own.targets, labels.length) &&
-    keepToSlots(own, labels.length),
+  (model) =>
+    readWithin(model.templates, model.columnCount) &&
+    (model.vectors
+      ? !model.pruned && areSupportVectors(model, model.vectors)
+      : !!model.pruned && arePrunedWeights(model, model.pruned)),
 );

@@ -2,27 +2,37 @@
 
 import * as v from "valibot";
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
-import { LimitError } from "../../errors.ts";
+import { LimitError, UsageError } from "../../errors.ts";
 import { KERNEL_WORD_TEMPLATES } from "../../features/default-templates.ts";
 import { indexFeatures } from "../../features/indexer.ts";
 import { KOKBOROK_PRESETS } from "../../features/paper-templates.ts";
 import { columnsRead, REACH } from "../../features/templates.ts";
+import { binary } from "../../generated/svm-training.ts";
 import { LIMITS } from "../../limits.ts";
+import { createArena, instantiate } from "../../runtime/loader.ts";
 import { classifierTemplates } from "../history/templates.ts";
 import { between, count, number, oneOf, schemaOf, text } from "../schema.ts";
 import type { Trainer } from "../trainer.ts";
 import { examplesOf, supportVectorsOf } from "./examples.ts";
-import { featureCount } from "./expansion.ts";
+import { expandExamples } from "./expansion.ts";
 import { separateFeatures } from "./features.ts";
-import type { SvmModel } from "./model.ts";
+import { featureCount, type SvmModel } from "./model.ts";
+import { prunedWeightsOf } from "./pruned-weights.ts";
+import { choosePairs, prunedColumns } from "./pruning.ts";
 import { solveDuals } from "./solver.ts";
 
-/** The default cost is this over K(x, x), so that it suits either kernel and any number of templates. */
+/** The default cost is this over the mean K(x, x), so that it suits either kernel and any number of templates. */
 const RELATIVE_COST = 4;
 
 const schema = schemaOf({
   template: v.optional(text("feature templates in CRF++'s language, in place of the default ones")),
-  kernel: v.optional(oneOf(["linear", "polynomial"], "the kernel, of degree 1 or 2"), "polynomial"),
+  kernel: v.optional(
+    oneOf(
+      ["linear", "polynomial", "pruned"],
+      "degree 1, degree 2, or degree 2 with only the common pairs of features",
+      { usual: "pruned, or polynomial if pairwise" },
+    ),
+  ),
   strategy: v.optional(
     oneOf(["one-against-rest", "pairwise"], "a machine for each tag, or for each pair of tags"),
     "one-against-rest",
@@ -66,11 +76,11 @@ export const svmTrainer: Trainer<SvmModel, typeof schema> = {
   ),
   train(corpus, options, context) {
     const { history, tolerance } = options;
-    const shape = {
-      degree: options.kernel === "linear" ? 1 : 2,
-      isPairwise: options.strategy === "pairwise",
-      history,
-    };
+    const isPairwise = options.strategy === "pairwise";
+    const { kernel = isPairwise ? "polynomial" : "pruned" } = options;
+    if (isPairwise && kernel === "pruned")
+      throw new UsageError("the pairwise strategy needs the kernel polynomial or linear, not pruned");
+    const shape = { degree: kernel === "linear" ? 1 : 2, isPairwise, history };
     context.report({ stage: "features", fraction: 0 });
     const { templates, functions, knowledge } = classifierTemplates(
       options.template,
@@ -84,14 +94,25 @@ export const svmTrainer: Trainer<SvmModel, typeof schema> = {
     const features = separateFeatures(templates, corpus.types.columns.length, functions);
     const index = indexFeatures(features, { sentenceStarts: corpus.sentenceStarts, groups: [corpus] });
     const examples = examplesOf(corpus, index, templates.length, history);
-    const cost = options.cost ?? RELATIVE_COST / slotCount ** shape.degree;
+    const instance = instantiate(binary, createArena(context.team.size));
+    const pairs = kernel === "pruned" && choosePairs(examples);
+    const columns = pairs
+      ? prunedColumns(instance.arena, examples, pairs)
+      : expandExamples(instance, examples, shape.degree);
+    const diagonals = columns.diagonals.view;
+    const meanDiagonal = diagonals.reduce((sum, diagonal) => sum + diagonal) / diagonals.length;
+    const cost = options.cost ?? RELATIVE_COST / meanDiagonal;
     const alphas = solveDuals(
+      instance,
       examples,
-      { ...shape, cost, tolerance, seed: context.seed },
+      columns,
+      { isPairwise, cost, tolerance, seed: context.seed },
       context.team,
       (fraction) => context.report({ stage: "coordinate descent", fraction }),
     );
-    const vectors = supportVectorsOf(examples, alphas, index, shape);
+    const solution: Pick<SvmModel, "pruned" | "vectors"> = pairs
+      ? { pruned: prunedWeightsOf(examples, alphas, index, pairs, columns, history) }
+      : { vectors: supportVectorsOf(examples, alphas, index, shape) };
     return {
       model: {
         kind: "svm",
@@ -99,9 +120,9 @@ export const svmTrainer: Trainer<SvmModel, typeof schema> = {
         columnCount: columnsRead(templates),
         templates: templates.map(({ text }) => text),
         knowledge,
-        vectors,
+        ...solution,
       },
-      figures: { cost, supportVectors: vectors.labels.length },
+      figures: { cost, ...(solution.vectors && { supportVectors: solution.vectors.labels.length }) },
     };
   },
 };

@@ -1,0 +1,1 @@
+export { tagSentence } from "../taggers/svm/pairs";
