@@ -1,3 +1,3 @@
 export { logSoftmax } from "../runtime/softmax";
 export { hashFeatures, listFeatures } from "../taggers/lstm/features";
-export { addWord, pickHighest, scoreSentence } from "../taggers/lstm/network";
+export { addWord, pickHighest, scoreSentence, softmax } from "../taggers/lstm/network";

@@ -1,1 +1,2 @@
+export { findMarginals } from "../taggers/maxent/marginals";
 export { predict } from "../taggers/maxent/predictor";

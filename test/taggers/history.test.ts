@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { Random } from "../../src/random.ts";
-import { Beam, fillMarginals, pathLogProbability } from "../../src/taggers/history/beam.ts";
+import { Beam, pathLogProbability } from "../../src/taggers/history/beam.ts";
 import { earlierLabels } from "../../src/taggers/history/earlier-labels.ts";
 import { range } from "../support/numbers.ts";
 
@@ -103,16 +103,5 @@ describe("against enumeration", () => {
       const path = new Int32Array(length);
       new Beam(labelCount, labelCount ** 2, 1.5).decode(length, predict, path, 0);
       expect([...path]).toEqual(best.labels);
-    }));
-
-  test("marginals are sums over paths", () =>
-    forClassifiers(({ labelCount, length, predict, search }) => {
-      const marginals = new Float32Array(length * labelCount);
-      const expected = new Float64Array(marginals.length);
-      fillMarginals(marginals, labelCount, predict);
-      for (const { labels, score } of search())
-        for (const [token, label] of labels.entries())
-          expected[token * labelCount + label] += Math.exp(score);
-      for (const [at, share] of expected.entries()) expect(marginals[at]).toBeCloseTo(share, 5);
     }));
 });

@@ -3,6 +3,7 @@ import { spellNames } from "../../src/features/names.ts";
 import { describeMaxent } from "../../src/taggers/maxent/describe.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { madeUpSentences } from "../support/made-up-language.ts";
+import { sumOf } from "../support/numbers.ts";
 import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const TAGS = ["A", "B", "C"];
@@ -59,7 +60,7 @@ describe("a trained model", async () => {
     }
   });
 
-  test("tags and ranks as enumeration does", () => {
+  test("tags, ranks and sums as enumeration does", () => {
     for (const words of wordsOf(madeUpSentences(2, 12, TAGS)).map((own) => own.slice(0, 5))) {
       const all = words
         .reduce((paths) => paths.flatMap((path) => TAGS.map((tag) => [...path, tag])), [[]])
@@ -69,6 +70,14 @@ describe("a trained model", async () => {
       for (const [rank, { logProbability }] of tagger.nBest(words, 20).entries())
         expect(logProbability).toBeCloseTo(all[rank].score, 1);
       expect(tagger.logProbability(words, all.at(-1).tags)).toBeCloseTo(all.at(-1).score, 1);
+      for (const [token, marginals] of tagger.marginals(words).entries()) {
+        for (const tag of TAGS) {
+          const share = sumOf(all, ({ tags }) =>
+            tags[token] === tag ? Math.exp(tagger.logProbability(words, tags)) : 0,
+          );
+          expect(marginals[tag]).toBeCloseTo(share, 4);
+        }
+      }
     }
   });
 });
@@ -83,4 +92,15 @@ test("weights that an L1 penalty drops leave the rest with their own tags and wo
   expect(spellNames(model.weights.names)).toHaveLength(model.weights.rowSizes.length);
   for (const name of ["tag-1:A → B", "tag-1:B → C", "tag-1:C → A", "U0:a → A"])
     expect(weightsOf(model).get(name)).toBeGreaterThan(0.5);
+});
+
+test("marginals far into a sentence lose nothing to the states that were dropped", async () => {
+  const tags = [..."ABCDEFGH"];
+  const tagger = await fitHere(madeUpSentences(1, 60, tags), { tagger: "maxent", c2: 0.01 });
+  const cycle = wordsOf(madeUpSentences(2, 3, tags)).flat();
+  const marginals = tagger.marginals(Array(500).fill(cycle).flat());
+  for (let token = cycle.length; token < 2 * cycle.length; token++) {
+    const late = marginals.at(token - 3 * cycle.length);
+    for (const tag of tagger.labels) expect(late[tag]).toBeCloseTo(marginals[token][tag], 4);
+  }
 });

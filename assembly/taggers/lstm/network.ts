@@ -9,8 +9,8 @@
  * A packed matrix has UNITS rows, as i16 [16 columns][pair of rows][column][row of the pair].
  */
 import { claim } from "../../runtime/heap";
-import { highestOf } from "../../runtime/softmax";
-import { indexOfValue, multiplyAdd } from "../../runtime/vector";
+import { highestOf, logSoftmax } from "../../runtime/softmax";
+import { exponentiate, indexOfValue, multiplyAdd } from "../../runtime/vector";
 import { WordStore } from "../../words/store";
 import { advance, GATE_BYTES, GATES, UNIT_BYTES, UNITS } from "./cell";
 
@@ -123,4 +123,11 @@ export function scoreSentence(network: Network, records: usize, length: i32, sco
 export function pickHighest(scores: usize, bytes: usize, count: i32, labels: usize): void {
   for (; count > 0; count--, scores += bytes, labels += 4)
     store<i32>(labels, indexOfValue(scores, highestOf(scores, bytes), bytes));
+}
+
+/** Turns `count` rows of scores into probabilities. `scratch` is another row. */
+export function softmax(scores: usize, scratch: usize, bytes: usize, count: i32): void {
+  for (let row = 0; row < count; row++) logSoftmax(scores + row * bytes, scratch, bytes);
+  store<f32>(scratch, 0);
+  exponentiate(scores, scores, scratch, 1, count * bytes);
 }

@@ -117,38 +117,3 @@ export function pathLogProbability(labels: Int32Array, labelCount: number, predi
     sum += predict(token, labelAt(token - 2), labelAt(token - 1))[labels[token]];
   return sum;
 }
-
-/** Marginals follow at most this many states, and none that is less likely than this beside the likeliest. */
-const MOST_STATES = 256;
-const LEAST_SHARE = 1e-6;
-
-/**
- * Fills a sentence's [token × label] → probability. Each step is normalised by itself, so later tokens change
- * nothing, and a forward pass is all that it takes: α(b c) = Σ over a of α(a b) · p(c | a b).
- */
-export function fillMarginals(marginals: Float32Array, labelCount: number, predict: Predict): void {
-  let states = [{ beforeLast: labelCount, last: labelCount, mass: 1 }];
-  for (let token = 0; token < marginals.length / labelCount; token++) {
-    const total = states.reduce((sum, { mass }) => sum + mass, 0);
-    const rows = new Map<number, Float64Array>();
-    let highest = 0;
-    for (const { beforeLast, last, mass } of states) {
-      const row = rows.get(last) ?? new Float64Array(labelCount);
-      const logarithms = predict(token, beforeLast, last);
-      rows.set(last, row);
-      for (let label = 0; label < labelCount; label++) {
-        row[label] += (mass / total) * Math.exp(logarithms[label]);
-        highest = Math.max(highest, row[label]);
-      }
-    }
-    states = [];
-    for (const [beforeLast, row] of rows) {
-      for (let last = 0, at = token * labelCount; last < labelCount; last++, at++) {
-        marginals[at] = Math.min(1, marginals[at] + row[last]);
-        if (row[last] > LEAST_SHARE * highest) states.push({ beforeLast, last, mass: row[last] });
-      }
-    }
-    if (states.length > MOST_STATES)
-      states.sort((first, second) => second.mass - first.mass).length = MOST_STATES;
-  }
-}

@@ -75,12 +75,15 @@ class LstmDecoder implements Decoder {
   }
 
   marginals(batch: Batch): Float32Array {
-    const logarithms = new Float32Array(batch.tokenCount * this.#labelCount);
+    const labelCount = this.#labelCount;
+    const marginals = new Float32Array(batch.tokenCount * labelCount);
     this.#bySentence(batch, (first, length) => {
-      for (const [token, row] of this.#logRows(length).entries())
-        logarithms.set(row, (first + token) * this.#labelCount);
+      this.#kernels.softmax(this.#scores.pointer, this.#scratch, 4 * this.#stride, length);
+      const rows = this.#scores.view;
+      for (let token = 0, at = 0; token < length; token++, at += this.#stride)
+        marginals.set(rows.subarray(at, at + labelCount), (first + token) * labelCount);
     });
-    return logarithms.map(Math.exp);
+    return marginals;
   }
 
   bestPaths(batch: Batch, count: number): RankedPath[][] {
