@@ -12,34 +12,14 @@ import {
 } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { readSpacing } from "./conllu-spacing.ts";
+import { conlluWriter } from "./conllu-writer.ts";
 import { most } from "./evidence.ts";
-import type {
-  Format,
-  ParsedRow,
-  ParsedSyntax,
-  RecordRow,
-  ScannedSyntax,
-  SentenceWriter,
-  Source,
-  SyntaxOptions,
-  WriterOptions,
-} from "./format.ts";
+import type { Format, ParsedRow, ParsedSyntax, RecordRow, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
-import { goesOn } from "./running-text.ts";
-import type { SentenceOutput } from "./sentence-output.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;
-const OTHER_SPACE = /[^\S \u00a0]/;
 const DECLARATION = /^#\s*global\.columns\s*=/;
-const [TAB, SPACE] = [9, 32];
-/** The cells of a sentence's first word and of the others, where heads are placeholders. */
-const FLAT_TREE = [
-  { HEAD: "0", DEPREL: "root" },
-  { HEAD: "1", DEPREL: "dep" },
-];
-/** The cells of a word that a space follows, and of one that touches the next. */
-const SPACINGS: Record<string, string>[] = [{}, { MISC: "SpaceAfter=No" }];
 
 export function isConlluRow(line: string): boolean {
   const fields = line.includes("\t") ? line.trimEnd().split("\t") : splitAtGaps(line);
@@ -233,71 +213,6 @@ export function conlluSentences(lines: string[], { readRecord }: ScannedSyntax):
   return sentences;
 }
 
-/** Line ends and tabs become spaces. Other spacing is kept. */
-const onOneLine = (text: string): string =>
-  OTHER_SPACE.test(text) ? text.replace(/\s+/g, (space) => (OTHER_SPACE.test(space) ? " " : space)) : text;
-
-/** Writes a sentence as it was written, with spaces wherever the gaps are unknown. */
-function textWriter(output: SentenceOutput): SentenceWriter {
-  const writeWord = output.words(([word]) => onOneLine(word));
-  return (first, end) => {
-    const { gapAfter, partOf } = output.corpus;
-    for (let token = first; token < end; token++) {
-      const part = partOf?.(token);
-      if (goesOn(part)) continue;
-      if (part) output.text(onOneLine(part.text));
-      else writeWord(token);
-      const gap = token + 1 < end ? (gapAfter?.(token) ?? " ") : "";
-      if (gap === " ") output.byte(SPACE);
-      else if (gap) output.text(onOneLine(gap));
-    }
-  };
-}
-
-function rowsWriter(
-  output: SentenceOutput,
-  { target, targets, placeholderHeads }: WriterOptions,
-): SentenceWriter {
-  const columns = targetColumns(CONLLU_COLUMNS, { target, targets });
-  /** A row after its word. The tag's values take the place of `usual` cells. */
-  function spellEnd(usual: Record<string, string>, tag = ""): string {
-    const cells = CONLLU_COLUMNS.map((name) => usual[name] ?? "_");
-    for (const [index, value] of tag.split(JOINER).entries()) if (value) cells[columns[index]] = value;
-    return `\t${cells.slice(2).join("\t")}\n`;
-  }
-  const hasPlaceholders = placeholderHeads && !columns.includes(CONLLU_COLUMNS.indexOf("HEAD"));
-  /** [whether it follows the first word][whether it touches the next] → the writer of a row's end. */
-  const endWriters = FLAT_TREE.map((tree) =>
-    SPACINGS.map((spacing) =>
-      output.tags((tag) => spellEnd({ ...(hasPlaceholders && tree), ...spacing }, tag)),
-    ),
-  );
-  const writeWord = output.words(([word]) => word);
-  return (first, end) => {
-    const { gapAfter, partOf } = output.corpus;
-    for (let token = first, id = 1; token < end; token++, id++) {
-      const part = partOf?.(token);
-      // A range has the spacing, and its words have none.
-      if (part?.index === 0) {
-        const more = part.words.length - 1;
-        output.text(
-          `${id}-${id + more}\t${part.text}${spellEnd(SPACINGS[Number(gapAfter?.(token + more) === "")])}`,
-        );
-      }
-      output.number(id, TAB);
-      writeWord(token);
-      endWriters[Number(id > 1)][Number(!part && gapAfter?.(token) === "")](token);
-    }
-  };
-}
-
-/** Where a sentence came from, under names that none of CoNLL-U's own comments has. */
-export function sourceComments(source: Source = {}): string[] {
-  return Object.entries(source).map(
-    ([name, value]) => `# source_${name.replace(/[\s=]/g, "_")} = ${value.replace(/\s+/g, " ")}`,
-  );
-}
-
 export const conllu: Format = {
   open({ lines }, options) {
     const names = conlluColumns(lines);
@@ -305,20 +220,6 @@ export const conllu: Format = {
     return columns.length > 1 ? withColumns(open(names, options), columns) : open(names, options);
   },
   holds: { tags: true, columns: false, spaces: true, targets: true },
-  writer(output, options) {
-    const [writeText, writeRows] = [textWriter(output), rowsWriter(output, options)];
-    const [openId, openText, endLine] = ["# sent_id = ", "\n# text = ", "\n"].map((text) =>
-      output.constant(text),
-    );
-    return (first, end, keys) => {
-      if (keys?.source) for (const comment of sourceComments(keys.source)) output.text(`${comment}\n`);
-      openId();
-      output.sentenceNumber();
-      openText();
-      writeText(first, end);
-      endLine();
-      writeRows(first, end);
-      endLine();
-    };
-  },
+  writer: (output, { target, targets, placeholderHeads }) =>
+    conlluWriter(output, targetColumns(CONLLU_COLUMNS, { target, targets }), placeholderHeads),
 };
