@@ -43,7 +43,7 @@ function describeSegmentation(figures: SegmentationFigures, sentences: number): 
     lines.push(
       isLearned
         ? `The learned tokenizer beat the rules ${trial}.`
-        : `The rules will cut raw text, as a learned tokenizer did no better ${trial}.`,
+        : `The rules will cut raw text, as a learned tokenizer was not clearly better ${trial}.`,
     );
   } else if (spacedSentences > 0 && !isLearned)
     lines.push("The rules will cut raw text, as there are too few sentences to try a learned tokenizer.");

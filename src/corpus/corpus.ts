@@ -82,6 +82,10 @@ export function selectSentences(corpus: Corpus, chosen: ArrayLike<number>): Corp
   };
 }
 
+export function sentencesWhere(corpus: Corpus, isChosen: (sentence: number) => boolean): Corpus {
+  return selectSentences(corpus, [...corpus.sentenceStarts.subarray(1).keys()].filter(isChosen));
+}
+
 /** The same tags, with only the names that occur. It renumbers `labels` in place. */
 export function withUsedNames({ labels, labelNames }: Labelling): Labelling {
   return { labels, labelNames: renumber(labels, labelNames.length).map((old) => labelNames[old]) };

@@ -1,10 +1,8 @@
 /** Learns from a corpus how to cut raw text, and keeps the rules where they do as well. */
-import { type Alignment, align, cuttingOf, cuttingOfText } from "../../corpus/alignment.ts";
-import { type Corpus, selectSentences, sentenceCount } from "../../corpus/corpus.ts";
-import { Flag, isUnspaced, runningText } from "../../corpus/spacing.ts";
+import { type Corpus, sentenceCount, sentencesWhere } from "../../corpus/corpus.ts";
+import { Flag, isUnspaced } from "../../corpus/spacing.ts";
 import { trainSplits } from "../../morphology/multiwords/trainer.ts";
 import type { Conventions } from "../../text/conventions.ts";
-import { plainToken } from "../../text/tokenizer.ts";
 import { WordStore } from "../../words/store.ts";
 import type { CrfModel } from "../crf/model.ts";
 import { chooseTagger } from "../settings.ts";
@@ -13,11 +11,9 @@ import { fragmentsOf, splitExamplesOf, withLikelySpacing } from "./examples.ts";
 import type { Boundaries, Segmenter } from "./model.ts";
 import { templatesFor } from "./templates.ts";
 import { LearnedTokenizer } from "./tokenizer.ts";
+import { holdTrial, type Rivals, type Trial } from "./trial.ts";
 import { wholeWordsOf } from "./whole-words.ts";
 
-/** One stretch of sentences in so many is held out. */
-const FOLDS = 5;
-const STRETCH_SENTENCES = 8;
 /** Other languages have far fewer words with spaces than this. */
 const SPACED_SHARE = 0.02;
 /** How many runs of training are averaged, and about what share of the work comes before them. */
@@ -25,16 +21,11 @@ const TRIAL = { runs: 1, done: 0 };
 const FINAL = { runs: 4, done: 0.4 };
 
 /** What a model's `training` says of its tokenizer. The scores are F1, on `heldOutSentences`. */
-export interface SegmentationFigures {
+export interface SegmentationFigures extends Partial<Trial["figures"]> {
   tokenizer: "rules" | "learned";
   /** The sentences whose spacing is recorded. */
   spacedSentences: number;
   multiwordTokens: number;
-  heldOutSentences?: number;
-  learnedWordF1?: number;
-  learnedSentenceF1?: number;
-  rulesWordF1?: number;
-  rulesSentenceF1?: number;
 }
 
 export interface Segmentation {
@@ -59,36 +50,24 @@ async function trainBoundaries(
   return { chain: { ...(model as CrfModel), smallColumns: [] }, joinsRuns };
 }
 
-function sentencesWhere(corpus: Corpus, isChosen: (sentence: number) => boolean): Corpus {
-  return selectSentences(corpus, [...corpus.sentenceStarts.subarray(1).keys()].filter(isChosen));
-}
-
 /** Whether many words hold spaces, as in Vietnamese. Then there is much to learn even without a record of spacing. */
 function holdsSpaces({ types, tokens }: Corpus): boolean {
   return tokens.filter((type) => types.columns[0][type].includes(" ")).length > SPACED_SHARE * tokens.length;
 }
 
-/** Scores both ways of cutting on sentences that neither has seen. Gives nothing if there are too few. */
-async function holdTrial(
+/** Both split multiword tokens alike. */
+async function trainRivals(
   corpus: Corpus,
   conventions: Partial<Conventions>,
   context: TrainingContext,
-): Promise<{ learned: Alignment; rules: Alignment } | undefined> {
-  const stretch = Math.min(STRETCH_SENTENCES, Math.floor(sentenceCount(corpus) / FOLDS));
-  if (stretch < 2) return undefined;
-  const isHeldOut = (sentence: number): boolean => Math.floor(sentence / stretch) % FOLDS === FOLDS - 1;
-  const heldOut = sentencesWhere(corpus, isHeldOut);
-  const rest = sentencesWhere(corpus, (sentence) => !isHeldOut(sentence));
-  const [text, gold] = [runningText(heldOut), cuttingOf(heldOut)];
-  const multiwords = trainSplits(splitExamplesOf(rest), context.seed);
-  const boundaries = await trainBoundaries(rest, conventions, context, TRIAL);
-  const wholeWords = wholeWordsOf(rest, conventions);
+): Promise<Rivals<LearnedTokenizer>> {
+  const multiwords = trainSplits(splitExamplesOf(corpus), context.seed);
+  const boundaries = await trainBoundaries(corpus, conventions, context, TRIAL);
+  const wholeWords = wholeWordsOf(corpus, conventions);
   const words = new WordStore(context.spell);
-  const score = (tokenizer: LearnedTokenizer): Alignment =>
-    align(gold, cuttingOfText(tokenizer.split(text, () => plainToken)));
   return {
-    learned: score(new LearnedTokenizer(words, { boundaries, multiwords }, conventions)),
-    rules: score(new LearnedTokenizer(words, { multiwords }, conventions, { wholeWords })),
+    learned: new LearnedTokenizer(words, { boundaries, multiwords }, conventions),
+    rules: new LearnedTokenizer(words, { multiwords }, conventions, { wholeWords }),
   };
 }
 
@@ -111,19 +90,10 @@ export async function trainSegmenter(
   };
   const mustGuess = figures.spacedSentences === 0 && (choice ? choice === "learned" : holdsSpaces(corpus));
   const teaching = mustGuess ? withLikelySpacing(corpus) : spaced;
-  const trial = choice ? undefined : await holdTrial(teaching, conventions, context);
-  if (trial) {
-    const { learned, rules } = trial;
-    const isBetter = learned.words.f1 + learned.sentences.f1 > rules.words.f1 + rules.sentences.f1;
-    Object.assign(figures, {
-      tokenizer: isBetter ? "learned" : "rules",
-      heldOutSentences: rules.sentences.gold,
-      learnedWordF1: learned.words.f1,
-      learnedSentenceF1: learned.sentences.f1,
-      rulesWordF1: rules.words.f1,
-      rulesSentenceF1: rules.sentences.f1,
-    });
-  }
+  const trial = choice
+    ? undefined
+    : await holdTrial(teaching, (rest) => trainRivals(rest, conventions, context));
+  if (trial) Object.assign(figures, { tokenizer: trial.isWon ? "learned" : "rules" }, trial.figures);
   const multiwords =
     choice !== "rules" && spacing ? trainSplits(splitExamplesOf(corpus), context.seed) : undefined;
   figures.multiwordTokens = multiwords?.tokens.length ?? 0;

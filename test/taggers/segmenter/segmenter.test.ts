@@ -185,6 +185,18 @@ test("words with spaces are learned from a treebank that has a space after every
 });
 
 describe("the rules", () => {
+  test("are kept where a learned tokenizer leads only in a few sentences", async () => {
+    const plain = sentencesLike(["El N V ^.", "Un N V el N ^!"], 120);
+    const quirky = plain.map((sentence, at) => (at % 30 === 5 ? "El gato va ^;" : sentence));
+    const { training } = (await trainOn(quirky)).contents;
+    expect(training.learnedSentenceF1).toBeGreaterThan(training.rulesSentenceF1);
+    expect(training).toMatchObject({ tokenizer: "rules", heldOutSentences: 120 });
+  });
+
+  test("lose on a small corpus in which they are often wrong", async () => {
+    expect((await trainOn(sentences.slice(0, 40))).contents.training.tokenizer).toBe("learned");
+  });
+
   test("stay where they do as well, or when they are asked for", async () => {
     const plain = await trainOn(sentencesLike(["El N V ^.", "Un N ^, el N V ^!"], 100));
     expect([plain.contents.training.tokenizer, plain.contents.segmenter]).toEqual(["rules", undefined]);
