@@ -4,6 +4,7 @@ import { StringInterner } from "../corpus/interner.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
 import { JOINER, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
+import { ownKey } from "../formats/jsonl.ts";
 import type { Vocabulary } from "../taggers/contents.ts";
 import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
@@ -58,9 +59,15 @@ function familiarityFrom(training: AnyCorpusInput, gold: Corpus): Uint8Array {
   return familiarityOf(gold, vocabularyOf(normalizeCorpus(toAnyCorpus(training))), normalize);
 }
 
+/** JSON Lines holds a model's first target under a key such as `tags`. Scores are given under the target's own name. */
+export function withTargetOf({ contents: { target } }: Tagger, gold: Corpus): Corpus {
+  const isOwn = target !== undefined && gold.target === ownKey(target);
+  return isOwn && !gold.further?.some(({ name }) => name === target) ? { ...gold, target } : gold;
+}
+
 /** Tags a corpus and scores the result against the corpus's own tags. */
 export function evaluate(tagger: Tagger, input: AnyCorpusInput, options: EvaluateOptions = {}): Evaluation {
-  const gold = toAnyCorpus(input);
+  const gold = withTargetOf(tagger, toAnyCorpus(input));
   const predictions = predict(tagger, gold);
   predictions.familiarity = options.training
     ? familiarityFrom(options.training, gold)

@@ -13,6 +13,7 @@ import { runningText } from "../corpus/spacing.ts";
 import { isSameName, keyOfTarget, LEMMA, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import type { Annotated, Tagger } from "../taggers/tagger.ts";
+import { withTargetOf } from "./evaluate.ts";
 
 export interface TextEvaluation {
   tokenF1: number;
@@ -85,7 +86,7 @@ function findColumn(name: string, gold: Corpus, predicted: readonly string[]): n
 
 /** Tags the running text of a corpus, and scores the tokens, sentences and words, and the columns that both have. */
 export function evaluateText(tagger: Tagger, input: CorpusInput): TextEvaluation {
-  const gold = toCorpus(input);
+  const gold = withTargetOf(tagger, toCorpus(input));
   const { targets } = tagger;
   const sentences = tagger.tagText(runningText(gold), { columns: "all" });
   const words = sentences.flat() as unknown as Annotated[];

@@ -1,5 +1,5 @@
 /** Several targets, in files that do not all have the same columns. */
-import { evaluate, parseCorpus, train } from "tagloom";
+import { evaluate, evaluateText, parseCorpus, train } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
@@ -15,6 +15,13 @@ const FULL = table("word upos lemma", "Owls NOUN owl", "hoot VERB hoot");
 const CONLLU = table("1 Owls owl NOUN NNS _ _ _ _ _", "2 hoot hoot VERB VBP _ _ _ _ _");
 const PLUS = `# global.columns = ID FORM LEMMA XPOS NE\n${table("1 Owls owl NNS B-BIRD", "2 hoot hoot VBP O")}`;
 const tagger = await trainOn(FULL, "all");
+
+test("scores on JSON Lines name the model's first target, and not its key", () => {
+  const record = { tokens: ["Owls", "hoot"], tags: ["NOUN", "VERB"], lemma: ["owl", "hoo"] };
+  const gold = parseCorpus(JSON.stringify(record), { column: "all" });
+  for (const score of [evaluate, evaluateText])
+    expect(score(tagger, gold).columns).toEqual({ UPOS: 1, LEMMA: 0.5 });
+});
 
 describe("reading", () => {
   const [full, bare] = [file("full.tsv", FULL), file("bare.tsv", table("word upos", "Bats NOUN"))];
