@@ -1,5 +1,6 @@
 /** The options that choose and configure a tagger, made from the trainers' own settings. */
 import { type Command, Option } from "commander";
+import { InputError } from "../errors.ts";
 import { openFiles } from "../node/open-files.ts";
 import { readText } from "../node/read-text.ts";
 import { commonSchema } from "../taggers/fit.ts";
@@ -73,18 +74,12 @@ function familiesHelp(option: string): string {
 }
 
 export function addTrainingOptions(command: Command): Command {
+  const [seed, normalization] = commonSchema.settings;
+  const spelling = `${normalization.help} (default: ${normalization.usual})`;
   command
     .option("--lang <code-or-file>", "a language pack: bn, en, gu, hi, kha, trp, or a file")
-    .addOption(
-      new Option("--normalization <name>", "how words are spelled for the model (default: standard)").choices(
-        ["standard", "none"],
-      ),
-    )
-    .option(
-      "--seed <number>",
-      helpOf(commonSchema.settings.filter(({ name }) => name === "seed")),
-      parseNumber,
-    );
+    .addOption(new Option("--normalization <name>", spelling).choices(normalization.choices ?? []))
+    .option("--seed <number>", helpOf([seed]), parseNumber);
   for (const { name, type } of SETTINGS) {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const option = new Option(`--${flag}${PLACEHOLDERS[type]}`, familiesHelp(name));
@@ -101,6 +96,13 @@ export function trainingInputs(flags: TrainingFlags): unknown[] {
   return [packFile(flags.lang), ...named.map(({ name }) => flags[name])];
 }
 
+/** An empty file is a mistake, and would take the place of the option's default. */
+async function readOptionFile(option: string, file: string): Promise<string> {
+  const text = await readText(file);
+  if (text.trim() !== "") return text;
+  throw new InputError(`the file is empty; fill it, or leave out --${option}`, { file });
+}
+
 /** The flags' values as the library takes them, with the files they name read. */
 export async function readTrainingOptions(flags: TrainingFlags): Promise<ModelOptions> {
   const options: Record<string, unknown> = {
@@ -113,7 +115,7 @@ export async function readTrainingOptions(flags: TrainingFlags): Promise<ModelOp
     if (value === undefined) continue;
     if (type === "corpus") options[name] = openFiles(value, { encoding: flags.encoding });
     else if (name === "vectors") options[name] = openFiles(value);
-    else if (type === "text") options[name] = await readText(value);
+    else if (type === "text") options[name] = await readOptionFile(name, value);
     else if (type === "model") options[name] = await loadModel(value);
     else options[name] = value;
   }

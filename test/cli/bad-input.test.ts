@@ -30,6 +30,7 @@ test.each([
   ["train empty.tsv -o old", 1, "empty.tsv: the corpus is empty"],
   ["train good.tsv/none -o old", 1, "good.tsv/none: there is no such file"],
   ["train good.tsv --template template -o old", 1, "template:2: "],
+  ["train good.tsv --tagger ngram --patterns empty.tsv -o old", 1, "empty.tsv: the file is empty"],
   ["train good.tsv --from cut -o old", 1, "cut: the model file is damaged"],
   ["train good.tsv --tagger hmm --dictionary words.tsv -o words.tsv", 1, "words.tsv: is an input"],
   // The output is checked first, before the corpus's own fault is met.
