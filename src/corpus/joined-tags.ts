@@ -1,17 +1,17 @@
-import { type Corpus, UNLABELLED } from "./corpus.ts";
-import { StringInterner } from "./interner.ts";
+import type { Corpus, Labelling } from "./corpus.ts";
+import { PairTable } from "./pair-table.ts";
 import { JOINER, targetsIn } from "./targets.ts";
 
-/** The corpus as formats write several targets: with each token's values as one tag. A missing value is empty. */
-export function joinTargets(corpus: Corpus): Corpus {
-  const targets = targetsIn(corpus);
-  const names = new StringInterner();
-  const labels = corpus.labels.map((_, token) =>
-    names.add(
-      targets
-        .map(({ labels, labelNames }) => (labels[token] === UNLABELLED ? "" : labelNames[labels[token]]))
-        .join(JOINER),
-    ),
-  );
-  return { ...corpus, labels, labelNames: names.strings, further: undefined };
+function joinTwo(first: Labelling, second: Labelling): Labelling {
+  const pairs = new PairTable();
+  const labels = first.labels.map((label, token) => pairs.add(label, second.labels[token]));
+  const nameOf = (pair: number): string =>
+    (first.labelNames[pairs.firsts[pair]] ?? "") + JOINER + (second.labelNames[pairs.seconds[pair]] ?? "");
+  return { labels, labelNames: Array.from({ length: pairs.size }, (_, pair) => nameOf(pair)) };
+}
+
+/** The corpus with each token's values in some of its targets as one label. A missing value is empty. */
+export function joinTargets(corpus: Corpus, targets: Labelling[] = targetsIn(corpus)): Corpus {
+  const { labels, labelNames } = targets.reduce(joinTwo);
+  return { ...corpus, labels, labelNames, further: undefined };
 }

@@ -5,6 +5,7 @@ import {
   type Marks,
   type Normalization,
   normalize,
+  normalizerOf,
 } from "../text/normalize.ts";
 import { type Corpus, typeCount } from "./corpus.ts";
 import { TypeInterner } from "./interner.ts";
@@ -33,8 +34,8 @@ function countMarks({ types, tokens }: Corpus): Map<string, number> {
   return new Map([...counts].sort((first, second) => second[1] - first[1]));
 }
 
-/** The standard normalisation to train on a corpus with. It has no stand-ins yet, so every mark stays as it is. */
-export function standardFor(corpus: Corpus): Marks {
+/** The standard normalisation to train on a corpus with. */
+function standardFor(corpus: Corpus): Marks {
   const counts = countMarks(corpus);
   const digraphs = [...DIGRAPHS]
     .filter(([digraph, [mark]]) => (counts.get(digraph) ?? 0) > (counts.get(normalize(mark)) ?? 0))
@@ -42,9 +43,26 @@ export function standardFor(corpus: Corpus): Marks {
   return { known: "", standIns: "", digraphs };
 }
 
-/** Adds the marks of a normalised corpus, and knowledge of those in the other texts `named` in training. */
-export function withMarksOf(marks: Marks, corpus: Corpus, named: string[]): Normalization {
-  const lone = [...countMarks(corpus).keys()].filter((mark) => !DIGRAPHS.has(mark));
-  const standIns = [...new Set([...marks.standIns, ...lone])].join("");
-  return knowingMarksOf({ ...marks, standIns }, named.concat(...corpus.types.columns));
+/** A model's normalisation while it is trained, and afterwards. */
+export class Spelling {
+  /** Training sees every mark as it is. Only then is it known which of them need stand-ins. */
+  readonly inTraining: Normalization;
+  /** What was asked for, which may be an earlier model's. */
+  readonly basis: Normalization;
+  readonly normalize: (text: string) => string;
+
+  constructor(corpus: Corpus, wanted: Normalization | "standard") {
+    this.basis = wanted === "standard" ? standardFor(corpus) : wanted;
+    this.inTraining = typeof this.basis === "string" ? this.basis : { ...this.basis, standIns: "" };
+    this.normalize = normalizerOf(this.inTraining);
+  }
+
+  /** The basis with the marks of the normalised corpus, and knowledge of those in the other texts `named` in training. */
+  withMarksOf(corpus: Corpus, named: string[]): Normalization {
+    const { basis } = this;
+    if (typeof basis === "string") return basis;
+    const lone = [...countMarks(corpus).keys()].filter((mark) => !DIGRAPHS.has(mark));
+    const standIns = [...new Set([...basis.standIns, ...lone])].join("");
+    return knowingMarksOf({ ...basis, standIns }, named.concat(...corpus.types.columns));
+  }
 }

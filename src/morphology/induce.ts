@@ -5,6 +5,7 @@
  */
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { Analyzer, rankTags } from "./analyzer.ts";
+import { splitsPair } from "./lemmas/edits.ts";
 import type { Affix, LanguagePack, Morphology, Root } from "./pack.ts";
 
 const SHORTEST_STEM = 2;
@@ -66,11 +67,6 @@ function rounded(weight: number): number {
   return Math.round(weight * 100) / 100;
 }
 
-/** Whether cutting `word` at `at` leaves its code points whole. */
-function isBoundary(word: string, at: number): boolean {
-  return (word.codePointAt(at - 1) as number) <= 0xffff;
-}
-
 /** `tags` has the commonest tag of each word of letters, in lower case. */
 function induceAffixes(tags: Map<string, string>, isSuffix: boolean): Affix[] {
   const evidence = isSuffix ? SUFFIX_EVIDENCE : PREFIX_EVIDENCE;
@@ -80,7 +76,7 @@ function induceAffixes(tags: Map<string, string>, isSuffix: boolean): Affix[] {
     for (let length = 1; length <= Math.min(LONGEST_AFFIX, word.length - SHORTEST_STEM); length++) {
       const at = isSuffix ? word.length - length : length;
       const category = tags.get(isSuffix ? word.slice(0, at) : word.slice(at));
-      if (category === undefined || !isBoundary(word, at)) continue;
+      if (category === undefined || splitsPair(word, at)) continue;
       const form = isSuffix ? word.slice(at) : word.slice(0, at);
       add(within(within(effects, form), category), tag);
     }

@@ -7,7 +7,7 @@ import type { WordVectors } from "../../words/embedding/embedding.ts";
 import { WordStore } from "../../words/store.ts";
 import { BlockReader } from "../block-reader.ts";
 import { OutlinedDocument } from "../document.ts";
-import type { Syntax, SyntaxOptions } from "../format.ts";
+import type { Outline, Syntax, SyntaxOptions } from "../format.ts";
 import { openSyntax } from "../index.ts";
 import { bodyStart, takeSample } from "../lines.ts";
 import type { Taken, Window } from "./block-source.ts";
@@ -49,25 +49,27 @@ export class RawTextReader {
     if ("outliner" in syntax) {
       const taken = { byteCount: 0, lineCount: 0 };
       for (const { bytes: block, outline } of this.#document?.blocks(bytes, isLast) ?? []) {
-        const { batch, lineCount } = this.#reader.readWords(block, syntax, outline);
-        this.#counter.add(batch.tokens.map(this.#tokenOf), batch.sentenceStarts);
         taken.byteCount += block.length;
-        taken.lineCount += lineCount;
+        taken.lineCount += this.#count(block, syntax, outline);
       }
       return taken;
     }
     // Text that is stripped of its punctuation may be one endless sentence.
     const byteCount = isLast ? bytes.length : syntax.lastBoundary(bytes, 0) || lastGap(bytes);
-    const whole = bytes.subarray(0, byteCount);
+    return { byteCount, lineCount: this.#count(bytes.subarray(0, byteCount), syntax) };
+  }
+
+  /** Counts the words of whole sentences, and gives the number of their lines. */
+  #count(bytes: Uint8Array, syntax: Syntax, outline?: Outline): number {
     if ("readRows" in syntax) {
-      const block = this.#reader.read(whole, syntax);
-      const ids = this.#words.idsOf(Array.from(block.tokens, (type) => block.types.columns[0][type]));
-      this.#counter.add(ids.map(this.#tokenOf), block.sentenceStarts);
-      return { byteCount, lineCount: block.lineCount };
+      const { types, tokens, sentenceStarts, lineCount } = this.#reader.read(bytes, syntax);
+      const ids = this.#words.idsOf(Array.from(tokens, (type) => types.columns[0][type]));
+      this.#counter.add(ids.map(this.#tokenOf), sentenceStarts);
+      return lineCount;
     }
-    const { batch, lineCount } = this.#reader.readWords(whole, syntax);
+    const { batch, lineCount } = this.#reader.readWords(bytes, syntax, outline);
     this.#counter.add(batch.tokens.map(this.#tokenOf), batch.sentenceStarts);
-    return { byteCount, lineCount };
+    return lineCount;
   }
 
   /** Takes text that is in memory already. */

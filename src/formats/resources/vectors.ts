@@ -17,14 +17,8 @@ const isNumber = (field: string): boolean => Math.abs(Number(field)) <= LARGEST 
 
 /** How many numbers end a line, after its first field. */
 function countNumbers(fields: string[]): number {
-  return (
-    fields.length -
-    1 -
-    Math.max(
-      0,
-      fields.findLastIndex((field) => !isNumber(field)),
-    )
-  );
+  const lastOther = fields.findLastIndex((field) => !isNumber(field));
+  return fields.length - 1 - Math.max(0, lastOther);
 }
 
 function findDimensions(lines: string[]): number {

@@ -1,40 +1,41 @@
 /** Trains the targets after a corpus's first. */
 import { type Corpus, type Target, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
+import { joinTargets } from "../../corpus/joined-tags.ts";
 import { JOINER, LEMMA, targetsIn } from "../../corpus/targets.ts";
 import { InputError, LimitError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { LemmaExample } from "../../morphology/lemmas/model.ts";
 import { trainLemmas } from "../../morphology/lemmas/trainer.ts";
-import type { Model } from "../model.ts";
-import type { Setup } from "../trainer.ts";
+import { loadCodeFor } from "../lazy-code.ts";
+import type { Setup, Trained } from "../trainer.ts";
 import type { FurtherTargets } from "./model.ts";
 
-type Cells = (string | undefined)[];
-
-/** For the tokens that lack some values: the commonest full label that has the rest, for the same word or else any. */
-function completions(rows: (Cells | undefined)[], tokens: Int32Array): (token: number) => string {
-  const gapsOf = (cells: Cells): string => cells.map((cell) => Number(cell === undefined)).join("");
-  const gaps = [...new Set(rows.flatMap((cells) => (cells?.includes(undefined) ? [gapsOf(cells)] : [])))];
+/**
+ * For the tokens that lack some values: the commonest full label that has the rest, for the same word or else any.
+ * `rows` is [label] → its cells, of which a missing one is empty.
+ */
+function completions({ tokens, labels }: Corpus, rows: string[][]): (token: number) => string {
+  const gapsOf = (cells: string[]): string => cells.map((cell) => Number(cell === "")).join("");
+  const gaps = [...new Set(rows.filter((cells) => cells[0] !== "" && cells.includes("")).map(gapsOf))];
   const keysOf = (token: number, gap: string): string[] => {
-    const rest = (rows[token] as Cells).map((cell, at) => (gap[at] === "1" ? "" : cell)).join(JOINER);
+    const rest = rows[labels[token]].map((cell, at) => (gap[at] === "1" ? "" : cell)).join(JOINER);
     return [`${tokens[token]}\n${rest}`, rest];
   };
   const counts = new Map<string, number>();
-  const best = new Map<string, [name: string, count: number]>();
-  for (const [token, cells] of gaps.length > 0 ? rows.entries() : []) {
-    if (!cells || cells.includes(undefined)) continue;
-    const name = cells.join(JOINER);
+  const best = new Map<string, [label: number, count: number]>();
+  for (const [token, label] of gaps.length > 0 ? labels.entries() : []) {
+    if (label === UNLABELLED || rows[label].includes("")) continue;
     for (const key of gaps.flatMap((gap) => keysOf(token, gap))) {
-      const count = (counts.get(`${key}\n${name}`) ?? 0) + 1;
-      counts.set(`${key}\n${name}`, count);
-      if (count > (best.get(key)?.[1] ?? 0)) best.set(key, [name, count]);
+      const count = (counts.get(`${key}\n${label}`) ?? 0) + 1;
+      counts.set(`${key}\n${label}`, count);
+      if (count > (best.get(key)?.[1] ?? 0)) best.set(key, [label, count]);
     }
   }
   return (token) => {
-    const cells = rows[token] as Cells;
-    const [own, general] = keysOf(token, gapsOf(cells));
-    return (best.get(own) ?? best.get(general))?.[0] ?? cells.map((cell) => cell ?? "_").join(JOINER);
+    const [own, general] = keysOf(token, gapsOf(rows[labels[token]]));
+    const [label] = best.get(own) ?? best.get(general) ?? [labels[token]];
+    return rows[label].map((cell) => cell || "_").join(JOINER);
   };
 }
 
@@ -42,23 +43,21 @@ function completions(rows: (Cells | undefined)[], tokens: Int32Array): (token: n
  * The corpus with the values of all its targets but LEMMA as one label. A token that lacks a value still teaches the
  * others, so a column that is annotated only in part costs them no data.
  */
-export function withJoinedTags(corpus: Corpus): Corpus {
+function withJoinedTags(corpus: Corpus): Corpus {
   const targets = targetsIn(corpus).filter(({ name }) => name !== LEMMA);
   for (const { name, labelNames } of targets) {
     const tag = labelNames.find((each) => each.includes(JOINER));
     if (tag) throw new InputError(`the ${name} ${JSON.stringify(tag)} holds a tab; put a space in its place`);
   }
-  const rows = Array.from(corpus.labels, (label, token) =>
-    label === UNLABELLED ? undefined : targets.map(({ labels, labelNames }) => labelNames[labels[token]]),
-  );
-  const complete = completions(rows, corpus.tokens);
+  const joined = joinTargets(corpus, targets);
+  const rows = joined.labelNames.map((name) => name.split(JOINER));
+  const complete = completions(joined, rows);
   const names = new StringInterner();
-  const labels = corpus.labels.map((label, token) => {
-    const cells: Cells | undefined = rows[token];
-    if (!cells) return label;
-    return names.add(cells.includes(undefined) ? complete(token) : cells.join(JOINER));
+  const labels = joined.labels.map((label, token) => {
+    if (corpus.labels[token] === UNLABELLED) return UNLABELLED;
+    return names.add(rows[label].includes("") ? complete(token) : joined.labelNames[label]);
   });
-  return { ...corpus, labels, labelNames: names.strings, further: undefined };
+  return { ...joined, labels, labelNames: names.strings };
 }
 
 function lemmaExamples(corpus: Corpus, tags: Corpus | undefined, lemmas: Target): LemmaExample[] {
@@ -80,12 +79,12 @@ function lemmaExamples(corpus: Corpus, tags: Corpus | undefined, lemmas: Target)
   return [...examples.values()];
 }
 
-/** The corpus is as written. `trainTags` trains the chosen family on it, with other labels. */
+/** Gives them ready to open. The corpus is as written, and `trainTags` trains the chosen family on it, with other labels. */
 export async function trainFurther(
   corpus: Corpus,
   dev: Corpus | undefined,
   setup: Setup,
-  trainTags: (corpus: Corpus, dev?: Corpus) => Promise<Model>,
+  trainTags: (corpus: Corpus, dev?: Corpus) => Promise<Trained>,
 ): Promise<FurtherTargets> {
   const names = corpus.further?.map(({ name }) => name) ?? [];
   const tagNames = targetsIn(corpus).flatMap(({ name }) => (name === LEMMA ? [] : name));
@@ -97,13 +96,16 @@ export async function trainFurther(
   }
   const lemmas = targetsIn(corpus).find(({ name }) => name === LEMMA);
   const hasSameTargets = dev !== undefined && String(dev.further?.map(({ name }) => name)) === String(names);
-  return {
+  const joined =
+    tags && tagNames.length > 1
+      ? await trainTags(tags, hasSameTargets ? withJoinedTags(dev) : undefined)
+      : undefined;
+  const further: FurtherTargets = {
     kind: "targets",
     names,
-    joined:
-      tags && tagNames.length > 1
-        ? await trainTags(tags, hasSameTargets ? withJoinedTags(dev) : undefined)
-        : undefined,
+    joined: joined?.model,
     lemmas: lemmas && trainLemmas(lemmaExamples(corpus, tags, lemmas), setup),
   };
+  await loadCodeFor(further);
+  return further;
 }
