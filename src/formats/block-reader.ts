@@ -1,11 +1,12 @@
 import { isUtf8 } from "#platform";
 import { CorpusBuilder } from "../corpus/builder.ts";
 import { typeCount, UNLABELLED } from "../corpus/corpus.ts";
+import { PairTable } from "../corpus/pair-table.ts";
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { Batch } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";
-import { formOf } from "./document.ts";
+import { formOf, textAddress } from "./document.ts";
 import type {
   Block,
   DocumentBlock,
@@ -23,6 +24,15 @@ import { type Numbering, Scanner } from "./scanner.ts";
 type ProseBlock = WordBlock & DocumentBlock;
 type BlockTokens = Omit<Block, "types" | "labelNames">;
 
+/** The words of prose that have a type already, so that only one string is made for each. */
+interface KnownWords {
+  /** Numbers the words' ids. */
+  words: PairTable;
+  /** [that number] → type. */
+  types: number[];
+  generation: number;
+}
+
 /** About what a type's strings and its place in the table take, besides their characters. */
 const TYPE_BYTES = 200;
 
@@ -33,7 +43,7 @@ export class BlockReader {
   #table: CorpusBuilder;
   /** For a reader whose table is emptied with the store: the store's generation. */
   #generation: number | undefined;
-  #known: { generation: number; table: CorpusBuilder; types: Map<number, number> } | undefined;
+  #known: KnownWords | undefined;
 
   /** A bounded reader's table counts towards the store's limit, so that endless input fits in memory. */
   constructor(words: WordStore, columnCount: number, { isBounded = false } = {}) {
@@ -48,6 +58,7 @@ export class BlockReader {
     const isBounded = this.#generation !== undefined;
     if (isBounded && this.#generation !== this.#words.generation) {
       this.#generation = this.#words.generation;
+      this.#known = undefined;
       this.#table = new CorpusBuilder(this.#table.types.table.columns.length);
     }
     const types = this.#table.types.table;
@@ -60,7 +71,7 @@ export class BlockReader {
   }
 
   /** Reads a block straight into the store's batch, without its tags. */
-  readWords(bytes: Uint8Array, syntax: Exclude<Syntax, ParsedSyntax>, outline?: Outline): WordBlock {
+  readWords(bytes: Uint8Array, syntax: Syntax, outline?: Outline): WordBlock {
     const words = this.#words;
     const width = this.#table.types.table.columns.length;
     const asWords: Numbering = (rows) => {
@@ -70,19 +81,28 @@ export class BlockReader {
       return { tokens: words.idsOf(texts, width) };
     };
     words.trim();
-    const block =
-      "mode" in syntax
-        ? words.shared(Scanner).read(bytes, syntax, syntax.mode.isBare ? undefined : asWords)
-        : readProse(bytes, syntax, outline);
+    let block: WordBlock;
+    if ("readRows" in syntax) {
+      const { rows, sentenceStarts, ...parsed } = parseRows(bytes, syntax);
+      const batch = words.shared(Batch);
+      batch.words.load(asWords(rows).tokens);
+      batch.starts.load(sentenceStarts);
+      block = { ...parsed, batch: batch.close(sentenceStarts.length - 1) };
+    } else if ("mode" in syntax)
+      block = words.shared(Scanner).read(bytes, syntax, syntax.mode.isBare ? undefined : asWords);
+    else block = readProse(bytes, syntax, outline);
     checkLengths(block.batch.sentenceStarts, block.lineOf);
     return block;
   }
 
   #number(rows: Row[]): { tokens: Int32Array; labels: Int32Array } {
-    return {
-      tokens: new Int32Array(rows.map(({ fields }) => this.#table.types.addRow(fields))),
-      labels: new Int32Array(rows.map(({ tag }) => this.#table.labelOf(tag))),
-    };
+    const table = this.#table;
+    const [tokens, labels] = [new Int32Array(rows.length), new Int32Array(rows.length)];
+    for (let token = 0; token < rows.length; token++) {
+      tokens[token] = table.types.addRow(rows[token].fields);
+      labels[token] = table.labelOf(rows[token].tag);
+    }
+    return { tokens, labels };
   }
 
   #scan(bytes: Uint8Array, syntax: Exclude<Syntax, ParsedSyntax>, outline?: Outline): BlockTokens {
@@ -93,46 +113,49 @@ export class BlockReader {
       return { ...block, tokens, sentenceStarts, labels: batch.copyOf(scanner.labels) };
     }
     const { batch, wordOf, tagOf, ...block } = readProse(bytes, syntax, outline);
-    const types = this.#typesOf(batch);
+    const { words, types } = this.#knownWords(batch);
     const { tokens } = batch;
     const labels = new Int32Array(tokens.length).fill(UNLABELLED);
     for (let token = 0; token < tokens.length; token++) {
-      let type = types.get(tokens[token]);
-      if (type === undefined) {
-        type = this.#table.types.addWord(wordOf(token));
-        types.set(tokens[token], type);
-      }
-      tokens[token] = type;
+      const known = words.add(tokens[token], 0);
+      if (known === types.length) types.push(this.#table.types.addWord(wordOf(token)));
+      tokens[token] = types[known];
       if (tagOf) labels[token] = this.#table.labelOf(tagOf(token));
     }
     return { ...block, tokens, sentenceStarts: batch.sentenceStarts, labels };
   }
 
-  /** [word] → type, so that one string is made for each word. It is kept while the words' ids hold. */
-  #typesOf(batch: Batch): Map<number, number> {
-    const { generation } = this.#words;
-    // Another store may be cleared at any time.
-    if (batch !== this.#words.shared(Batch)) return new Map();
-    if (this.#known?.generation !== generation || this.#known.table !== this.#table)
-      this.#known = { generation, table: this.#table, types: new Map() };
-    return this.#known.types;
+  /** They are kept for as long as both the words' ids and the types hold. Another store may be cleared at any time. */
+  #knownWords(batch: Batch): KnownWords {
+    const fresh = { words: new PairTable(), types: [], generation: this.#words.generation };
+    if (batch !== this.#words.shared(Batch)) return fresh;
+    if (this.#known?.generation !== fresh.generation) this.#known = fresh;
+    return this.#known;
   }
 
   #parse(bytes: Uint8Array, syntax: ParsedSyntax): BlockTokens {
-    const text = decodeText(bytes);
-    const { rows, write, faults } = syntax.readRows(text);
-    const starts: number[] = [];
-    for (let token = 0; token < rows.length; token++) if (rows[token].opensSentence) starts.push(token);
-    return {
-      ...this.#number(rows),
-      sentenceStarts: new Int32Array([...starts, rows.length]),
-      faults,
-      lineCount: countLineEnds(text),
-      lineOf: (token) => rows[token]?.line,
-      gapAfter: (token) => rows[token].gap ?? " ",
-      rewrite: (tags, names, scores) => encodeText(write(tags, names, scores)),
-    };
+    const { rows, ...block } = parseRows(bytes, syntax);
+    return { ...block, ...this.#number(rows) };
   }
+}
+
+function parseRows(
+  bytes: Uint8Array,
+  syntax: ParsedSyntax,
+): Omit<BlockTokens, "tokens" | "labels"> & { rows: Row[] } {
+  const text = decodeText(bytes);
+  const { rows, write, faults } = syntax.readRows(text);
+  const starts: number[] = [];
+  for (let token = 0; token < rows.length; token++) if (rows[token].opensSentence) starts.push(token);
+  return {
+    rows,
+    sentenceStarts: new Int32Array([...starts, rows.length]),
+    faults,
+    lineCount: countLineEnds(text),
+    lineOf: (token) => rows[token]?.line,
+    gapAfter: (token) => rows[token].gap ?? " ",
+    rewrite: (tags, names, scores) => encodeText(write(tags, names, scores)),
+  };
 }
 
 /** Raw text, or a block of a document. Without an outline, the bytes are the whole document. */
@@ -147,6 +170,7 @@ export function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): 
   if (!isUtf8(bytes)) throw encodingError(bytes);
   const batch = tokenizer.scan(bytes);
   const { tokenCount } = batch;
+  const base = textAddress(tokenizer);
   return {
     batch,
     lineCount: tokenizer.lineCount,
@@ -154,7 +178,9 @@ export function readText(bytes: Uint8Array, { tokenizer, joiner }: TextSyntax): 
     lineOf: (token) => lineAt(bytes, tokenizer.placeOf(token)[0]),
     gapAfter(token) {
       if (token + 1 === tokenCount) return " ";
-      const [start, end] = [tokenizer.placeOf(token)[1], tokenizer.placeOf(token + 1)[0]];
+      const places = tokenizer.places.view;
+      const start = (places[2 * token + 1] - base) | 0;
+      const end = (places[2 * token + 2] - base) | 0;
       // Most gaps are too short to be worth a call to the decoder.
       if (end - start < 2) return start === end ? "" : String.fromCharCode(bytes[start]);
       return glance(bytes.subarray(start, end));

@@ -5,8 +5,9 @@ import { normalizeTag, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { normalize } from "../text/normalize.ts";
 import { most } from "./evidence.ts";
-import type { Format, ParsedRow, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
-import { boundaryAfter, countLineEnds, isBlank, splitLines, withoutMark } from "./lines.ts";
+import type { Format, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
+import { type CutRow, inPlace } from "./in-place.ts";
+import { boundaryAfter, countLineEnds, isBlank, lineEndLength, splitLines, withoutMark } from "./lines.ts";
 import { FORMULA, spellFields } from "./records/rows.ts";
 import {
   addedNames,
@@ -27,6 +28,8 @@ const unprotect = (field: string): string =>
 const withoutPadding = (field: string): string =>
   (field.includes(" ") && field.replace(/^ +|(?<! ) +$/g, "")) || field;
 
+const read = (field: string): string => unprotect(withoutPadding(field));
+
 function isInsideQuotes(bytes: Uint8Array): boolean {
   let isInside = false;
   for (let at = bytes.indexOf(QUOTE); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
@@ -35,6 +38,18 @@ function isInsideQuotes(bytes: Uint8Array): boolean {
       isInside = !isInside;
   }
   return isInside;
+}
+
+/** Twice as fast as `split`, which is a call into the runtime. */
+function splitFields(line: string, delimiter: string): string[] {
+  const fields: string[] = [];
+  let start = 0;
+  for (let end = line.indexOf(delimiter); end >= 0; end = line.indexOf(delimiter, start)) {
+    fields.push(line.slice(start, end));
+    start = end + 1;
+  }
+  fields.push(line.slice(start));
+  return fields;
 }
 
 const linesIn = (record: string[]): number =>
@@ -60,17 +75,18 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
   };
 
   /** The library is slow, so it gets only the lines with quotation marks, as long as each is a whole row. */
-  function parse(lines: string[], text: string): string[][] {
+  function* parse(lines: string[], text: string): Generator<string[]> {
     const quoted = lines.filter((line) => line.includes('"'));
     const records = isPadded ? undefined : parseCsv(quoted.join("\n"), settings);
-    if (records?.length !== quoted.length) return parseCsv(text, settings);
+    if (records?.length !== quoted.length) return yield* parseCsv(text, settings);
     let next = 0;
-    return lines.map((line) => (line.includes('"') ? records[next++] : line.split(delimiter)));
+    for (const line of lines) yield line === quoted[next] ? records[next++] : splitFields(line, delimiter);
   }
   /** A line's fields, or none if it is only part of a row. */
   const parseLine = (line: string): string[] => parseCsv(line, settings)[0] ?? [];
 
   const names = header < 0 ? [] : parseLine(lines[header]);
+  const widest = Math.max(width, names.length);
   // In a table made from running text, sentences are numbered within their records.
   const group = names[sentence - 1] === "record" ? sentence - 1 : -1;
   const idOf = (record: string[]): string =>
@@ -103,13 +119,16 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     },
     readRows(text) {
       const lines = splitLines(text);
-      const rows: (ParsedRow & { lastLine: number; padding: string })[] = [];
+      const rows: CutRow[] = [];
       let before: string[] = [];
       let next = 1;
       let isOpen = false;
+      /** Where the last line that has been read ends. */
+      let end = 0;
       for (const record of parse(lines, text)) {
         const line = next;
-        next += linesIn(record);
+        for (let count = lines[line - 1]?.includes('"') ? linesIn(record) : 1; count > 0; count--, next++)
+          end += (next > 1 ? lineEndLength(text, end) : 0) + (lines[next - 1]?.length ?? 0);
         if (isEmpty(record) || isHeaderAgain(record)) {
           if (sentence < 0 || !isEmpty(record)) isOpen = false;
           if (!isEmpty(record)) before = [];
@@ -123,32 +142,27 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
           throw unclosedQuoteError(line);
         const lacksOnlyTag =
           record.length === width - 1 && tag === width - 1 && inputs.length === 1 && sentence < 0;
-        if ((record.length < width && !lacksOnlyTag) || !isEmpty(record.slice(Math.max(width, names.length))))
+        if (
+          (record.length < width && !lacksOnlyTag) ||
+          (record.length > widest && !isEmpty(record.slice(widest)))
+        )
           throw raggedRowError(record.length, width, line);
         if (record[word] === "") throw noWordError(line);
-        const read = (column: number): string => unprotect(withoutPadding(record[column]));
         rows.push({
-          fields: inputs.map(read),
-          tag: record[tag] ? normalizeTag(read(tag)) : undefined,
+          fields:
+            inputs.length === 1 ? [read(record[inputs[0]])] : inputs.map((column) => read(record[column])),
+          tag: record[tag] ? normalizeTag(read(record[tag])) : undefined,
           opensSentence: !isOpen || startsSentence(record, before) || isFirst(record[0]),
           line,
-          lastLine: next - 1,
-          padding: lacksOnlyTag ? delimiter : "",
+          cutStart: end,
+          cutEnd: end,
+          before: lacksOnlyTag ? delimiter : "",
         });
         before = record;
         isOpen = true;
       }
       if (!lines.slice(next - 1).every(isBlank)) throw unclosedQuoteError(next);
-      function write(tags: Int32Array, names: readonly string[]): string {
-        const parts = text.split(/(\r{0,2}\n|\r)/);
-        const fields: string[] = [];
-        for (const [token, { lastLine, padding }] of rows.entries()) {
-          fields[tags[token]] ??= spellFields(valuesOf(names[tags[token]], options), delimiter);
-          parts[2 * (lastLine - 1)] += padding + fields[tags[token]];
-        }
-        return parts.join("");
-      }
-      return { rows, write };
+      return inPlace(text, rows, (name) => spellFields(valuesOf(name, options), delimiter));
     },
   };
 }

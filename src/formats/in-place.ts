@@ -24,7 +24,8 @@ export function inPlace(
   function write(tags: Int32Array, names: readonly string[]): string {
     const spellings = names.map((name) => spell(name));
     let [output, copied] = ["", 0];
-    for (const [token, { cutStart, cutEnd, before = "", after = "" }] of rows.entries()) {
+    for (let token = 0; token < rows.length; token++) {
+      const { cutStart, cutEnd, before = "", after = "" } = rows[token];
       output += text.slice(copied, cutStart) + before + spellings[tags[token]] + after;
       copied = cutEnd;
     }

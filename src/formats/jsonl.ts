@@ -1,5 +1,4 @@
 /** JSON Lines, a sentence a line: `{"tokens": [...], "tags": [...]}`. A token is a word, or an array of columns. */
-import { createScanner } from "jsonc-parser";
 import {
   CONLLU_COLUMNS,
   isSameName,
@@ -16,7 +15,6 @@ import type {
   Format,
   ParsedRow,
   ParsedSyntax,
-  Row,
   SentenceWriter,
   SyntaxOptions,
   TokenWriter,
@@ -30,6 +28,9 @@ import { spanKeysOf } from "./span-keys.ts";
 const TOKEN_KEYS = ["tokens", "words"];
 const TAG_KEYS = ["tags", "labels", "pos_tags", "upos", "pos", "ner_tags"];
 const SHAPE = '{"tokens": ["a", "word"], "tags": ["DET", "NOUN"]}';
+const [QUOTE, COMMA, COLON, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [
+  34, 44, 58, 91, 92, 93, 123, 125,
+];
 
 type Members = Record<string, unknown>;
 
@@ -117,9 +118,9 @@ function readSentence(text: string, line: number, options: SyntaxOptions, column
     return refuse(reason, "mend it, or name another key with --column");
   }
   const rows = tokens.map((token, index): ParsedRow => {
-    const fields = typeof token === "string" ? [token] : token;
     const tag = tags[index] ?? "";
-    if (!isStrings(fields)) return refuse(`token ${index + 1} is not a string`);
+    if (typeof token !== "string" && !isStrings(token)) return refuse(`token ${index + 1} is not a string`);
+    const fields = typeof token === "string" ? [token] : token;
     if (typeof tag === "object") return refuse(`tag ${index + 1} is not a string`);
     if (columnCount && (model ? fields.length < columnCount : fields.length !== columnCount)) {
       const reason = `a token here has ${fields.length} columns where ${columnCount} are needed`;
@@ -141,62 +142,79 @@ function fromArray(items: unknown[], columnCount: number | undefined): Members {
   };
 }
 
-/** Where the value of a key stands in the text of an object. Of a repeated key, the last counts, as in JSON.parse. */
+/** Where the value of a key stands in the text of a valid object. Of a repeated key, the last counts, as in JSON.parse. */
 function locate(text: string, key: string): [start: number, end: number] {
-  const scanner = createScanner(text, true);
   let place: [number, number] = [0, 0];
   let name: string | undefined;
-  for (let depth = 0, start = 0, end = 0; scanner.getPosition() < text.length; end = scanner.getPosition()) {
-    scanner.scan();
-    const mark = text[scanner.getTokenOffset()];
-    if (depth === 1 && (mark === "," || mark === "}")) {
-      if (name === key) place = [start, end];
-      name = undefined;
-    } else if (depth === 1 && name === undefined) name = scanner.getTokenValue();
-    else if (depth === 1) start = scanner.getTokenOffset();
-    depth += Number(mark === "{" || mark === "[") - Number(mark === "}" || mark === "]");
+  for (let at = 0, depth = 0, from = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      for (at++; at < text.length && text.charCodeAt(at) !== QUOTE; at++)
+        if (text.charCodeAt(at) === BACKSLASH) at++;
+      continue;
+    }
+    if (code === OPEN_OBJECT || code === OPEN_LIST) depth++;
+    if (depth === 1 && (code === OPEN_OBJECT || code === COLON || code === COMMA || code === CLOSE_OBJECT)) {
+      const part = text.slice(from, at);
+      if (name === key) place = [at - part.trimStart().length, from + part.trimEnd().length];
+      name = code === COLON ? JSON.parse(part) : undefined;
+      from = at + 1;
+    }
+    if (code === CLOSE_OBJECT || code === CLOSE_LIST) depth--;
   }
   return place;
 }
 
-/** A line with these keys set. The rest is copied as text, since parsing rounds numbers and reorders keys. */
-function withKeys(text: string, members: Members, keys: Members): string {
-  if (text.trimStart()[0] === "[") return JSON.stringify({ ...members, ...keys });
-  let line = text;
-  for (const [key, value] of Object.entries(keys)) {
-    if (value === undefined) continue;
-    const isNew = !Object.hasOwn(members, key);
-    const last = line.slice(0, line.lastIndexOf("}")).trimEnd().length;
-    const [start, end] = isNew ? [last, last] : locate(line, key);
-    const name = isNew ? `,${JSON.stringify(key)}:` : "";
-    line = line.slice(0, start) + name + JSON.stringify(value) + line.slice(end);
+/** A line with these keys set to JSON texts. The rest is copied as text, since parsing rounds numbers and reorders keys. */
+function withKeys(text: string, members: Members, keys: Map<string, string>): string {
+  let line = text.trimStart()[0] === "[" ? JSON.stringify(members) : text;
+  for (const [key, value] of keys) {
+    if (!Object.hasOwn(members, key)) continue;
+    const [start, end] = locate(line, key);
+    line = line.slice(0, start) + value + line.slice(end);
   }
-  return line;
+  const last = line.slice(0, line.lastIndexOf("}")).trimEnd().length;
+  let added = "";
+  for (const [key, value] of keys)
+    if (!Object.hasOwn(members, key)) added += `,${JSON.stringify(key)}:${value}`;
+  return line.slice(0, last) + added + line.slice(last);
 }
 
-/** The keys that a sentence's tags are written to, with those of its spans. `tagKey` is the first target's. */
-export function tagKeysOf(
-  rows: Row[],
-  options: WriterOptions,
-  tagKey = "tags",
-  members: Members = {},
-): Members {
+/** The keys that a sentence's tags and their spans go to, with their JSON texts. Its tokens start at `first` in `tags`. */
+type KeyMaker = (sentence: Sentence, first: number) => Map<string, string>;
+
+function keyMakerOf(tags: Int32Array, names: readonly string[], options: WriterOptions): KeyMaker {
   const { target, targets = [target ?? UNNAMED], integerTargets, spanKeys } = options;
-  const values = rows.map(({ tag }) => (tag === undefined ? [] : valuesOf(tag, options)));
-  const keys: Members = {};
-  const holdsOther = (key: string): boolean =>
-    Object.hasOwn(members, key) && members[key] !== null && !isTagList(members[key], rows.length);
-  for (const [index, name] of targets.entries()) {
-    const own = values.map((cells) => cells[index] || undefined);
-    const usual = keyOfTarget(name, target);
-    const key = usual === "tag" ? tagKey : freeName(findList(members, [usual]) ?? usual, holdsOther);
-    const areIntegers = integerTargets?.includes(name) || holdsIntegers(members[key]);
-    keys[key] = own.map((tag) => jsonValue(tag, areIntegers));
-    if (usual !== "tag" || !spanKeys) continue;
-    const tagged = rows.map((row, at) => ({ ...row, tag: own[at] }));
-    Object.assign(keys, spanKeysOf(tagged, spanKeys, { ...members, ...keys }));
-  }
-  return keys;
+  const usualKeys = targets.map((name) => keyOfTarget(name, target));
+  /** [target][whether its tags are numbers][label] → its JSON text. */
+  const spelled = targets.map((): string[][] => [new Array(names.length), new Array(names.length)]);
+  return ({ rows, members, tagKey }, first) => {
+    const keys = new Map<string, string>();
+    const holdsOther = (key: string): boolean =>
+      Object.hasOwn(members, key) && members[key] !== null && !isTagList(members[key], rows.length);
+    for (const [index, usual] of usualKeys.entries()) {
+      const tagAt = (token: number): string | undefined =>
+        valuesOf(names[tags[first + token]], options)[index] || undefined;
+      const key = usual === "tag" ? tagKey : freeName(findList(members, [usual]) ?? usual, holdsOther);
+      const areIntegers = integerTargets?.includes(targets[index]) || holdsIntegers(members[key]);
+      const texts = spelled[index][Number(areIntegers)];
+      let list = "";
+      for (let token = 0; token < rows.length; token++) {
+        texts[tags[first + token]] ??= `,${JSON.stringify(jsonValue(tagAt(token), areIntegers))}`;
+        list += texts[tags[first + token]];
+      }
+      keys.set(key, `[${list.slice(1)}]`);
+      if (usual !== "tag" || !spanKeys) continue;
+      const tagged = rows.map((row, token) => ({ ...row, tag: tagAt(token) }));
+      addKeys(keys, spanKeysOf(tagged, spanKeys, { ...members, ...Object.fromEntries(keys) }));
+    }
+    return keys;
+  };
+}
+
+function addKeys(keys: Map<string, string>, members: object = {}): void {
+  for (const [key, value] of Object.entries(members))
+    if (value !== undefined) keys.set(key, JSON.stringify(value));
 }
 
 export function isJsonLine(line: string): boolean {
@@ -243,15 +261,14 @@ export const jsonl: Format = {
         const rows: ParsedRow[] = [];
         for (const sentence of sentences) for (const row of sentence?.rows ?? []) rows.push(row);
         function write(tags: Int32Array, names: readonly string[], scores?: readonly object[]): string {
+          const keysOf = keyMakerOf(tags, names, options);
           let [token, filled] = [0, 0];
           const tagged = sentences.map((sentence, index) => {
             if (!sentence) return "";
-            const { members, tagKey } = sentence;
-            const own = sentence.rows.map((row) => ({ ...row, tag: names[tags[token++]] }));
-            return withKeys(lines[index], members, {
-              ...tagKeysOf(own, options, tagKey, members),
-              ...(own.length > 0 ? scores?.[filled++] : undefined),
-            });
+            const keys = keysOf(sentence, token);
+            token += sentence.rows.length;
+            if (sentence.rows.length > 0) addKeys(keys, scores?.[filled++]);
+            return withKeys(lines[index], sentence.members, keys);
           });
           return tagged.join("\n");
         }

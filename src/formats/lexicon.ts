@@ -1,6 +1,6 @@
 import { findLabel } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { splitLines, withoutMark } from "./lines.ts";
+import { isBlank, splitLines, withoutMark } from "./lines.ts";
 import { splitAtGaps } from "./table.ts";
 
 /**
@@ -11,6 +11,8 @@ export function parseLexicon(
   text: string,
   { file, labels }: { file?: string; labels?: readonly string[] } = {},
 ): [word: string, tags: string[]][] {
+  if (isBlank(text))
+    throw new InputError("the lexicon is empty; give it a word and its tags on each line", { file });
   return splitLines(text).flatMap((marked, index): [string, string[]][] => {
     const line = withoutMark(marked).trim();
     if (line === "") return [];

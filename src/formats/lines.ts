@@ -12,7 +12,13 @@ export const BLOCK_BYTES = 2 ** 18;
 export const SAMPLE_BYTES = 32_768;
 
 export function splitLines(text: string): string[] {
-  return text.split(/\r{0,2}\n|\r/);
+  return text.split(text.includes("\r") ? /\r{0,2}\n|\r/ : "\n");
+}
+
+/** The length of the line end that starts at an offset. */
+export function lineEndLength(text: string, at: number): number {
+  if (text.charCodeAt(at) === LINE_FEED) return 1;
+  return text.startsWith("\r\n", at) ? 2 : text.startsWith("\r\r\n", at) ? 3 : 1;
 }
 
 export function countLineEnds(text: string): number {

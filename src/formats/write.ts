@@ -137,7 +137,8 @@ export function formatCorpus(input: CorpusInput, format: FormatName, options: Wr
     (writeHeader?.(columnCount, targets) ?? "") +
     (startText ? startText(1) + sentences + TEXT_END : sentences) +
     (writeFooter?.() ?? "");
-  // Raw text has no tokens of its own to compare.
-  if (format !== "text" && corpus.tokens.length > 0) checkReadsBack(text, corpus, format, writing);
+  // Raw text has no tokens of its own to compare, and JSON holds anything.
+  if (format !== "text" && format !== "jsonl" && corpus.tokens.length > 0)
+    checkReadsBack(text, corpus, format, writing);
   return text;
 }

@@ -331,6 +331,7 @@ test("a lexicon lists each word's tags", () => {
     ["New York", ["PROPN"]],
     ["#", ["SYM"]],
   ]);
+  expect(() => parseLexicon("\ufeff \n", { file: "f" })).toThrow(/^f: the lexicon is empty/);
   expect(() => parseLexicon("a X\nb\n", { file: "f" })).toThrow(/^f:2: "b" has no tags/);
   expect(() => parseLexicon("a X\nb Y\n", { labels: ["X"] })).toThrow(/^line 2: "Y" is not one of/);
 });

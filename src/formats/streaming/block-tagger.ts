@@ -51,7 +51,7 @@ export class BlockTagger {
     const engine = this.#engine;
     const isOfAttributes = format === "crfsuite" || takesAttributes(engine.contents);
     const { hints, hasScores } = this.plan.options;
-    if (to || targets || hints || hasScores || isOfAttributes || "readRows" in syntax) {
+    if (to || targets || hints || hasScores || isOfAttributes) {
       const hinted = layout.hinted?.map((each) => each && this.#reader.read(bytes, each, outline));
       const block = this.#reader.read(bytes, syntax, outline);
       return {

@@ -12,7 +12,7 @@ import { attributesFor, DOUBTFUL_WORDS, findAttribute, TAG_ATTRIBUTES, WORDS } f
 import { PIECE_FIELDS, Piece, type XmlOutline } from "./outline.ts";
 import { XmlOutliner } from "./outliner.ts";
 import { XmlRewriter } from "./rewrite.ts";
-import { tokensOf } from "./tokens.ts";
+import { tokensOf, WORD_JOINER } from "./tokens.ts";
 
 const NAME = "[\\p{L}_][\\p{L}\\p{M}\\p{N}_.:-]*";
 const DECLARATION = /^\s*<(\?xml\s|!DOCTYPE\s)/i;
@@ -96,13 +96,17 @@ function open(sample: Sample, options: SyntaxOptions): DocumentSyntax<XmlOutline
     },
     readOutlined(bytes, outline) {
       const { pieces, tags, sources } = outline;
-      const tokens = tokensOf(tokenizer, outline);
+      const tokens = tokensOf(tokenizer, outline, (element) => tagIn(tags[element]));
       const { batch, places, wordOf, partOf, elements } = tokens;
       return {
         batch,
         wordOf,
         partOf,
-        tagOf: (token) => (elements && elements[token] >= 0 ? tagIn(tags[elements[token]]) : undefined),
+        tagOf(token) {
+          const tag = elements && elements[token] >= 0 ? tagIn(tags[elements[token]]) : undefined;
+          const part = partOf(token);
+          return part && part.words.length > 1 ? tag?.split(WORD_JOINER)[part.index] : tag;
+        },
         sourceOf: (token) =>
           sources[lastFrom(sources.length, (at) => sources[at].start, places[2 * token])]?.source,
         gapAfter: (token) => gapAfter(tokens, token),

@@ -54,7 +54,8 @@ export class XmlParser {
   /** The open elements, and the one that was closed last. */
   readonly #names: string[] = [];
   readonly #lines: number[] = [];
-  #closed = "";
+  #closedName: string | undefined;
+  #closedLine: number | undefined;
 
   /** A fragment may have any number of roots. */
   constructor(events: XmlEvents, isFragment: boolean) {
@@ -73,7 +74,8 @@ export class XmlParser {
     parser.on("closetag", (tag) => {
       const start = tag.isSelfClosing ? this.#at : this.#startMarkup();
       this.#at = this.#position();
-      this.#closed = `<${this.#names.pop()}> from line ${this.#lines.pop()}`;
+      this.#closedName = this.#names.pop();
+      this.#closedLine = this.#lines.pop();
       events.close(start, this.#at);
     });
     parser.on("cdata", () => {
@@ -187,7 +189,10 @@ export class XmlParser {
   #explain({ message }: Error): InputError {
     const position = this.#position();
     if (message.startsWith("unexpected close"))
-      return this.#broken(`this end tag does not close ${this.#closed}`, position - 1);
+      return this.#broken(
+        `this end tag does not close <${this.#closedName}> from line ${this.#closedLine}`,
+        position - 1,
+      );
     const markup = this.#startMarkup(true);
     const isUnclosed = message.startsWith("unclosed");
     const reason = isUnclosed

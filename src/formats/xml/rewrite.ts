@@ -4,7 +4,7 @@ import { type BlockWriters, ByteWriter, spellings } from "../byte-writer.ts";
 import { encodeText, glance } from "../lines.ts";
 import { escapeValue, writeAttributes } from "./characters.ts";
 import { PIECE_FIELDS, Piece, WORD_FIELDS, type XmlOutline } from "./outline.ts";
-import type { XmlTokens } from "./tokens.ts";
+import { WORD_JOINER, type XmlTokens } from "./tokens.ts";
 
 const END_TAG = ByteWriter.of("</w>");
 const ATTRIBUTE = /([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')/g;
@@ -38,36 +38,31 @@ export class XmlRewriter {
     const startTagOf = spellings(names, (name) => `<w${this.#spell(name)}>`);
     const attributesOf = spellings(names, (name) => this.#spell(name));
     const ownNames = this.#attributes.flat().map((name) => encodeText(name.toLowerCase()));
-    for (let token = 0, piece = 0; token < tags.length; token++) {
+    for (let token = 0, piece = 0, count = 1; token < tags.length; token += count) {
+      // The words of a multiword token have one stretch of text, and so one element.
+      count = partOf(token)?.words.length ?? 1;
       const start = places[2 * token];
+      const end = places[2 * (token + count) - 1];
+      const label = tags[token];
+      const tag = count === 1 ? names[label] : joinTags(tags.subarray(token, token + count), names);
       if (elements && elements[token] >= 0) {
         for (
           let at = WORD_FIELDS * elements[token];
-          at < words.length && words[at] < places[2 * token + 1];
+          at < words.length && words[at] < end;
           at += WORD_FIELDS
         ) {
-          if (hasName(this.#input, words[at + 2], words[at + 3], ownNames))
-            this.#setAttributes(words[at + 2], words[at + 3], names[tags[token]]);
-          else this.#addAttributes(words[at + 3], attributesOf(tags[token]));
+          if (count > 1 || hasName(this.#input, words[at + 2], words[at + 3], ownNames))
+            this.#setAttributes(words[at + 2], words[at + 3], tag);
+          else this.#addAttributes(words[at + 3], attributesOf(label));
         }
         continue;
       }
-      // The words of a multiword token have one stretch of text, and so one element.
-      const count = partOf(token)?.words.length ?? 1;
-      const end = places[2 * (token + count) - 1];
       while (piece + PIECE_FIELDS < pieces.length && pieces[piece + PIECE_FIELDS] <= start)
         piece += PIECE_FIELDS;
       const shift = pieces[piece + 1] - pieces[piece];
       if (count === 1 && pieces[piece + 3] === Piece.text && end + shift <= pieces[piece + 2])
-        this.#wrap(start + shift, end + shift, startTagOf(tags[token]));
-      else
-        this.#wrapPieces(
-          piece,
-          start,
-          end,
-          joinTags([...tags.subarray(token, token + count)].map((tag) => names[tag])),
-        );
-      token += count - 1;
+        this.#wrap(start + shift, end + shift, startTagOf(label));
+      else this.#wrapPieces(piece, start, end, tag);
     }
     this.#copyTo(this.#input.length);
     return this.#output.bytes;
@@ -177,7 +172,7 @@ function hasName(bytes: Uint8Array, start: number, end: number, names: Uint8Arra
 }
 
 /** The tags of a multiword token's words as one, such as `ADP+DET`, for each target. */
-function joinTags(tags: string[]): string {
-  const values = tags.map((tag) => tag.split(JOINER));
-  return values[0].map((_, target) => values.map((each) => each[target]).join("+")).join(JOINER);
+function joinTags(labels: Int32Array, names: readonly string[]): string {
+  const values = Array.from(labels, (label) => names[label].split(JOINER));
+  return values[0].map((_, target) => values.map((each) => each[target]).join(WORD_JOINER)).join(JOINER);
 }

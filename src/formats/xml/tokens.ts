@@ -1,15 +1,26 @@
-/** The tokens of a block of XML: each word element is one, and the tokenizer finds those of the other text. */
+/**
+ * The tokens of a block of XML: each word element is one, and the tokenizer finds those of the other text. An element
+ * that holds a multiword token has each of its words, as it had when it was written.
+ */
 import type { Tokenizer } from "../../text/tokenizer.ts";
 import { type Tokens, tokenizeProse } from "../document.ts";
 import { glance } from "../lines.ts";
 import { WORD_FIELDS, type XmlOutline } from "./outline.ts";
+
+/** What stands between the tags of a multiword token's words, as in `ADP+DET`. */
+export const WORD_JOINER = "+";
 
 export interface XmlTokens extends Tokens {
   /** [token] → its first word element, or -1. It is absent if no token has one. */
   elements?: number[];
 }
 
-export function tokensOf(tokenizer: Tokenizer, { prose, words, sentences }: XmlOutline): XmlTokens {
+/** `tagOf` gives the tag that a word element comes with. One that is not a tag for each word keeps a token whole. */
+export function tokensOf(
+  tokenizer: Tokenizer,
+  { prose, words, sentences }: XmlOutline,
+  tagOf: (element: number) => string | undefined,
+): XmlTokens {
   const found = tokenizeProse(tokenizer, prose);
   if (words.length === 0 && sentences.length === 0) return found;
   const { batch } = found;
@@ -41,14 +52,27 @@ export function tokensOf(tokenizer: Tokenizer, { prose, words, sentences }: XmlO
     if (at === words.length) break;
     const first = token;
     while (token < foundIds.length && found.places[2 * token] <= end) token++;
-    const isFound =
-      token === first + 1 && found.places[2 * first] === start && found.places[2 * first + 1] === end;
-    const text = (): string => glance(prose.subarray(start, end)).replace(/[ \f]+/g, " ");
+    const count = token - first;
+    const isFound = count > 0 && found.places[2 * first] === start && found.places[2 * token - 1] === end;
+    const own = at / WORD_FIELDS;
     const last = origins.length - 1;
     if (words[at + 4] && elements[last] >= 0) {
-      origins[last] = wordOf(last) + text();
+      origins[last] = wordOf(last) + textOf(start, end);
       places[2 * last + 1] = end;
-    } else add(start, end, isFound ? first : text(), at / WORD_FIELDS);
+    } else if (isFound && (count === 1 || isMultiword(own, first, count))) {
+      for (let each = first; each < token; each++)
+        add(found.places[2 * each], found.places[2 * each + 1], each, own);
+    } else add(start, end, textOf(start, end), own);
+  }
+
+  function isMultiword(own: number, first: number, count: number): boolean {
+    const isContinued = words[WORD_FIELDS * (own + 1) + 4] === 1;
+    const tagCount = tagOf(own)?.split(WORD_JOINER).length ?? count;
+    return !isContinued && found.partOf(first)?.words.length === count && tagCount === count;
+  }
+
+  function textOf(start: number, end: number): string {
+    return glance(prose.subarray(start, end)).replace(/[ \f]+/g, " ");
   }
 
   function wordOf(index: number): string {
@@ -64,7 +88,10 @@ export function tokensOf(tokenizer: Tokenizer, { prose, words, sentences }: XmlO
     batch: batch.close(starts.length),
     places: new Int32Array(places),
     wordOf,
-    partOf: (index) => (elements[index] < 0 ? found.partOf(origins[index] as number) : undefined),
+    partOf: (index) => {
+      const origin = origins[index];
+      return typeof origin === "string" ? undefined : found.partOf(origin);
+    },
     elements,
   };
 }

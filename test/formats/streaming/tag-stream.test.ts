@@ -160,6 +160,13 @@ describe("on several threads", () => {
     expect(read(output.slice(output.lastIndexOf("the")))[0].map((row) => row[2])).toEqual(last);
   });
 
+  test("sentences are numbered in order, whichever thread wrote them", async () => {
+    const output = await tagged(tagger, slowly(text), { threads: 2, to: "csv" });
+    const numbers = output.match(/^\d+(?=,)/gm);
+    expect(numbers.length).toBe(4 * 130_000);
+    expect(numbers.every((number, row) => Number(number) === Math.floor(row / 4) + 1)).toBe(true);
+  });
+
   test("an error has its line in the whole input", async () => {
     const input = `${text}a\tb\tc\n\n${text.slice(0, 1e6)}`;
     await expect(tagged(tagger, slowly(input), { threads: 2, file: "f" })).rejects.toThrow(/^f:650001: /);
