@@ -1,4 +1,7 @@
-/** Draws docs/images/speed.svg from the ratios in the docs' tables. Usage: npx tsx bench/chart.ts */
+/**
+ * Draws docs/images/speed.svg from the ratios in the docs' tables. A table that is still empty gets no bars.
+ * Usage: npx tsx bench/chart.ts
+ */
 import { writeFileSync } from "node:fs";
 import { readPlace } from "./support/tables.ts";
 
@@ -32,7 +35,13 @@ function ratioOf([, , place, cells, column = "Times as fast"]: Bar): string {
   return row[column];
 }
 
-const ratios = Object.values(PANELS).flatMap((bars) => bars.map((bar) => Number.parseFloat(ratioOf(bar))));
+function isMeasured([, , place]: Bar): boolean {
+  return readPlace(place).length > 0;
+}
+
+const ratios = Object.values(PANELS).flatMap((bars) =>
+  bars.filter(isMeasured).map((bar) => Number.parseFloat(ratioOf(bar))),
+);
 const scale = LONGEST_BAR / Math.max(...ratios);
 const text = (x: number, y: number, style: string, words: string): string =>
   `<text x="${x}" y="${y}" class="${style}">${words}</text>`;
@@ -42,7 +51,7 @@ const shapes = [text(MARGIN, y, "title", "How many times as fast as other tools"
 for (const [panel, bars] of Object.entries(PANELS)) {
   y += 1.5 * ROW;
   shapes.push(text(MARGIN, y, "strong", panel));
-  for (const bar of bars) {
+  for (const bar of bars.filter(isMeasured)) {
     const length = Math.round(scale * Number.parseFloat(ratioOf(bar)));
     y += ROW;
     shapes.push(
@@ -59,7 +68,7 @@ shapes.push(
     MARGIN,
     y,
     "faint",
-    "On one two-core machine. The benchmarks page gives each method, and where tagloom is slower.",
+    "On two cores, which most rivals cannot use. The benchmarks page gives each method.",
   ),
 );
 

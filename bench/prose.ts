@@ -6,7 +6,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadLanguage, tokenize } from "tagloom";
 import { asColumns, asTokens, corpusPath, countTokens, readProse, readSentences } from "./support/corpora.ts";
-import { type Files, inNode, type Library } from "./support/hosts.ts";
+import { type Host, inNode, type Library } from "./support/hosts.ts";
 import { CLI, medians, runParts, runProgram, scratch, tagloom, timeCommand } from "./support/measure.ts";
 import { type Cell, fillPlace, printTable, rough, times } from "./support/tables.ts";
 
@@ -48,11 +48,11 @@ async function threads(): Promise<void> {
 
 async function timeMethod(
   library: Library,
-  scratchFiles: Files,
+  host: Host,
   { model, method }: { model: string; method: "tag" | "marginals" | "nBest" },
 ): Promise<number> {
   const tagger = await library.load(model);
-  const lines = (await scratchFiles.text("library.txt")).trimEnd().split("\n");
+  const lines = (await host.text("library.txt")).trimEnd().split("\n");
   const sentences = lines.map((line) => line.split(" "));
   tagger.tag(["Opening"]);
   const start = performance.now();

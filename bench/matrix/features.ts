@@ -17,7 +17,7 @@ import {
   wordsOf,
 } from "../support/corpora.ts";
 import { DOCUMENTS, documentOf, paragraphsOf } from "../support/documents.ts";
-import { type Files, inChromium, inNode, type Library } from "../support/hosts.ts";
+import { type Host, inChromium, inNode, type Library } from "../support/hosts.ts";
 import { medians, runProgram, scratch, tagloom, timeCommand } from "../support/measure.ts";
 import { type Cell, fillPlace, printTable, rough } from "../support/tables.ts";
 import { CORPUS_FORMATS, type Context, JOBS, type Job } from "./jobs.ts";
@@ -80,12 +80,12 @@ const untrained = new Map(
   }),
 );
 
-async function timeCall(library: Library, files: Files, job: Job, call: Job["call"]): Promise<number> {
+async function timeCall(library: Library, host: Host, job: Job, call: Job["call"]): Promise<number> {
   const { input, model, resource } = job;
-  const options = { ...job.options, ...(resource && { [resource]: await files.bytes(resource) }) };
-  const tagger = model && (await library.load(model === "en" ? model : await files.bytes(model), options));
+  const options = { ...job.options, ...(resource && { [resource]: await host.bytes(resource) }) };
+  const tagger = model && (await library.load(model === "en" ? model : await host.bytes(model), options));
   if (tagger) tagger.tag(["Opening"]);
-  const context = { library, tagger, options, text: await files.text(input) } as Context;
+  const context = { library, tagger, options, text: await host.text(input) } as Context;
   const start = performance.now();
   await call?.(context);
   return (performance.now() - start) / 1000;
@@ -101,7 +101,7 @@ function measure(job: Job): Promise<Record<string, number>> {
   const command = tagloom(...job.command, scratch(input));
   if (model && model !== "en") command.push("-m", scratch(model));
   if (resource) command.push(`--${resource}`, scratch(resource));
-  const work = `(library, files, job) => (${timeCall})(library, files, job, ${call})`;
+  const work = `(library, host, job) => (${timeCall})(library, host, job, ${call})`;
   return medians(
     async () => ({
       ...(call && {

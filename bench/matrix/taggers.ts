@@ -7,7 +7,7 @@
 import { evaluate, load } from "tagloom";
 import { launchChromium } from "../../test/support/browser.ts";
 import { asColumns, readSentences, type TaggedSentence } from "../support/corpora.ts";
-import { type Files, inChromium, inNode, type Library } from "../support/hosts.ts";
+import { type Host, inChromium, inNode, type Library } from "../support/hosts.ts";
 import { medians, runRival, scratch, tagloom, timeCommand } from "../support/measure.ts";
 import { type Cell, fillPlace, percent, printTable, rough, times } from "../support/tables.ts";
 
@@ -47,20 +47,20 @@ const MEASURES = {
 const LONG_SECONDS = 2;
 
 type Measure = keyof typeof MEASURES;
-/** Training and loading are in seconds, and passes in tokens a second. */
-type Figures = Partial<Record<Measure | "accuracy", number>>;
+/** Passes are in tokens a second. Training and loading are in seconds, and each includes importing the tool. */
+type Figures = Partial<Record<Measure | "importing" | "accuracy", number>>;
 type Result = Record<"node" | "chromium" | "command" | "rival", Figures> & { tagger: string };
 
-async function timeTraining(library: Library, files: Files, options: object): Promise<Figures> {
-  const sentences = JSON.parse(await files.text("train.json"));
+async function timeTraining(library: Library, host: Host, options: object): Promise<Figures> {
+  const sentences = JSON.parse(await host.text("train.json"));
   const start = performance.now();
   await library.train(sentences, options);
-  return { training: (performance.now() - start) / 1000 };
+  return { training: host.importing + (performance.now() - start) / 1000 };
 }
 
-async function timeTagging(library: Library, files: Files): Promise<Figures> {
-  const model = await files.bytes("model");
-  const sentences: TaggedSentence[] = JSON.parse(await files.text("test.json"));
+async function timeTagging(library: Library, host: Host): Promise<Figures> {
+  const model = await host.bytes("model");
+  const sentences: TaggedSentence[] = JSON.parse(await host.text("test.json"));
   const texts = sentences.map((rows) => rows.map(([word]) => word));
   const tokens = texts.flat().length;
   /** The median of as many passes as fill the time, and of one at least. */
@@ -78,7 +78,8 @@ async function timeTagging(library: Library, files: Files): Promise<Figures> {
   const tagger = await library.load(model);
   tagger.tag(texts[0]);
   return {
-    loading: (performance.now() - start) / 1000,
+    importing: host.importing,
+    loading: host.importing + (performance.now() - start) / 1000,
     first: rateOf(() => tagger.tagAll(texts), 0),
     later: rateOf(() => tagger.tagAll(texts), 150),
     single: rateOf(() => texts.map((words) => tagger.tag(words)), 150),
@@ -159,9 +160,9 @@ function ratioOf({ node, rival }: Result, measure: Measure): number | undefined 
 }
 
 function cellsOf(figures: Figures): string[] {
-  const { training, loading, first, later, single } = figures;
+  const { importing, training, loading, first, later, single } = figures;
   const rates = [first, later, single].map((rate) => rate && rate / 1000);
-  return [training, loading && 1000 * loading, ...rates].map(rough);
+  return [importing && 1000 * importing, training, loading && 1000 * loading, ...rates].map(rough);
 }
 
 const [corpus, ...named] = process.argv.slice(2);
@@ -175,7 +176,13 @@ for (const name of corpus ? [corpus] : ["small", "large"]) {
   const units = ["s", "ms", "k/s", "k/s", "k/s"];
   show(
     `matrix-${name}`,
-    ["Tagger", "Run by", "Accuracy, %", ...measures.map((each, at) => `${MEASURES[each]}, ${units[at]}`)],
+    [
+      "Tagger",
+      "Run by",
+      "Accuracy, %",
+      "Import, ms",
+      ...measures.map((each, at) => `${MEASURES[each]}, ${units[at]}`),
+    ],
     results.flatMap(({ tagger, node, chromium, command, rival }) => [
       [`\`${tagger}\``, "Node", percent(node.accuracy), ...cellsOf(node)],
       ["", "Chromium", "", ...cellsOf(chromium)],

@@ -1,7 +1,8 @@
 """Times another tool's tagger as bench/matrix/taggers.ts times ours, on one thread. Prints one JSON object.
 
 Usage: taggers.py (train | tag) NAME SENTENCES MODEL
-SENTENCES is JSON: sentences of [word, tag]. Making features is timed, and importing the tool is not.
+SENTENCES is JSON: sentences of [word, tag]. Making features is timed. So is importing the tool, as part of both
+training and loading.
 """
 import json
 import os
@@ -118,18 +119,19 @@ TOOLS = {
     "crfsuite": crfsuite_tagger,
     "spacy": spacy_tagger,
 }
-train, load = TOOLS[name]()
+(train, load), importing = timed(TOOLS[name])
 if command == "train":
     trained, seconds = timed(train)
     if trained:
         Path(model).write_bytes(pickle.dumps(trained))
-    print(json.dumps({"training": seconds}))
+    print(json.dumps({"training": importing + seconds}))
 else:
     tag, opening = timed(load)
     opening += timed(lambda: tag(texts[:1]))[1]
     found, seconds = timed(lambda: tag(texts))
     print(json.dumps({
-        "loading": opening,
+        "importing": importing,
+        "loading": importing + opening,
         "first": len(gold) / seconds,
         "later": later_rate(lambda: tag(texts)),
         "single": later_rate(lambda: [tag([words]) for words in texts]),
