@@ -4,7 +4,7 @@
  *
  * A list of candidates has 8 bytes for its count, and then that many Candidates.
  */
-import { child, Node, unigram } from "./transitions";
+import { bigramOf, Node, pairOf, trigramOf, unigram } from "./transitions";
 
 @unmanaged
 export class HmmLattice {
@@ -61,7 +61,7 @@ function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize
   const origin = changetype<Survivor>(from);
   origin.score = 1;
   origin.state = boundary;
-  origin.pair = child(nodes, unigram(nodes, boundary), boundary);
+  origin.pair = pairOf(nodes, unigram(nodes, boundary), boundary);
   for (let token = start; token <= end; token++) {
     const list = listAt(lattice, token, start, end);
     const to = top;
@@ -70,7 +70,6 @@ function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize
     for (let index: u32 = 0, count = load<u32>(list); index < count; index++) {
       const candidate = candidateAt(list, index);
       const state = <u32>candidate.state;
-      const prior = unigram(nodes, state).share;
       const emission = <f64>candidate.emission * scale;
       const group = top;
       let floor: f64 = 0;
@@ -78,14 +77,14 @@ function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize
       do {
         const previousState = changetype<Survivor>(at).state;
         const previous = unigram(nodes, previousState);
-        const pair = child(nodes, previous, state);
-        const bigram = previous.backoff * prior + pair.share;
+        const pair = pairOf(nodes, previous, state);
+        const bigram = bigramOf(previous, unigram(nodes, state), pair);
         // Positive floats order as their bits do, and integers can be selected without a branch.
         let best: i64 = -1;
         let back = at;
         do {
           const path = changetype<Survivor>(at);
-          const trigram = path.pair.backoff * bigram + child(nodes, path.pair, state).share;
+          const trigram = trigramOf(path.pair, state, bigram);
           const score = reinterpret<i64>(path.score * <f64>trigram);
           back = select<usize>(at, back, score > best);
           best = select<i64>(score, best, score > best);
@@ -102,13 +101,18 @@ function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize
         floor = reinterpret<f64>(max<i64>(least, reinterpret<i64>(floor)));
         top += SURVIVOR;
       } while (at < to);
+      if (top === group + SURVIVOR) continue;
       const groupEnd = top;
       top = group;
       for (at = group; at < groupEnd; at += SURVIVOR) {
         const survivor = changetype<Survivor>(at);
         const canWin = survivor.score * <f64>survivor.pair.ceiling >= floor;
-        v128.store(top, v128.load(at));
-        store<u64>(top, load<u64>(at, 16), 16);
+        const kept = changetype<Survivor>(top);
+        kept.score = survivor.score;
+        kept.pair = survivor.pair;
+        kept.back = survivor.back;
+        kept.state = survivor.state;
+        kept.label = survivor.label;
         top += select<usize>(SURVIVOR, 0, canWin);
       }
     }
@@ -163,11 +167,6 @@ function cellAt(cells: usize, index: u32): Cell {
   return changetype<Cell>(cells + (index << 5));
 }
 
-// @inline
-function transition(nodes: usize, from: Cell, to: Cell, state: u32): f64 {
-  return from.pair.backoff * to.bigram + child(nodes, from.pair, state).share;
-}
-
 /**
  * Gives ln P(words) for one sentence, and writes these unless their pointer is 0:
  *
@@ -188,7 +187,7 @@ export function forwardBackward(
   let before = lattice.cells;
   let cells = before + 32;
   cellAt(before, 0).forward = 1;
-  cellAt(before, 0).pair = child(nodes, unigram(nodes, boundary), boundary);
+  cellAt(before, 0).pair = pairOf(nodes, unigram(nodes, boundary), boundary);
   let logLikelihood: f64 = 0;
   for (let token = start; token <= end; token++) {
     const firstCount = load<u32>(listAt(lattice, token - 2, start, end));
@@ -201,12 +200,12 @@ export function forwardBackward(
       for (let second: u32 = 0; second < load<u32>(seconds); second++) {
         const previous = unigram(nodes, candidateAt(seconds, second).state);
         const cell = cellAt(cells, size++);
-        cell.pair = child(nodes, previous, state);
-        cell.bigram = previous.backoff * unigram(nodes, state).share + cell.pair.share;
+        cell.pair = pairOf(nodes, previous, state);
+        cell.bigram = bigramOf(previous, unigram(nodes, state), cell.pair);
         let sum: f64 = 0;
         for (let first: u32 = 0; first < firstCount; first++) {
           const from = cellAt(before, second * firstCount + first);
-          sum += from.forward * transition(nodes, from, cell, state);
+          sum += from.forward * <f64>trigramOf(from.pair, state, cell.bigram);
         }
         cell.weight = candidateAt(thirds, third).emission;
         cell.forward = sum * cell.weight;
@@ -238,7 +237,7 @@ export function forwardBackward(
         const onward = cell.weight * cell.backward;
         for (let first: u32 = 0; first < firstCount; first++) {
           const from = cellAt(before, second * firstCount + first);
-          const mass = transition(nodes, from, cell, candidate.state) * onward;
+          const mass = <f64>trigramOf(from.pair, candidate.state, cell.bigram) * onward;
           from.backward += mass;
           if (triples === 0) continue;
           store<f32>(triples, <f32>(from.forward * mass));

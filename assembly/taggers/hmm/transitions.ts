@@ -4,17 +4,27 @@
  *   P(c | b)    = backoff(b) · share(c) + share(b c)
  *   P(c | a b)  = backoff(a b) · P(c | b) + share(a b c)
  *
- * A first-order model simply has no trigrams. A node finds a child without a branch or a search. Its map has a
- * (bits, first) pair for each 32 states, and the child is `first` plus the number of lower bits that are set.
+ * A first-order model simply has no trigrams. The trie is a double array (Tarjan and Yao, 1979, "Storing a sparse
+ * table"): the child for state c lies c slots after its parent's `children`, if that slot names this parent. The
+ * children of different parents lie in each other's gaps.
  *
- *   nodes   [1 + n-gram] Node: the absent n-gram, then each state, then children in order of parent and state
- *   maps    [1 + node with children] × ceil(states / 32) × 8 bytes; the first is empty
+ *   nodes    Node: the absent bigram, then each state, then the slots of the bigrams
+ *   leaves   Leaf: the slots of the trigrams
  */
+import { allocate } from "../../runtime/host";
 
 @unmanaged
-export class Node {
-  map: usize;
+class Leaf {
+  parent: usize;
   share: f32;
+}
+
+/** It opens as a Leaf does. */
+@unmanaged
+export class Node {
+  parent: usize;
+  share: f32;
+  children: usize;
   backoff: f32;
   /** For a bigram, the most that P(c | a b) / P(c | b) can be. */
   ceiling: f32;
@@ -22,21 +32,89 @@ export class Node {
 
 // @inline
 export function unigram(nodes: usize, state: u32): Node {
-  return changetype<Node>(nodes + ((state + 1) << 4));
+  return changetype<Node>(nodes + (state + 1) * offsetof<Node>());
+}
+
+/** The node of the bigram (b c), given b's, or else the absent one. */
+// @inline
+export function pairOf(nodes: usize, previous: Node, state: u32): Node {
+  const slot = previous.children + state * offsetof<Node>();
+  const isChild = changetype<Node>(slot).parent === changetype<usize>(previous);
+  return changetype<Node>(select<usize>(slot, nodes, isChild));
+}
+
+/** P(c | b), given the nodes of b, c and (b c). */
+// @inline
+export function bigramOf(previous: Node, next: Node, pair: Node): f32 {
+  return previous.backoff * next.share + pair.share;
+}
+
+/** P(c | a b), given the node of (a b) and P(c | b). */
+// @inline
+export function trigramOf(context: Node, state: u32, bigram: f32): f32 {
+  const leaf = changetype<Leaf>(context.children + state * offsetof<Leaf>());
+  const share = reinterpret<u32>(leaf.share) & (0 - <u32>(leaf.parent === changetype<usize>(context)));
+  return context.backoff * bigram + reinterpret<f32>(share);
+}
+
+/** An n-gram while the trie is built. */
+@unmanaged
+class Gram {
+  childCount: u32;
+  firstChild: Gram;
+  sibling: Gram;
+  state: u32;
+  /** The slot of its child for state 0. */
+  base: u32;
+  node: Node;
 }
 
 // @inline
-export function child(nodes: usize, parent: Node, state: u32): Node {
-  const at = parent.map + ((state >> 5) << 3);
-  const bits = load<u32>(at);
-  const index = load<u32>(at, 4) + popcnt(bits & ((1 << state) - 1));
-  return changetype<Node>(nodes + ((index << 4) & (0 - ((bits >> state) & 1))));
+function gramAt(grams: usize, index: u32): Gram {
+  return changetype<Gram>(grams + index * offsetof<Gram>());
+}
+
+/** `cursors` has 32 u32s, and after them is a bit for each slot that is taken. */
+const CURSOR_BYTES = 128;
+
+/**
+ * Takes the first slots that fit a parent's children, trying 56 bases at once. The search goes on from where the last
+ * parent with about as many children was placed, so all searches together are linear, and small families fill the gaps.
+ */
+function placeChildren(parent: Gram, cursors: usize): u32 {
+  const taken = cursors + CURSOR_BYTES;
+  const count = parent.childCount;
+  const cursor = cursors + (clz(count) << 2);
+  let byte = load<u32>(cursor);
+  let free: u64 = 0;
+  for (; free === 0; byte += 7) {
+    free = ((<u64>1) << 56) - 1;
+    for (let left = count, child = parent.firstChild; left && free; left--, child = child.sibling)
+      free &= ~(load<u64>(taken + byte + (child.state >> 3)) >> (child.state & 7));
+  }
+  store<u32>(cursor, byte - 7);
+  parent.base = ((byte - 7) << 3) + <u32>ctz(free);
+  for (let left = count, child = parent.firstChild; left; left--, child = child.sibling) {
+    const slot = parent.base + child.state;
+    store<u8>(taken + (slot >> 3), <u32>load<u8>(taken + (slot >> 3)) | (1 << (slot & 7)));
+  }
+  return parent.base;
+}
+
+/** Places the children of the n-grams from `first` to `end`, and gives the number of slots. */
+function placeLevel(grams: usize, first: u32, end: u32, stateCount: u32): u32 {
+  let parentCount: u32 = 1;
+  for (let index = first; index < end; index++) parentCount += <u32>(gramAt(grams, index).childCount > 0);
+  const cursors = allocate(CURSOR_BYTES + <usize>min<u64>(<u64>parentCount * ((stateCount >> 3) + 16), 1 << 29));
+  let last: u32 = 0;
+  for (let index = first; index < end; index++)
+    if (gramAt(grams, index).childCount > 0) last = max(last, placeChildren(gramAt(grams, index), cursors));
+  return last + stateCount;
 }
 
 /**
- * Builds the trie in zeroed `nodes` and `maps`. The inputs are by n-gram, with the unigrams first and every
- * parent before its children: parents i32 (-1 for a unigram), states u16, shares f32 and backoffs f32.
- * `places` is zeroed scratch of 8 bytes for each n-gram: its map and its node.
+ * Builds the trie and gives `nodes`. The inputs are by n-gram, with the unigrams first and every parent before its
+ * children: parents i32 (-1 for a unigram), states u16, shares f32 and backoffs f32.
  */
 export function indexTransitions(
   count: u32,
@@ -45,50 +123,52 @@ export function indexTransitions(
   states: usize,
   shares: usize,
   backoffs: usize,
-  places: usize,
-  nodes: usize,
-  maps: usize,
-): void {
-  const mapBytes = ((stateCount + 31) >> 5) << 3;
-  let mapsEnd = maps + mapBytes;
-  for (let gram = stateCount; gram < count; gram++) {
-    const place = places + (load<u32>(parents + (gram << 2)) << 3);
-    if (load<usize>(place) === 0) {
-      store<usize>(place, mapsEnd);
-      mapsEnd += mapBytes;
-    }
-    const state = <u32>load<u16>(states + (gram << 1));
-    const at = load<usize>(place) + ((state >> 5) << 3);
-    store<u32>(at, load<u32>(at) | (1 << state));
+): usize {
+  const grams = allocate(count * offsetof<Gram>());
+  for (let index = stateCount; index < count; index++) {
+    const gram = gramAt(grams, index);
+    const parent = gramAt(grams, load<u32>(parents + (index << 2)));
+    gram.state = load<u16>(states + (index << 1));
+    gram.sibling = parent.firstChild;
+    parent.firstChild = gram;
+    parent.childCount++;
   }
-  let first = stateCount + 1;
-  for (let at = maps; at < mapsEnd; at += 8) {
-    store<u32>(at, first, 4);
-    first += popcnt(load<u32>(at));
-  }
+  const nodes = allocate((1 + stateCount + placeLevel(grams, 0, stateCount, stateCount)) * offsetof<Node>());
+  const leaves = allocate(placeLevel(grams, stateCount, count, stateCount) * offsetof<Leaf>());
   const absent = changetype<Node>(nodes);
-  absent.map = maps;
-  absent.backoff = 1;
-  absent.ceiling = 1;
-  for (let gram: u32 = 0; gram < count; gram++) {
-    const state = <u32>load<u16>(states + (gram << 1));
-    const parent = load<u32>(parents + (gram << 2));
-    let node = unigram(nodes, state);
-    if (gram >= stateCount) node = child(nodes, load<Node>(places + (parent << 3), 4), state);
-    store<Node>(places + (gram << 3), node, 4);
-    const map = load<usize>(places + (gram << 3));
-    node.map = map ? map : maps;
-    node.share = load<f32>(shares + (gram << 2));
-    node.backoff = load<f32>(backoffs + (gram << 2));
-    node.ceiling = node.backoff;
+  absent.children = leaves;
+  absent.backoff = absent.ceiling = 1;
+  for (let index: u32 = 0; index < count; index++) {
+    const gram = gramAt(grams, index);
+    const parent = load<i32>(parents + (index << 2));
+    const share = load<f32>(shares + (index << 2));
+    if (parent >= <i32>stateCount) continue;
+    let node = unigram(nodes, index);
+    let children = changetype<usize>(unigram(nodes, stateCount + gram.base));
+    if (parent >= 0) {
+      node = changetype<Node>(unigram(nodes, parent).children + gram.state * offsetof<Node>());
+      node.parent = changetype<usize>(unigram(nodes, parent));
+      children = leaves + gram.base * offsetof<Leaf>();
+    }
+    node.children = children;
+    node.share = share;
+    node.backoff = node.ceiling = load<f32>(backoffs + (index << 2));
+    gram.node = node;
   }
-  for (let gram = stateCount; gram < count; gram++) {
-    const parent = load<u32>(parents + (gram << 2));
-    if (parent < stateCount) continue;
-    const state = <u32>load<u16>(states + (gram << 1));
-    const context = load<Node>(places + (parent << 3), 4);
-    const previous = unigram(nodes, load<u16>(states + (parent << 1)));
-    const bigram = previous.backoff * unigram(nodes, state).share + child(nodes, previous, state).share;
-    context.ceiling = max(context.ceiling, context.backoff + load<f32>(shares + (gram << 2)) / bigram);
+  for (let index = stateCount; index < count; index++) {
+    const parent = load<u32>(parents + (index << 2));
+    if (parent >= stateCount)
+      addLeaf(nodes, gramAt(grams, parent), gramAt(grams, index).state, load<f32>(shares + (index << 2)));
   }
+  return nodes;
+}
+
+function addLeaf(nodes: usize, parent: Gram, state: u32, share: f32): void {
+  const context = parent.node;
+  const leaf = changetype<Leaf>(context.children + state * offsetof<Leaf>());
+  leaf.parent = changetype<usize>(context);
+  leaf.share = share;
+  const previous = unigram(nodes, parent.state);
+  const bigram = bigramOf(previous, unigram(nodes, state), pairOf(nodes, previous, state));
+  context.ceiling = max(context.ceiling, context.backoff + share / bigram);
 }

@@ -69,23 +69,13 @@ export class HmmLattice {
   constructor({ kernels, arena }: WordStore, transitions: Transitions, labelCount: number) {
     const { parents, states, backoffs } = transitions;
     const stateCount = parents.lastIndexOf(-1) + 1;
-    const isParent = new Uint8Array(parents.length);
-    let mapCount = 1;
-    for (let gram = stateCount; gram < parents.length; gram++) {
-      mapCount += 1 - isParent[parents[gram]];
-      isParent[parents[gram]] = 1;
-    }
-    const nodes = arena.allocate(16 * (parents.length + 1));
-    kernels.indexTransitions(
+    const nodes = kernels.indexTransitions(
       parents.length,
       stateCount,
       arena.copy(parents).pointer,
       arena.copy(states).pointer,
       arena.copy(sharesOf(transitions)).pointer,
       arena.copy(backoffs).pointer,
-      arena.allocate(8 * parents.length),
-      nodes,
-      arena.allocate(8 * mapCount * Math.ceil(stateCount / 32)),
     );
     this.#kernels = kernels;
     this.#arena = arena;

@@ -53,12 +53,14 @@ const adapted = record<AdaptedWords>(
     haveLength(labels.length, states, emissions) && areWithin(emissions, LEAST, 1),
 );
 
-/** Whether each state's unigram comes first, in order, and every other n-gram comes after its parent. */
+/** Whether each state's unigram comes first, in order, and every other n-gram is a bigram or trigram after its parent. */
 function isTrie({ parents, states, counts }: Transitions, stateCount: number): boolean {
   for (let gram = 0; gram < stateCount; gram++)
     if (parents[gram] !== -1 || states[gram] !== gram || counts[gram] < LEAST) return false;
-  for (let gram = stateCount; gram < parents.length; gram++)
-    if (parents[gram] < 0 || parents[gram] >= gram || states[gram] >= stateCount) return false;
+  for (let gram = stateCount; gram < parents.length; gram++) {
+    const parent = parents[gram];
+    if (parent < 0 || parent >= gram || parents[parent] >= stateCount || states[gram] >= stateCount) return false;
+  }
   return true;
 }
 
