@@ -85,7 +85,7 @@ function countPoints(text: Text): i32 {
 }
 
 /** The first or last `size` code points, or nothing if the text is shorter. */
-function affixOf(text: Text, size: i32, isSuffix: bool): Text {
+export function affixOf(text: Text, size: i32, isSuffix: bool): Text {
   const length = lengthOf(text);
   let taken = 0;
   for (; size > 0 && taken < length; size--)

@@ -22,7 +22,16 @@ import { extendHash } from "./fingerprints";
 import { textOf } from "./spelling";
 import { Entry } from "./store";
 import { lengthOf, Text, unitAt } from "./text";
-import { countOf, findRow, firstEntry, labelOf, totalOf, WordTags, wordOfRow } from "./word-tags";
+import {
+  commonestOf,
+  countOf,
+  findRow,
+  firstEntry,
+  labelOf,
+  totalOf,
+  WordTags,
+  wordOfRow,
+} from "./word-tags";
 
 @unmanaged
 export class Guesser {
@@ -113,7 +122,7 @@ function addContext(guesser: Guesser, key: u64): Context {
 /** The commonest label + 1 of the training word with this hash, or 0. */
 function commonestLabel(tags: WordTags, hash: u64): u32 {
   const found = findRow(tags, hash);
-  return found < 0 ? 0 : labelOf(tags, firstEntry(tags, found)) + 1;
+  return found < 0 ? 0 : commonestOf(tags, found) + 1;
 }
 
 function shapeKey(guesser: Guesser, word: Text): u64 {

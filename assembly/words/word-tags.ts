@@ -54,6 +54,11 @@ export function labelOf(tags: WordTags, entry: i32): i32 {
 }
 
 // @inline
+export function commonestOf(tags: WordTags, row: i32): i32 {
+  return labelOf(tags, firstEntry(tags, row));
+}
+
+// @inline
 export function countOf(tags: WordTags, entry: i32): f64 {
   return load<f32>(tags.counts + (entry << 2));
 }
@@ -69,4 +74,13 @@ export function totalOf(tags: WordTags, row: i32): f64 {
 export function rowOfWord(tags: WordTags, word: Entry): i32 {
   rewind(tags.words.scratch);
   return rowFor(tags, textOf(tags.words, word));
+}
+
+/** Writes each word's commonest label to `target`. It is kept, plus 1, in `field` of the word's entry. */
+export function findCommonest(tags: WordTags, field: usize, words: usize, count: i32, target: usize): void {
+  for (const end = words + (count << 2); words < end; words += 4, target += 4) {
+    const kept = load<usize>(words) + field;
+    if (load<i32>(kept) === 0) store<i32>(kept, commonestOf(tags, rowOfWord(tags, load<Entry>(words))) + 1);
+    store<i32>(target, load<i32>(kept) - 1);
+  }
 }

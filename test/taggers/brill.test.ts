@@ -1,9 +1,13 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { ModelError } from "../../src/errors.ts";
 import { RuleLearner } from "../../src/taggers/brill/learner.ts";
+import { isTemplate } from "../../src/taggers/brill/model.ts";
 import { TEMPLATE_SETS, templatesOf } from "../../src/taggers/brill/templates.ts";
 import { RuleText } from "../../src/taggers/brill/text.ts";
 import { describeModel } from "../../src/taggers/describe.ts";
+import { readModel } from "../../src/taggers/stored.ts";
+import { Tagger } from "../../src/taggers/tagger.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
@@ -106,11 +110,82 @@ test("the standard template sets have their published sizes", () => {
   expect(sizes).toEqual([18, 23, 24, 35]);
 });
 
-test("every template has the shape that the learner's probes can hold", () => {
-  for (const [first, ...others] of templatesOf(Object.keys(TEMPLATE_SETS))) {
-    expect(first.offsets.length).toBeLessThanOrEqual(3);
-    expect([[], [1], [1, 1]]).toContainEqual(others.map(({ offsets }) => offsets.length));
+test("every template has the shape that the learner and the decoder rely on", () => {
+  expect(templatesOf(Object.keys(TEMPLATE_SETS)).filter((template) => !isTemplate(template))).toEqual([]);
+});
+
+describe("a model with made-up rules", async () => {
+  const known = ["a", "b", "ab"];
+  const { contents } = await fitHere([known.map((word, label) => [word, `T${label}`])], { tagger: "brill" });
+  const { labels, initial } = contents.model;
+  const templates = templatesOf(Object.keys(TEMPLATE_SETS));
+  const values = [...known, "𐐀", "1", "plain", "capital", "digit", "hyphen", "symbol"];
+  const taggerOf = (changes) =>
+    new Tagger({
+      ...contents,
+      model: { ...contents.model, templates, values, knownWords: known, ...changes },
+    });
+
+  function propertiesOf(word) {
+    const shapes = { digit: /\p{Nd}/u, capital: /^\p{Lu}/u, hyphen: /-/, plain: /\p{L}/u, symbol: /^/ };
+    const letters = [...word];
+    const affixes = [1, 2, 3, 4]
+      .filter((length) => length < letters.length)
+      .flatMap((length) => [letters.slice(-length).join(""), letters.slice(0, length).join("")]);
+    const spellings = [Object.keys(shapes).find((name) => shapes[name].test(word)), ...affixes];
+    return [word, ...(known.includes(word) ? [] : spellings)].map((text) => values.indexOf(text));
   }
+
+  test("tags as if each rule were applied in turn to the whole text, within the hints", () => {
+    const rule = fc
+      .tuple(fc.nat(2), fc.nat(2), fc.nat(templates.length - 1), fc.array(fc.nat(89), { minLength: 3 }))
+      .map(([from, to, template, draws]) => ({
+        from,
+        to,
+        template,
+        values: templates[template].map(({ property }, at) => draws[at] % (property < 2 ? 3 : values.length)),
+      }));
+    const word = fc.constantFrom(...known, ...known, "", "ba", "𐐀b", "b𐐀", "a-b", "abab1", "abbbab", "?");
+    const token = fc.tuple(word, fc.option(fc.subarray(labels, { minLength: 1 }), { freq: 2 }));
+    const text = fc.array(fc.array(token, { maxLength: 12 }), { minLength: 1, maxLength: 4 });
+    const baseline = new Tagger({ ...contents, model: initial });
+    const check = (rules, given) => {
+      const [words, hints] = [0, 1].map((part) => given.map((tokens) => tokens.map((pair) => pair[part])));
+      const sentences = baseline.tagAll(words, { hints }).map((tags, sentence) =>
+        tags.map((tag, at) => ({
+          hint: hints[sentence][at] ?? labels,
+          values: [labels.indexOf(tag), ...propertiesOf(words[sentence][at])],
+        })),
+      );
+      for (const rule of rules) {
+        for (const match of matchesOf(rule, templates, sentences))
+          if (match.hint.includes(labels[rule.to])) match.values[0] = rule.to;
+      }
+      const expected = sentences.map((tokens) => tokens.map(({ values: [label] }) => labels[label]));
+      expect(taggerOf({ rules }).tagAll(words, { hints })).toEqual(expected);
+    };
+    fc.assert(fc.property(fc.array(rule, { minLength: 100, maxLength: 150 }), text, check), {
+      seed: 1,
+      numRuns: 60,
+    });
+  });
+
+  const sound = { from: 0, to: 1, template: 0, values: [0], fixed: 1, broken: 0 };
+  const tag = (...offsets) => ({ property: 0, offsets });
+  test.each([
+    { rules: [{ ...sound, template: templates.length }] },
+    { rules: [{ ...sound, to: 3 }] },
+    { rules: [{ ...sound, values: [3] }] },
+    { rules: [{ ...sound, values: [] }] },
+    { rules: [{ ...sound, values: [] }], templates: [[]] },
+    { templates: [[tag()]] },
+    { templates: [[tag(4)]] },
+    { templates: [[{ property: 2, offsets: [1] }]] },
+    { rules: [{ ...sound, values: [0, 0] }], templates: [[tag(1), tag(-1, -2)]] },
+  ])("is refused if a rule cannot be run, case %#", async (changes) => {
+    await readModel(taggerOf({ rules: [sound] }).save());
+    await expect(readModel(taggerOf({ rules: [sound], ...changes }).save())).rejects.toThrow(ModelError);
+  });
 });
 
 test("tagging the training text gains exactly the rules' scores", async () => {

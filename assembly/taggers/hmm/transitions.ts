@@ -105,7 +105,9 @@ function placeChildren(parent: Gram, cursors: usize): u32 {
 function placeLevel(grams: usize, first: u32, end: u32, stateCount: u32): u32 {
   let parentCount: u32 = 1;
   for (let index = first; index < end; index++) parentCount += <u32>(gramAt(grams, index).childCount > 0);
-  const cursors = allocate(CURSOR_BYTES + <usize>min<u64>(<u64>parentCount * ((stateCount >> 3) + 16), 1 << 29));
+  const cursors = allocate(
+    CURSOR_BYTES + <usize>min<u64>(<u64>parentCount * ((stateCount >> 3) + 16), 1 << 29),
+  );
   let last: u32 = 0;
   for (let index = first; index < end; index++)
     if (gramAt(grams, index).childCount > 0) last = max(last, placeChildren(gramAt(grams, index), cursors));

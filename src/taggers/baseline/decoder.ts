@@ -7,18 +7,24 @@ import type { BaselineModel } from "./model.ts";
 
 export function openBaseline({ wordTags, labels }: BaselineModel, words: WordStore): Decoder {
   const index = indexWords(words, wordTags, labels.length);
-  const rowOf = words.memo((word) => index.rowOf(word));
+  const field = words.addField();
   const result = words.arena.region(Int32Array);
   return {
-    decode({ tokens, allowed }) {
-      for (let token = 0; token < tokens.length; token++) {
-        const row = rowOf(tokens[token]);
+    decode({ words: tokens, tokenCount, allowed }) {
+      words.kernels.findCommonest(
+        index.pointer,
+        field,
+        tokens.pointer,
+        tokenCount,
+        result.reserve(tokenCount).pointer,
+      );
+      for (let token = 0; allowed && token < tokenCount; token++) {
         const choices = allowedAt(allowed, token);
-        tokens[token] = choices
-          ? commonestAllowed(wordTags, row, choices)
-          : wordTags.labels[wordTags.starts[row]];
+        if (!choices) continue;
+        const row = index.rowOf(tokens.view[token]);
+        result.view[token] = commonestAllowed(wordTags, row, choices);
       }
-      return result.holding(tokens);
+      return result;
     },
   };
 }

@@ -1,6 +1,5 @@
 import type { Table } from "../../table.ts";
-import type { BrillModel } from "./model.ts";
-import { PROPERTIES, TAG, WORD } from "./text.ts";
+import { type BrillModel, PROPERTIES, TAG, WORD } from "./model.ts";
 
 export function describeBrill({ labels, templates, rules, values }: BrillModel, top: number): Table {
   const rows = rules.slice(0, top).map((rule) => {

@@ -9,7 +9,7 @@
  * fixes enough to be the best. An index of places makes that cheap.
  */
 import { UNLABELLED } from "../../corpus/corpus.ts";
-import type { Condition, Rule } from "./model.ts";
+import { type Condition, REACH, type Rule, TAG } from "./model.ts";
 import {
   FIXED,
   HASH,
@@ -25,7 +25,7 @@ import {
   Situations,
   TO,
 } from "./situations.ts";
-import { NONE, REACH, type RuleText, TAG } from "./text.ts";
+import { NONE, type RuleText } from "./text.ts";
 
 /**
  * A probe reads one situation at a place. It is the template; whether that is eager; the cells, relative to the
@@ -40,7 +40,7 @@ function isEager(template: Condition[]): boolean {
   return template.every(({ property }) => property === TAG);
 }
 
-/** A template has up to three conditions, and only its first may have several offsets, up to three. */
+/** A template has a probe for each offset of its first condition. */
 function probesOf(
   templates: Condition[][],
   size: number,

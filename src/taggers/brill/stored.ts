@@ -1,8 +1,7 @@
 import { type Form, integer, list, record, texts } from "../../model/form.ts";
 import { modelFields } from "../../model/stored-parts.ts";
 import type { Model } from "../model.ts";
-import type { BrillModel, Condition, Rule } from "./model.ts";
-import { PROPERTIES, REACH, TAG } from "./text.ts";
+import { type BrillModel, type Condition, isTemplate, PROPERTIES, REACH, type Rule, TAG } from "./model.ts";
 
 const whole = integer();
 
@@ -28,6 +27,7 @@ function isConsistent({ labels, columnCount, initial, templates, rules, values }
   return (
     initial.columnCount <= columnCount &&
     initial.labels.every((label, at) => label === labels[at]) &&
+    templates.every(isTemplate) &&
     rules.every(fits)
   );
 }

@@ -1,5 +1,4 @@
-import type { Condition } from "./model.ts";
-import { PROPERTIES, WORD } from "./text.ts";
+import { type Condition, PROPERTIES, WORD } from "./model.ts";
 
 /** The templates with each `?` read as a tag, then as a word. */
 function both(shapes: string): string {

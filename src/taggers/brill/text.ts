@@ -1,33 +1,10 @@
-/** The text that rules read and rewrite. Training and tagging share it. */
-import type { Condition } from "./model.ts";
+/** The training text, indexed so that one rule's matches are found quickly. */
+import { type Condition, PROPERTIES, REACH, TAG, WORD } from "./model.ts";
 
-export const TAG = 0;
-export const WORD = 1;
-/** Those after WORD are spellings, which only unknown words have. */
-export const PROPERTIES = [
-  "tag",
-  "word",
-  "shape",
-  ...[1, 2, 3, 4].flatMap((length) => [`suffix${length}`, `prefix${length}`]),
-];
-/** No template looks farther than this. */
-export const REACH = 3;
 /** The value of a property that a place lacks. */
 export const NONE = -1;
 const HERE = [0];
 const NOWHERE: readonly number[] = [];
-
-const SHAPES = Object.entries({ digit: /\p{Nd}/u, capital: /^\p{Lu}/u, hyphen: /-/, plain: /\p{L}/u });
-
-/** The word's value for each property from WORD on, as far as it has them. */
-export function propertiesOf(word: string, isUnknown: boolean): string[] {
-  if (!isUnknown) return [word];
-  const values = [word, SHAPES.find(([, pattern]) => pattern.test(word))?.[0] ?? "symbol"];
-  const letters = [...word];
-  for (let length = 1; length <= 4 && length < letters.length; length++)
-    values.push(letters.slice(-length).join(""), letters.slice(0, length).join(""));
-  return values;
-}
 
 /** Tokens laid out in places, with REACH empty places around each sentence so that no look-up checks bounds. */
 export class RuleText {

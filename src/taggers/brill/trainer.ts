@@ -1,15 +1,18 @@
 import * as v from "valibot";
 import { type Corpus, selectSentences, typeCount } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
+import { binary } from "../../generated/brill.ts";
+import { WordStore } from "../../words/store.ts";
+import { bindKernels } from "../bind-kernels.ts";
 import { countLabelled, lookUp } from "../count-word-tags.ts";
 import { dealSegments, placeFold, withoutFold } from "../folds.ts";
 import type { Model } from "../model.ts";
 import { between, count, name, number, schemaOf, someOf } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
 import { RuleLearner } from "./learner.ts";
-import type { BrillModel, Rule } from "./model.ts";
+import { type BrillModel, type Rule, TAG, WORD } from "./model.ts";
 import { TEMPLATE_SETS, templatesOf } from "./templates.ts";
-import { propertiesOf, RuleText, TAG, WORD } from "./text.ts";
+import { RuleText } from "./text.ts";
 
 const schema = schemaOf({
   initial: v.optional(name("the tagger or preset whose tags the rules correct"), "baseline"),
@@ -56,6 +59,28 @@ async function tagByFolds(
   return { tags, isUnknown };
 }
 
+/** The text with its initial tags. `values` numbers its words, and the spellings of those that were unknown. */
+function textOf(corpus: Corpus, tags: Int32Array, isUnknown: Uint8Array, values: StringInterner): RuleText {
+  const [texts] = corpus.types.columns;
+  const words = new WordStore();
+  const ids = words.idsOf(texts);
+  const { listSpellings } = bindKernels(binary, words, { isAllowed: () => true });
+  const spellingsOf = (type: number): string[] => {
+    const list = listSpellings(words.pointer, ids[type]);
+    return Array.from({ length: words.arena.integers[list / 4] }, (_, at) => words.textAt(list + 8 + 8 * at));
+  };
+  /** [type × 2 + whether unknown] → its values. */
+  const lists = new Array<number[]>(2 * texts.length);
+  return new RuleText(corpus.sentenceStarts, tags, (token) => {
+    const type = corpus.tokens[token];
+    const list = 2 * type + isUnknown[token];
+    lists[list] ??= [texts[type], ...(isUnknown[token] ? spellingsOf(type) : [])].map((text) =>
+      values.add(text),
+    );
+    return lists[list];
+  });
+}
+
 async function train(
   corpus: Corpus,
   options: OptionsOf<typeof schema>,
@@ -66,16 +91,7 @@ async function train(
   const initial = (await context.train(corpus, name)).model;
   const { tags, isUnknown } = await tagByFolds(corpus, initial, options, context);
   const values = new StringInterner();
-  const words = corpus.types.columns[0];
-  // [type × 2 + whether unknown] → its values.
-  const valueLists = new Array<number[]>(2 * words.length);
-  const text = new RuleText(corpus.sentenceStarts, tags, (token) => {
-    const type = corpus.tokens[token];
-    const list = 2 * type + isUnknown[token];
-    valueLists[list] ??= propertiesOf(words[type], isUnknown[token] > 0).map((value) => values.add(value));
-    return valueLists[list];
-  });
-  const learner = new RuleLearner(text, corpus.labels, templates);
+  const learner = new RuleLearner(textOf(corpus, tags, isUnknown, values), corpus.labels, templates);
   const named = new StringInterner();
   const rules: Rule[] = [];
   while (rules.length < maxRules) {

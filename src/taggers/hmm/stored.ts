@@ -59,7 +59,8 @@ function isTrie({ parents, states, counts }: Transitions, stateCount: number): b
     if (parents[gram] !== -1 || states[gram] !== gram || counts[gram] < LEAST) return false;
   for (let gram = stateCount; gram < parents.length; gram++) {
     const parent = parents[gram];
-    if (parent < 0 || parent >= gram || parents[parent] >= stateCount || states[gram] >= stateCount) return false;
+    if (parent < 0 || parent >= gram || parents[parent] >= stateCount || states[gram] >= stateCount)
+      return false;
   }
   return true;
 }

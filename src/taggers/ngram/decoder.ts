@@ -1,46 +1,68 @@
-import { allowedAt } from "../../words/batch.ts";
+/** A chain's tables in a store's memory. See assembly/taggers/ngram/chain.ts. */
+import { binary, structs } from "../../generated/ngram.ts";
+import { type Allowed, allowedAt } from "../../words/batch.ts";
+import { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
+import { TextList } from "../../words/text-list.ts";
 import { indexWords } from "../../words/word-index.ts";
 import { commonestAllowed } from "../../words/word-tags.ts";
+import { bindKernels } from "../bind-kernels.ts";
 import type { Decoder } from "../model.ts";
-import { affixOf, historyOf, isAffixLink, lastResort, walk } from "./contexts.ts";
+import { historyFactorsOf, isAffixLink, LEAST_STEM, lastResortOf } from "./contexts.ts";
 import type { Link, NgramModel } from "./model.ts";
 
-/** A row or an affix → history → label. */
-function tabulate({ name, keys, histories, labels, affixes }: Link): Map<unknown, Map<number, number>> {
-  const table = new Map<unknown, Map<number, number>>();
+/** The kernels' Link. */
+function loadLink(words: WordStore, { name, keys, histories, labels, affixes }: Link): number {
+  const { arena, kernels } = words;
+  const pairs = new Int32Array(2 * keys.length);
+  const answers = new Int32Array(keys.length);
   for (let context = 0; context < keys.length; context++) {
-    const key = isAffixLink(name) ? affixes[keys[context]] : keys[context];
-    table.set(key, (table.get(key) ?? new Map()).set(histories[context], labels[context]));
+    pairs[2 * context] = keys[context];
+    pairs[2 * context + 1] = histories[context];
+    answers[context] = labels[context] + 1;
   }
-  return table;
+  const contexts = new KeyTable(words, keys.length);
+  kernels.storeKeys(contexts.pointer, arena.copy(pairs).pointer, keys.length, arena.copy(answers).pointer);
+  const [beforeLastFactor, lastFactor] = historyFactorsOf(name);
+  const numbers = Int32Array.from(affixes, (_, affix) => affix + 1);
+  return arena.struct(structs.Link, {
+    contexts,
+    beforeLastFactor,
+    lastFactor,
+    affixes: isAffixLink(name) ? KeyTable.of(words, new TextList(arena).load(affixes), numbers) : 0,
+    isSuffix: Number(name === "suffix"),
+  }).pointer;
 }
 
 export function openNgram(model: NgramModel, words: WordStore): Decoder {
-  const { wordTags, links, backward, affixLength } = model;
-  const wordIndex = indexWords(words, wordTags, model.labels.length);
-  const resort = lastResort(model);
-  const tables = links.map(tabulate);
-  const result = words.arena.region(Int32Array);
-  const factsOf = words.memo((id) => {
-    const [word, row] = [words.textOf(id), wordIndex.rowOf(id)];
-    const answers = links.map(({ name }, link) =>
-      tables[link].get(isAffixLink(name) ? affixOf(name, word, affixLength) : row),
-    );
-    return { row, answers, fallback: resort(word) };
+  const { arena } = words;
+  const { wordTags, links } = model;
+  const lastResort = lastResortOf(model);
+  let allowed: Allowed | undefined;
+  const kernels = bindKernels(binary, words, {
+    isAllowed: (token: number, label: number) => allowedAt(allowed, token)?.includes(label) !== false,
+    lastResort: (word: number): number => lastResort(words.textOf(word)),
+    commonestAllowed: (token: number, row: number): number =>
+      commonestAllowed(wordTags, row, allowedAt(allowed, token) as Int32Array),
   });
+  const chain = arena.struct(structs.Chain, {
+    tags: indexWords(words, wordTags, model.labels.length),
+    field: words.addField(),
+    links: arena.list(links.map((link) => loadLink(words, link))),
+    linkCount: links.length,
+    affixLength: model.affixLength,
+    shortestWord: Math.min(model.affixLength + LEAST_STEM, 2 ** 31 - 1),
+    isBackward: Number(model.backward),
+    defaultLabel: model.patterns.length > 0 ? -1 : model.defaultLabel,
+  }).pointer;
+  const result = arena.region(Int32Array);
   return {
-    decode({ tokens, sentenceStarts, allowed }) {
-      const choose = (token: number, beforeLast: number, last: number): number => {
-        const { row, answers, fallback } = factsOf(tokens[token]);
-        const choices = allowedAt(allowed, token);
-        for (let link = 0; link < links.length; link++) {
-          const label = answers[link]?.get(historyOf(links[link].name, beforeLast, last));
-          if (label !== undefined && choices?.includes(label) !== false) return label;
-        }
-        return choices?.includes(fallback) === false ? commonestAllowed(wordTags, row, choices) : fallback;
-      };
-      return result.holding(walk(sentenceStarts, backward, choose));
+    decode(batch) {
+      const { words: tokens, starts, sentenceCount, tokenCount } = batch;
+      allowed = batch.allowed;
+      const labels = result.reserve(tokenCount).pointer;
+      kernels.followChain(chain, tokens.pointer, starts.pointer, sentenceCount, Boolean(allowed), labels);
+      return result;
     },
   };
 }

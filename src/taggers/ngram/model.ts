@@ -10,7 +10,7 @@ export interface Link {
   name: LinkName;
   /** A row of `wordTags` or, for an affix link, an index into `affixes`. */
   keys: Int32Array;
-  /** The tags before, as `historyOf` packs them. */
+  /** The tags before, packed with `historyFactorsOf`. */
   histories: Int32Array;
   labels: Uint16Array;
   affixes: string[];

@@ -10,7 +10,7 @@ import { countWordTags, lookUp, rankLabels } from "../count-word-tags.ts";
 import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../pseudo-words.ts";
 import { count, flag, name, schemaOf, someOf, text } from "../schema.ts";
 import type { OptionsOf, Setting, Trained, Trainer, TrainingContext } from "../trainer.ts";
-import { affixOf, historyOf, isAffixLink, lastResort, walk } from "./contexts.ts";
+import { historyFactorsOf, isAffixLink, LEAST_STEM, lastResortOf } from "./contexts.ts";
 import { LEARNED_LINKS, type Link, type LinkName, type NgramModel } from "./model.ts";
 
 function withLink(...wanted: string[]): Pick<Setting, "needs"> {
@@ -81,31 +81,58 @@ function labelPatterns(corpus: Corpus, patterns: Pattern[]): NgramModel["pattern
   });
 }
 
+/** [type] → the number of its affix, or -1 if too little of it would be left over. */
+function numberAffixes(name: LinkName, words: string[], length: number, affixes: StringInterner): number[] {
+  return words.map((word) => {
+    const letters = [...word];
+    if (letters.length < length + LEAST_STEM) return -1;
+    const start = name === "prefix" ? 0 : letters.length - length;
+    return affixes.add(letters.slice(start, start + length).join(""));
+  });
+}
+
+/** [token] → the number in `table` of its key with its gold history, or -1 if it lacks either, or a label. */
+function numberContexts(
+  name: LinkName,
+  { labels, sentenceStarts }: Corpus,
+  keys: Int32Array,
+  backward: boolean,
+  table: PairTable,
+): Int32Array {
+  const [beforeLastFactor, lastFactor] = historyFactorsOf(name);
+  const contexts = new Int32Array(keys.length).fill(-1);
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    const start = sentenceStarts[sentence - 1];
+    const end = sentenceStarts[sentence];
+    for (let step = start, beforeLast = -1, last = -1; step < end; step++) {
+      const token = backward ? start + end - 1 - step : step;
+      const history = (beforeLast + 1) * beforeLastFactor + (last + 1) * lastFactor;
+      beforeLast = last;
+      last = labels[token] === UNLABELLED ? GAP : labels[token];
+      if (last !== GAP && history >= 0 && keys[token] >= 0) contexts[token] = table.add(keys[token], history);
+    }
+  }
+  return contexts;
+}
+
 /**
  * Keeps the contexts whose commonest tag was seen more than `cutoff` times, and in which the rest of the chain
  * makes a mistake. `answers` is [token] → what the rest says given the gold history; this link's are written to it.
  */
 function learnLink(
   name: LinkName,
-  { types, tokens, labels, sentenceStarts }: Corpus,
+  corpus: Corpus,
   rows: Int32Array,
   answers: Int32Array,
   { cutoff, affixLength, backward }: NgramOptions,
 ): Link {
+  const { types, tokens, labels } = corpus;
   const affixes = new StringInterner();
-  const affixOfType = (isAffixLink(name) ? types.columns[0] : []).map((word) => {
-    const affix = affixOf(name, word, affixLength);
-    return affix === undefined ? -1 : affixes.add(affix);
-  });
-  const keys = isAffixLink(name) ? lookUp(affixOfType, tokens) : rows;
+  const keys = isAffixLink(name)
+    ? lookUp(numberAffixes(name, types.columns[0], affixLength, affixes), tokens)
+    : rows;
   const table = new PairTable(tokens.length >> 2);
-  const contexts = new Int32Array(tokens.length).fill(-1);
-  walk(sentenceStarts, backward, (token, beforeLast, last) => {
-    const history = historyOf(name, beforeLast, last);
-    if (labels[token] === UNLABELLED) return GAP;
-    if (history >= 0 && keys[token] >= 0) contexts[token] = table.add(keys[token], history);
-    return labels[token];
-  });
+  const contexts = numberContexts(name, corpus, keys, backward, table);
   const ranked = rankLabels(contexts, labels, table.size);
   const isKept = new Uint8Array(table.size);
   for (let token = 0; token < tokens.length; token++) {
@@ -138,7 +165,7 @@ function train(corpus: Corpus, options: NgramOptions, context: TrainingContext):
     patterns: labelPatterns(corpus, (names.includes("patterns") && written) || []),
     defaultLabel: defaultTag ? labels.add(defaultTag) : (commonestLabel(corpus, () => true) ?? 0),
   };
-  const answers = lookUp(corpus.types.columns[0].map(lastResort(ending)), corpus.tokens);
+  const answers = lookUp(corpus.types.columns[0].map(lastResortOf(ending)), corpus.tokens);
   const links = LEARNED_LINKS.filter((name) => names.includes(name))
     .reverse()
     .map((name) => learnLink(name, corpus, rows, answers, options))

@@ -1,0 +1,1 @@
+export { followChain } from "../taggers/ngram/chain";
