@@ -49,17 +49,17 @@ function kernelsFor(labelCount: number, length: number): Record<string, () => vo
       space.scores.load(scores);
       kernels.decodeSentences(lattice, sentenceStarts, TOKENS / length, paths);
     },
-    "Exact forward-backward"() {
+    Marginals() {
       for (let first = 0; first < TOKENS; first += length) {
         space.scores.load(scores.subarray(first * stride, (first + length) * stride));
-        kernels.forwardBackward(lattice, length);
+        kernels.findMarginals(lattice, length);
       }
     },
   };
 }
 
 const rows: string[][] = [];
-for (const name of ["Scoring", "Viterbi", "Exact forward-backward"]) {
+for (const name of ["Scoring", "Viterbi", "Marginals"]) {
   for (const length of name === "Scoring" ? [TOKENS] : LENGTHS) {
     const cases = LABEL_COUNTS.map((count) =>
       benny.add(`${count} labels`, kernelsFor(count, length)[name], { maxTime: 0.3 }),

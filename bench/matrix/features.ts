@@ -24,10 +24,10 @@ import { CORPUS_FORMATS, type Context, JOBS, type Job } from "./jobs.ts";
 
 const SIZES: Record<string, { sentences: number; treebank: string }> = {
   small: { sentences: 100, treebank: treebankPath("mr_ufal", "train") },
-  large: { sentences: 8000, treebank: treebankPath("tr_imst", "train") },
+  large: { sentences: 6000, treebank: treebankPath("tr_imst", "train") },
 };
 const VECTOR_LENGTH = 50;
-const LONG_SECONDS = 2;
+const LONG_SECONDS = 4;
 
 // The news text spells brackets as `-LRB-` and so on, which bracketed trees cannot hold as words.
 const news = (await readSentences("conll2000-pos/train.txt")).filter(
@@ -110,7 +110,7 @@ function measure(job: Job): Promise<Record<string, number>> {
       }),
       command: timeCommand(command),
     }),
-    3 * LONG_SECONDS,
+    LONG_SECONDS,
   );
 }
 

@@ -26,7 +26,7 @@ export interface Job {
   command: string[];
 }
 
-export const CORPUS_FORMATS = ["columns", "conllu", "inline", "ssf", "csv", "jsonl", "trees"] as const;
+export const CORPUS_FORMATS = ["columns", "conllu", "csv", "jsonl", "trees"] as const;
 
 async function stream({ library, tagger, text }: Context): Promise<void> {
   for await (const _ of library.tagStream(tagger, [text], { threads: 1 }));
@@ -76,7 +76,7 @@ export const JOBS: Job[] = [
   tagging("Tag a folder, a file for each paragraph", "folder", ["-o", `${scratch("tagged")}/`], {
     call: undefined,
   }),
-  ...CORPUS_FORMATS.map<Job>((format) => ({
+  ...CORPUS_FORMATS.slice(1).map<Job>((format) => ({
     name: `Convert \`${format}\` to \`columns\``,
     input: format,
     call: ({ library, text }) => library.formatCorpus(library.parseCorpus(text), "columns"),
