@@ -80,8 +80,7 @@ async function bundleForNode(): Promise<void> {
       platform: "node",
       external: Object.keys(dependencies),
       // fflate's Node build loads worker_threads, for functions that we do not use.
-      // jsonc-parser's main file hides its imports from a bundler.
-      alias: { fflate: "fflate/browser", "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+      alias: { fflate: "fflate/browser" },
       plugins: [IMPORT_BUILTINS, BUILT_APART, ...plugins],
       // `keepWhole`'s imports count in the splitting, though they leave no code.
       logOverride: { "ignored-bare-import": "silent" },

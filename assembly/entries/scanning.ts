@@ -5,4 +5,4 @@ export {
   scanWords,
   spliceTags,
   writeTaggedLines,
-} from "../formats/scanner";
+} from "../formats/reading/scanner";

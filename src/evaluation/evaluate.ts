@@ -4,7 +4,7 @@ import { StringInterner } from "../corpus/interner.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
 import { JOINER, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { ownKey } from "../formats/jsonl.ts";
+import { ownKey } from "../formats/jsonl/keys.ts";
 import type { Vocabulary } from "../taggers/contents.ts";
 import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";

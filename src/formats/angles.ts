@@ -1,9 +1,9 @@
 /** A sentence a line, as `word<TAG>`. A word and its endings may follow each other with no space: `घर<NN>को<PKO>`. */
 import { normalizeTag } from "../corpus/targets.ts";
-import { looksLikeTag, most, ownTagTest, share } from "./evidence.ts";
 import type { Format, ParsedSyntax, SyntaxOptions } from "./format.ts";
-import { type CutRow, inPlace, lineCounter } from "./in-place.ts";
 import { boundaryAfter } from "./lines.ts";
+import { type CutRow, inPlace, lineCounter } from "./reading/in-place.ts";
+import { looksLikeTag, most, ownTagTest, share } from "./recognition/evidence.ts";
 import { splitAtGaps } from "./table.ts";
 
 /** A word and its tag, or else a bare word. */

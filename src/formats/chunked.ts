@@ -1,9 +1,9 @@
 /** The Penn Treebank's `.pos` files: `word/TAG` over several lines, with noun chunks in `[ ]` and rules of `=` between paragraphs. */
 import { normalizeTag } from "../corpus/targets.ts";
-import { most, nearlyAll } from "./evidence.ts";
 import type { Format, ParsedSyntax } from "./format.ts";
-import { type CutRow, inPlace, lineCounter } from "./in-place.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
+import { type CutRow, inPlace, lineCounter } from "./reading/in-place.ts";
+import { most, nearlyAll } from "./recognition/evidence.ts";
 import { splitAtGaps } from "./table.ts";
 
 const RULE = /^\s*={4,}\s*$/;

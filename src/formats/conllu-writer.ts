@@ -1,11 +1,12 @@
 /** Writes new sentences as CoNLL-U. */
+
 import { CONLLU_COLUMNS, JOINER } from "../corpus/targets.ts";
+import { SPACE, TAB } from "./ascii.ts";
 import type { SentenceWriter, Source, TokenWriter } from "./format.ts";
 import { goesOn } from "./running-text.ts";
 import type { SentenceOutput } from "./sentence-output.ts";
 
 const OTHER_SPACE = /[^\S \u00a0]/;
-const [TAB, SPACE] = [9, 32];
 const [LEMMA, HEAD, MISC] = ["LEMMA", "HEAD", "MISC"].map((name) => CONLLU_COLUMNS.indexOf(name));
 
 /** HEAD and DEPREL of a sentence's first word and of the others. */

@@ -13,9 +13,9 @@ import {
 import { InputError, UsageError } from "../errors.ts";
 import { readSpacing } from "./conllu-spacing.ts";
 import { conlluWriter } from "./conllu-writer.ts";
-import { most } from "./evidence.ts";
 import type { Format, ParsedRow, ParsedSyntax, RecordRow, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, glance, isBlank, splitLines, withoutMark } from "./lines.ts";
+import { most } from "./recognition/evidence.ts";
 import { findColumn, noWordError, splitAtGaps } from "./table.ts";
 
 const ID = /^\d+([-.]\d+)?$/;

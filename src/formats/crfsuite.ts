@@ -3,9 +3,9 @@
 import { type Attributes, addAttribute, MARKER, packAttributes } from "../corpus/attributes.ts";
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
-import { looksLikeTag, most, share } from "./evidence.ts";
 import type { Format, RecordRow, ScannedSyntax, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
+import { looksLikeTag, most, share } from "./recognition/evidence.ts";
 
 const unescaped = (text: string): string => (text.includes("\\") ? text.replace(/\\([:\\])/g, "$1") : text);
 

@@ -4,10 +4,11 @@ import { parseCsv } from "#csv";
 import { normalizeTag, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { normalize } from "../text/normalize.ts";
-import { most } from "./evidence.ts";
+import { QUOTE } from "./ascii.ts";
 import type { Format, ParsedSyntax, Sample, SyntaxOptions } from "./format.ts";
-import { type CutRow, inPlace } from "./in-place.ts";
 import { boundaryAfter, countLineEnds, isBlank, lineEndLength, splitLines, withoutMark } from "./lines.ts";
+import { type CutRow, inPlace } from "./reading/in-place.ts";
+import { most } from "./recognition/evidence.ts";
 import { FORMULA, spellFields } from "./records/rows.ts";
 import {
   addedNames,
@@ -18,8 +19,6 @@ import {
   raggedRowError,
   trimGaps,
 } from "./table.ts";
-
-const QUOTE = 34;
 
 const unprotect = (field: string): string =>
   field[0] === "'" && FORMULA.test(field) ? field.slice(1) : field;

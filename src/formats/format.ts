@@ -1,4 +1,4 @@
-/** What every file format provides. A format is a file in formats/ and a line in formats/index.ts. */
+/** What every file format provides. A format is a file or a folder in formats/ and a line in formats/index.ts. */
 
 import type { Corpus, Sentences } from "../corpus/corpus.ts";
 import type { Spacing } from "../corpus/spacing.ts";
@@ -211,7 +211,7 @@ export interface DocumentBlock extends Omit<WordBlock, "lineCount"> {
   tagOf?(token: number): string | undefined;
 }
 
-/** Running text within other data, whose blocks cannot be read in isolation. See document.ts. */
+/** Running text within other data, whose blocks cannot be read in isolation. See reading/document.ts. */
 export interface DocumentSyntax<Own extends Outline = Outline> extends Omit<CommonSyntax, "lastBoundary"> {
   outliner: Outliner<Own>;
   readOutlined(bytes: Uint8Array, outline: Own): DocumentBlock;

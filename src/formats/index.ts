@@ -14,16 +14,16 @@ import {
   type Syntax,
   type SyntaxOptions,
 } from "./format.ts";
-import { findFrame, fitsFrame, withinFrame } from "./frame.ts";
-import { inline, tokens } from "./inline.ts";
-import { jsonl, refuseJsonDocument } from "./jsonl.ts";
-import { recognizeFormat } from "./recognize.ts";
+import { inline, tokens } from "./inline/index.ts";
+import { jsonl, refuseJsonDocument } from "./jsonl/index.ts";
+import { findFrame, fitsFrame, withinFrame } from "./recognition/frame.ts";
+import { recognizeFormat } from "./recognition/recognize.ts";
 import { findTextKey, openTextRecords } from "./records/json.ts";
 import { findTextTable } from "./records/layout.ts";
 import { openTextTable } from "./records/table.ts";
 import { ssf } from "./ssf.ts";
 import { text } from "./text.ts";
-import { trees } from "./trees.ts";
+import { trees } from "./trees/index.ts";
 import { vertical } from "./vertical.ts";
 import { xml } from "./xml/index.ts";
 

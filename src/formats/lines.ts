@@ -1,10 +1,9 @@
 /** UTF-8 bytes and their lines. A line ends in LF, CR LF, CR, or the CR CR LF of a file converted twice. */
+
 import { InputError, UsageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { LINE_FEED, RETURN } from "./ascii.ts";
 import type { LineSyntax, Sample, Syntax } from "./format.ts";
-
-const LINE_FEED = 10;
-const RETURN = 13;
 
 /** Input is read, and handed to threads, in blocks of about this size, which stay in the processor's cache. */
 export const BLOCK_BYTES = 2 ** 18;
@@ -167,6 +166,19 @@ export function boundaryAfter(
     }
     return 0;
   };
+}
+
+/** Cuts whole sentences into blocks of about `wanted` bytes. */
+export function* splitBlocks(
+  bytes: Uint8Array,
+  syntax: LineSyntax,
+  wanted = BLOCK_BYTES,
+): Generator<Uint8Array> {
+  for (let rest = bytes, size = wanted; rest.length > 0; ) {
+    const end = size < rest.length ? syntax.lastBoundary(rest.subarray(0, size), 0) : rest.length;
+    if (end > 0) yield rest.subarray(0, end);
+    [rest, size] = [rest.subarray(end), end > 0 ? wanted : 4 * size];
+  }
 }
 
 /** Where the lines after a title and header start. */

@@ -2,10 +2,10 @@
 import { type Corpus, type Target, UNLABELLED } from "../corpus/corpus.ts";
 import { isSameName, LEMMA, namesIn, targetNamed, USUAL_TARGETS } from "../corpus/targets.ts";
 import { UsageError } from "../errors.ts";
-import { ColumnParser, type CorpusOptions, type ParserOptions } from "./column-parser.ts";
 import type { FormatName, SpacedCorpus } from "./format.ts";
+import { ColumnParser, type CorpusOptions, type ParserOptions } from "./reading/column-parser.ts";
 
-export type { CorpusOptions } from "./column-parser.ts";
+export type { CorpusOptions } from "./reading/column-parser.ts";
 
 /** UPOS is predicted first, and LEMMA from all the others. */
 function rankOf(name: string | undefined): number {

@@ -1,11 +1,12 @@
 /** The Shakti Standard Format: rows of address, word, tag and features, in chunks within `<Sentence>` elements. */
+
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { commonest, most } from "./evidence.ts";
+import { TAB } from "./ascii.ts";
 import type { Format, RecordRow, ScannedSyntax } from "./format.ts";
 import { boundaryAfter } from "./lines.ts";
+import { commonest, most } from "./recognition/evidence.ts";
 
-const TAB = 9;
 const SENTENCE_ELEMENT = /^\s*<\/?sentence[\s>]/i;
 /** Each match is an address, a word and, unless features come next, a tag. */
 const TABBED_ROW = /^( *\d[\d.]* *\t *)([^\t]*)(\t(?!<fs[ >])[^\t]*)?/;

@@ -3,8 +3,8 @@
 import { isSameName, targetNamed } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { normalize } from "../text/normalize.ts";
-import { commonest, isOneWord, isPhrase, looksLikeTag, most } from "./evidence.ts";
 import type { Syntax, SyntaxOptions } from "./format.ts";
+import { commonest, isOneWord, isPhrase, looksLikeTag, most } from "./recognition/evidence.ts";
 
 const WORD_NAME = /^(words?|tokens?|forms?|word ?form|text)$/i;
 const TAG_NAME =

@@ -1,13 +1,14 @@
 /** Raw text, which the tokenizer splits. A line that ends in a stop always ends its sentence. */
+
 import { isUtf8 } from "#platform";
 import type { Tokenizer } from "../text/tokenizer.ts";
-import { tokenizerFor } from "./document.ts";
+import { LINE_FEED, RETURN, SPACE, TAB } from "./ascii.ts";
 import type { Format } from "./format.ts";
+import { tokenizerFor } from "./reading/document.ts";
 
 /** How far back from new input a boundary is looked for. */
 const CONTEXT_BYTES = 2048;
 const FIRST_EXCERPT_BYTES = 512;
-const [TAB, LINE_FEED, RETURN, SPACE] = [9, 10, 13, 32];
 
 /** Whether an offset is surely inside no run and no line end, whatever bytes are still to come. */
 function isGap(bytes: Uint8Array, at: number): boolean {

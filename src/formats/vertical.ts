@@ -1,9 +1,9 @@
 /** Vertical files, as CWB and Sketch Engine take them: a token a line, with tabs between its columns, among lines of markup. */
 import { isSameName, normalizeTag, targetNamed } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
-import { commonest, isPhrase, looksLikeTag, most, nearlyAll } from "./evidence.ts";
 import type { Format, RecordRow, Sample, ScannedSyntax, SentenceKeys, SyntaxOptions } from "./format.ts";
 import { boundaryAfter, isBlank } from "./lines.ts";
+import { commonest, isPhrase, looksLikeTag, most, nearlyAll } from "./recognition/evidence.ts";
 import {
   findColumn,
   MOST_PREAMBLE_LINES,

@@ -8,7 +8,7 @@ import type { Chunks, Input, TaggingOptions } from "../formats/streaming/options
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "../taggers/contents.ts";
 import { engineOf } from "../taggers/engine.ts";
-import { readFileChunks } from "./tag-files.ts";
+import { readFileChunks } from "./file-chunks.ts";
 import { writeOneOfMany } from "./write-file.ts";
 
 export interface FilePair {
@@ -88,7 +88,6 @@ async function prefetch<Item>(
 export async function tagShare(share: Share, send: (report: Report) => void): Promise<void> {
   const { options, encoding, groups, isNew, state } = share;
   const tagger = new BlockTagger(engineOf(share), options);
-  const cutting = { encoding, nbest: options.nbest };
   const isStopped = (): boolean => Atomics.load(state, State.isStopped) !== 0;
   const notify = (reason: string, place: Place): number => report.notices.push({ reason, ...place });
   let report = emptyReport();
@@ -128,7 +127,7 @@ export async function tagShare(share: Share, send: (report: Report) => void): Pr
         chunks: await prefetch(readFileChunks(file, { size }), (chunk) => Buffer.from(chunk)),
       });
     for (const input of inputs) {
-      const steps = cutInputs([input], tagger.plan, cutting, notify);
+      const steps = cutInputs([input], tagger.plan, encoding, notify);
       cuts.push(await prefetch(steps, (step) => ({ ...step, bytes: Buffer.from(step.bytes) })));
     }
     for (const steps of cuts) outputs.push(await prefetch(tagged(steps), (bytes) => bytes));

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { TextFiles } from "../taggers/library-options.ts";
+import { readFileChunks } from "./file-chunks.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "./input-files.ts";
-import { readFileChunks } from "./tag-files.ts";
 
 /** Files and folders for `raw`, `vectors` or `dictionary`, which training reads as it needs them. Any may be gzipped. */
 export function openFiles(

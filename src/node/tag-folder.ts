@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, normalize } from "node:path";
 import { InputError, locate, UsageError } from "../errors.ts";
-import { withoutRepeats } from "../formats/column-parser.ts";
 import { BLOCK_BYTES } from "../formats/lines.ts";
+import { withoutRepeats } from "../formats/notices.ts";
 import { planFor } from "../formats/streaming/layout.ts";
 import type { StreamProgress } from "../formats/streaming/options.ts";
 import { taggingOptionsOf } from "../formats/streaming/tag-stream.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readText } from "../../src/formats/block-reader.ts";
+import { readText } from "../../src/formats/reading/block-reader.ts";
 import { text } from "../../src/formats/text.ts";
 import { parseCorpus } from "../../src/index.ts";
 

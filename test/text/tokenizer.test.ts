@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readText } from "../../src/formats/block-reader.ts";
+import { readText } from "../../src/formats/reading/block-reader.ts";
 import { loadLanguage, tokenize } from "../../src/index.ts";
 import { Tokenizer } from "../../src/text/tokenizer.ts";
 import { WordStore } from "../../src/words/store.ts";

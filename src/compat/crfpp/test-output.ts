@@ -1,10 +1,10 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
 
 import { InputError, UsageError } from "../../errors.ts";
-import { BlockReader } from "../../formats/block-reader.ts";
 import { ByteWriter, Spellings } from "../../formats/byte-writer.ts";
 import type { Block, ScannedSyntax } from "../../formats/format.ts";
 import { boundaryAfter, placed } from "../../formats/lines.ts";
+import { BlockReader } from "../../formats/reading/block-reader.ts";
 import { writeSixPlaces } from "../../formats/score-writer.ts";
 import { Backlog } from "../../formats/streaming/backlog.ts";
 import { blocksOf, cutBody, type Step } from "../../formats/streaming/cutter.ts";

@@ -1,23 +1,30 @@
 /** Running text in a field of JSON Lines. Each record gains its tokens, their tags and their offsets, and loses nothing. */
+
 import { isUtf8 } from "#platform";
 import { type PlacedTags, type SpanKeys, spanKeysFor } from "../../corpus/spans.ts";
 import { isSameName, JOINER, keyOfTarget, UNNAMED } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
+import {
+  BACKSLASH,
+  CLOSE_LIST,
+  CLOSE_OBJECT,
+  COMMA,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  QUOTE,
+  SPACE,
+} from "../ascii.ts";
 import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts";
-import { tokenizerFor } from "../document.ts";
 import type { DocumentBlock, DocumentSyntax, Outliner, Source, SyntaxOptions } from "../format.ts";
-import { jsonTag, ownKey } from "../jsonl.ts";
-import { membersOfPair } from "../labelled-text.ts";
+import { jsonTag, type Members, ownKey, TOKEN_KEYS } from "../jsonl/keys.ts";
+import { membersOfPair } from "../jsonl/labelled-text.ts";
 import { encodingError, glance, isBlank, lastLineStart, lineAt, nextLineStart } from "../lines.ts";
+import { tokenizerFor } from "../reading/document.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
 
-const OPEN_OBJECT = 123;
-const [SPACE, QUOTE, COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, CLOSE_OBJECT] = [32, 34, 44, 91, 92, 93, 125];
 /** What JSON escapes; and the first byte of U+FFFD, which the prose has for half of a surrogate pair. */
 const NEEDS_ESCAPE = byteSet((byte) => byte < SPACE || byte === QUOTE || byte === BACKSLASH || byte === 0xef);
 const ESCAPED_QUOTE = ByteWriter.of('\\"');
-
-type Members = Record<string, unknown>;
 
 interface JsonOutline {
   length: number;
@@ -48,9 +55,7 @@ export function findTextKey(lines: string[], { textColumn, model }: SyntaxOption
   const name = String(textColumn ?? "text");
   for (const line of lines) {
     const members = parseRecord(line) ?? {};
-    const hasTokens = ["tokens", "words"].some((key) =>
-      Array.isArray(members[keyNamed(members, key) ?? key]),
-    );
+    const hasTokens = TOKEN_KEYS.some((key) => Array.isArray(members[keyNamed(members, key) ?? key]));
     if (hasTokens && textColumn === undefined) return undefined;
     const key = keyNamed(members, name);
     if (key !== undefined && (textColumn !== undefined || !Array.isArray(members[key]))) return key;

@@ -1,8 +1,8 @@
 /** Finds the column of running text in a table's opening lines. */
 import { normalizeTag } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import { endsInTag, isOneWord, isPhrase, most, nearlyAll, share } from "../evidence.ts";
 import type { SyntaxOptions } from "../format.ts";
+import { endsInTag, isOneWord, isPhrase, most, nearlyAll, share } from "../recognition/evidence.ts";
 import { EMPTY_ROW, isHeader, MOST_PREAMBLE_LINES, splitAtGaps } from "../table.ts";
 import { sampleRows } from "./rows.ts";
 

@@ -1,9 +1,16 @@
 /** What tables and JSON records share: a block's texts are tokenised together, each as a passage of its own. */
 import type { Tokenizer } from "../../text/tokenizer.ts";
 import { BlockWriters, type ByteWriter } from "../byte-writer.ts";
-import { gapAfter, lastFrom, PASSAGE_END, type Tokens, textAddress, tokenizeProse } from "../document.ts";
 import type { DocumentBlock, Source } from "../format.ts";
 import { lineAt } from "../lines.ts";
+import {
+  gapAfter,
+  lastFrom,
+  PASSAGE_END,
+  type Tokens,
+  textAddress,
+  tokenizeProse,
+} from "../reading/document.ts";
 
 export interface Passages extends Tokens {
   prose: Uint8Array;

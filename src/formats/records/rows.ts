@@ -1,11 +1,12 @@
 /** Finds the rows and fields of CSV or TSV in bytes, so that they can be copied as they were written. */
+
 import { InputError } from "../../errors.ts";
+import { QUOTE, RETURN, SPACE, TAB } from "../ascii.ts";
 import { ByteWriter } from "../byte-writer.ts";
 import { encodeText, endsLine, glance, isBlank, lineAt, nextLineStart } from "../lines.ts";
 
-const [TAB, RETURN, SPACE, QUOTE] = [9, 13, 32, 34];
 /** The bytes stop before it can be told. */
-export const UNFINISHED = -1;
+const UNFINISHED = -1;
 const NOT_QUOTED = -2;
 /** Enough to show a table's shape. */
 const SAMPLE_ROWS = 50;
@@ -118,7 +119,7 @@ export function spellFields(values: readonly string[], delimiter = ","): string 
   return values.map((value) => delimiter + writeField(value, delimiter)).join("");
 }
 
-export function valuesOf(
+export function cellsOf(
   bytes: Uint8Array,
   start: number,
   { ends, quoted }: RowPlaces,
@@ -136,7 +137,7 @@ export function* readRows(bytes: Uint8Array, delimiter: string, isEnded: boolean
   for (let at = 0; at < bytes.length; ) {
     const row = scanRow(bytes, at, delimiter.charCodeAt(0), isEnded);
     if (!row) return;
-    const values = valuesOf(bytes, at, row, scratch);
+    const values = cellsOf(bytes, at, row, scratch);
     if (!values.every(isBlank)) yield values;
     at = row.next;
   }

@@ -1,18 +1,19 @@
 /** Running text in a column of CSV or TSV. Each token gets a row, which has its record's other fields as they were written. */
+
 import { isUtf8 } from "#platform";
 import { isSameName, JOINER, keyOfTarget } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
+import { APOSTROPHE, LINE_FEED, QUOTE } from "../ascii.ts";
 import { BlockWriters, ByteWriter, byteSet, spellings } from "../byte-writer.ts";
-import { tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Outliner, SyntaxOptions } from "../format.ts";
 import { encodeText, encodingError, glance, lineAt, nextLineStart, withoutMark } from "../lines.ts";
+import { tokenizerFor } from "../reading/document.ts";
 import { EMPTY_ROW, raggedRowError } from "../table.ts";
 import type { TextTable } from "./layout.ts";
 import { describePassages, freeName, type Passages, readPassages } from "./passages.ts";
-import { FORMULA, type RowPlaces, scanRow, spellFields, unquote, valuesOf, writeField } from "./rows.ts";
+import { cellsOf, FORMULA, type RowPlaces, scanRow, spellFields, unquote, writeField } from "./rows.ts";
 
-const [LINE_FEED, QUOTE, APOSTROPHE] = [10, 34, 39];
 /** A record's start, its text's start and end, whether that is quoted, its end, and the start of the next row. */
 const RECORD_FIELDS = 6;
 /** About how long a token and the space after it are. */
@@ -190,7 +191,7 @@ export function openTextTable(
       const startOf = (record: number): number => records[RECORD_FIELDS * record];
       function sourceOf(record: number): Record<string, string> {
         const row = scanRow(bytes, startOf(record), delimiter.charCodeAt(0), true) as RowPlaces;
-        const values = valuesOf(bytes, startOf(record), row, output);
+        const values = cellsOf(bytes, startOf(record), row, output);
         const entries = names
           .map((name, at) => [name, values[at]])
           .filter(([name], at) => name && at !== text);

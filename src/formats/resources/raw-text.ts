@@ -1,18 +1,18 @@
 /** Untagged text, read as the tagger would read it, into word vectors. */
+
 import type { Sentences } from "../../corpus/corpus.ts";
 import type { Conventions } from "../../text/conventions.ts";
 import { Tokenizer } from "../../text/tokenizer.ts";
 import { ContextCounter } from "../../words/embedding/contexts.ts";
 import type { WordVectors } from "../../words/embedding/embedding.ts";
 import { WordStore } from "../../words/store.ts";
-import { BlockReader } from "../block-reader.ts";
-import { OutlinedDocument } from "../document.ts";
+import { LINE_FEED, SPACE } from "../ascii.ts";
 import type { Outline, Syntax, SyntaxOptions } from "../format.ts";
 import { openSyntax } from "../index.ts";
 import { bodyStart, takeSample } from "../lines.ts";
+import { BlockReader } from "../reading/block-reader.ts";
+import { OutlinedDocument } from "../reading/document.ts";
 import type { Taken, Window } from "./block-source.ts";
-
-const [LINE_FEED, SPACE] = [10, 32];
 
 export class RawTextReader {
   readonly #counter = new ContextCounter();

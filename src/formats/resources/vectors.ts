@@ -1,8 +1,8 @@
 /** Word vectors as GloVe, word2vec and fastText write them in text: a word and its numbers on each line. */
 import { InputError } from "../../errors.ts";
 import { MOST_WORDS, type WordVectors } from "../../words/embedding/embedding.ts";
-import { commonest } from "../evidence.ts";
 import { decodeText, isBlank, lastLineStart, splitLines, withoutMark } from "../lines.ts";
+import { commonest } from "../recognition/evidence.ts";
 import { splitAtGaps } from "../table.ts";
 import type { Taken, Window } from "./block-source.ts";
 

@@ -1,10 +1,10 @@
 /** A word list: on each line a word and its categories, as a spreadsheet or a dictionary tool saves them. */
 import { InputError } from "../../errors.ts";
-import { looksLikeTag, most, share } from "../evidence.ts";
 import type { FormatName } from "../format.ts";
 import { decodeText, isBlank, markLength, splitLines, takeSample, withoutMark } from "../lines.ts";
 import { parseCorpus } from "../parse.ts";
-import { recognizeFormat } from "../recognize.ts";
+import { looksLikeTag, most, share } from "../recognition/evidence.ts";
+import { recognizeFormat } from "../recognition/recognize.ts";
 import { readRows, sampleRows } from "../records/rows.ts";
 import { splitAtGaps } from "../table.ts";
 

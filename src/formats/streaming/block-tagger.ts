@@ -3,15 +3,15 @@ import { isOfLemmas } from "../../taggers/contents.ts";
 import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { JoinedLabeller } from "../../taggers/targets/joined-labeller.ts";
 import type { Batch } from "../../words/batch.ts";
-import { BlockReader } from "../block-reader.ts";
 import type { Block, FormatName, Outline } from "../format.ts";
-import { withPlaceholderHeads } from "../placeholder-heads.ts";
+import { BlockReader } from "../reading/block-reader.ts";
 import type { SentenceOutput, Unnumbered } from "../sentence-output.ts";
 import { openOutput } from "../write.ts";
 import type { Step } from "./cutter.ts";
 import { hintsOf, knownValuesOf } from "./hints.ts";
 import { type Layout, type Plan, planFor } from "./layout.ts";
 import type { TaggingOptions } from "./options.ts";
+import { withPlaceholderHeads } from "./placeholder-heads.ts";
 import { ScoreKeys, scoreColumns, wantsScores } from "./scores.ts";
 
 export interface TaggedBlock extends Unnumbered {

@@ -2,31 +2,27 @@
 
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
-import { type Notify, splitBlocks } from "../column-parser.ts";
-import { OutlinedDocument } from "../document.ts";
-import type { Format, LineSyntax, Outline, Syntax, SyntaxOptions } from "../format.ts";
-import { formatNamed } from "../index.ts";
+import type { LineSyntax, Outline, Syntax } from "../format.ts";
 import {
   BLOCK_BYTES,
   bodyStart,
-  characterStart,
-  decodeText,
   encodeText,
   endsLine,
   glance,
   lastLineStart,
   longLineError,
-  markLength,
   SAMPLE_BYTES,
-  takeSample,
-  withoutMark,
+  splitBlocks,
 } from "../lines.ts";
-import { TEXT_END } from "../vertical.ts";
+import type { Notify } from "../notices.ts";
+import { OutlinedDocument } from "../reading/document.ts";
 import { Backlog } from "./backlog.ts";
-import { delimiterOf, nameFile } from "./file-names.ts";
+import { checkOverwrite, noticesOf } from "./checks.ts";
+import { nameFile } from "./file-names.ts";
 import { type Layout, layoutOf, type Plan } from "./layout.ts";
-import { checkOverwrite, endsOpening, noticesOf } from "./opening.ts";
-import type { Input, StreamOptions } from "./options.ts";
+import { readOpening } from "./opening.ts";
+import type { Input } from "./options.ts";
+import { Surroundings } from "./surroundings.ts";
 
 /** The next thing to do, in order of output. Lines in an error count from the end of the step before it. */
 export interface Step {
@@ -40,8 +36,6 @@ export interface Step {
   input?: Input;
 }
 
-/** After this many milliseconds of silence within the sample, the user is told what is being waited for. */
-const SAMPLE_PATIENCE = 2000;
 /** After a chunk this large more is probably on its way, and worth a moment's wait to fill the block. */
 const BULK_BYTES = 2 ** 14;
 const BULK_PATIENCE = 2;
@@ -54,47 +48,6 @@ const WAITING = `waiting for ${SAMPLE_BYTES / 1024} KB, or the end, to tell the 
 const SEVERAL_DOCUMENTS =
   "XML documents one after another are not XML; give -o FOLDER/, or --to xml for their sentences alone";
 const DECLARATION_BYTES = 256;
-
-/**
- * The lines that settle the layout: the first sentence if the format is named, and else a full sample. They
- * depend on the bytes alone, so a pause can delay the answer but never change it.
- */
-async function readOpening(backlog: Backlog, options: SyntaxOptions, onPause: () => void): Promise<string[]> {
-  for (let whole = 0; ; ) {
-    // A line longer than a block is no row of a table, and its opening tells as much as the whole would.
-    const bytes = backlog.bytes.subarray(
-      0,
-      backlog.bytes.length > BLOCK_BYTES ? characterStart(backlog.bytes, BLOCK_BYTES) : undefined,
-    );
-    const known = whole;
-    whole = lastLineStart(bytes, bytes.length, known);
-    const isFull = backlog.isEnded || whole > SAMPLE_BYTES || backlog.bytes.length > BLOCK_BYTES;
-    if (isFull || (options.format && whole > known)) {
-      const { lines } = takeSample(isFull ? bytes : bytes.subarray(0, whole));
-      const last = lines.findIndex((_, index) => endsOpening(lines, index, options));
-      if (last >= 0 || isFull) return last < 0 ? lines : lines.slice(0, last + 1);
-    }
-    if ((await backlog.read(whole > 0 && !options.format ? SAMPLE_PATIENCE : undefined)) >= 0) continue;
-    onPause();
-    await backlog.read();
-  }
-}
-
-/** The title and header, as output has them. */
-function rewritePreamble(bytes: Uint8Array, layout: Layout, isFirst: boolean, namesFiles = false): string {
-  const { format, syntax, to } = layout;
-  if (to) return "";
-  const { taggedHeader, preambleLines } = syntax;
-  const text = decodeText(bytes.subarray(markLength(bytes)));
-  const isTextTable = format === "csv" && "outliner" in syntax;
-  // Other programs may know these files by their byte-order mark, and Excel needs one to read UTF-8.
-  const hasMark = isTextTable || (markLength(bytes) > 0 && ["conllu", "csv", "xml"].includes(format));
-  const mark = isFirst && hasMark ? "\ufeff" : "";
-  const fileName = namesFiles && format === "csv" ? `file${delimiterOf(layout)}` : "";
-  if (!taggedHeader) return mark + text;
-  if (!preambleLines) return isTextTable ? `${mark}${fileName}${taggedHeader("")}\n` : mark;
-  return mark + text.replace(/(?<![^\r\n])[^\r\n]+(?=[\r\n]*$)/, (header) => fileName + taggedHeader(header));
-}
 
 /** Output is UTF-8, whatever an XML declaration says that the input was. */
 function declareUtf8(backlog: Backlog): void {
@@ -200,63 +153,49 @@ async function* cutDocument(
   return gap;
 }
 
-/** What a format that is written anew has before its first sentence. */
-function headerOf({ syntax, to, targets }: Layout, { marginals, withFilename }: StreamOptions): string {
-  const names = targets && to === "columns" && marginals ? [...targets, "probability"] : targets;
-  const header = (to && formatNamed(to).writeHeader?.(syntax.columnCount, names)) ?? "";
-  return withFilename && to === "csv" ? `file,${header}` : header;
+/** Refuses an input that must not be tagged as it is laid out, and says what the user should know of it. */
+function inspect(layout: Layout, { contents, options }: Plan, notify?: (reason: string) => void): void {
+  const { to, targets } = layout;
+  if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);
+  if (options.withFilename) nameFile(new Uint8Array(0), layout, "");
+  if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice);
 }
 
 export async function* cutInputs(
   inputs: readonly Input[],
   plan: Plan,
-  { encoding, nbest: copies = 1 }: StreamOptions,
+  encoding: string | undefined,
   notify?: Notify,
 ): AsyncGenerator<Step> {
-  const { contents, options } = plan;
-  const { startText, writeFooter } = options.to ? formatNamed(options.to) : ({} as Partial<Format>);
-  /** What must be written before another file's output, so that its first sentence stands apart. */
-  let gap: string | undefined;
-  /** The header of the last table of running text, which the next need not repeat. */
-  let lastHeader: string | undefined;
-  let count = 0;
-  let isEnclosed = false;
+  const { nbest: copies = 1 } = plan.options;
+  const surroundings = new Surroundings(plan.options);
   for (const input of inputs) {
     const { chunks, file } = input;
+    const tell = notify && ((reason: string, line?: number): void => notify(reason, { file, line }));
     yield { input, bytes: new Uint8Array(0) };
     const backlog = new Backlog(chunks, encoding);
     try {
-      const layout = layoutOf(await readOpening(backlog, options, () => notify?.(WAITING, { file })), plan);
+      const layout = layoutOf(await readOpening(backlog, plan.options, () => tell?.(WAITING)), plan);
       if (backlog.bytes.length === 0) continue;
-      const { format, syntax, to, targets } = layout;
-      if (!to && (targets?.[0] ?? options.target) === options.target) checkOverwrite(layout, options);
-      if (options.withFilename) nameFile(new Uint8Array(0), layout, "");
-      if (notify) for (const notice of noticesOf(layout, contents, options)) notify(notice, { file });
-      if (format === "xml" && !to && gap !== undefined) notify?.(SEVERAL_DOCUMENTS, { file });
+      const { format, syntax, to } = layout;
+      inspect(layout, plan, tell);
+      if (format === "xml" && !to && surroundings.count > 0) tell?.(SEVERAL_DOCUMENTS);
       const start = bodyStart(backlog.bytes, syntax);
-      const preamble = rewritePreamble(
-        backlog.bytes.subarray(0, start),
-        layout,
-        gap === undefined,
-        options.withFilename,
-      );
-      const isRepeated = withoutMark(preamble) === lastHeader;
-      lastHeader = format === "csv" && "outliner" in syntax ? withoutMark(preamble) : undefined;
-      const textStart = to && startText ? startText(++count, file) : "";
-      isEnclosed ||= to !== undefined && gap === undefined;
-      const opening = (gap ?? headerOf(layout, options)) + textStart + (isRepeated ? "" : preamble);
+      const opening = surroundings.open(layout, backlog.bytes.subarray(0, start), file);
       if (opening || start > 0) yield { bytes: encodeText(opening), lineCount: syntax.preambleLines };
       backlog.drop(start);
+      let gap: string;
       if ("outliner" in syntax) {
         if (format === "xml" && encoding !== undefined) declareUtf8(backlog);
         const document = new OutlinedDocument(syntax.outliner, syntax.preambleLines);
         gap = yield* cutDocument(backlog, layout, copies, document);
-        for (const { reason, line } of document.notices) notify?.(reason, { file, line });
+        for (const { reason, line } of document.notices) tell?.(reason, line);
       } else gap = yield* cutLines(backlog, layout, copies);
-      if (textStart) yield { bytes: encodeText(TEXT_END) };
+      const closing = surroundings.close(layout, gap);
+      if (closing) yield { bytes: encodeText(closing) };
     } finally {
       backlog.close();
     }
   }
-  if (isEnclosed && writeFooter) yield { bytes: encodeText(writeFooter()) };
+  if (surroundings.footer) yield { bytes: encodeText(surroundings.footer) };
 }

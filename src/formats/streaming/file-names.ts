@@ -46,7 +46,7 @@ const NAMERS: Partial<Record<FormatName, Namer>> = {
 export const delimiterOf = ({ to, syntax }: Layout): string => (to ? "," : (syntax.delimiter ?? ","));
 
 /** Adds a first field to each row of a table. */
-export function addFirstField(bytes: Uint8Array, value: string, delimiter: string): Uint8Array {
+function addFirstField(bytes: Uint8Array, value: string, delimiter: string): Uint8Array {
   const field = encodeText(writeField(value, delimiter) + delimiter);
   const output = new ByteWriter();
   for (let at = 0; at < bytes.length; ) {

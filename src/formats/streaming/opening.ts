@@ -1,25 +1,12 @@
-/** What is settled and said from an input's opening lines, before any of it is tagged. */
+/** Reads an input's opening lines, from which its layout is settled. */
 
-import { findLabel, isSameName } from "../../corpus/targets.ts";
-import { InputError } from "../../errors.ts";
-import type { ModelContents } from "../../taggers/contents.ts";
-import { normalize } from "../../text/normalize.ts";
-import { endsInTag, share } from "../evidence.ts";
-import type { DocumentSyntax, Row, SyntaxOptions } from "../format.ts";
-import { describeSyntax } from "../index.ts";
-import { encodeText, glance, isBlank } from "../lines.ts";
-import { suggestTextColumn } from "../records/layout.ts";
-import { EMPTY_ROW, isHeader, splitAtGaps } from "../table.ts";
-import { hasWordElements } from "../xml/index.ts";
-import type { Layout } from "./layout.ts";
+import type { SyntaxOptions } from "../format.ts";
+import { BLOCK_BYTES, characterStart, isBlank, lastLineStart, SAMPLE_BYTES, takeSample } from "../lines.ts";
+import { EMPTY_ROW, isHeader } from "../table.ts";
+import type { Backlog } from "./backlog.ts";
 
-/** Enough lines, and enough of a vocabulary, to show their tags and their alphabet. */
-const CHECKED_LINES = 200;
-const CHECKED_WORDS = 1000;
-const CHECKED_CHARACTERS = 1000;
-const LETTER = /\p{L}/u;
-/** Formats whose tags have one place, and no name. */
-const WITHOUT_NAMES = ["ssf", "trees", "chunked", "angles"];
+/** After this many milliseconds of silence within the sample, the user is told what is being waited for. */
+const SAMPLE_PATIENCE = 2000;
 
 /** Words, and not markup, a header, or one word after an id. */
 const INLINE_SENTENCE = /^ *[^\s<][^\t]*($|\t.*\S \S)/;
@@ -32,7 +19,7 @@ const NO_ROW = /^(\s*$|<[^\t ]|-DOCSTART-|# )/;
  * Whether the line at `index` completes the first sentence of a format that the user named. The layout is settled
  * from the lines up to it, however many more have come, so a program that waits for each answer gets it.
  */
-export function endsOpening(lines: string[], index: number, options: SyntaxOptions): boolean {
+function endsOpening(lines: string[], index: number, options: SyntaxOptions): boolean {
   const { format, split, model } = options;
   const [line, before = ""] = [lines[index], lines[index - 1]];
   if (format === undefined) return false;
@@ -49,115 +36,31 @@ export function endsOpening(lines: string[], index: number, options: SyntaxOptio
   return /^\s*<\/(s|sentence)>/i.test(line) || (EMPTY_ROW.test(line) && !mayBeTitle && !NO_ROW.test(before));
 }
 
-/** A document's first tokens: enough to show its letters or, if it has word elements, its tags. */
-function documentRowsOf(syntax: DocumentSyntax, text: string): Row[] {
-  const bytes = encodeText(`${text}\n`);
-  const outline = syntax.outliner(() => {}, true)(
-    bytes,
-    false,
-    hasWordElements(text) ? bytes.length : CHECKED_CHARACTERS / 4,
-  );
-  if (!outline) return [];
-  const { batch, wordOf, tagOf } = syntax.readOutlined(bytes.subarray(0, outline.length), outline);
-  return Array.from({ length: batch.tokenCount }, (_, token) => ({
-    fields: [wordOf(token)],
-    tag: tagOf?.(token),
-  }));
-}
-
-/** The tokens of the opening lines, in a format that marks them. A fault is left for the reader to place. */
-function rowsOf({ lines, syntax }: Layout): Row[] {
-  const body = lines.slice(syntax.preambleLines).slice(0, CHECKED_LINES);
-  try {
-    if ("readRows" in syntax) {
-      const bytes = encodeText(`${body.join("\n")}\n`);
-      const end = body.length < CHECKED_LINES ? 0 : syntax.lastBoundary(bytes, 0);
-      return syntax.readRows(glance(bytes.subarray(0, end || bytes.length))).rows;
-    }
-    if ("outliner" in syntax) return documentRowsOf(syntax, lines.slice(syntax.preambleLines).join("\n"));
-    if (!("mode" in syntax)) return [];
-    const records = syntax.mode.unit === "line" ? body : body.flatMap(splitAtGaps);
-    return records.map(syntax.readRecord).filter((row) => typeof row !== "string");
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return [];
-  }
-}
-
-/** Refuses to write over another tagset's tags, in a column that neither the user nor the model has named. */
-export function checkOverwrite(opening: Layout, options: SyntaxOptions): void {
-  const { format, syntax } = opening;
-  const { model, column, target, hints } = options;
-  const replaces =
-    format === "conllu" ||
-    format === "xml" ||
-    (format === "jsonl" && "readRows" in syntax) ||
-    (WITHOUT_NAMES.includes(format) && !options.format);
-  if (!model || !replaces || hints || column !== undefined || (target && isSameName(target, syntax.target)))
-    return;
-  const present = [...new Set(rowsOf(opening).flatMap(({ tag }) => tag ?? []))];
-  const foreign = present.filter((tag) => findLabel(model.labels, tag) < 0);
-  // One value throughout is a placeholder. Either tagset may be only a part of the other.
-  const shared = present.length - foreign.length;
-  if (present.length < 2 || 2 * shared >= Math.min(present.length, model.labels.length)) return;
-  const place = syntax.target ?? "this file";
-  const remedy = WITHOUT_NAMES.includes(format)
-    ? `give --format ${format} to replace them, or --to columns`
-    : `name the model's column with --column, or give --column ${place} to replace them`;
-  throw new InputError(
-    `${place} holds tags that are not the model's (${foreign.slice(0, 4).join(" ")}); ${remedy}`,
-  );
-}
-
-const spelled = (text: string): string => normalize(text).toLowerCase();
-const alphabets = new WeakMap<string[], Set<string>>();
-
-function alphabetOf(vocabulary: string[]): Set<string> {
-  let letters = alphabets.get(vocabulary);
-  if (letters) return letters;
-  const step = Math.ceil(vocabulary.length / CHECKED_WORDS);
-  let sample = "";
-  for (let word = 0; word < vocabulary.length; word += step) sample += vocabulary[word];
-  letters = new Set([...new Set(spelled(sample))].filter((character) => LETTER.test(character)));
-  alphabets.set(vocabulary, letters);
-  return letters;
-}
-
-/** Whether more than a tenth of a text's letters are known, if it has any. */
-function knowsLetters(text: string, alphabet: Set<string>): boolean {
-  let [known, unknown] = [0, 0];
-  for (const character of spelled(text)) {
-    if (alphabet.has(character)) known++;
-    else if (character > "@" && LETTER.test(character)) unknown++;
-    if (10 * known > text.length) break;
-  }
-  return unknown === 0 || 9 * known > unknown;
-}
-
-/** What the user should know of how an input is read, and of whether the model suits it. */
-export function noticesOf(opening: Layout, { vocabulary }: ModelContents, options: SyntaxOptions): string[] {
-  const { format, lines } = opening;
-  const words = format === "text" ? lines : rowsOf(opening).map(({ fields }) => fields[0]);
-  const text = words.slice(0, CHECKED_LINES).join(" ").slice(0, CHECKED_CHARACTERS);
-  const notices: string[] = [];
-  if (format !== "xml" && (options.elements || options.skipElements))
-    notices.push(`read as ${format}, so no elements are chosen or skipped; give --format xml if it is XML`);
-  const isInferred = !options.format && options.textColumn === undefined;
-  const textColumn = isInferred && format === "text" && suggestTextColumn(lines);
-  if (textColumn)
-    notices.push(
-      `read as prose; if it is a table, give --text-column ${textColumn} to keep its other fields`,
+/**
+ * The lines that settle the layout: the first sentence if the format is named, and else a full sample. They
+ * depend on the bytes alone, so a pause can delay the answer but never change it.
+ */
+export async function readOpening(
+  backlog: Backlog,
+  options: SyntaxOptions,
+  onPause: () => void,
+): Promise<string[]> {
+  for (let whole = 0; ; ) {
+    // A line longer than a block is no row of a table, and its opening tells as much as the whole would.
+    const bytes = backlog.bytes.subarray(
+      0,
+      backlog.bytes.length > BLOCK_BYTES ? characterStart(backlog.bytes, BLOCK_BYTES) : undefined,
     );
-  if (isInferred && ["columns", "csv", "tokens", "inline"].includes(format))
-    notices.push(`${describeSyntax(opening)}; give --format text if it is prose`);
-  if (
-    !options.format &&
-    format === "text" &&
-    /[/\\_]\d?[A-Z]/.test(text) &&
-    share(splitAtGaps(text), endsInTag) > 0.5
-  )
-    notices.push("read as prose, as its tags are not the model's; give --format inline to replace them");
-  if (vocabulary?.words.length && !knowsLetters(text, alphabetOf(vocabulary.words)))
-    notices.push("the model knows almost none of these letters; choose one for this language with -m");
-  return notices;
+    const known = whole;
+    whole = lastLineStart(bytes, bytes.length, known);
+    const isFull = backlog.isEnded || whole > SAMPLE_BYTES || backlog.bytes.length > BLOCK_BYTES;
+    if (isFull || (options.format && whole > known)) {
+      const { lines } = takeSample(isFull ? bytes : bytes.subarray(0, whole));
+      const last = lines.findIndex((_, index) => endsOpening(lines, index, options));
+      if (last >= 0 || isFull) return last < 0 ? lines : lines.slice(0, last + 1);
+    }
+    if ((await backlog.read(whole > 0 && !options.format ? SAMPLE_PATIENCE : undefined)) >= 0) continue;
+    onPause();
+    await backlog.read();
+  }
 }

@@ -1,4 +1,5 @@
 /** Output with probabilities: as columns under a comment line, or as more keys in JSON Lines. */
+
 import type { TypeTable } from "../../corpus/corpus.ts";
 import { UNNAMED } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
@@ -6,15 +7,14 @@ import { checkTaggingCount, type RankedPath, type SentenceScores } from "../../l
 import type { Engine } from "../../taggers/engine.ts";
 import { sentenceScores } from "../../taggers/sentence-scores.ts";
 import type { Batch } from "../../words/batch.ts";
+import { CLOSE_LIST, CLOSE_OBJECT, COMMA, LINE_FEED } from "../ascii.ts";
 import { ByteWriter, Spellings, spellings } from "../byte-writer.ts";
 import type { Block, WriterOptions } from "../format.ts";
-import { jsonTag } from "../jsonl.ts";
+import { jsonTag } from "../jsonl/keys.ts";
 import { glance } from "../lines.ts";
 import { writeSixDigits, writeSixPlaces } from "../score-writer.ts";
 import { checkRow } from "../write.ts";
 import type { TaggingOptions } from "./options.ts";
-
-const [LINE_FEED, COMMA, CLOSE_LIST, CLOSE_OBJECT] = [10, 44, 93, 125];
 
 /** A store's writers, which hold one block at a time. */
 class ScoreWriters {

@@ -1,10 +1,10 @@
-import { coreCount } from "#platform";
-import { checkCount, UsageError } from "../../errors.ts";
+import { UsageError } from "../../errors.ts";
+import { usableThreads } from "../../runtime/with-threads.ts";
 import { engineOf } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
-import { withoutRepeats } from "../column-parser.ts";
 import { formatNamed } from "../index.ts";
 import { strictDecoder } from "../lines.ts";
+import { withoutRepeats } from "../notices.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
 import { cutInputs, type Step } from "./cutter.ts";
 import { Joiner } from "./joiner.ts";
@@ -39,9 +39,7 @@ export async function* tagInputs(
   options: StreamOptions = {},
   expectedBytes = 0,
 ): AsyncGenerator<Uint8Array, void> {
-  const { threads = coreCount() } = options;
-  checkCount("threads", threads);
-  const workers = new Workers(threads - 1);
+  const workers = new Workers(usableThreads(options.threads) - 1);
   try {
     workers.expect(expectedBytes);
     yield* tagInOrder(await tagger, inputs, options, workers);
@@ -60,7 +58,7 @@ async function* tagInOrder(
   const tagging = { ...taggingOptionsOf(options), hasSeveralInputs: inputs.length > 1 };
   workers.open({ contents, options: tagging });
   const local = new BlockTagger(engineOf({ contents }), tagging);
-  const steps = cutInputs(inputs, local.plan, options, onNotice && withoutRepeats(onNotice));
+  const steps = cutInputs(inputs, local.plan, options.encoding, onNotice && withoutRepeats(onNotice));
   const joiner = new Joiner(tagging);
   const queue: Slot[] = [];
   const spares: ArrayBuffer[] = [];

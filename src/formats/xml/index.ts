@@ -2,9 +2,9 @@
 import { JOINER, normalizeTag, targetNamed, UNNAMED } from "../../corpus/targets.ts";
 import { InputError } from "../../errors.ts";
 import { BlockWriters } from "../byte-writer.ts";
-import { gapAfter, lastFrom, tokenizerFor } from "../document.ts";
 import type { DocumentSyntax, Format, Sample, SyntaxOptions, WriterOptions } from "../format.ts";
 import { isBlank, lineAt } from "../lines.ts";
+import { gapAfter, lastFrom, tokenizerFor } from "../reading/document.ts";
 import { goesOn } from "../running-text.ts";
 import { sentenceAttributes, textStartTag } from "../vertical.ts";
 import { escapeText, writeAttributes } from "./characters.ts";

@@ -1,8 +1,8 @@
 /** The outline of a block of XML, and the draft from which each is cut. */
 import type { SaxesTagPlain } from "saxes";
 import { ByteWriter } from "../byte-writer.ts";
-import { lastFrom } from "../document.ts";
 import type { Source } from "../format.ts";
+import { lastFrom } from "../reading/document.ts";
 
 /** What a piece of the input is. Text has the same bytes in the prose, and a reference has its character there. */
 export const Piece = { text: 0, reference: 1, open: 2, close: 3 } as const;

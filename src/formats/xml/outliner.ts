@@ -4,18 +4,18 @@
  * An element of no known name is within a sentence if its parent has text of its own. Where that text is yet to come, the
  * sentence's end is in doubt: `<a>One</a> <b>Two</b>` has two sentences, and `<a>One</a> two` has one.
  */
+
 import type { SaxesTagPlain } from "saxes";
+import { LINE_FEED, SPACE } from "../ascii.ts";
 import { ByteWriter } from "../byte-writer.ts";
-import { PASSAGE_END, tokenizerFor } from "../document.ts";
 import type { Remark, Source, SyntaxOptions } from "../format.ts";
 import { characterStart, glance, isBlank } from "../lines.ts";
+import { PASSAGE_END, tokenizerFor } from "../reading/document.ts";
 import { lastSentenceEnd } from "../text.ts";
 import * as names from "./names.ts";
 import { type Cut, Draft, Piece, type XmlOutline } from "./outline.ts";
 import { type XmlEvents, XmlParser } from "./parser.ts";
 import { findControl, viewOf } from "./search.ts";
-
-const [LINE_FEED, SPACE] = [10, 32];
 
 /** What a tag does to the text around it. A word's and a sentence's also make their content one. */
 type Role = "inline" | "gap" | "doubtful" | "block" | "word" | "sentence";

@@ -1,12 +1,13 @@
 /** A streaming XML parser whose events have places in bytes. It checks well-formedness, and loads and expands nothing. */
+
 import type { SaxesParser, SaxesTagPlain } from "saxes";
 import { InputError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
+import { AMPERSAND, LESS_THAN, SEMICOLON } from "../ascii.ts";
 import { decodeText, glance, lineAt, placed } from "../lines.ts";
 import { characterNamed, unescapeText } from "./characters.ts";
 import { findEither, findWide, viewOf } from "./search.ts";
 
-const [AMPERSAND, SEMICOLON, LESS_THAN] = [38, 59, 60];
 const ENTITY_NAME = /^#?[\p{L}\p{M}\p{N}_.:-]+$/u;
 /** The start of a reference whose end is yet to come is shorter than this. */
 const LONGEST_REFERENCE = 256;

@@ -1,5 +1,7 @@
 /** Writes a block of XML again: new words within `<w>`, and word elements with their attributes set. */
+
 import { JOINER } from "../../corpus/targets.ts";
+import { EQUALS, SLASH, SPACE } from "../ascii.ts";
 import { type BlockWriters, ByteWriter, spellings } from "../byte-writer.ts";
 import { encodeText, glance } from "../lines.ts";
 import { escapeValue, writeAttributes } from "./characters.ts";
@@ -8,7 +10,6 @@ import { WORD_JOINER, type XmlTokens } from "./tokens.ts";
 
 const END_TAG = ByteWriter.of("</w>");
 const ATTRIBUTE = /([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')/g;
-const [SPACE, SLASH, EQUALS] = [32, 47, 61];
 
 export class XmlRewriter {
   readonly #input: Uint8Array;

@@ -3,8 +3,8 @@
  * that holds a multiword token has each of its words, as it had when it was written.
  */
 import type { Tokenizer } from "../../text/tokenizer.ts";
-import { type Tokens, tokenizeProse } from "../document.ts";
 import { glance } from "../lines.ts";
+import { type Tokens, tokenizeProse } from "../reading/document.ts";
 import { WORD_FIELDS, type XmlOutline } from "./outline.ts";
 
 /** What stands between the tags of a multiword token's words, as in `ADP+DET`. */

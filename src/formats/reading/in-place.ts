@@ -1,6 +1,6 @@
 /** For formats that a parser reads, and in which a new tag takes the place of the old. */
-import type { ParsedRow, ParsedSyntax } from "./format.ts";
-import { countLineEnds } from "./lines.ts";
+import type { ParsedRow, ParsedSyntax } from "../format.ts";
+import { countLineEnds } from "../lines.ts";
 
 /** A new tag replaces the text's characters from `cutStart` to `cutEnd`, with `before` and `after` around it. */
 export type CutRow = ParsedRow & { cutStart: number; cutEnd: number; before?: string; after?: string };

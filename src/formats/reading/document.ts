@@ -3,12 +3,12 @@
  * One thread goes through it in order and makes an outline of each block, which says where the text is. With that,
  * any thread can tokenise the block, tag it and write it again.
  */
-import { sharedTokenizer } from "../morphology/tokenize.ts";
-import { DEFAULT_CONVENTIONS } from "../text/conventions.ts";
-import type { MultiwordPart, Tokenizer } from "../text/tokenizer.ts";
-import type { Batch } from "../words/batch.ts";
-import type { Outline, Outliner, Remark, SyntaxOptions } from "./format.ts";
-import { BLOCK_BYTES, countLineEnds, glance, lineAt } from "./lines.ts";
+import { sharedTokenizer } from "../../morphology/tokenize.ts";
+import { DEFAULT_CONVENTIONS } from "../../text/conventions.ts";
+import type { MultiwordPart, Tokenizer } from "../../text/tokenizer.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { Outline, Outliner, Remark, SyntaxOptions } from "../format.ts";
+import { BLOCK_BYTES, countLineEnds, glance, lineAt } from "../lines.ts";
 
 /** A form feed ends a sentence, whatever stands around it. It parts the passages of a block's prose. */
 export const PASSAGE_END = 12;

@@ -6,7 +6,7 @@
  *   items    [item] → its entry in the word store: a Record or, in input of bare words, the word itself
  *   cuts     [token] × 8 bytes: the start and end of the part that a new tag replaces, which may be empty
  */
-import { Entry, keyEnd } from "../words/store";
+import { Entry, keyEnd } from "../../words/store";
 
 /** In place of a token: the item is passed over, or it ends the sentence. */
 const SKIP: i32 = -1;

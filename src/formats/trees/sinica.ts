@@ -1,10 +1,10 @@
 /** The Sinica Treebank's trees, one to a line: `#1:1.[7] S(theme:NP(Head:Nhaa:我)|Head:VA4:走)#。(PERIODCATEGORY)`. */
-import { normalizeTag } from "../corpus/targets.ts";
-import { InputError } from "../errors.ts";
-import { most } from "./evidence.ts";
-import type { ParsedSyntax } from "./format.ts";
-import { type CutRow, inPlace, lineCounter } from "./in-place.ts";
-import { boundaryAfter, isBlank } from "./lines.ts";
+import { normalizeTag } from "../../corpus/targets.ts";
+import { InputError } from "../../errors.ts";
+import type { ParsedSyntax } from "../format.ts";
+import { boundaryAfter, isBlank } from "../lines.ts";
+import { type CutRow, inPlace, lineCounter } from "../reading/in-place.ts";
+import { most } from "../recognition/evidence.ts";
 
 const OPENING = /^\s*#\d+:\S* +[^\s()]+\([^\s():]+:/;
 /** A leaf's tag and word, or the mark after the tree and its tag. */

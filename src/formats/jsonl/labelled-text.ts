@@ -2,11 +2,11 @@
  * JSON Lines of running text with labelled spans of characters, as doccano, spaCy, Prodigy and Label Studio keep it.
  * It is read as a corpus of BIO tags.
  */
-import { normalizeTag } from "../corpus/targets.ts";
-import { InputError } from "../errors.ts";
-import { tokenize } from "../morphology/tokenize.ts";
-import type { TextToken } from "../text/tokenizer.ts";
-import type { Fault, FormatOptions, ParsedRow } from "./format.ts";
+import { normalizeTag } from "../../corpus/targets.ts";
+import { InputError } from "../../errors.ts";
+import { tokenize } from "../../morphology/tokenize.ts";
+import type { TextToken } from "../../text/tokenizer.ts";
+import type { Fault, FormatOptions, ParsedRow } from "../format.ts";
 
 const TEXT_KEYS = ["text", "data", "content"];
 const SPAN_KEYS = ["entities", "ents", "spans", "label", "labels"];

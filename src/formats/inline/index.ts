@@ -1,12 +1,12 @@
 /** A sentence a line, with spaces between its tokens: `word/TAG` in `inline`, and bare words in `tokens`. */
 
-import { UNLABELLED } from "../corpus/corpus.ts";
-import { normalizeTag } from "../corpus/targets.ts";
-import { InputError, UsageError } from "../errors.ts";
-import { looksLikeTag, ownTagTest, share } from "./evidence.ts";
-import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "./format.ts";
-import { boundaryAfter, isBlank } from "./lines.ts";
-import { MOST_PREAMBLE_LINES, splitAtGaps } from "./table.ts";
+import { UNLABELLED } from "../../corpus/corpus.ts";
+import { normalizeTag } from "../../corpus/targets.ts";
+import { InputError, UsageError } from "../../errors.ts";
+import type { Format, RecordRow, Sample, ScannedSyntax, SyntaxOptions } from "../format.ts";
+import { boundaryAfter, isBlank } from "../lines.ts";
+import { looksLikeTag, ownTagTest, share } from "../recognition/evidence.ts";
+import { MOST_PREAMBLE_LINES, splitAtGaps } from "../table.ts";
 import { settleUnderscores } from "./underscores.ts";
 
 /** In order of preference, for tokens such as `word\N_NN` that hold more than one. */

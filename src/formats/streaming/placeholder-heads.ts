@@ -1,5 +1,5 @@
 /** Some tools refuse CoNLL-U without a tree. */
-import { encodeText, glance } from "./lines.ts";
+import { encodeText, glance } from "../lines.ts";
 
 /** A word's row, from its start: up to its HEAD, with its ID; and then its HEAD and DEPREL. */
 const WORD_ROW = /^((\d+)\t(?:[^\t\r\n]*\t){5})([^\t\r\n]*)\t[^\t\r\n]*/gm;

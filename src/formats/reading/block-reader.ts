@@ -1,12 +1,11 @@
 import { isUtf8 } from "#platform";
-import { CorpusBuilder } from "../corpus/builder.ts";
-import { typeCount, UNLABELLED } from "../corpus/corpus.ts";
-import { PairTable } from "../corpus/pair-table.ts";
-import { InputError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { Batch } from "../words/batch.ts";
-import type { WordStore } from "../words/store.ts";
-import { formOf, textAddress } from "./document.ts";
+import { CorpusBuilder } from "../../corpus/builder.ts";
+import { typeCount, UNLABELLED } from "../../corpus/corpus.ts";
+import { PairTable } from "../../corpus/pair-table.ts";
+import { InputError } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
 import type {
   Block,
   DocumentBlock,
@@ -17,8 +16,9 @@ import type {
   Syntax,
   TextSyntax,
   WordBlock,
-} from "./format.ts";
-import { countLineEnds, decodeText, encodeText, encodingError, glance, lineAt } from "./lines.ts";
+} from "../format.ts";
+import { countLineEnds, decodeText, encodeText, encodingError, glance, lineAt } from "../lines.ts";
+import { formOf, textAddress } from "./document.ts";
 import { type Numbering, Scanner } from "./scanner.ts";
 
 type ProseBlock = WordBlock & DocumentBlock;

@@ -1,24 +1,25 @@
 /** Reads a corpus with the tags of one column. */
-import { sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
-import type { Spacing } from "../corpus/spacing.ts";
-import { InputError, locate, type Place } from "../errors.ts";
-import { WordStore } from "../words/store.ts";
-import { BlockReader } from "./block-reader.ts";
-import { joinSpacings } from "./conllu-spacing.ts";
-import { OutlinedDocument } from "./document.ts";
+
+import { sentenceCount, UNLABELLED } from "../../corpus/corpus.ts";
+import type { Spacing } from "../../corpus/spacing.ts";
+import { InputError, locate } from "../../errors.ts";
+import { WordStore } from "../../words/store.ts";
+import { joinSpacings } from "../conllu-spacing.ts";
 import type {
   Block,
   FormatName,
   FormatOptions,
-  LineSyntax,
   Outline,
   Sample,
   SpacedCorpus,
   Syntax,
   SyntaxOptions,
-} from "./format.ts";
-import { describeSyntax, formatNamed, openColumn, openSyntax } from "./index.ts";
-import { BLOCK_BYTES, bodyStart, decodeText, encodeText, glance, placed, takeSample } from "./lines.ts";
+} from "../format.ts";
+import { describeSyntax, formatNamed, openColumn, openSyntax } from "../index.ts";
+import { bodyStart, decodeText, encodeText, glance, placed, splitBlocks, takeSample } from "../lines.ts";
+import { type Notify, withoutRepeats } from "../notices.ts";
+import { BlockReader } from "./block-reader.ts";
+import { OutlinedDocument } from "./document.ts";
 
 export interface CorpusOptions extends FormatOptions {
   /** The encoding of bytes, as TextDecoder names it. The default is UTF-8. */
@@ -43,17 +44,6 @@ const MOST_NOTICES = 10;
 
 /** No language has sentences of this many tokens on average. */
 const ENDLESS_SENTENCE = 300;
-
-export type Notify = (reason: string, place: Place) => void;
-
-/** Passes on each notice once, with the first place that it is about, so that a folder does not bury the rest. */
-export function withoutRepeats(listener?: (message: string) => void): Notify {
-  const said = new Set<string>();
-  return (reason, place) => {
-    if (!said.has(reason)) listener?.(locate(reason, place));
-    said.add(reason);
-  };
-}
 
 function concatenate(parts: Int32Array[]): Int32Array {
   const whole = new Int32Array(parts.reduce((length, part) => length + part.length, 0));
@@ -255,18 +245,5 @@ export class ColumnParser {
       ...(this.#integerTags && this.#target && { integerTargets: [this.#target] }),
       ...(this.#options.keepsSpacing && { gapAfter: (token) => this.#gaps[token] }),
     };
-  }
-}
-
-/** Cuts whole sentences into blocks of about `wanted` bytes. */
-export function* splitBlocks(
-  bytes: Uint8Array,
-  syntax: LineSyntax,
-  wanted = BLOCK_BYTES,
-): Generator<Uint8Array> {
-  for (let rest = bytes, size = wanted; rest.length > 0; ) {
-    const end = size < rest.length ? syntax.lastBoundary(rest.subarray(0, size), 0) : rest.length;
-    if (end > 0) yield rest.subarray(0, end);
-    [rest, size] = [rest.subarray(end), end > 0 ? wanted : 4 * size];
   }
 }

@@ -1,6 +1,6 @@
 /** Where the tag starts in `word_N_NN` or `New_York_NNP`, settled from how the whole file uses each part. */
-import { InputError } from "../errors.ts";
-import { looksLikeTag, share, tally } from "./evidence.ts";
+import { InputError } from "../../errors.ts";
+import { looksLikeTag, share, tally } from "../recognition/evidence.ts";
 
 const MOST_LEVELS = 4;
 

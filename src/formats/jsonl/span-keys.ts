@@ -1,9 +1,9 @@
 /** The entities and phrases of a tokenised sentence, as keys of its JSON record. */
-import type { SpanKeys } from "../corpus/spans.ts";
-import { InputError } from "../errors.ts";
-import type { Row } from "./format.ts";
-import { freeName } from "./records/passages.ts";
-import { textOfRows } from "./running-text.ts";
+import type { SpanKeys } from "../../corpus/spans.ts";
+import { InputError } from "../../errors.ts";
+import type { Row } from "../format.ts";
+import { freeName } from "../records/passages.ts";
+import { textOfRows } from "../running-text.ts";
 
 function refuse(reason: string, line?: number): never {
   throw new InputError(`${reason}; rename that key, or leave out --to jsonl and --phrases`, { line });

@@ -2,11 +2,21 @@
  * Tells a file's format from its opening lines. A structured format needs evidence: a syntax of its own, a header,
  * or tags beside single tokens. Anything else is prose, which is the reading that loses nothing.
  */
-import { InputError } from "../errors.ts";
-import { hasAngles } from "./angles.ts";
-import { isChunked } from "./chunked.ts";
-import { isConllu } from "./conllu.ts";
-import { isCrfsuiteData } from "./crfsuite.ts";
+import { InputError } from "../../errors.ts";
+import { hasAngles } from "../angles.ts";
+import { isChunked } from "../chunked.ts";
+import { isConllu } from "../conllu.ts";
+import { isCrfsuiteData } from "../crfsuite.ts";
+import type { FormatName, SyntaxOptions } from "../format.ts";
+import { findShape, rankSeparators } from "../inline/index.ts";
+import { isJsonLine } from "../jsonl/index.ts";
+import { isBlank } from "../lines.ts";
+import { findTextTable } from "../records/layout.ts";
+import { isSsf } from "../ssf.ts";
+import { findTable, MOST_PREAMBLE_LINES, splitAtGaps, type Table } from "../table.ts";
+import { areTrees } from "../trees/index.ts";
+import { isVertical } from "../vertical.ts";
+import { hasWordElements, isXml } from "../xml/index.ts";
 import {
   endsInTag,
   isOneWord,
@@ -18,16 +28,6 @@ import {
   share,
   tally,
 } from "./evidence.ts";
-import type { FormatName, SyntaxOptions } from "./format.ts";
-import { findShape, rankSeparators } from "./inline.ts";
-import { isJsonLine } from "./jsonl.ts";
-import { isBlank } from "./lines.ts";
-import { findTextTable } from "./records/layout.ts";
-import { isSsf } from "./ssf.ts";
-import { findTable, MOST_PREAMBLE_LINES, splitAtGaps, type Table } from "./table.ts";
-import { areTrees } from "./trees.ts";
-import { isVertical } from "./vertical.ts";
-import { hasWordElements, isXml } from "./xml/index.ts";
 
 /** Fewer lines or values than this may be alike, or all different, by chance. */
 const FEW = 20;

@@ -1,14 +1,14 @@
-/** Cuts UTF-8 input into items, finds them in a word store, and splices tags back in. See assembly/formats/scanner.ts. */
+/** Cuts UTF-8 input into items, finds them in a word store, and splices tags back in. See assembly/formats/reading/scanner.ts. */
 import { isUtf8 } from "#platform";
-import { InputError } from "../errors.ts";
-import { binary, type Exports, structs } from "../generated/scanning.ts";
-import { LIMITS } from "../limits.ts";
-import type { Region, Struct } from "../runtime/arena.ts";
-import { instantiate } from "../runtime/loader.ts";
-import { Batch } from "../words/batch.ts";
-import { Kind, type WordStore } from "../words/store.ts";
-import type { RecordRow, Row, ScannedSyntax, WordBlock } from "./format.ts";
-import { decodeText, encodingError, lineAt, longLineError } from "./lines.ts";
+import { InputError } from "../../errors.ts";
+import { binary, type Exports, structs } from "../../generated/scanning.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Region, Struct } from "../../runtime/arena.ts";
+import { instantiate } from "../../runtime/loader.ts";
+import { Batch } from "../../words/batch.ts";
+import { Kind, type WordStore } from "../../words/store.ts";
+import type { RecordRow, Row, ScannedSyntax, WordBlock } from "../format.ts";
+import { decodeText, encodingError, lineAt, longLineError } from "../lines.ts";
 
 /** Gives [row] → the token that it stands for, and its label if those are wanted. */
 export type Numbering = (rows: Row[]) => { tokens: Int32Array; labels?: Int32Array };

@@ -1,9 +1,10 @@
 /** What people put around their data in any format: a Markdown fence, a title, Excel's `sep=`, or comments above it. */
+
+import type { FormatName, Syntax, SyntaxOptions } from "../format.ts";
+import { isJsonLine } from "../jsonl/index.ts";
+import { glance, isBlank } from "../lines.ts";
+import { EMPTY_ROW, MOST_PREAMBLE_LINES, splitAtGaps, trimGaps } from "../table.ts";
 import { looksLikeTag, most } from "./evidence.ts";
-import type { FormatName, Syntax, SyntaxOptions } from "./format.ts";
-import { isJsonLine } from "./jsonl.ts";
-import { glance, isBlank } from "./lines.ts";
-import { EMPTY_ROW, MOST_PREAMBLE_LINES, splitAtGaps, trimGaps } from "./table.ts";
 
 const FENCE = "```";
 const OPENING_FENCE = /^```[\w-]* *$/;

@@ -1,6 +1,6 @@
 /** What recognition goes by: ways to count, and what tags and tokens look like. */
-import { compose } from "../text/compose.ts";
-import type { SyntaxOptions } from "./format.ts";
+import { normalizeTag } from "../../corpus/targets.ts";
+import type { SyntaxOptions } from "../format.ts";
 
 /** The fraction of the items that pass a test; 0 if there are none. */
 export function share<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
@@ -31,6 +31,7 @@ export const endsInTag = (word: string): boolean => /.[/\\_]\d?[A-Z][A-Z$-]+$/.t
 
 /** Tells the tags of the model at hand, and choices among them such as `A|B`. */
 export function ownTagTest({ model }: SyntaxOptions): (value: string) => boolean {
-  const labels = new Set(model?.labels.map((label) => compose(label)));
-  return (value) => labels.has(value) || [value, value.split("|")[0]].some((tag) => labels.has(compose(tag)));
+  // A set, where `findLabel` would go through every label for each word that is none.
+  const labels = new Set(model?.labels.map(normalizeTag));
+  return (value) => labels.has(normalizeTag(value)) || labels.has(normalizeTag(value.split("|")[0]));
 }

@@ -1,11 +1,13 @@
 /** Bracketed trees, as in the Penn Treebank: `(S (NP (DT The) (NN dog)) ...)`. A tree is a sentence, and its leaves are the tokens. */
-import { normalizeTag } from "../corpus/targets.ts";
-import { InputError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { looksLikeTag, most, ownTagTest } from "./evidence.ts";
-import type { Fault, Format, ParsedSyntax, SyntaxOptions } from "./format.ts";
-import { type CutRow, inPlace, lineCounter } from "./in-place.ts";
-import { endsLine } from "./lines.ts";
+
+import { normalizeTag } from "../../corpus/targets.ts";
+import { InputError } from "../../errors.ts";
+import { LIMITS } from "../../limits.ts";
+import { CLOSE_BRACKET, HASH, LINE_FEED, OPEN_BRACKET, SPACE } from "../ascii.ts";
+import type { Fault, Format, ParsedSyntax, SyntaxOptions } from "../format.ts";
+import { endsLine } from "../lines.ts";
+import { type CutRow, inPlace, lineCounter } from "../reading/in-place.ts";
+import { looksLikeTag, most, ownTagTest } from "../recognition/evidence.ts";
 import { isSinica, sinica } from "./sinica.ts";
 
 /** A no-break space may be part of a word. */
@@ -30,7 +32,6 @@ const ESCAPES = new Map([
 /** This many leaves, with no word astray among them, are no accident. */
 const MANY_LEAVES = 20;
 const NO_TAG = "_";
-const [LINE_FEED, SPACE, HASH, OPEN, CLOSE] = [10, 32, 35, 40, 41];
 const THIS_TREE = "the tree that starts here";
 const MEND = 'look for a missing ")"';
 const UNBALANCED = "unbalanced brackets";
@@ -152,10 +153,10 @@ class TreeReader {
 
 /** Whether FRESH_START holds at an offset. */
 function startsAfresh(bytes: Uint8Array, at: number): boolean {
-  if (bytes[at] !== OPEN) return bytes[at] === HASH;
+  if (bytes[at] !== OPEN_BRACKET) return bytes[at] === HASH;
   let next = at + 1;
   while (bytes[next] <= SPACE) next++;
-  return bytes[next] === OPEN;
+  return bytes[next] === OPEN_BRACKET;
 }
 
 /** After the last line end, or before the last tree, that is outside all brackets. */
@@ -164,9 +165,9 @@ function lastBoundary(bytes: Uint8Array): number {
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at];
     if (depth > 0 && endsLine(byte) && startsAfresh(bytes, at + 1)) [boundary, depth] = [at + 1, 0];
-    else if (depth > 0) depth += Number(byte === OPEN) - Number(byte === CLOSE);
+    else if (depth > 0) depth += Number(byte === OPEN_BRACKET) - Number(byte === CLOSE_BRACKET);
     else if (endsLine(byte)) [boundary, isComment] = [byte === LINE_FEED ? at + 1 : boundary, false];
-    else if (byte === OPEN && !isComment) [boundary, depth] = [at, 1];
+    else if (byte === OPEN_BRACKET && !isComment) [boundary, depth] = [at, 1];
     else isComment ||= COMMENT_MARKS.includes(String.fromCharCode(byte));
   }
   // The reader refuses a tree past the limit, so there is no call to wait for its end.

@@ -1,0 +1,22 @@
+/** The codes of the characters that formats look for, as bytes or as UTF-16 units. */
+export const TAB = 9;
+export const LINE_FEED = 10;
+export const RETURN = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
+export const AMPERSAND = 38;
+export const APOSTROPHE = 39;
+export const OPEN_BRACKET = 40;
+export const CLOSE_BRACKET = 41;
+export const COMMA = 44;
+export const SLASH = 47;
+export const COLON = 58;
+export const SEMICOLON = 59;
+export const LESS_THAN = 60;
+export const EQUALS = 61;
+export const OPEN_LIST = 91;
+export const BACKSLASH = 92;
+export const CLOSE_LIST = 93;
+export const OPEN_OBJECT = 123;
+export const CLOSE_OBJECT = 125;
