@@ -15,7 +15,6 @@ const PANELS: Record<string, Bar[]> = {
     ["CRFsuite", "CRF for chunks", "crfsuite", ["Chunks", "Training, s"]],
     ["UDPipe 1", "tags, features and lemmas", "udpipe", ["Training, s"]],
     ["NLTK", "Brill's rules", "ratios-large", ["`brill`"], "Training"],
-    ["NLTK", "trigram HMM", "ratios-large", ["`hmm`"], "Training"],
   ],
   Tagging: [
     ["CRF++", "CRF for chunks", "crfpp-tagging", ["Tagging 20 copies of it, s"]],
