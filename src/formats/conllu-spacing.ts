@@ -47,11 +47,13 @@ export function readSpacing(lines: readonly string[], names: readonly string[], 
   const texts = new Map<number, string>();
   let [token, sentence] = [0, 0];
   for (const line of lines) {
-    const isRow = line.includes("\t") && (line[0] !== "#" || id !== 0);
-    if (!isRow && TEXT.test(line)) texts.set(token, line.replace(TEXT, "").trim());
-    if (!isRow && PARAGRAPH.test(line)) flags[token] |= Flag.opensParagraph;
-    const number = isRow ? cellOf(line, id) : "";
-    if (!isRow || line.trim() === "" || number.includes(".")) continue;
+    if (!line.includes("\t") || (line[0] === "#" && id === 0)) {
+      if (TEXT.test(line)) texts.set(token, line.replace(TEXT, "").trim());
+      if (PARAGRAPH.test(line)) flags[token] |= Flag.opensParagraph;
+      continue;
+    }
+    const number = cellOf(line, id);
+    if (number.includes(".") || line.trim() === "") continue;
     while (token >= sentenceStarts[sentence + 1]) sentence++;
     const range = number.includes("-") ? RANGE.exec(number) : null;
     const last = range ? token + Number(range[2]) - Number(range[1]) : token;

@@ -75,23 +75,42 @@ function targetColumns(names: readonly string[], options: SyntaxOptions): number
   );
 }
 
-/** The text with [token] → its values in these columns. `starts` is [token] → where its row starts. */
+/** The targets, in groups whose columns follow each other. `columns` is [target] → its column. */
+function adjoining(columns: number[]): number[][] {
+  const groups: number[][] = [];
+  for (const target of [...columns.keys()].sort((first, second) => columns[first] - columns[second])) {
+    if (columns.includes(columns[target] - 1)) groups[groups.length - 1].push(target);
+    else groups.push([target]);
+  }
+  return groups;
+}
+
+/** The text with each token's values in these columns. `starts` is [token] → where its row starts. */
 function replaceCells(
   text: string,
   starts: number[],
   columns: number[],
-  valuesOf: (token: number) => string[],
+  tags: Int32Array,
+  names: readonly string[],
 ): string {
-  const order = [...columns.keys()].sort((first, second) => columns[first] - columns[second]);
-  const cellEnd = /[\t\r\n]|$/g;
+  const values = names.map((name) => name.split(JOINER));
+  // Neighbouring cells are replaced together, which leaves far fewer strings to join.
+  const cuts = adjoining(columns).map((targets) => ({
+    first: columns[targets[0]],
+    last: columns[targets[0]] + targets.length - 1,
+    spellings: values.map((own) => targets.map((target) => own[target]).join("\t")),
+  }));
+  const cell = /[^\t\r\n]*/y;
   let [written, copied] = ["", 0];
   for (let token = 0; token < starts.length; token++) {
-    const values = valuesOf(token);
-    for (let next = 0, column = 0, at = starts[token]; next < order.length; next++) {
-      for (; column < columns[order[next]]; column++) at = text.indexOf("\t", at) + 1;
-      written += text.slice(copied, at) + values[order[next]];
-      cellEnd.lastIndex = at;
-      copied = cellEnd.exec(text)?.index as number;
+    let [column, at] = [0, starts[token]];
+    for (const { first, last, spellings } of cuts) {
+      for (; column < first; column++) at = text.indexOf("\t", at) + 1;
+      written += text.slice(copied, at) + spellings[tags[token]];
+      for (; column < last; column++) at = text.indexOf("\t", at) + 1;
+      cell.lastIndex = at;
+      cell.test(text);
+      copied = cell.lastIndex;
     }
   }
   return written + text.slice(copied);
@@ -123,11 +142,7 @@ function withColumns({ mode: _, readRecord, ...syntax }: ScannedSyntax, columns:
       } catch (error) {
         throw error instanceof InputError ? new InputError(error.reason, { line }) : error;
       }
-      function write(tags: Int32Array, names: readonly string[]): string {
-        const values = names.map((name) => name.split(JOINER));
-        return replaceCells(text, starts, columns, (token) => values[tags[token]]);
-      }
-      return { rows, write };
+      return { rows, write: (tags, names) => replaceCells(text, starts, columns, tags, names) };
     },
   };
 }

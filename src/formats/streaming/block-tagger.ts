@@ -79,7 +79,7 @@ export class BlockTagger {
     // The first target's hints may be choices, and reach the tagger in the batch.
     const known =
       hinted && knownValuesOf(hasLabels ? hinted.with(0, undefined) : hinted, block.tokens.length);
-    if (String(targets) !== String(this.#labeller?.names))
+    if (targets?.join() !== this.#labeller?.names.join())
       this.#labeller = targets && new JoinedLabeller(engine, targets);
     const columns = this.#labeller;
     const labelled = columns?.label(block, hints, known);

@@ -25,7 +25,7 @@ export class Expander {
   readonly #partsOf: (word: number) => Part[] | undefined;
   readonly #encoder = new TextEncoder();
   /** [token] → what it is in the last batch, if that is a word of a multiword token. */
-  readonly #parts = new Map<number, Part>();
+  #parts: (Part | undefined)[] = [];
 
   /** `places` is [token] → its start and end. */
   constructor(words: WordStore, model: SplitModel, places: Region<Int32Array>) {
@@ -36,7 +36,7 @@ export class Expander {
   }
 
   partOf(token: number): MultiwordPart | undefined {
-    return this.#parts.get(token);
+    return this.#parts[token];
   }
 
   #split(word: number): Part[] | undefined {
@@ -68,7 +68,7 @@ export class Expander {
       multiwords.push([token, parts]);
       added += parts.length - 1;
     }
-    this.#parts.clear();
+    this.#parts = new Array(added > 0 ? tokens.length + added : 0);
     batch.words.reserve(tokens.length + added);
     const places = this.#places.reserve(2 * (tokens.length + added)).view;
     const [words, starts] = [batch.words.view, batch.starts.view];
@@ -85,7 +85,7 @@ export class Expander {
         words[at] = part.word;
         places[2 * at] = start + part.start;
         places[2 * at + 1] = start + part.end;
-        if (!part.isToken) this.#parts.set(at, part);
+        if (!part.isToken) this.#parts[at] = part;
       }
       end = token;
     }
