@@ -10,10 +10,11 @@ export { decodeSentences } from "../lattice/viterbi";
 export { scoreTokens } from "../taggers/crf/scorer";
 export { findCandidates, restrictCandidates } from "../taggers/hmm/emissions";
 export {
-  countCells,
-  forwardBackward as hmmForwardBackward,
-  viterbi as hmmViterbi,
-} from "../taggers/hmm/lattice";
+  backward as hmmBackward,
+  forward as hmmForward,
+  scoreChoices as hmmScoreChoices,
+} from "../taggers/hmm/forward-backward";
+export { countCells, viterbi as hmmViterbi } from "../taggers/hmm/lattice";
 export { indexTransitions } from "../taggers/hmm/transitions";
 export { countUnits } from "../text/places";
 export { addRuns, applyRules, closeScan } from "../text/scan";

@@ -1,6 +1,6 @@
 /**
- * Second-order Viterbi and forward-backward over the few states that each token can take. Below, a, b and c
- * are the states of three tokens in a row. Both work on probabilities, rescaled at each token.
+ * Second-order Viterbi over the few states that each token can take. Below, a, b and c are the states of three
+ * tokens in a row. It works on probabilities, rescaled at each token.
  *
  * A list of candidates has 8 bytes for its count, and then that many Candidates.
  */
@@ -12,9 +12,13 @@ export class HmmLattice {
   /** The list of what stands before and after a sentence, and [token] → the address of its list. */
   boundary: usize;
   lists: usize;
-  /** Scratch: 32 bytes for each pair of neighbouring candidates in a sentence, boundaries included. */
+  /** Scratch: an HmmCell or a Survivor for each pair of neighbouring candidates in a sentence, boundaries included. */
   cells: usize;
+  /** Scratch: the address of the first cell of each token of a sentence, and of its two boundaries. */
+  columns: usize;
   labelCount: u32;
+  /** ln P(the likeliest path | words), for the sentence that `forward` last had. */
+  bestLogProbability: f64;
 }
 
 @unmanaged
@@ -37,7 +41,7 @@ class Survivor {
 const SURVIVOR: usize = 24;
 
 // @inline
-function listAt(lattice: HmmLattice, token: i32, start: i32, end: i32): usize {
+export function listAt(lattice: HmmLattice, token: i32, start: i32, end: i32): usize {
   const isInside = <u32>(token - start) < <u32>(end - start);
   return select<usize>(load<usize>(lattice.lists + (token << 2)), lattice.boundary, isInside);
 }
@@ -149,104 +153,4 @@ export function viterbi(lattice: HmmLattice, starts: usize, count: u32, labels: 
   for (const end = starts + (count << 2); starts < end; starts += 4) {
     decodeSentence(lattice, load<i32>(starts), load<i32>(starts, 4), labels);
   }
-}
-
-/** A pair (b c). A token's cells are in order of c, then b. */
-@unmanaged
-class Cell {
-  forward: f64;
-  backward: f64;
-  /** e(c), divided by the token's total. */
-  weight: f64;
-  pair: Node;
-  bigram: f32;
-}
-
-// @inline
-function cellAt(cells: usize, index: u32): Cell {
-  return changetype<Cell>(cells + (index << 5));
-}
-
-/**
- * Gives ln P(words) for one sentence, and writes these unless their pointer is 0:
- *
- *   marginals   [token from start × label] f32, zeroed by the caller
- *   triples     f32 P(a b c | words), from the closing boundary back to the first token, in order of c, b, a
- *
- *   α(b c) = e(c) · Σ over a of α(a b) · P(c | a b)      β(a b) = Σ over c of P(c | a b) · e(c) · β(b c)
- */
-export function forwardBackward(
-  lattice: HmmLattice,
-  start: i32,
-  end: i32,
-  marginals: usize,
-  triples: usize,
-): f64 {
-  const nodes = lattice.nodes;
-  const boundary = <u32>candidateAt(lattice.boundary, 0).state;
-  let before = lattice.cells;
-  let cells = before + 32;
-  cellAt(before, 0).forward = 1;
-  cellAt(before, 0).pair = pairOf(nodes, unigram(nodes, boundary), boundary);
-  let logLikelihood: f64 = 0;
-  for (let token = start; token <= end; token++) {
-    const firstCount = load<u32>(listAt(lattice, token - 2, start, end));
-    const seconds = listAt(lattice, token - 1, start, end);
-    const thirds = listAt(lattice, token, start, end);
-    let total: f64 = 0;
-    let size: u32 = 0;
-    for (let third: u32 = 0; third < load<u32>(thirds); third++) {
-      const state = <u32>candidateAt(thirds, third).state;
-      for (let second: u32 = 0; second < load<u32>(seconds); second++) {
-        const previous = unigram(nodes, candidateAt(seconds, second).state);
-        const cell = cellAt(cells, size++);
-        cell.pair = pairOf(nodes, previous, state);
-        cell.bigram = bigramOf(previous, unigram(nodes, state), cell.pair);
-        let sum: f64 = 0;
-        for (let first: u32 = 0; first < firstCount; first++) {
-          const from = cellAt(before, second * firstCount + first);
-          sum += from.forward * <f64>trigramOf(from.pair, state, cell.bigram);
-        }
-        cell.weight = candidateAt(thirds, third).emission;
-        cell.forward = sum * cell.weight;
-        cell.backward = token === end ? 1 : 0;
-        total += cell.forward;
-      }
-    }
-    for (let index: u32 = 0; index < size; index++) {
-      cellAt(cells, index).forward /= total;
-      cellAt(cells, index).weight /= total;
-    }
-    logLikelihood += Math.log(total);
-    before = cells;
-    cells += size << 5;
-  }
-  if ((marginals | triples) === 0) return logLikelihood;
-  for (let token = end; token >= start; token--) {
-    const firstCount = load<u32>(listAt(lattice, token - 2, start, end));
-    const secondCount = load<u32>(listAt(lattice, token - 1, start, end));
-    const thirds = listAt(lattice, token, start, end);
-    cells = before;
-    before -= (firstCount * secondCount) << 5;
-    for (let third: u32 = 0; third < load<u32>(thirds); third++) {
-      const candidate = candidateAt(thirds, third);
-      let marginal: f64 = 0;
-      for (let second: u32 = 0; second < secondCount; second++) {
-        const cell = cellAt(cells, third * secondCount + second);
-        marginal += cell.forward * cell.backward;
-        const onward = cell.weight * cell.backward;
-        for (let first: u32 = 0; first < firstCount; first++) {
-          const from = cellAt(before, second * firstCount + first);
-          const mass = <f64>trigramOf(from.pair, candidate.state, cell.bigram) * onward;
-          from.backward += mass;
-          if (triples === 0) continue;
-          store<f32>(triples, <f32>(from.forward * mass));
-          triples += 4;
-        }
-      }
-      if (marginals === 0 || token === end) continue;
-      store<f32>(marginals + (((token - start) * lattice.labelCount + candidate.label) << 2), <f32>marginal);
-    }
-  }
-  return logLikelihood;
 }

@@ -1,18 +1,21 @@
+import type { RankedPath } from "../../lattice/best-paths.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import type { Decoder, RankedPath } from "../model.ts";
-import { bestPathsOf } from "./best-paths.ts";
+import type { Decoder } from "../model.ts";
 import { loadEmissions } from "./emissions.ts";
 import { HmmLattice, packCandidates } from "./lattice.ts";
 import type { HmmModel } from "./model.ts";
 
 /** What `work` gives for each sentence's first token and end. */
 function bySentence<Result>(
-  { sentenceStarts }: Batch,
+  { starts, sentenceCount }: Batch,
   work: (start: number, end: number) => Result,
 ): Result[] {
-  return Array.from(sentenceStarts.subarray(1), (end, sentence) => work(sentenceStarts[sentence], end));
+  const results: Result[] = [];
+  for (let sentence = 0; sentence < sentenceCount; sentence++)
+    results.push(work(starts.view[sentence], starts.view[sentence + 1]));
+  return results;
 }
 
 export class HmmDecoder implements Decoder {
@@ -38,7 +41,7 @@ export class HmmDecoder implements Decoder {
   load(batch: Batch): HmmLattice {
     const { words, tokenCount, allowed } = batch;
     const { kernels } = this.#words;
-    const lists = this.#lattice.lists.reserve(tokenCount).pointer;
+    const lists = this.#lattice.reserve(tokenCount);
     kernels.findCandidates(this.#emissions, words.pointer, tokenCount, lists);
     if (allowed) {
       const [starts, labels] = [
@@ -56,15 +59,12 @@ export class HmmDecoder implements Decoder {
   }
 
   marginals(batch: Batch): Float32Array {
-    const lattice = this.load(batch);
-    const marginals = new Float32Array(batch.tokenCount * this.#labelCount);
-    bySentence(batch, (start, end) => marginals.set(lattice.marginals(start, end), start * this.#labelCount));
-    return marginals;
+    return this.load(batch).marginals(batch);
   }
 
   bestPaths(batch: Batch, count: number): RankedPath[][] {
     const lattice = this.load(batch);
-    return bySentence(batch, (start, end) => bestPathsOf(lattice, start, end, count));
+    return bySentence(batch, (start, end) => lattice.bestPaths(start, end, count));
   }
 
   logProbabilities(batch: Batch, labels: Int32Array): Float64Array {
@@ -72,6 +72,7 @@ export class HmmDecoder implements Decoder {
     const logLikelihoods = (): number[] =>
       bySentence(batch, (start, end) => lattice.logLikelihood(start, end));
     const totals = logLikelihoods();
+    // A label that its word cannot take has an emission of 0.
     const paths = Array.from(labels, (label, token) => [
       lattice.candidatesAt(token).find((candidate) => candidate.label === label) ?? {
         state: 0,
@@ -80,10 +81,7 @@ export class HmmDecoder implements Decoder {
       },
     ]);
     lattice.lists.load(packCandidates(paths, this.#paths));
-    // A label that its word cannot take has an emission of 0, which the scaling turns into NaN.
-    return Float64Array.from(logLikelihoods(), (joint, sentence) =>
-      Number.isNaN(joint) ? -Infinity : joint - totals[sentence],
-    );
+    return Float64Array.from(logLikelihoods(), (joint, sentence) => joint - totals[sentence]);
   }
 }
 

@@ -1,4 +1,5 @@
 import { type Exports, structs } from "../../generated/tagging.ts";
+import { type RankedPath, rankPaths } from "../../lattice/best-paths.ts";
 import type { Arena, Region, Struct } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
@@ -62,7 +63,9 @@ export class HmmLattice {
   readonly #arena: Arena;
   readonly #labelCount: number;
   readonly #lattice: Struct<keyof typeof structs.HmmLattice.fields>;
-  readonly #cells: Region<Float64Array>;
+  readonly #cells: Region<Uint8Array>;
+  readonly #columns: Region<Int32Array>;
+  readonly #scores: Region<Float64Array>;
   readonly #labels: Region<Int32Array>;
   readonly #output: Region<Float32Array>;
 
@@ -87,7 +90,9 @@ export class HmmLattice {
     );
     this.#lattice = arena.struct(structs.HmmLattice, { nodes, boundary, labelCount });
     this.lists = arena.region(Int32Array);
-    this.#cells = arena.region(Float64Array);
+    this.#cells = arena.region(Uint8Array);
+    this.#columns = arena.region(Int32Array);
+    this.#scores = arena.region(Float64Array, labelCount);
     this.#labels = arena.region(Int32Array);
     this.#output = arena.region(Float32Array);
   }
@@ -102,15 +107,23 @@ export class HmmLattice {
     const floats = new Float32Array(integers.buffer, 4 * first, 2 * this.#sizeAt(token));
     return Array.from({ length: floats.length / 2 }, (_, index) => {
       const packed = integers[first + 2 * index];
-      return { state: packed & 0xffff, label: packed >> 16, emission: floats[2 * index + 1] };
+      return { state: packed & 0xffff, label: packed >>> 16, emission: floats[2 * index + 1] };
     });
+  }
+
+  /** Makes room in `lists`, and gives their address. */
+  reserve(tokenCount: number): number {
+    const length = tokenCount + 2;
+    if (length > this.lists.length)
+      this.#lattice.set({ lists: this.lists.reserve(length), columns: this.#columns.reserve(length) });
+    return this.lists.pointer;
   }
 
   /** Takes the sentences that the methods below work on, once `lists` is filled. */
   load({ starts, sentenceCount }: Batch): void {
-    const { pointer } = this.#lattice.set({ lists: this.lists });
-    const cells = 4 * this.#kernels.countCells(pointer, starts.pointer, sentenceCount);
-    if (cells > this.#cells.length) this.#lattice.set({ cells: this.#cells.reserve(cells) });
+    const { pointer } = this.#lattice;
+    const bytes = structs.HmmCell.size * this.#kernels.countCells(pointer, starts.pointer, sentenceCount);
+    if (bytes > this.#cells.length) this.#lattice.set({ cells: this.#cells.reserve(bytes) });
   }
 
   /** [token] → label on the likeliest path. */
@@ -122,15 +135,58 @@ export class HmmLattice {
 
   /** ln P(words) for the sentence from token `start` to `end`. */
   logLikelihood(start: number, end: number): number {
-    return this.#kernels.hmmForwardBackward(this.#lattice.pointer, start, end, 0, 0);
+    return this.#kernels.hmmForward(this.#lattice.pointer, start, end);
   }
 
-  /** The sentence's [token × label] → probability, valid until the next call. */
-  marginals(start: number, end: number): Float32Array {
-    const size = (end - start) * this.#labelCount;
-    const marginals = this.#output.reserve(size).view.subarray(0, size).fill(0);
-    this.#kernels.hmmForwardBackward(this.#lattice.pointer, start, end, this.#output.pointer, 0);
-    return marginals;
+  /** [token × label] → probability. */
+  marginals({ starts, sentenceCount, tokenCount }: Batch): Float32Array {
+    const size = tokenCount * this.#labelCount;
+    const output = this.#output.reserve(size).view.fill(0, 0, size);
+    const { view } = starts;
+    for (let sentence = 0; sentence < sentenceCount; sentence++) {
+      this.logLikelihood(view[sentence], view[sentence + 1]);
+      this.#kernels.hmmBackward(
+        this.#lattice.pointer,
+        view[sentence],
+        view[sentence + 1],
+        output.byteOffset,
+        0,
+      );
+    }
+    return output.slice(0, size);
+  }
+
+  /** The sentence's `count` likeliest paths, best first. */
+  bestPaths(start: number, end: number, count: number): RankedPath[] {
+    const length = end - start;
+    const { pointer } = this.#lattice;
+    const scores = this.#scores.view;
+    /** [size] → the opening of `scores`. */
+    const rows: Float64Array[] = [];
+    const scoreChoices = (token: number, path: Int32Array): Float64Array => {
+      const second = token + 1 < length ? path[token + 1] : 0;
+      const third = token + 2 < length ? path[token + 2] : 0;
+      const size = this.#kernels.hmmScoreChoices(
+        pointer,
+        start,
+        end,
+        start + token,
+        second,
+        third,
+        scores.byteOffset,
+      );
+      rows[size] ??= scores.subarray(0, size);
+      return rows[size];
+    };
+    this.logLikelihood(start, end);
+    const best = Math.min(0, this.#lattice.get("bestLogProbability"));
+    const { integers } = this.#arena;
+    const lists = this.lists.view;
+    return rankPaths(length, scoreChoices, count).map(({ path, regret }) => {
+      for (let token = 0; token < length; token++)
+        path[token] = integers[(lists[start + token] >>> 2) + 2 + 2 * path[token]] >>> 16;
+      return { labels: path, logProbability: best - regret };
+    });
   }
 
   /**
@@ -143,7 +199,8 @@ export class HmmLattice {
     for (let token = start; token <= end; token++)
       size += sizeAt(token - 2) * sizeAt(token - 1) * sizeAt(token);
     const { pointer } = this.#output.reserve(size);
-    const logLikelihood = this.#kernels.hmmForwardBackward(this.#lattice.pointer, start, end, 0, pointer);
+    const logLikelihood = this.logLikelihood(start, end);
+    this.#kernels.hmmBackward(this.#lattice.pointer, start, end, 0, pointer);
     return { triples: this.#output.view.subarray(0, size), logLikelihood };
   }
 }

@@ -1,51 +1,58 @@
 import { StringInterner } from "../../corpus/interner.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
+import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { commonestAllowed } from "../../words/word-tags.ts";
-import { tagGreedily } from "../history/greedy.ts";
 import type { Decoder } from "../model.ts";
-import { featureOf, HISTORY, TAG, valuesAround, type WordRecord, wordRecorder } from "./features.ts";
-import type { MemoryModel } from "./model.ts";
+import { featureOf, featureValue, type WordRecord, wordRecorder } from "./features.ts";
+import type { IgTree, MemoryModel } from "./model.ts";
+
+/** Widens the search to cases that are less alike, short of the root, which knows nothing of the word. */
+function nearestAllowed({ parents, labels }: IgTree, match: number, allowed: Int32Array): number | undefined {
+  let node = match;
+  while (!allowed.includes(labels[node])) {
+    node = parents[node];
+    if (node <= 0) return undefined;
+  }
+  return labels[node];
+}
 
 export function openMemory(model: MemoryModel, words: WordStore): Decoder {
   const { wordTags, labels } = model;
   const values = new StringInterner(model.values);
   const recordOf = words.memo(wordRecorder(words, wordTags, labels.length, (value) => values.find(value)));
-  const trees = [model.unknown, model.known].map((tree) => ({
+  const [unknown, known] = [model.unknown, model.known].map((tree) => ({
     ...tree,
+    levels: tree.features.map(featureOf),
     trie: PairTable.of(tree.parents, tree.values),
   }));
   const result = words.arena.region(Int32Array);
   return {
-    decode(batch) {
-      const { tokens, sentenceStarts } = batch;
-      const records = new Array<WordRecord>(tokens.length);
-      for (let token = 0; token < tokens.length; token++) records[token] = recordOf(tokens[token]);
-      const levelsOfTrees = trees.map(({ features }) =>
-        features.map((name) => {
-          const { offset, place } = featureOf(name);
-          return {
-            back: -offset - 1,
-            column: place === TAG ? undefined : valuesAround(records, sentenceStarts, name),
-          };
-        }),
-      );
-      const found = tagGreedily(batch, labels.length, HISTORY, (token, earlier, allowed) => {
-        const { count, row } = records[token];
-        const { trie, parents, labels: defaults } = trees[Number(count > 0)];
-        const levels = levelsOfTrees[Number(count > 0)];
-        let node = 0;
-        for (const { back, column } of levels) {
-          const child = trie.find(node, column ? column[token] : earlier[back]);
-          if (child < 0) break;
-          node = child;
+    decode({ words: tokens, starts, sentenceCount, tokenCount, allowed }) {
+      const records = new Array<WordRecord>(tokenCount);
+      for (let token = 0; token < tokenCount; token++) records[token] = recordOf(tokens.view[token]);
+      const found = result.reserve(tokenCount).view;
+      for (let sentence = 0; sentence < sentenceCount; sentence++) {
+        const start = starts.view[sentence];
+        const end = starts.view[sentence + 1];
+        for (let token = start; token < end; token++) {
+          const tree = records[token].count > 0 ? known : unknown;
+          let node = 0;
+          for (const feature of tree.levels) {
+            const child = tree.trie.find(
+              node,
+              featureValue(feature, token, start, end, records, found, labels.length),
+            );
+            if (child < 0) break;
+            node = child;
+          }
+          const choices = allowedAt(allowed, token);
+          found[token] = choices
+            ? (nearestAllowed(tree, node, choices) ?? commonestAllowed(wordTags, records[token].row, choices))
+            : tree.labels[node];
         }
-        if (!allowed || allowed.includes(defaults[node])) return defaults[node];
-        // Widen the search to cases that are less alike, short of the root, which knows nothing of the word.
-        while (node > 0 && !allowed.includes(defaults[node])) node = parents[node];
-        return node > 0 ? defaults[node] : commonestAllowed(wordTags, row, allowed);
-      });
-      return result.holding(found);
+      }
+      return result;
     },
   };
 }

@@ -13,7 +13,7 @@ const LEAST_SHARE = 0.1;
 const [CLASS, SHAPE, FIRST, LAST] = [0, 1, 2, 3];
 const LAST_LETTERS = 3;
 /** Stands in a feature for the label that was given there. */
-export const TAG = -1;
+const TAG = -1;
 
 /** A feature reads the word `offset` tokens on: a place in its record, or its TAG. */
 interface Feature {
@@ -37,8 +37,6 @@ export function featureOf(name: string): Feature {
   return FEATURES.get(name) as Feature;
 }
 
-/** The most tags that a feature looks back. */
-export const HISTORY = 2;
 /** The value of a word's feature outside the sentence. */
 const OUTSIDE = -2;
 
@@ -76,18 +74,17 @@ export function wordRecorder(
   };
 }
 
-/** [token] → the value of a feature that reads a word. */
-export function valuesAround(
+/** A feature's value for a token of the sentence from `start` to `end`. Outside it the label is `labelCount`. */
+export function featureValue(
+  { offset, place }: Feature,
+  token: number,
+  start: number,
+  end: number,
   records: readonly WordRecord[],
-  sentenceStarts: Int32Array,
-  name: string,
-): Int32Array {
-  const { offset, place } = featureOf(name);
-  const values = new Int32Array(records.length).fill(OUTSIDE);
-  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
-    const end = sentenceStarts[sentence] - Math.max(0, offset);
-    for (let token = sentenceStarts[sentence - 1] + Math.max(0, -offset); token < end; token++)
-      values[token] = records[token + offset].values[place];
-  }
-  return values;
+  labels: Int32Array,
+  labelCount: number,
+): number {
+  const at = token + offset;
+  if (at < start || at >= end) return place === TAG ? labelCount : OUTSIDE;
+  return place === TAG ? labels[at] : records[at].values[place];
 }

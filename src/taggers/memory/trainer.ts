@@ -4,10 +4,9 @@ import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { WordStore } from "../../words/store.ts";
 import { countWordTags, lookUp } from "../count-word-tags.ts";
-import { earlierLabels } from "../history/earlier-labels.ts";
 import { between, count, oneOf, schemaOf } from "../schema.ts";
 import type { OptionsOf, Trained, Trainer } from "../trainer.ts";
-import { featureOf, TAG, valuesAround, wordRecorder } from "./features.ts";
+import { featureOf, featureValue, wordRecorder } from "./features.ts";
 import { buildTree } from "./igtree.ts";
 import type { IgTree, MemoryModel } from "./model.ts";
 
@@ -43,14 +42,20 @@ function train(corpus: Corpus, { weighting, minLead }: OptionsOf<typeof schema>)
   const recordOf = wordRecorder(words, wordTags, labels.length, (value) => values.add(value));
   const ofType = Array.from(words.idsOf(corpus.types.columns[0]), recordOf);
   const records = Array.from(corpus.tokens, (type) => ofType[type]);
+  const columnOf = (name: string): Int32Array => {
+    const feature = featureOf(name);
+    const column = new Int32Array(records.length);
+    for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+      const start = sentenceStarts[sentence - 1];
+      const end = sentenceStarts[sentence];
+      for (let token = start; token < end; token++)
+        column[token] = featureValue(feature, token, start, end, records, corpus.labels, labels.length);
+    }
+    return column;
+  };
   const treeOf = (names: string[], cases: Int32Array): IgTree => {
-    const features = names.map((name): [string, Int32Array] => {
-      const { offset, place } = featureOf(name);
-      const all =
-        place === TAG ? earlierLabels(corpus, -offset) : valuesAround(records, sentenceStarts, name);
-      return [name, lookUp(all, cases)];
-    });
-    return buildTree(new Map(features), lookUp(corpus.labels, cases), weighting, minLead);
+    const features = new Map(names.map((name) => [name, lookUp(columnOf(name), cases)]));
+    return buildTree(features, lookUp(corpus.labels, cases), weighting, minLead);
   };
   const labelled = Int32Array.from(records.keys()).filter((token) => corpus.labels[token] !== UNLABELLED);
   const rare = labelled.filter((token) => records[token].count <= RARE_COUNT);

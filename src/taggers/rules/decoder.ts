@@ -1,4 +1,5 @@
 /** Each word takes its likeliest tag out of context; then the first context rule that holds may choose another. */
+import { StringInterner } from "../../corpus/interner.ts";
 import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import type { Decoder } from "../model.ts";
@@ -14,65 +15,86 @@ function meets(condition: number, value: number): boolean {
   return condition === ANY || condition === value;
 }
 
-export function openRules(model: RulesModel, words: WordStore): Decoder {
-  /** The words that rules name, in lower case. */
-  const wordIds = new Map<string, number>();
-  const idOf = (text?: string): number => {
-    if (text === undefined) return ANY;
-    const id = wordIds.get(text.toLowerCase()) ?? wordIds.size;
-    wordIds.set(text.toLowerCase(), id);
-    return id;
-  };
-  const labelOf = (tag?: string): number => (tag === undefined ? ANY : model.labels.indexOf(tag));
-  const allRules = model.morphology.context
-    // The first word has no previous tag to match, nor the last a next one.
-    .filter((rule) => !(rule.position && (rule.position === "first" ? rule.previousTag : rule.nextTag)))
-    .map((rule) => ({
-      choose: labelOf(rule.choose),
-      over: labelOf(rule.over),
-      word: idOf(rule.word),
-      previousWord: idOf(rule.previousWord),
-      nextWord: idOf(rule.nextWord),
-      previousTag: rule.position === "first" ? NONE : labelOf(rule.previousTag),
-      nextTag: rule.position === "last" ? NONE : labelOf(rule.nextTag),
-    }));
+/** A rule with labels for its tags and ids for its words. */
+type Rule = Record<
+  "choose" | "over" | "word" | "previousWord" | "nextWord" | "previousTag" | "nextTag",
+  number
+>;
+
+/** A word's labels out of context, its id, and the rules that could choose among those labels. */
+interface Facts {
+  labels: number[];
+  word: number;
+  rules: Rule[];
+}
+
+/** `named` numbers the words that the rules name, in lower case. */
+function compileRules({ labels, morphology }: RulesModel, named: StringInterner): Rule[] {
+  const idOf = (text?: string): number => (text === undefined ? ANY : named.add(text.toLowerCase()));
+  const labelOf = (tag?: string): number => (tag === undefined ? ANY : labels.indexOf(tag));
+  // The first word has no previous tag to match, nor the last a next one.
+  const possible = morphology.context.filter(
+    ({ position, previousTag, nextTag }) => !(position && (position === "first" ? previousTag : nextTag)),
+  );
+  return possible.map((rule) => ({
+    choose: labelOf(rule.choose),
+    over: labelOf(rule.over),
+    word: idOf(rule.word),
+    previousWord: idOf(rule.previousWord),
+    nextWord: idOf(rule.nextWord),
+    previousTag: rule.position === "first" ? NONE : labelOf(rule.previousTag),
+    nextTag: rule.position === "last" ? NONE : labelOf(rule.nextTag),
+  }));
+}
+
+function factsFinder(model: RulesModel): (text: string) => Facts {
+  const named = new StringInterner();
+  const all = compileRules(model, named);
+  /** By a word's id and labels, which many words share. */
+  const shared = new Map<string, Facts>();
   const candidates = candidatesOf(model);
-  /** The rules that concern a word, by its id and candidates. Many words share a list; those with no choice have none. */
-  const ruleLists = new Map<string, typeof allRules>([["", []]]);
-  const factsOf = words.memo((id) => {
-    const text = words.textOf(id);
+  return (text) => {
     const labels = candidates(text);
-    const word = wordIds.get(text.toLowerCase()) ?? NONE;
-    const key = labels.length > 1 ? `${word} ${labels}` : "";
-    const rules =
-      ruleLists.get(key) ??
-      allRules.filter(
-        (rule) => meets(rule.word, word) && meets(rule.over, labels[0]) && labels.includes(rule.choose),
-      );
-    ruleLists.set(key, rules);
-    return { labels, word, rules };
-  });
+    const id = named.find(text.toLowerCase());
+    const word = id < 0 ? NONE : id;
+    const key = `${word} ${labels}`;
+    if (!shared.has(key)) {
+      const concerns = (rule: Rule): boolean =>
+        meets(rule.over, labels[0]) && meets(rule.word, word) && labels.includes(rule.choose);
+      shared.set(key, { labels, word, rules: labels.length > 1 ? all.filter(concerns) : [] });
+    }
+    return shared.get(key) as Facts;
+  };
+}
+
+function firstAllowed(labels: number[], allowed: Int32Array): number {
+  return labels.find((label) => allowed.includes(label)) ?? allowed[0];
+}
+
+export function openRules(model: RulesModel, words: WordStore): Decoder {
+  const findFacts = factsFinder(model);
+  const factsOf = words.memo((word) => findFacts(words.textOf(word)));
   const result = words.arena.region(Int32Array);
   return {
-    decode({ tokens, sentenceStarts, allowed }) {
-      const facts = new Array<ReturnType<typeof factsOf>>(tokens.length);
-      const initial = new Int32Array(tokens.length);
-      for (let token = 0; token < tokens.length; token++) {
-        facts[token] = factsOf(tokens[token]);
-        const { labels } = facts[token];
+    decode({ words: tokens, starts, sentenceCount, tokenCount, allowed }) {
+      const facts = new Array<Facts>(tokenCount);
+      for (let token = 0; token < tokenCount; token++) facts[token] = factsOf(tokens.view[token]);
+      const tags = result.reserve(tokenCount).view;
+      for (let token = 0; token < tokenCount; token++) {
         const only = allowedAt(allowed, token);
-        initial[token] = only ? (labels.find((label) => only.includes(label)) ?? only[0]) : labels[0];
+        tags[token] = only ? firstAllowed(facts[token].labels, only) : facts[token].labels[0];
       }
-      const tags = result.holding(initial).view;
-      for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
-        const start = sentenceStarts[sentence - 1];
-        const last = sentenceStarts[sentence] - 1;
-        for (let token = start; token <= last; token++) {
-          const { rules } = facts[token];
-          if (rules.length === 0) continue;
-          const previousTag = token > start ? initial[token - 1] : NONE;
-          const nextTag = token < last ? initial[token + 1] : NONE;
-          const previousWord = token > start ? facts[token - 1].word : NONE;
+      for (let sentence = 0; sentence < sentenceCount; sentence++) {
+        const last = starts.view[sentence + 1] - 1;
+        // Rules read the tags out of context, so the last one is kept from before any rule changed it.
+        for (
+          let token = starts.view[sentence], previousTag = NONE, previousWord = NONE;
+          token <= last;
+          token++
+        ) {
+          const { rules, word } = facts[token];
+          const initial = tags[token];
+          const nextTag = token < last ? tags[token + 1] : NONE;
           const nextWord = token < last ? facts[token + 1].word : NONE;
           for (const rule of rules) {
             if (!meets(rule.previousTag, previousTag) || !meets(rule.nextTag, nextTag)) continue;
@@ -81,6 +103,8 @@ export function openRules(model: RulesModel, words: WordStore): Decoder {
             tags[token] = rule.choose;
             break;
           }
+          previousTag = initial;
+          previousWord = word;
         }
       }
       return result;
