@@ -19,6 +19,7 @@ export { indexTransitions } from "../taggers/hmm/transitions";
 export { countUnits } from "../text/places";
 export { addRuns, applyRules, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";
+export { hashNames } from "../words/attribute-keys";
 export { propertiesOf } from "../words/characters";
 export { fingerprintTexts } from "../words/fingerprints";
 export { findKeys, numberKeys, storeKeys } from "../words/keys";

@@ -1,5 +1,6 @@
 import { InputError } from "../errors.ts";
-import { type AttributeItem, addItem, packAttributes, placeInSentence } from "./attributes.ts";
+import { AttributePacker } from "./attribute-packer.ts";
+import { type AttributeItem, addItem, placeInSentence } from "./attributes.ts";
 import { CorpusBuilder, type CorpusInput, toCorpus } from "./builder.ts";
 import type { Corpus } from "./corpus.ts";
 
@@ -14,19 +15,19 @@ export function attributeCorpus(
   if (!Array.isArray(sentences) || !Array.isArray(tags) || sentences.length !== tags.length)
     throw new InputError("expected an array of sentences, and an array of as many lists of tags");
   const builder = new CorpusBuilder();
+  const packer = new AttributePacker();
   for (const [sentence, items] of sentences.entries()) {
     if (!Array.isArray(items) || !Array.isArray(tags[sentence]) || items.length !== tags[sentence].length)
       throw new InputError(`sentence ${sentence + 1}: expected an array of tokens, and one of as many tags`);
     for (let token = 0; token < items.length; token++) {
-      const attributes = { names: [], values: [] };
       const tag: unknown = tags[sentence][token] ?? "";
       try {
         if (typeof tag !== "string") throw new InputError(`the tag is ${tag}; give a string`);
-        addItem(attributes, items[token]);
+        addItem(packer, items[token]);
       } catch (error) {
         throw placeInSentence(error, sentence, token);
       }
-      builder.addRow([packAttributes(attributes)], tag || undefined);
+      builder.addRow([packer.finish()], tag || undefined);
     }
     builder.endSentence();
   }

@@ -1,6 +1,7 @@
 /** CRFsuite's data files: a token a line, its tag first, then its attributes as `name` or `name:value`. */
 
-import { type Attributes, addAttribute, MARKER, packAttributes } from "../corpus/attributes.ts";
+import { AttributePacker } from "../corpus/attribute-packer.ts";
+import { addAttribute, MARKER } from "../corpus/attributes.ts";
 import { normalizeTag } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import type { Format, RecordRow, ScannedSyntax, SyntaxOptions } from "./format.ts";
@@ -25,14 +26,14 @@ function partsOf(field: string): string[] {
 function packFields(text: string): string {
   if (text === "") return MARKER;
   if (!/[:\\\0]|\t\t|^\t|\t$/.test(text)) return `${MARKER}${text}\t`;
-  const attributes: Attributes = { names: [], values: [] };
+  const attributes = new AttributePacker();
   for (const field of text.split("\t").filter(Boolean)) {
     const parts = partsOf(field);
     addAttribute(attributes, unescaped(parts[0]), numberIn(parts[1] ?? ""));
     // A further colon begins an attribute with an empty name.
     for (let at = 2; at < parts.length; at++) addAttribute(attributes, "", numberIn(parts[at]));
   }
-  return packAttributes(attributes);
+  return attributes.finish();
 }
 
 function readRecord(line: string, { model }: SyntaxOptions): RecordRow | "skip" | "break" {

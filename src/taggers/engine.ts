@@ -1,5 +1,5 @@
 /** A model at work: its word store and its decoder, and the ways to fill their batch. */
-import { attributesOf, hasAttributes } from "../corpus/attributes.ts";
+import { hasAttributes, readAttributes } from "../corpus/attributes.ts";
 import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
 import { normalizerOf } from "../text/normalize.ts";
@@ -98,7 +98,7 @@ export class Engine {
     batch.close(end - first).sentencesBefore = first;
     if (isOfAttributes) {
       const items = { items: fields, sentenceStarts: batch.sentenceStarts };
-      batch.attributes = (from, to) => attributesOf(items, from, to, first);
+      batch.attributes = (target, from, to) => readAttributes(target, items, from, to, first);
     } else {
       words.trim();
       words.intern(fields as string[], batch.words.reserve(batch.tokenCount).pointer, columnCount);
@@ -119,7 +119,8 @@ export class Engine {
     const offset = corpus.sentenceStarts[first];
     batch.starts.load(corpus.sentenceStarts.slice(first, end + 1).map((start) => start - offset));
     batch.close(end - first).sentencesBefore = first;
-    if (isOfAttributes) batch.attributes = (from, to) => attributesOf(corpus, offset + from, offset + to);
+    if (isOfAttributes)
+      batch.attributes = (target, from, to) => readAttributes(target, corpus, offset + from, offset + to);
     else batch.words.load(this.#wordsOf(corpus, corpus.tokens.slice(offset, offset + batch.tokenCount)));
     return this.restrict(batch, hints);
   }

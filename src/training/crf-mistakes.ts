@@ -42,12 +42,13 @@ export class CrfMistakes {
     const { listOfToken, slots, starts, attributes } = this.#problem.examples.lists;
     const { labels } = this.#problem.shape;
     const rowStarts = this.#rowStarts;
+    const last = Math.max(gold, predicted);
     for (let slot = 0; slot < slots; slot++) {
       const list = listOfToken ? listOfToken[token * slots + slot] : token;
       for (let index = starts[list]; index < starts[list + 1]; index++) {
         const amount = this.#amounts?.[index] ?? 1;
         const end = rowStarts[attributes[index] + 1];
-        for (let weight = rowStarts[attributes[index]]; weight < end; weight++) {
+        for (let weight = rowStarts[attributes[index]]; weight < end && labels[weight] <= last; weight++) {
           if (labels[weight] === gold) this.#count(weight, amount);
           else if (labels[weight] === predicted) this.#count(weight, -amount);
         }

@@ -186,12 +186,13 @@ export class CrfProblem {
     const { attributes } = this.examples.lists;
     const largest = largestValues(this.examples.lists, values);
     const { arena } = this.instance;
-    const relative = values.map((value, index) => value / largest[attributes[index]]);
-    this.struct.set({
-      values: arena.copy(values),
-      relativeValues: arena.copy(relative),
-      squaredValues: arena.copy(relative.map((value) => value * value)),
-    });
+    const [relativeValues, squaredValues] = [0, 1].map(() => arena.region(Float32Array, values.length));
+    const [relative, squared] = [relativeValues.view, squaredValues.view];
+    for (let index = 0; index < values.length; index++) {
+      relative[index] = values[index] / largest[attributes[index]];
+      squared[index] = relative[index] * relative[index];
+    }
+    this.struct.set({ values: arena.copy(values), relativeValues, squaredValues });
     return largest;
   }
 
@@ -235,8 +236,12 @@ export class CrfProblem {
    */
   stepFactors(moderate: number): Float32Array | undefined {
     const { attributes, values } = this.examples.lists;
-    const largest = this.largestValues as Float32Array;
-    return values?.map((value, index) => value / Math.max(1, largest[attributes[index]] / moderate) ** 2);
+    if (!values || !this.largestValues) return undefined;
+    const divisors = Float64Array.from(this.largestValues, (largest) => Math.max(1, largest / moderate) ** 2);
+    const factors = new Float32Array(values.length);
+    for (let index = 0; index < values.length; index++)
+      factors[index] = values[index] / divisors[attributes[index]];
+    return factors;
   }
 
   /** Tells the threads that the weights have changed. */

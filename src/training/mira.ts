@@ -33,6 +33,9 @@ class PreciseMistakes extends CrfMistakes {
     const rows = (count: number): number => arena.allocate(8 * count * problem.layout.stride);
     this.weights = arena.region(Float64Array, problem.layout.size);
     if (problem.start) this.weights.view.set(problem.weights.view);
+    const { sparseRows } = problem.layout;
+    const cells = new Int32Array(arena.memory.buffer, this.weights.pointer);
+    for (let cell = 1; cell < sparseRows.length; cell += 2) cells[2 * cell] = sparseRows[cell];
     this.#problem = problem;
     this.#path = arena.struct(structs.PrecisePath, {
       problem: problem.struct,
@@ -41,6 +44,7 @@ class PreciseMistakes extends CrfMistakes {
       deltas: rows(problem.longestSegment),
       transitions: rows(problem.layout.stride),
       highest: rows(1),
+      lowest: rows(1),
     }).pointer;
   }
 

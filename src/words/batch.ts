@@ -1,4 +1,5 @@
 import type { Region } from "../runtime/arena.ts";
+import type { AttributeSink } from "./attribute-keys.ts";
 import type { WordStore } from "./store.ts";
 
 /** The labels each token may take: `labels[starts[token]]` up to `starts[token + 1]`. An empty list means any. */
@@ -25,10 +26,8 @@ export class Batch {
   tokenCount = 0;
   sentenceCount = 0;
   allowed: Allowed | undefined;
-  /** For a model of attributes, in place of `words`: those of the tokens from `first` to `end`, end to end. */
-  attributes:
-    | ((first: number, end: number) => { names: string[]; values: number[]; starts: number[] })
-    | undefined;
+  /** For a model of attributes, in place of `words`: adds to `target` those of the tokens from `first` to `end`. */
+  attributes: ((target: AttributeSink, first: number, end: number) => void) | undefined;
   /** How many of the caller's sentences came before these, for messages. */
   sentencesBefore = 0;
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { addItem } from "../../src/corpus/attributes.ts";
+import { AttributeList, addItem } from "../../src/corpus/attributes.ts";
 
 function attributesOf(item) {
-  const found = { names: [], values: [] };
+  const found = new AttributeList();
   addItem(found, item);
-  return found;
+  return { names: found.entries.map(([name]) => name), values: found.entries.map(([, value]) => value) };
 }
 
 test("an array of numbers is a vector, as a typed array is", () => {

@@ -1,8 +1,9 @@
 /** Numbers the attributes of a corpus whose tokens are given as attributes. */
 
-import { attributesOf } from "../../corpus/attributes.ts";
+import { readAttributes } from "../../corpus/attributes.ts";
 import type { Sentences } from "../../corpus/corpus.ts";
 import { wholeNames } from "../../features/names.ts";
+import { AttributeKeys } from "../../words/attribute-keys.ts";
 import { KeyNumbering } from "../../words/key-table.ts";
 import { WordStore } from "../../words/store.ts";
 import type { AttributeIndex } from "./fit-weights.ts";
@@ -20,7 +21,7 @@ export function indexAttributes(corpus: Sentences): AttributeIndex {
   const tokenCount = corpus.tokens.length;
   const words = new WordStore();
   const numbering = new KeyNumbering(words, 2 * tokenCount);
-  const [keys, found] = [words.arena.region(Float64Array), words.arena.region(Int32Array)];
+  const [part, found] = [new AttributeKeys(words), words.arena.region(Int32Array)];
   const names: string[] = [];
   const starts = new Int32Array(tokenCount + 1);
   let attributes = new Int32Array(0);
@@ -29,23 +30,22 @@ export function indexAttributes(corpus: Sentences): AttributeIndex {
   let places = new Int32Array(0);
   let next = 0;
   for (let first = 0; first < tokenCount; first += TOKENS_AT_ONCE) {
-    const part = attributesOf(corpus, first, Math.min(tokenCount, first + TOKENS_AT_ONCE));
-    words.fingerprint(part.names, keys.reserve(part.names.length).pointer, 8);
-    numbering.lookUp(keys.pointer, part.names.length, found.reserve(part.names.length).pointer, 4, 0);
-    const numbers = found.view;
-    attributes = grown(attributes, next + part.names.length);
-    values = grown(values, next + part.names.length);
-    places = grown(places, names.length + part.names.length);
+    readAttributes(part.clear(), corpus, first, Math.min(tokenCount, first + TOKENS_AT_ONCE));
+    numbering.lookUp(part.hash(), part.count, found.reserve(part.count).pointer, 4, 0);
+    const [numbers, given] = [found.view, part.values.view];
+    attributes = grown(attributes, next + part.count);
+    values = grown(values, next + part.count);
+    places = grown(places, names.length + part.count);
     for (let token = 1, index = 0; token < part.starts.length; token++) {
       for (const tokenStart = next; index < part.starts[token]; index++) {
         const attribute = numbers[index] - 1;
         const isNew = attribute === names.length;
-        if (isNew) names.push(part.names[index]);
+        if (isNew) names.push(part.nameOf(index));
         if (isNew || places[attribute] < tokenStart) {
           places[attribute] = next;
           attributes[next++] = attribute;
         }
-        values[places[attribute]] += part.values[index];
+        values[places[attribute]] += given[index];
       }
       starts[first + token] = next;
     }

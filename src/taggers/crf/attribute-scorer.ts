@@ -1,6 +1,7 @@
 import type { LatticeSpace } from "../../lattice/lattice.ts";
-import { type Scorer, WINDOW } from "../../lattice/lattice-runner.ts";
+import { type Scorer, WINDOW } from "../../lattice/runner.ts";
 import type { Region } from "../../runtime/arena.ts";
+import { AttributeKeys } from "../../words/attribute-keys.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import type { CrfScorer } from "./scorer.ts";
@@ -10,9 +11,8 @@ export class AttributeScorer implements Scorer {
   readonly space: LatticeSpace;
   readonly #words: WordStore;
   readonly #table: number;
-  readonly #keys: Region<Float64Array>;
+  readonly #keys: AttributeKeys;
   readonly #references: Region<Int32Array>;
-  readonly #values: Region<Float32Array>;
   readonly #starts: Region<Int32Array>;
 
   constructor(words: WordStore, { space, table }: CrfScorer) {
@@ -20,9 +20,8 @@ export class AttributeScorer implements Scorer {
     this.space = space;
     this.#words = words;
     this.#table = table.pointer;
-    this.#keys = arena.region(Float64Array);
+    this.#keys = new AttributeKeys(words);
     this.#references = arena.region(Int32Array);
-    this.#values = arena.region(Float32Array);
     this.#starts = arena.region(Int32Array);
   }
 
@@ -35,16 +34,16 @@ export class AttributeScorer implements Scorer {
     const end = sentenceStarts.view[endSentence];
     space.reserveScores(end - first);
     for (let from = first; attributes && from < end; from += WINDOW) {
-      const { names, values, starts } = attributes(from, Math.min(end, from + WINDOW));
-      const keys = this.#words.fingerprint(names, this.#keys.reserve(names.length).pointer, 8);
-      const references = this.#references.reserve(names.length).pointer;
-      kernels.findKeys(this.#table, keys, names.length, references, 4);
+      const keys = this.#keys.clear();
+      attributes(keys, from, Math.min(end, from + WINDOW));
+      const references = this.#references.reserve(keys.count).pointer;
+      kernels.findKeys(this.#table, keys.hash(), keys.count, references, 4);
       kernels.scoreValuedItems(
         space.rows.pointer,
         references,
-        this.#values.load(values),
-        this.#starts.load(starts),
-        starts.length - 1,
+        keys.values.pointer,
+        this.#starts.load(keys.starts),
+        keys.starts.length - 1,
         space.scores.pointer + 4 * (from - first) * space.stride,
       );
     }

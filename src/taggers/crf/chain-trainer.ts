@@ -53,10 +53,10 @@ function inTemplateOrder({ lists, runs }: FeatureIndex): AttributeLists {
   const tokenCount = listOfToken.length / slots;
   const ordered = new Int32Array(tokenCount * runs.length);
   for (let token = 0; token < tokenCount; token++) {
-    let run = 0;
-    for (const list of listOfToken.subarray(token * slots, (token + 1) * slots))
-      for (let at = starts[list]; at < starts[list + 1]; at++)
+    for (let slot = token * slots, run = 0; slot < (token + 1) * slots; slot++) {
+      for (let at = starts[listOfToken[slot]]; at < starts[listOfToken[slot] + 1]; at++)
         ordered[token * runs.length + places[run++]] = attributes[at];
+    }
   }
   const tokenStarts = new Int32Array(tokenCount + 1).map((_, token) => token * runs.length);
   return { attributeCount, slots: 1, starts: tokenStarts, attributes: ordered };

@@ -1,5 +1,6 @@
 /** Why a CRF, or a hybrid tagger's CRF, gave each token its tag and not the runner-up. */
 
+import { AttributeList } from "../../corpus/attributes.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { UsageError } from "../../errors.ts";
 import { type Expansion, expanderOf } from "../../features/expand.ts";
@@ -82,8 +83,9 @@ type Features = (Expansion & { value?: number })[][];
 
 function attributeFeatures({ tokenCount, attributes }: Batch): Features {
   return Array.from({ length: tokenCount }, (_, token) => {
-    const { names = [], values = [] } = attributes?.(token, token + 1) ?? {};
-    const own = names.map((name, index) => ({ name, isTransition: false, value: values[index] }));
+    const list = new AttributeList();
+    attributes?.(list, token, token + 1);
+    const own = list.entries.map(([name, value]) => ({ name, isTransition: false, value }));
     return token === 0 ? own : [...own, { name: "B", isTransition: true }];
   });
 }

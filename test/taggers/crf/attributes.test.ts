@@ -1,5 +1,6 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { attributesOf } from "../../../src/corpus/attributes.ts";
+import { AttributeList, readAttributes } from "../../../src/corpus/attributes.ts";
 import { attributeCorpus, evaluate, InputError, load, parseCorpus, train } from "../../../src/index.ts";
 import { scratchFolder, tagloom } from "../../support/cli.ts";
 import { fitHere } from "../../support/fit-here.ts";
@@ -13,8 +14,9 @@ const corpus = attributeCorpus(items, tags);
 const file = scratchFolder();
 
 function pairsIn(input, token = 0) {
-  const { names, values } = attributesOf(input, token, token + 1);
-  return names.map((name, index) => [name, values[index]]);
+  const list = new AttributeList();
+  readAttributes(list, input, token, token + 1);
+  return list.entries;
 }
 
 test.each([
@@ -225,4 +227,29 @@ describe("CRFsuite's data files", () => {
     const { stdout } = tagloom(["tag", "-m", file("model")], { input: text.replace(/^\w+/gm, "?") });
     expect(stdout).toBe(write(tagger.tagAll(items)));
   });
+});
+
+test("tokens whose fields differ in order, kind and number are scored as their packed forms are", () => {
+  const names = ["a", "a:", "a:b", "a:a", "b", "b:a", "b:a:b", "é:😀"];
+  const rows = names.map((name, index) => [name, { [index % 2]: 1 + index / 4 }]);
+  const tagger = handBuilt(["x", "y"], rows, [], { input: "attributes", templates: [] });
+  const field = fc.tuple(
+    fc.constantFrom("a", "b", "b:a", "é"),
+    fc.constantFrom("", "a", "b", "😀", 2, false),
+  );
+  const item = fc.oneof(fc.array(field).map(Object.fromEntries), fc.array(fc.constantFrom(...names)));
+  fc.assert(
+    fc.property(fc.array(item, { minLength: 1 }), (tokens) => {
+      const packed = attributeCorpus([tokens], [tokens.map(() => "x")]);
+      const expected = tokens.map((_, token) =>
+        pairsIn(packed, token).reduce((odds, [name, value]) => {
+          const index = names.indexOf(name);
+          return index < 0 ? odds : odds + value * (index % 2 ? -1 : 1) * (1 + index / 4);
+        }, 0),
+      );
+      for (const [token, { x }] of tagger.marginals(tokens).entries())
+        expect(x).toBeCloseTo(1 / (1 + Math.exp(-expected[token])), 4);
+    }),
+    { seed: 1 },
+  );
 });
