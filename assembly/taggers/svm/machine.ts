@@ -33,11 +33,11 @@ export class Machine {
   /** i32 [support] → its label. */
   labels: usize;
   /**
-   * For each line, `lineBytes` of row addresses, 0 where there is none. First [support] → its coefficients; then,
-   * from `pairsOffset`, [a(a-1)/2 + b] → the row of attributes a ≥ b or, for degree 1, [a].
+   * Row addresses, 0 where there is none, as [term][line], since a token reads the same terms in several lines. First
+   * come the support vectors' coefficients; then, from the offset 4 · term that is `pairsOffset`, [a(a-1)/2 + b] → the
+   * row of attributes a ≥ b or, for degree 1, [a].
    */
   lines: usize;
-  lineBytes: usize;
   pairsOffset: usize;
   /** [attribute + 1] → the address of its list, of 4 · support. */
   lists: usize;
@@ -48,7 +48,7 @@ export class Machine {
   hits: usize;
   heads: usize;
   marks: usize;
-  /** Working space. A term is an offset in a line and an f32 factor; a standing is an i32 and an f32. */
+  /** Working space. A term is listed as 4 · term and an f32 factor; a standing is an i32 and an f32. */
   terms: usize;
   denseRows: usize;
   sparseRows: usize;
@@ -66,7 +66,7 @@ function addRow(scores: usize, row: usize, factor: f32): void {
   }
 }
 
-/** Where in a line the rows of an attribute paired with each lower one are noted. */
+/** 4 · the term before those of an attribute paired with each lower one. */
 // @inline
 function pairsOf(machine: Machine, attribute: i32): usize {
   return machine.pairsOffset + (machine.degree === 1 ? 0 : (attribute * (attribute - 1)) << 1);
@@ -76,7 +76,7 @@ function pairsOf(machine: Machine, attribute: i32): usize {
 function sumChain(machine: Machine, line: usize, link: usize, factor: f32, row: usize, cell: usize): usize {
   let end = row + 4;
   for (; link !== 0; link = load<usize>(link, 4)) {
-    const source = load<usize>(line + load<u32>(link));
+    const source = load<usize>(line + load<u32>(link) * machine.lineCount);
     if (source === 0) continue;
     for (let entry = source + 4; entry < load<usize>(source); entry += ENTRY_BYTES) {
       const mark = machine.marks + (load<u32>(entry) >> 4);
@@ -125,13 +125,12 @@ export function expandAttribute(machine: Machine, next: usize): usize {
       link += 8;
     }
   }
-  for (let index = 0; index < machine.lineCount; index++) {
-    const line = machine.lines + index * machine.lineBytes;
-    for (let other = lowest; other <= attribute; other++) {
-      const head = load<usize>(machine.heads + (other << 2));
-      const cell = line + pairsOf(machine, attribute) + (other << 2);
-      next = sumChain(machine, line, head, other === attribute ? 1 : 2, next, cell);
-    }
+  const lastLine = machine.lines + (machine.lineCount << 2);
+  for (let other = lowest; other <= attribute; other++) {
+    const head = load<usize>(machine.heads + (other << 2));
+    const offset = (pairsOf(machine, attribute) + (other << 2)) * machine.lineCount;
+    for (let line = machine.lines; head !== 0 && line < lastLine; line += 4)
+      next = sumChain(machine, line, head, other === attribute ? 1 : 2, next, line + offset);
   }
   memory.fill(machine.heads, 0, (attribute + 1) << 2);
   return next;
@@ -222,12 +221,13 @@ function findListed(machine: Machine, token: usize): usize {
 /** Sets the scores to one line's sum of the terms up to `termsEnd`. */
 function scoreLine(machine: Machine, index: i32, termsEnd: usize): void {
   const scores = machine.scores;
-  const line = machine.lines + index * machine.lineBytes;
+  const line = machine.lines + (index << 2);
+  const lineCount = <usize>machine.lineCount;
   const start = machine.sparseRows;
   let end = start;
   let dense = machine.denseRows;
   for (let term = machine.terms; term < termsEnd; term += 8) {
-    const row = load<usize>(line + load<usize>(term));
+    const row = load<usize>(line + load<usize>(term) * lineCount);
     store<usize>(end, row);
     store<f32>(end, load<f32>(term, 4), 4);
     store<usize>(dense, row - 1);

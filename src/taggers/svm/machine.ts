@@ -8,16 +8,16 @@ import { constantAttribute, type SupportVectors } from "./model.ts";
 
 const ENTRY_WORDS = 5;
 /** An attribute with fewer support vectors than this is quicker to look up through them. */
-const LEAST_EXPANDED = 48;
+const LEAST_EXPANDED = 64;
 /** Past either bound the remaining attributes stay listed, which is slower and gives the same scores. */
 const MOST_EXPANDED = 4096;
 const MOST_ROW_BYTES = 2 ** 27;
 const MOST_SPARE_BYTES = 2 ** 24;
 
 /** Writes each support vector's rows. Pairwise, a coefficient also counts against it in its opponent's line. */
-function writeLines(arena: Arena, vectors: SupportVectors, lineCount: number, lineLength: number): number {
+function writeLines(arena: Arena, vectors: SupportVectors, lineCount: number, termCount: number): number {
   const { isPairwise, labels, rowSizes, targets, coefficients } = vectors;
-  const lines = arena.allocate(4 * lineCount * lineLength);
+  const lines = arena.allocate(4 * lineCount * termCount);
   let next = arena.allocate(8 * (ENTRY_WORDS + 1) * targets.length) / 4;
   const { integers } = arena;
   const floats = new Float32Array(integers.buffer);
@@ -37,9 +37,9 @@ function writeLines(arena: Arena, vectors: SupportVectors, lineCount: number, li
   };
   for (let support = 0, first = 0; support < labels.length; first += rowSizes[support++]) {
     const end = first + rowSizes[support];
-    writeRow((isPairwise ? labels[support] * lineLength : 0) + support, first, end);
+    writeRow(support * lineCount + (isPairwise ? labels[support] : 0), first, end);
     for (let index = first; isPairwise && index < end; index++)
-      writeRow(targets[index] * lineLength + support, index, index + 1, labels[support]);
+      writeRow(support * lineCount + targets[index], index, index + 1, labels[support]);
   }
   return lines;
 }
@@ -84,7 +84,7 @@ export function loadMachine(
   const lineCount = isPairwise ? labelCount : 1;
   const scoreBytes = 64 * Math.ceil(labelCount / 16);
   const most = Math.min(common.length, Math.floor(MOST_EXPANDED / Math.sqrt(lineCount)));
-  const lineLength = labels.length + 1 + (degree === 1 ? most : (most * (most + 1)) / 2);
+  const termCount = labels.length + 1 + (degree === 1 ? most : (most * (most + 1)) / 2);
   const termBytes = 8 * (labels.length + width * width);
   const { pointer } = arena.struct(structs.Machine, {
     degree,
@@ -94,8 +94,7 @@ export function loadMachine(
     vectorBytes: 4 * width,
     supports,
     labels: arena.copy(Int32Array.from(labels)),
-    lines: writeLines(arena, vectors, lineCount, lineLength),
-    lineBytes: 4 * lineLength,
+    lines: writeLines(arena, vectors, lineCount, termCount),
     pairsOffset: 4 * labels.length,
     lists,
     scores: arena.allocate(scoreBytes),
