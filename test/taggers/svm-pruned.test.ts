@@ -43,8 +43,9 @@ function scorerOf({ labels, pruned }) {
   ];
   const weights = new Map();
   const signed = Int8Array.from(rows);
-  for (const row of firsts.keys()) {
-    const name = [common[firsts[row]], common[seconds[row]]].sort().join();
+  const pairs = Array.from(firsts, (first, row) => [common[first], common[seconds[row]]].sort().join());
+  const alone = all.filter((name) => !name.startsWith("U")).map((name) => `${name},${name}`);
+  for (const [row, name] of [...pairs, ...alone].entries()) {
     for (const label of labels.keys())
       weights.set(`${name} ${label}`, signed[row * labels.length + label] / 64);
   }
@@ -55,10 +56,10 @@ function scorerOf({ labels, pruned }) {
       weights.set(`${name},${name} ${singles.labels[at]}`, singles.values[at]);
   }
   return (attributes) => {
-    const pairs = attributes
+    const present = attributes
       .toSorted()
       .flatMap((one, at, own) => own.slice(at).map((other) => `${one},${other}`));
-    return labels.map((_, label) => sumOf(pairs, (pair) => weights.get(`${pair} ${label}`) ?? 0));
+    return labels.map((_, label) => sumOf(present, (pair) => weights.get(`${pair} ${label}`) ?? 0));
   };
 }
 
@@ -96,7 +97,7 @@ test("its weights are those of the plain dual solution for its kernel", async ()
     ),
   );
   const countOf = (...names) => sumOf(examples, (own) => Number(names.every((name) => own.includes(name))));
-  // So few pairs are all common, and only those that one of their attributes implies are left out.
+  // Among so few examples every attribute is common, and only the pairs that one of their attributes implies are left out.
   const kept = examples.map((own) =>
     own
       .flatMap((one, at) => own.slice(at + 1).map((other) => [one, other]))
@@ -105,7 +106,7 @@ test("its weights are those of the plain dual solution for its kernel", async ()
   const kernel = examples.map((own, at) =>
     examples.map(
       (other) =>
-        45 * own.filter((name) => other.includes(name)).length +
+        12 * own.filter((name) => other.includes(name)).length +
         2 * kept[at].filter((pair) => pair.every((name) => other.includes(name))).length,
     ),
   );
@@ -126,6 +127,13 @@ test("its weights are those of the plain dual solution for its kernel", async ()
   const found = model.labels.flatMap((_, label) => scores.map((row) => row[label]));
   const scale = sumOf(expected, Math.abs) / sumOf(found, Math.abs);
   for (const [at, score] of found.entries()) expect(scale * score).toBeCloseTo(expected[at], 1);
+});
+
+test("a previous tag counts even where it settles every token, so that no pair is kept", async () => {
+  const cycle = (length) => range(length).map((token) => ["a", "XYZ"[token % 3]]);
+  const tagger = await fitHere(Array(50).fill(cycle(6)), { tagger: "svm", template: "U:%x[0,0]" });
+  expect(tagger.contents.model.pruned.firsts).toHaveLength(0);
+  expect(tagger.tag(Array(5).fill("a"))).toEqual([..."XYZXY"]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 /**
  * Tagging with the pruned kernel's own weights, from left to right. A token comes with the scores of its attributes
- * one by one. To those are added the rows of its pairs, which only common attributes have.
+ * one by one. To those are added the rows of its previous labels, and of its pairs, which only common attributes have.
  */
 import { NARROW_UNIT } from "../../features/extractor";
 import { highestOf } from "../../runtime/softmax";
@@ -13,14 +13,16 @@ export class PairScorer {
   scoreBytes: usize;
   history: i32;
   /** i32 [history][labels + 1], then the constant → common attribute, from 1, or 0 if it is not one. */
-  earlier: usize;
+  unnamed: usize;
+  /** Each of those has a row of its own, in that order, from this one. */
+  firstUnnamedRow: i32;
   /** u16 [common attribute][common attribute] → row, from 1, or 0. Each line is `lineBytes` long. */
   table: usize;
   lineBytes: usize;
   /** i8 [row][label], in units of NARROW_UNIT. Row 0 is never read. */
   rows: usize;
   templateCount: i32;
-  /** Working space: a token's common attributes, the addresses of its rows, and their i16 sum. */
+  /** Working space: a token's common attributes, its rows, and their i16 sum. */
   found: usize;
   foundRows: usize;
   sums: usize;
@@ -33,15 +35,14 @@ function keep(end: usize, attribute: i32): usize {
   return end + ((<usize>(attribute !== 0)) << 2);
 }
 
-/** Lists the rows of the attributes found up to `end`, each with itself and with the others, and gives their end. */
+/** Lists from `rowsEnd` the rows of the pairs of the attributes found up to `end`, and gives their end. */
 // @inline
-function findRows(scorer: PairScorer, end: usize): usize {
+function findRows(scorer: PairScorer, end: usize, rowsEnd: usize): usize {
   const table = scorer.table;
   const lineLength = scorer.lineBytes >> 1;
-  let rowsEnd = scorer.foundRows;
   for (let first = scorer.found; first < end; first += 4) {
     const line = table + load<usize>(first) * lineLength;
-    for (let second = first; second < end; second += 4) {
+    for (let second = first + 4; second < end; second += 4) {
       const row = <u32>load<u16>(line + load<usize>(second));
       store<u32>(rowsEnd, row);
       rowsEnd += (<usize>(row !== 0)) << 2;
@@ -98,12 +99,15 @@ export function tagSentence(
     let end = scorer.found;
     for (const last = attributes + (scorer.templateCount << 2); attributes < last; attributes += 4)
       end = keep(end, load<i32>(attributes));
-    let earlier = scorer.earlier;
-    for (let back = 1; back <= scorer.history; back++, earlier += (labelCount + 1) << 2) {
-      const label = back > token ? labelCount : load<i32>(labels - (back << 2));
-      end = keep(end, load<i32>(earlier + (label << 2)));
+    let rowsEnd = scorer.foundRows;
+    for (let slot = 0; slot <= scorer.history; slot++, rowsEnd += 4) {
+      let attribute = slot * (labelCount + 1);
+      if (slot < scorer.history)
+        attribute += slot < token ? load<i32>(labels - ((slot + 1) << 2)) : labelCount;
+      store<i32>(rowsEnd, scorer.firstUnnamedRow + attribute);
+      end = keep(end, load<i32>(scorer.unnamed + (attribute << 2)));
     }
-    sumRows(scorer, findRows(scorer, keep(end, load<i32>(earlier))));
+    sumRows(scorer, findRows(scorer, end, rowsEnd));
     store<i32>(labels, pickLabel(scorer, scores));
   }
 }

@@ -8,20 +8,23 @@ function narrow(weights: Float32Array, target: Uint16Array): void {
   for (let at = 0; at < weights.length; at++) target[at] = STEPS * weights[at];
 }
 
+function packRow(row: Float32Array, cells: Uint16Array, start: number): void {
+  for (let column = 0; column < row.length; column++)
+    cells[start + 16 * UNITS * (column >> 4) + 2 * (column & 15)] = STEPS * row[column];
+}
+
 /** Packs matrices of UNITS rows side by side, each padded to a multiple of 16 columns. */
 function pack(matrices: Float32Array[]): Uint16Array {
-  const cells: number[] = [];
+  const paddedSize = ({ length }: Float32Array): number => 16 * UNITS * Math.ceil(length / (16 * UNITS));
+  const cells = new Uint16Array(matrices.reduce((sum, matrix) => sum + paddedSize(matrix), 0));
+  let start = 0;
   for (const matrix of matrices) {
     const width = matrix.length / UNITS;
-    const cell = (row: number, column: number): number =>
-      column < width ? STEPS * matrix[row * width + column] : 0;
-    for (let first = 0; first < width; first += 16) {
-      for (let row = 0; row < UNITS; row += 2)
-        for (let column = first; column < first + 16; column++)
-          cells.push(cell(row, column), cell(row + 1, column));
-    }
+    for (let row = 0; row < UNITS; row++)
+      packRow(matrix.subarray(row * width, (row + 1) * width), cells, start + 32 * (row >> 1) + (row & 1));
+    start += paddedSize(matrix);
   }
-  return Uint16Array.from(cells);
+  return cells;
 }
 
 /** Gives the kernels' Network, and the length of its rows of scores. */

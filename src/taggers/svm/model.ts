@@ -31,9 +31,9 @@ export function featureCount(slotCount: number, degree: number): number {
   return degree === 1 ? slotCount : (slotCount * (slotCount + 1)) / 2;
 }
 
-/** The table of pairs is square, and numbers its rows in 16 bits. */
+/** The table of pairs is square, and numbers them in 16 bits. */
 export const MOST_COMMON = 1024;
-export const MOST_ROWS = 2 ** 16 - 1;
+export const MOST_PAIRS = 60_000;
 
 /** The pruned kernel's weights. All are whole numbers of 1/64. */
 export interface PrunedWeights {
@@ -43,10 +43,10 @@ export interface PrunedWeights {
   /** The common attributes, which alone are in pairs: previous labels and the constant, numbered as above; then `names`. */
   unnamed: Int32Array;
   names: AttributeNames;
-  /** [row] → its two common attributes. A previous label or the constant has its own weights as a pair with itself. */
+  /** [pair] → its two common attributes. */
   firsts: Uint16Array;
   seconds: Uint16Array;
-  /** [row][label] → weight, as a signed byte. */
+  /** [row][label] → weight, as a signed byte. Each pair has a row, and then each previous label and the constant. */
   rows: Uint8Array;
 }
 

@@ -34,8 +34,8 @@ export function openPruned(
   const templateCount = model.templates.length;
   const slotCount = history + 1 + templateCount;
   // The kernel numbers the common attributes from 1.
-  const earlier = new Int32Array(constantAttribute(history, labelCount) + 1);
-  for (const [index, attribute] of unnamed.entries()) earlier[attribute] = 1 + index;
+  const numbers = new Int32Array(constantAttribute(history, labelCount) + 1);
+  for (const [index, attribute] of unnamed.entries()) numbers[attribute] = 1 + index;
   const named = new Int32Array(countNames(names)).map((_, index) => 1 + unnamed.length + index);
   const width = 1 + unnamed.length + named.length;
   const extractor = new Extractor(words, features, tabulateNames(words, names, named));
@@ -46,7 +46,8 @@ export function openPruned(
     labelCount,
     scoreBytes: singles.rowBytes,
     history,
-    earlier: arena.copy(earlier),
+    unnamed: arena.copy(numbers),
+    firstUnnamedRow: 1 + pruned.firsts.length,
     table: tabulatePairs(words, pruned, width),
     lineBytes: 2 * width,
     rows: arena.copy(rows).pointer - labelCount,

@@ -88,30 +88,26 @@ export function prunedWeightsOf(
 
   const firstNamed = constantAttribute(history, labelCount) + 1;
   const endNamed = firstNamed + index.lists.attributeCount;
-  const singles = weights.subarray(1 + cells.length);
-  const unnamed = common.filter((attribute) => attribute < firstNamed);
-  const rows = new Uint8Array((cells.length + unnamed.length) * labelCount);
+  const rowCount = cells.length + firstNamed;
+  const rows = new Uint8Array(rowCount * labelCount);
   const entries: number[] = [];
   for (let label = 0; label < labelCount; label++) {
     sumExamples(weights, columns, examples.labels, alphas, label);
-    for (let row = 0, at = label; at < rows.length; row++, at += labelCount)
-      rows[at] = Math.round(
-        scale * (row < cells.length ? weights[1 + row] : singles[unnamed[row - cells.length]]),
-      );
-    listWeights(entries, singles.subarray(firstNamed, endNamed), label, scale);
+    // The rows are in the columns' order, after the empty one.
+    for (let row = 0; row < rowCount; row++)
+      rows[row * labelCount + label] = Math.round(scale * weights[1 + row]);
+    listWeights(entries, weights.subarray(1 + rowCount, 1 + cells.length + endNamed), label, scale);
   }
 
   const isCommon = new Uint8Array(endNamed);
   for (const attribute of common) isCommon[attribute] = 1;
-  const sidesOf = (side: (cell: number) => number): Uint16Array =>
-    Uint16Array.from([...cells.map(side), ...unnamed.keys()]);
   return {
     history,
     singles: singlesOf(entries, index),
-    unnamed,
+    unnamed: common.filter((attribute) => attribute < firstNamed),
     names: index.names(isCommon.subarray(firstNamed)),
-    firsts: sidesOf((cell) => Math.floor(cell / common.length)),
-    seconds: sidesOf((cell) => cell % common.length),
+    firsts: Uint16Array.from(cells, (cell) => Math.floor(cell / common.length)),
+    seconds: Uint16Array.from(cells, (cell) => cell % common.length),
     rows,
   };
 }

@@ -3,19 +3,21 @@
  * keep as weights, so tagging needs no support vectors. Kudo and Matsumoto ("Fast Methods for Kernel-Based Text
  * Analysis", 2003) prune after training. Pruning before it lets the other weights make up for the loss.
  *
- *   K(x, z) = SINGLE_WEIGHT · the attributes that both have + PAIR_WEIGHT · the kept pairs that both have
+ *   K(x, z) = the summed weights of the attributes, and of the kept pairs, that both have
  */
 import type { Arena } from "../../runtime/arena.ts";
 import type { SvmExamples } from "./examples.ts";
-import { featureCount, MOST_COMMON } from "./model.ts";
+import { featureCount, MOST_COMMON, MOST_PAIRS } from "./model.ts";
 import type { Columns } from "./solver.ts";
 
-/** Bounds on the pairs, and on pairs × labels, which is the bytes of their weights. */
-const MOST_PAIRS = 60_000;
+/** A bound on pairs × labels, which is the bytes of their weights. */
 const MOST_PAIR_WEIGHTS = 2 ** 22;
-/** Under the whole kernel a rare attribute counts mostly through its pairs. Here it must count alone. */
-const SINGLE_WEIGHT = 45;
+/** Weights in the kernel. Under the whole kernel a rare attribute counts mostly through its pairs; here it must count alone. */
 const PAIR_WEIGHT = 2;
+const COMMON_WEIGHT = 12;
+const RARE_WEIGHT = 50;
+/** See `unsettledExamples`. */
+const SETTLING_SHARE = 0.97;
 
 /** The pairs that the kernel keeps. */
 export interface CommonPairs {
@@ -52,16 +54,39 @@ function listPairs(
   return end;
 }
 
-export function choosePairs({ slots, attributeCount, labelStarts }: SvmExamples): CommonPairs {
+/**
+ * The examples that no attribute settles alone. One does if nearly all the other examples that have it share this one's
+ * label, as with "the". Pairs would add nothing there, so only the rest choose them.
+ */
+function unsettledExamples({ slots, attributeCount, labelStarts }: SvmExamples): Int32Array {
+  const isSettled = new Uint8Array(slots[0].length);
+  const [counts, ofLabel] = [new Int32Array(attributeCount), new Int32Array(attributeCount)];
+  for (const slot of slots) {
+    for (let example = 0; example < slot.length; example++) counts[slot[example]]++;
+    for (let label = 1; label < labelStarts.length; label++) {
+      const [first, end] = [labelStarts[label - 1], labelStarts[label]];
+      for (let example = first; example < end; example++) ofLabel[slot[example]]++;
+      for (let example = first; example < end; example++)
+        if (ofLabel[slot[example]] - 1 >= SETTLING_SHARE * counts[slot[example]]) isSettled[example] = 1;
+      for (let example = first; example < end; example++) ofLabel[slot[example]] = 0;
+    }
+  }
+  return Int32Array.from(isSettled.keys()).filter((example) => !isSettled[example]);
+}
+
+export function choosePairs(examples: SvmExamples): CommonPairs {
+  const { slots, attributeCount, labelStarts } = examples;
+  const unsettled = unsettledExamples(examples);
   const counts = new Int32Array(attributeCount);
-  for (const slot of slots) for (let example = 0; example < slot.length; example++) counts[slot[example]]++;
+  for (const slot of slots)
+    for (let index = 0; index < unsettled.length; index++) counts[slot[unsettled[index]]]++;
   const common = commonest(counts, MOST_COMMON);
   const chosen = { common, numbers: new Int32Array(attributeCount).fill(-1) };
   for (const [number, attribute] of common.entries()) chosen.numbers[attribute] = number;
 
   const pairCounts = new Int32Array(common.length ** 2);
   const [found, cells] = [new Int32Array(slots.length), new Int32Array(featureCount(slots.length, 2))];
-  for (let example = 0; example < slots[0].length; example++) {
+  for (const example of unsettled) {
     const count = listPairs(slots, example, chosen, found, cells);
     for (let index = 0; index < count; index++) pairCounts[cells[index]]++;
   }
@@ -93,7 +118,8 @@ export function prunedColumns(
     own: arena.region(Float32Array, exampleCount),
     diagonals: arena.region(Float32Array, exampleCount),
   };
-  columns.columnWeights.view.fill(PAIR_WEIGHT, 1).fill(SINGLE_WEIGHT, firstSingle);
+  const weights = columns.columnWeights.view.fill(PAIR_WEIGHT, 1).fill(RARE_WEIGHT, firstSingle);
+  for (const attribute of pairs.common) weights[firstSingle + attribute] = COMMON_WEIGHT;
   const rows = columns.rows.view;
   const [found, cells] = [new Int32Array(slots.length), new Int32Array(longest)];
   for (let example = 0, start = 0; example < exampleCount; example++) {
@@ -102,8 +128,12 @@ export function prunedColumns(
       rows[end] = 4 * columnOfCell[cells[index]];
       end += Number(rows[end] > 0);
     }
-    columns.diagonals.view[example] = PAIR_WEIGHT * (end - start) + SINGLE_WEIGHT * slots.length;
-    for (const slot of slots) rows[end++] = 4 * (firstSingle + slot[example]);
+    let diagonal = PAIR_WEIGHT * (end - start);
+    for (const slot of slots) {
+      rows[end++] = 4 * (firstSingle + slot[example]);
+      diagonal += weights[firstSingle + slot[example]];
+    }
+    columns.diagonals.view[example] = diagonal;
     columns.rowStarts.view[example] = 4 * start;
     columns.rowSizes.view[example] = 4 * (end - start);
     start = 4 * Math.ceil(end / 4);

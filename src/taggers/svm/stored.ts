@@ -26,7 +26,7 @@ import { CHAIN_FIELDS, isChain } from "../crf/stored.ts";
 import {
   constantAttribute,
   MOST_COMMON,
-  MOST_ROWS,
+  MOST_PAIRS,
   type PrunedWeights,
   type SupportVectors,
   type SvmModel,
@@ -86,7 +86,7 @@ const pruned = record<PrunedWeights>(
   ({ singles, unnamed, names, firsts, seconds }) =>
     !singles.parts &&
     unnamed.length + countNames(names) <= MOST_COMMON &&
-    firsts.length <= MOST_ROWS &&
+    firsts.length <= MOST_PAIRS &&
     firsts.length === seconds.length &&
     areIndexes(firsts, unnamed.length + countNames(names)) &&
     areIndexes(seconds, unnamed.length + countNames(names)),
@@ -94,10 +94,11 @@ const pruned = record<PrunedWeights>(
 
 function arePrunedWeights(model: SvmModel, own: PrunedWeights): boolean {
   const { length } = model.labels;
+  const unnamedCount = constantAttribute(own.history, length) + 1;
   return (
     isChain({ ...model, weights: own.singles }, model.columnCount) &&
-    own.rows.length === own.firsts.length * length &&
-    areIndexes(own.unnamed, constantAttribute(own.history, length) + 1)
+    own.rows.length === (own.firsts.length + unnamedCount) * length &&
+    areIndexes(own.unnamed, unnamedCount)
   );
 }
 
