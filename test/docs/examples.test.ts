@@ -5,7 +5,7 @@
  * A page's blocks run in order, in a folder of their own that starts as a copy of examples/samples:
  *
  *   ```sh                 is run by bash.
- *   ```js                 is run by Node. A comment after `console.log(…);` is the line that it prints.
+ *   ```js                 is run by Node. Each `console.log(…);` has the line that it prints as its comment.
  *   ```text               is the standard output of the block above. A last line of `...` stands for the rest.
  *   ```KIND file=NAME     is added to the end of that file.
  */
@@ -60,7 +60,9 @@ function run(kind, body, cwd) {
 
 function withLoggedLines(code, printed) {
   const lines = printed.split("\n");
-  return code.replace(LOGGED_LINE, () => lines.shift());
+  const filled = code.replace(LOGGED_LINE, () => lines.shift());
+  expect(lines.join(""), "output that no comment shows").toBe("");
+  return filled;
 }
 
 /** As much of the output as the page means to show. */
