@@ -1,6 +1,6 @@
 /**
- * Runs every example in the README and the manual, and checks that each page shows what its examples print.
- * With `-u`, vitest writes the real output into the pages instead.
+ * Runs every example in the README and the manual against an installed package, and checks that each page shows what
+ * its examples print. With `-u`, vitest writes the real output into the pages instead.
  *
  * A page's blocks run in order, in a folder of their own that starts as a copy of examples/samples:
  *
@@ -10,19 +10,11 @@
  *   ```KIND file=NAME     is added to the end of that file.
  */
 import { execFileSync } from "node:child_process";
-import {
-  appendFileSync,
-  cpSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { CLI, scratchFolder } from "../support/cli.ts";
-import { ROOT } from "../support/package.ts";
+import { beforeAll, expect, test } from "vitest";
+import { scratchFolder } from "../support/cli.ts";
+import { install, ROOT } from "../support/package.ts";
 
 const BLOCK = /^```(\w*)(?: file=(\S+))?\n(.*?)^```$/gms;
 const LOGGED_LINE = /(?<=^ *console\.log\(.*\); \/\/ ).*/gm;
@@ -37,8 +29,8 @@ const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `do
 );
 
 const path = scratchFolder();
-mkdirSync(path("node_modules"));
-symlinkSync(ROOT, path("node_modules/tagloom"), "junction");
+beforeAll(() => install(path()));
+const CLI = path("node_modules/.bin/tagloom");
 
 /** The papers' page reads corpora that the reader must supply. These stand-ins have a tag of each pack that it names. */
 function addStandIns(folder) {
