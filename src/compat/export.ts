@@ -21,9 +21,9 @@ function fixedTransitions({ labels, templates, weights, input }: CrfModel): Floa
     );
   }
   const transitions = new Float64Array(labels.length ** 2);
-  for (const [pair, name] of spellNames(weights.transitionNames).entries()) {
+  for (const [matrix, name] of spellNames(weights.transitionNames).entries()) {
     const firings = input ? 1 : transitionTemplates.filter((text) => text === name).length;
-    const first = weights.labels.length + pair * transitions.length;
+    const first = weights.labels.length + matrix * transitions.length;
     for (let cell = 0; cell < transitions.length; cell++)
       transitions[cell] += firings * weights.values[first + cell];
   }

@@ -1,6 +1,6 @@
 /** Finds the attributes of a batch's tokens. See assembly/features/extractor.ts. */
 import { structs } from "../generated/tagging.ts";
-import { WINDOW } from "../lattice/lattice-runner.ts";
+import { WINDOW } from "../lattice/runner.ts";
 import { CACHE_LINE, type Region } from "../runtime/arena.ts";
 import type { Batch } from "../words/batch.ts";
 import type { KeyTable } from "../words/key-table.ts";

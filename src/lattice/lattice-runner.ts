@@ -7,8 +7,6 @@ import { type RegrettedPath, rankPaths, type SentenceScores } from "./best-paths
 import type { LatticeSpace } from "./lattice.ts";
 import { impossible, Runner, type Scorer } from "./runner.ts";
 
-export { inWindows, type Scorer, WINDOW } from "./runner.ts";
-
 export class LatticeRunner extends Runner {
   readonly #kernels: Exports;
   readonly #space: LatticeSpace;

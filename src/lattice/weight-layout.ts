@@ -28,13 +28,20 @@ export const DENSE = 31;
 /** A reference has 27 bits for its offset. */
 export const MOST_FLOATS = 2 ** 27;
 
+/** [attribute + 1] → its first weight. */
+export function rowStartsOf({ rowSizes }: Pick<WeightShape, "rowSizes">): Int32Array {
+  const starts = new Int32Array(rowSizes.length + 1);
+  for (let row = 0; row < rowSizes.length; row++) starts[row + 1] = starts[row] + rowSizes[row];
+  return starts;
+}
+
 export function strideOf(labelCount: number): number {
   return Math.ceil(labelCount / 8) * 8;
 }
 
 export function layOutWeights(
   { rowSizes, labels }: WeightShape,
-  pairCount: number,
+  matrixCount: number,
   labelCount: number,
 ): WeightLayout {
   const stride = strideOf(labelCount);
@@ -48,7 +55,7 @@ export function layOutWeights(
   }
   const denseStart = Math.ceil(sparseSize / 16) * 16;
   const transitionStart = denseStart + denseCount * stride;
-  const size = transitionStart + pairCount * stride * stride;
+  const size = transitionStart + matrixCount * stride * stride;
   if (size > 0.75 * MOST_FLOATS) {
     throw new LimitError(
       `the model's weights take ${Math.round(size / 2 ** 18)} MB, too much for memory; use fewer features`,
@@ -56,7 +63,7 @@ export function layOutWeights(
   }
 
   const references = new Int32Array(rowSizes.length);
-  const offsets = new Int32Array(labels.length + pairCount * labelCount * labelCount);
+  const offsets = new Int32Array(labels.length + matrixCount * labelCount * labelCount);
   const sparseRows = new Int32Array(sparseSize);
   let weight = 0;
   for (let attribute = 0, sparse = 0, dense = denseStart; attribute < rowSizes.length; attribute++) {
@@ -75,10 +82,10 @@ export function layOutWeights(
       }
     }
   }
-  const transitionReferences = new Int32Array(pairCount);
-  for (let pair = 0; pair < pairCount; pair++) {
-    const matrix = transitionStart + pair * stride * stride;
-    transitionReferences[pair] = (matrix << 5) | DENSE;
+  const transitionReferences = new Int32Array(matrixCount);
+  for (let attribute = 0; attribute < matrixCount; attribute++) {
+    const matrix = transitionStart + attribute * stride * stride;
+    transitionReferences[attribute] = (matrix << 5) | DENSE;
     for (let from = 0; from < labelCount; from++) {
       for (let to = 0; to < labelCount; to++) offsets[weight++] = matrix + from * stride + to;
     }

@@ -29,12 +29,12 @@ export function ascending(labels: number[]): number[] {
 
 /** A lexicon as the model stores it. Entries for one word, however it is spelled, are merged. */
 export function packLexicon(
-  lexicon: Lexicon,
+  entries: Iterable<readonly [string, readonly string[]]>,
   labels: readonly string[],
   spell: (word: string) => string,
 ): [string, number[]][] {
   const merged = new Map<string, number[]>();
-  for (const [word, tags] of Symbol.iterator in lexicon ? lexicon : Object.entries(lexicon)) {
+  for (const [word, tags] of entries) {
     const ids = labelIdsOf(tags, labels, `the lexicon's entry for "${word}"`);
     merged.set(spell(word), ascending([...(merged.get(spell(word)) ?? []), ...ids]));
   }

@@ -36,3 +36,16 @@ export function sentenceScores(
     stride,
   }));
 }
+
+/** [token] → its label, and the probability of that. */
+export function decodeWithConfidence(engine: Engine, batch: Batch): [Int32Array, Float32Array] {
+  const [ids, confidences] = [new Int32Array(batch.tokenCount), new Float32Array(batch.tokenCount)];
+  let next = 0;
+  for (const { paths, marginals, stride } of sentenceScores(engine, batch, { marginals: true })) {
+    const [{ labels }] = paths;
+    ids.set(labels, next);
+    for (let token = 0; token < labels.length; token++)
+      confidences[next++] = marginals[token * stride + labels[token]];
+  }
+  return [ids, confidences];
+}

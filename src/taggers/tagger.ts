@@ -153,11 +153,12 @@ export class Tagger {
   tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][];
   tagText(text: string, options?: ColumnOptions & { confidence?: boolean }): TaggedToken[][] {
     const columns = options?.columns ?? this.#columns ?? (isOfLemmas(this.contents) ? "all" : undefined);
+    if (options?.confidence) this.#decoderWith("marginals");
     return tagText(
       this,
       text,
       columns === undefined ? columns : this.#columnTagger(columns),
-      options?.confidence ? this.#decoderWith("marginals") : undefined,
+      options?.confidence,
     );
   }
 

@@ -5,7 +5,7 @@ import type { ColumnTagger } from "./columns.ts";
 import type { ModelContents } from "./contents.ts";
 import { checkInputKind, type Engine, engineOf } from "./engine.ts";
 import { codeOf } from "./lazy-code.ts";
-import type { Decoder } from "./model.ts";
+import { decodeWithConfidence } from "./sentence-scores.ts";
 import type { Tagger } from "./tagger.ts";
 
 export interface TaggedToken extends TextToken, FurtherValues {
@@ -46,21 +46,22 @@ export function tokenizerOf(engine: Engine): Tokenizer {
   return tokenizer;
 }
 
-/** With `scorer`, each token also has the probability of its tag. */
+/** With `hasConfidence`, each token also has the probability of its tag. */
 export function tagText(
   tagger: Tagger,
   text: string,
   columns?: ColumnTagger,
-  scorer?: Required<Decoder>,
+  hasConfidence = false,
 ): TaggedToken[][] {
   const engine = engineOf(tagger);
   const { labels } = tagger;
   return tokenizerOf(engine).split(text, (batch): TokenMaker<TaggedToken & { confidence?: number }> => {
     engine.restrict(batch);
-    const rows = scorer?.marginals(batch);
-    const ids = batch.copyOf(engine.decoder.decode(batch));
+    const [ids, confidences] = hasConfidence
+      ? decodeWithConfidence(engine, batch)
+      : [batch.copyOf(engine.decoder.decode(batch))];
     const confidenceOf = (token: number): { confidence: number } | undefined =>
-      rows && { confidence: rows[token * labels.length + ids[token]] };
+      confidences && { confidence: confidences[token] };
     if (columns) {
       const annotationOf = columns.annotate(batch, undefined, ids);
       return (text, start, end, token, word = text) =>
@@ -69,13 +70,13 @@ export function tagText(
           annotationOf(token, word),
         );
     }
-    if (!rows) return (text, start, end, token) => ({ text, tag: labels[ids[token]], start, end });
+    if (!confidences) return (text, start, end, token) => ({ text, tag: labels[ids[token]], start, end });
     return (text, start, end, token) => ({
       text,
       tag: labels[ids[token]],
       start,
       end,
-      ...confidenceOf(token),
+      confidence: confidences[token],
     });
   });
 }

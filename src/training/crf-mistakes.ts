@@ -1,10 +1,34 @@
 /** What the perceptron and MIRA share: tagging a segment, and stepping towards its gold labels. */
+import { rowStartsOf } from "../lattice/weight-layout.ts";
 import type { Region } from "../runtime/arena.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
+/** A few weights' counts, in the order of first appearance. Clearing it takes no time. */
+class SparseCounts {
+  size = 0;
+  readonly weights: number[] = [];
+  readonly counts: number[] = [];
+  /** [weight] → its place in those, if it is there. */
+  readonly #places: Int32Array;
+
+  constructor(weightCount: number) {
+    this.#places = new Int32Array(weightCount);
+  }
+
+  add(weight: number, amount: number): void {
+    let place = this.#places[weight];
+    if (place >= this.size || this.weights[place] !== weight) {
+      place = this.#places[weight] = this.size++;
+      this.weights[place] = weight;
+      this.counts[place] = 0;
+    }
+    this.counts[place] += amount;
+  }
+}
+
 export class CrfMistakes {
-  /** Δ, the gold less the predicted path's feature counts in the last segment: weight → count. */
-  readonly difference = new Map<number, number>();
+  /** Δ, the gold less the predicted path's feature counts in the last segment. */
+  readonly difference: SparseCounts;
   /** The padded weights that it steps. */
   weights: Region<Float32Array> | Region<Float64Array>;
   /** The two paths of the last segment, if they differ. */
@@ -17,25 +41,19 @@ export class CrfMistakes {
   readonly #amounts: Float32Array | undefined;
 
   constructor(problem: CrfProblem, amounts: Float32Array | undefined) {
-    const { rowSizes } = problem.shape;
+    this.difference = new SparseCounts(problem.layout.offsets.length);
     this.#problem = problem;
     this.#amounts = amounts;
     this.weights = problem.weights;
     this.predicted = problem.instance.arena.region(Int32Array, problem.longestSegment);
     this.gold = problem.instance.arena.region(Int32Array, problem.longestSegment);
-    this.#rowStarts = new Int32Array(rowSizes.length + 1);
-    for (let row = 0; row < rowSizes.length; row++)
-      this.#rowStarts[row + 1] = this.#rowStarts[row] + rowSizes[row];
+    this.#rowStarts = rowStartsOf(problem.shape);
   }
 
   /** Writes the best path: of all or, if `mustAgree`, of those with the gold labels. */
   protected predict(first: number, length: number, mustAgree: boolean, path: number): void {
     const { instance, struct } = this.#problem;
     instance.kernels.predictSegment(struct.pointer, first, length, mustAgree, path);
-  }
-
-  #count(weight: number, amount: number): void {
-    this.difference.set(weight, (this.difference.get(weight) ?? 0) + amount);
   }
 
   #countLabels(token: number, gold: number, predicted: number): void {
@@ -49,8 +67,8 @@ export class CrfMistakes {
         const amount = this.#amounts?.[index] ?? 1;
         const end = rowStarts[attributes[index] + 1];
         for (let weight = rowStarts[attributes[index]]; weight < end && labels[weight] <= last; weight++) {
-          if (labels[weight] === gold) this.#count(weight, amount);
-          else if (labels[weight] === predicted) this.#count(weight, -amount);
+          if (labels[weight] === gold) this.difference.add(weight, amount);
+          else if (labels[weight] === predicted) this.difference.add(weight, -amount);
         }
       }
     }
@@ -62,7 +80,7 @@ export class CrfMistakes {
     for (let slot = 0; slot < pairs.slots; slot++) {
       const attribute = pairs.attributes[pairs.varies ? token * pairs.slots + slot : slot];
       if (attribute >= 0)
-        this.#count(firstTransition + (attribute * labelCount + from) * labelCount + to, amount);
+        this.difference.add(firstTransition + (attribute * labelCount + from) * labelCount + to, amount);
     }
   }
 
@@ -80,7 +98,7 @@ export class CrfMistakes {
     let wrong = 0;
     for (let token = 0; token < length; token++)
       if (labels[token] >= 0 && labels[token] !== path[token]) wrong++;
-    this.difference.clear();
+    this.difference.size = 0;
     if (wrong === 0) return 0;
     if (labels.includes(-1)) this.predict(first, length, true, this.gold.pointer);
     else gold.set(labels);
@@ -95,11 +113,10 @@ export class CrfMistakes {
 
   /** w += size · Δ */
   step(size: number): void {
-    const weights = this.weights.view;
+    const cells = this.weights.view;
     const { offsets } = this.#problem.layout;
-    this.difference.forEach((count, weight) => {
-      weights[offsets[weight]] += size * count;
-    });
+    const { weights, counts } = this.difference;
+    for (let at = 0; at < this.difference.size; at++) cells[offsets[weights[at]]] += size * counts[at];
     this.#problem.touch();
   }
 }

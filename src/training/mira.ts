@@ -57,7 +57,8 @@ class PreciseMistakes extends CrfMistakes {
     const { instance, segmentStarts } = this.#problem;
     const [first, end] = segmentStarts.subarray(segment, segment + 2);
     let squaredNorm = 0;
-    for (const count of this.difference.values()) squaredNorm += count * count;
+    const { counts, size } = this.difference;
+    for (let at = 0; at < size; at++) squaredNorm += counts[at] * counts[at];
     const margin = instance.kernels.preciseMargin(
       this.#path,
       first,

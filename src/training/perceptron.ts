@@ -24,9 +24,8 @@ export function trainPerceptron(
     for (const segment of order) {
       const wrong = mistakes.examine(segment);
       if (wrong > 0) mistakes.step(1);
-      mistakes.difference.forEach((count, weight) => {
-        lateness[weight] += visits * count;
-      });
+      const { weights, counts, size } = mistakes.difference;
+      for (let at = 0; at < size; at++) lateness[weights[at]] += visits * counts[at];
       objective += wrong;
       visits++;
     }

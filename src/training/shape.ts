@@ -1,7 +1,7 @@
 /** Decides which weights a CRF has. */
 import { type AttributeLists, type Examples, listFrequencies } from "../features/examples.ts";
 import type { TagParts } from "../lattice/tag-parts.ts";
-import { DENSE, type WeightShape } from "../lattice/weight-layout.ts";
+import { DENSE, rowStartsOf, type WeightShape } from "../lattice/weight-layout.ts";
 
 /** [attribute] → how often it fires. */
 export function attributeFrequencies({ lists }: Examples): Int32Array {
@@ -111,9 +111,7 @@ export function seenFeatures(examples: Examples, kept?: Uint8Array, parts?: TagP
     runs.push(scratch.slice(0, length));
   }
 
-  const rowStarts = new Int32Array(attributeCount + 1);
-  for (let attribute = 0; attribute < attributeCount; attribute++)
-    rowStarts[attribute + 1] = rowStarts[attribute] + rowSizes[attribute];
+  const rowStarts = rowStartsOf({ rowSizes });
   const labels = new Uint16Array(rowStarts[attributeCount]);
   for (const [run, seen] of runs.entries()) {
     for (let index = 0; index < seen.length; index += 2) {
@@ -138,21 +136,13 @@ export function selectRows(shape: WeightShape, isUsed: Uint8Array): WeightShape 
 
 /** A row whose size changes becomes empty or full. */
 function resized(shape: WeightShape, sizeOf: (size: number, attribute: number) => number): WeightShape {
-  const rowSizes = new Uint16Array(shape.rowSizes.length);
-  let total = 0;
+  const rowSizes = shape.rowSizes.map(sizeOf);
+  const [before, after] = [rowStartsOf(shape), rowStartsOf({ rowSizes })];
+  const labels = new Uint16Array(after[rowSizes.length]);
   for (let attribute = 0; attribute < rowSizes.length; attribute++) {
-    rowSizes[attribute] = sizeOf(shape.rowSizes[attribute], attribute);
-    total += rowSizes[attribute];
-  }
-  const labels = new Uint16Array(total);
-  for (
-    let attribute = 0, from = 0, to = 0;
-    attribute < rowSizes.length;
-    from += shape.rowSizes[attribute++]
-  ) {
-    const size = rowSizes[attribute];
-    for (let index = 0; index < size; index++)
-      labels[to++] = size === shape.rowSizes[attribute] ? shape.labels[from + index] : index;
+    const isKept = rowSizes[attribute] === shape.rowSizes[attribute];
+    for (let index = 0; index < rowSizes[attribute]; index++)
+      labels[after[attribute] + index] = isKept ? shape.labels[before[attribute] + index] : index;
   }
   return { rowSizes, labels };
 }

@@ -4,18 +4,13 @@
  * key ends at the node, cell b has the check b and the base -value - 1.
  */
 import { LIMITS } from "../../limits.ts";
+import { grown } from "../../runtime/grown.ts";
 import type { ModelBytes } from "../model-bytes.ts";
 
 /** Keys share their openings in a trie, so a small one can spell out far more text than any real model has. */
 const MOST_BYTES_PER_CELL = 64;
 /** The longest string that every host can hold is about half of the largest model. */
 const MOST_KEY_BYTES = LIMITS.modelBytes / 4;
-
-function grown(bytes: Uint8Array, length: number): Uint8Array<ArrayBuffer> {
-  const larger = new Uint8Array(2 * length);
-  larger.set(bytes);
-  return larger;
-}
 
 /** Every key in byte order, each followed by a NUL, and their values. Takes time in proportion to the cells. */
 export function readTrie(cells: Int32Array, file: ModelBytes): { keys: Uint8Array; values: number[] } {
@@ -56,7 +51,7 @@ export function readTrie(cells: Int32Array, file: ModelBytes): { keys: Uint8Arra
       continue;
     }
     if (base >= 0 || length + depth > mostBytes) throw broken();
-    if (length + depth >= keys.length) keys = grown(keys, length + depth);
+    keys = grown(keys, length + depth + 1);
     for (let step = 0; step < depth; step++) keys[length++] = path[step] - cells[2 * path[step] + 1] - 1;
     length++;
     values.push(~base);

@@ -1,5 +1,6 @@
 /** Builds the double-array trie that trie-reader.ts describes, sorting the keys by radix on the way down. */
 import { UsageError } from "../../errors.ts";
+import { grown } from "../../runtime/grown.ts";
 import type { Keys } from "../keys.ts";
 
 /** CRF++ looks up without checking bounds, so this many empty cells follow the last base. */
@@ -26,20 +27,16 @@ class Placer {
     this.#takenCells[0] = 1;
   }
 
-  #grow(): void {
-    const doubled = (old: Int32Array): Int32Array => {
-      const larger = new Int32Array(2 * old.length);
-      larger.set(old);
-      return larger;
-    };
-    this.cells = doubled(this.cells);
-    this.#takenBases = doubled(this.#takenBases);
-    this.#takenCells = doubled(this.#takenCells);
+  #reserve(words: number): void {
+    this.#takenBases = grown(this.#takenBases, words);
+    this.#takenCells = grown(this.#takenCells, words);
+    this.cells = grown(this.cells, 64 * words);
   }
 
   /** The lowest unused base in the window whose cells for the first `count` codes are free. It takes them. */
   place(codes: Int32Array, count: number): number {
-    if ((this.highestBase >> 5) + 24 > this.#takenBases.length) this.#grow();
+    const words = (this.highestBase >> 5) + 24;
+    if (words > this.#takenBases.length) this.#reserve(words);
     const bases = this.#takenBases;
     const taken = this.#takenCells;
     let word = Math.max(this.#firstWords[codes[0]], (this.highestBase - SEARCH_WINDOW) >> 5);

@@ -101,7 +101,7 @@ function putFeature(output: Output, type: number, source: number, label: number,
   output.at += 8;
 }
 
-/** `transitions` is [previous][label], and takes the place of the weights' own pair attributes. */
+/** `transitions` is [previous][label], and takes the place of the weights' own transition attributes. */
 export function writeCrfsuiteModel(
   labelNames: readonly string[],
   { names, rowSizes, labels, values }: CrfWeights,

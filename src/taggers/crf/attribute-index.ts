@@ -3,19 +3,13 @@
 import { readAttributes } from "../../corpus/attributes.ts";
 import type { Sentences } from "../../corpus/corpus.ts";
 import { wholeNames } from "../../features/names.ts";
+import { grown } from "../../runtime/grown.ts";
 import { AttributeKeys } from "../../words/attribute-keys.ts";
 import { KeyNumbering } from "../../words/key-table.ts";
 import { WordStore } from "../../words/store.ts";
 import type { AttributeIndex } from "./fit-weights.ts";
 
 const TOKENS_AT_ONCE = 256;
-
-function grown<Items extends Int32Array | Float32Array>(items: Items, length: number): Items {
-  if (length <= items.length) return items;
-  const larger = new (items.constructor as new (length: number) => Items)(2 * length);
-  larger.set(items);
-  return larger;
-}
 
 export function indexAttributes(corpus: Sentences): AttributeIndex {
   const tokenCount = corpus.tokens.length;

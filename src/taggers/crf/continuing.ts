@@ -1,6 +1,7 @@
 /** Training that carries on from a model: it keeps all that model's weights, and starts from their values. */
 import { StringInterner } from "../../corpus/interner.ts";
 import { spellNames, wholeNames } from "../../features/names.ts";
+import { rowStartsOf } from "../../lattice/weight-layout.ts";
 import type { Inheritance, NamedPlan } from "./fit-weights.ts";
 
 /** [attribute] → the one of `oldNames` with its name, or -1. Those that `names` lacks are added to it. */
@@ -18,8 +19,7 @@ export function extendWith(plan: NamedPlan, { weights: old, labelIds }: Inherita
   const transitionNames = new StringInterner(spellNames(plan.transitionNames));
   const oldRows = matchNames(names, spellNames(old.names));
   const oldMatrices = matchNames(transitionNames, spellNames(old.transitionNames));
-  const oldStarts = new Int32Array(old.rowSizes.length + 1);
-  for (const [row, size] of old.rowSizes.entries()) oldStarts[row + 1] = oldStarts[row] + size;
+  const oldStarts = rowStartsOf(old);
 
   const rowSizes = new Uint16Array(oldRows.length);
   const labels = new Uint16Array(plan.shape.labels.length + old.labels.length);

@@ -1,4 +1,5 @@
 import { spellNames } from "../../features/names.ts";
+import { rowStartsOf } from "../../lattice/weight-layout.ts";
 import type { Table } from "../../table.ts";
 import type { LinearChain } from "./model.ts";
 
@@ -20,12 +21,12 @@ export function describeChain(
   const round = (weight: number): number => Number(weight.toFixed(3));
   const names = spellNames(weights.names);
   const attributeOfWeight = new Int32Array(weights.labels.length);
-  for (let attribute = 0, start = 0; attribute < names.length; start += weights.rowSizes[attribute++]) {
-    attributeOfWeight.fill(attribute, start, start + weights.rowSizes[attribute]);
-  }
+  const rowStarts = rowStartsOf(weights);
+  for (let row = 0; row < names.length; row++)
+    attributeOfWeight.fill(row, rowStarts[row], rowStarts[row + 1]);
   const transitionNames = spellNames(weights.transitionNames);
   const labelWeights = weights.values.subarray(0, weights.labels.length);
-  const pairWeights = weights.values.subarray(weights.labels.length);
+  const transitionWeights = weights.values.subarray(weights.labels.length);
   const count = labels.length;
   return [
     { title: "Templates", columns: ["Template"], rows: templates.map((text) => [text]) },
@@ -41,11 +42,11 @@ export function describeChain(
     {
       title: "Strongest transitions",
       columns: ["Attribute", "From", "To", "Weight"],
-      rows: largest(pairWeights, top).map((index) => [
+      rows: largest(transitionWeights, top).map((index) => [
         transitionNames[Math.floor(index / count ** 2)],
         labels[Math.floor(index / count) % count],
         labels[index % count],
-        round(pairWeights[index]),
+        round(transitionWeights[index]),
       ]),
     },
   ];

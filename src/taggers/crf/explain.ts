@@ -7,6 +7,7 @@ import { type Expansion, expanderOf } from "../../features/expand.ts";
 import { FeatureSet } from "../../features/feature-set.ts";
 import { spellNames } from "../../features/names.ts";
 import { partsOfLabel } from "../../lattice/tag-parts.ts";
+import { rowStartsOf } from "../../lattice/weight-layout.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { checkSentence, engineOf } from "../engine.ts";
@@ -40,14 +41,14 @@ class NamedWeights {
   readonly #width: number;
   readonly #names: StringInterner;
   readonly #transitionNames: StringInterner;
-  readonly #rowStarts = [0];
+  readonly #rowStarts: Int32Array;
 
   constructor(weights: CrfWeights, labelCount: number) {
     this.#weights = weights;
     this.#width = weights.parts?.names.length ?? labelCount;
     this.#names = new StringInterner(spellNames(weights.names));
     this.#transitionNames = new StringInterner(spellNames(weights.transitionNames));
-    for (const [row, size] of weights.rowSizes.entries()) this.#rowStarts.push(this.#rowStarts[row] + size);
+    this.#rowStarts = rowStartsOf(weights);
   }
 
   #partsOf(label: number): number[] {
@@ -66,7 +67,7 @@ class NamedWeights {
     return sum;
   }
 
-  ofPair(name: string, from: number, to: number): number {
+  ofTransition(name: string, from: number, to: number): number {
     const matrix = this.#transitionNames.find(name);
     if (matrix < 0) return 0;
     const { labels, values } = this.#weights;
@@ -145,11 +146,13 @@ export function explain(tagger: Tagger, tokens: readonly Token[], options?: Sent
       all.push({ feature, forTag: scoreOf(label), forRunnerUp: rival < 0 ? 0 : scoreOf(rival) });
     const [before, after] = [path[token - 1], path[token + 1]];
     for (const { name, isTransition, value = 1 } of features[token]) {
-      if (isTransition) add(`${name} after ${labels[before]}`, (own) => weights.ofPair(name, before, own));
+      if (isTransition)
+        add(`${name} after ${labels[before]}`, (own) => weights.ofTransition(name, before, own));
       else add(name, (own) => value * weights.ofLabel(name, own));
     }
     for (const { name, isTransition } of features[token + 1] ?? [])
-      if (isTransition) add(`${name} before ${labels[after]}`, (own) => weights.ofPair(name, own, after));
+      if (isTransition)
+        add(`${name} before ${labels[after]}`, (own) => weights.ofTransition(name, own, after));
     const lead = ({ forTag, forRunnerUp }: Contribution): number => forTag - forRunnerUp;
     return {
       tag: labels[label],

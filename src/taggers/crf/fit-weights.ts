@@ -100,12 +100,12 @@ function planWeights(
       ? keptTransitions[attribute] * labelCount ** 2
       : (seen?.rowSizes[attribute] ?? (kept as Uint8Array)[attribute] * labelCount),
   );
-  let pairCount = 0;
-  const pairIds = Int32Array.from(keptTransitions, (isKept) => (isKept ? pairCount++ : -1));
+  let transitionCount = 0;
+  const transitionIds = Int32Array.from(keptTransitions, (isKept) => (isKept ? transitionCount++ : -1));
   examples.pairs = {
     ...pairs,
-    attributeCount: pairCount,
-    attributes: pairs.attributes.map((id) => pairIds[id]),
+    attributeCount: transitionCount,
+    attributes: pairs.attributes.map((id) => transitionIds[id]),
   };
   return {
     examples,

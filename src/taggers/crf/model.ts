@@ -17,7 +17,7 @@ export interface CrfModel extends Model, LinearChain {
   kind: "crf";
   /**
    * Set if each token is given as its attributes (see src/corpus/attributes.ts). Such a model has no templates,
-   * one column and the normalisation "none", and its transitions are the pair attribute "B".
+   * one column and the normalisation "none", and its transitions are the transition attribute "B".
    */
   input?: "attributes";
   /** What its templates' functions learned from the corpus. */

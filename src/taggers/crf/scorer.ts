@@ -5,7 +5,7 @@ import type { FeatureSet } from "../../features/feature-set.ts";
 import { type AttributeNames, tabulateNames } from "../../features/names.ts";
 import { structs } from "../../generated/tagging.ts";
 import { type Forbidden, LatticeSpace } from "../../lattice/lattice.ts";
-import { type Scorer, WINDOW } from "../../lattice/lattice-runner.ts";
+import { type Scorer, WINDOW } from "../../lattice/runner.ts";
 import type { TagParts } from "../../lattice/tag-parts.ts";
 import { allocateWeights, layOutWeights, type WeightShape } from "../../lattice/weight-layout.ts";
 import type { Region } from "../../runtime/arena.ts";

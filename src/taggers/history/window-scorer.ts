@@ -1,5 +1,5 @@
 import type { FeatureSet } from "../../features/feature-set.ts";
-import { WINDOW } from "../../lattice/lattice-runner.ts";
+import { WINDOW } from "../../lattice/runner.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { type ColumnSource, CrfScorer, type CrfWeights } from "../crf/scorer.ts";

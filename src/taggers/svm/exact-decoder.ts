@@ -2,7 +2,7 @@ import { Extractor } from "../../features/extractor.ts";
 import type { FeatureSet } from "../../features/feature-set.ts";
 import { tabulateNames } from "../../features/names.ts";
 import { binary } from "../../generated/svm.ts";
-import { WINDOW } from "../../lattice/lattice-runner.ts";
+import { WINDOW } from "../../lattice/runner.ts";
 import { instantiate } from "../../runtime/loader.ts";
 import type { WordStore } from "../../words/store.ts";
 import { tagGreedily } from "../history/greedy.ts";

@@ -3,7 +3,7 @@ import { Extractor } from "../../features/extractor.ts";
 import type { FeatureSet } from "../../features/feature-set.ts";
 import { tabulateNames } from "../../features/names.ts";
 import { binary, structs } from "../../generated/svm-pairs.ts";
-import { WINDOW } from "../../lattice/lattice-runner.ts";
+import { WINDOW } from "../../lattice/runner.ts";
 import { countNames } from "../../model/stored-parts.ts";
 import { instantiate } from "../../runtime/loader.ts";
 import type { WordStore } from "../../words/store.ts";
