@@ -12,10 +12,15 @@ const COMMON = {
   server: { deps: { external: [/\/dist\/node\//] } },
 };
 
-/** These load large tools, which would slow each later garbage collection, or look at the process's own state. */
+/** Files that have a process each. They start first, so the slowest are here, where they cannot hold up the end. */
 const APART = [
+  "test/{accuracy,package}.test.ts",
+  "test/docs/*.test.ts",
+  // Their tools would stay in the heap, and slow every later garbage collection.
   "test/browser/*.test.ts",
   "test/**/{page,firefox}.test.ts",
+  // They mock a module, or look at which are loaded.
+  "test/model/forged.test.ts",
   "test/formats/xml/loading.test.ts",
 ];
 

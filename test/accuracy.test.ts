@@ -5,6 +5,18 @@ import { dataPath, hasData } from "./support/data.ts";
 
 const read = (...path) => readCorpus(dataPath("corpora", ...path));
 
+const scores = new Map();
+
+/** A family's scores on a corpus's test file. Each model is trained once. */
+async function scoresOf(tagger, corpus) {
+  const key = `${tagger} ${corpus}`;
+  if (!scores.has(key)) {
+    const trained = await train(await read(corpus, "train.tsv"), { tagger });
+    scores.set(key, evaluate(trained, await read(corpus, "test.tsv"), { maxErrors: 0 }));
+  }
+  return scores.get(key);
+}
+
 /** The default tagger's accuracy in release 0.1.0, which docs/choosing-a-tagger.md may only raise. */
 const DOCUMENTED = {
   english: 95.81,
@@ -23,22 +35,16 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
   test("the default tagger reaches its documented figures", { timeout: 600_000 }, async () => {
     const gains = [];
     for (const [name, documented] of Object.entries(DOCUMENTED)) {
-      const tagger = await train(await read(name, "train.tsv"));
-      const { accuracy, tokens } = evaluate(tagger, await read(name, "test.tsv"), { maxErrors: 0 });
+      const { accuracy, tokens } = await scoresOf("hybrid", name);
       expect(100 * accuracy, name).toBeGreaterThan(documented - 2 * seedNoise(tokens));
       gains.push(100 * accuracy - documented);
     }
     expect(gains.reduce((sum, gain) => sum + gain) / gains.length).toBeGreaterThan(-0.1);
   });
 
-  test.each(["hybrid", "lstm"])(
-    "tag parts take %s past 85.5 on czech",
-    { timeout: 120_000 },
-    async (name) => {
-      const tagger = await train(await read("czech", "train.tsv"), { tagger: name });
-      expect(evaluate(tagger, await read("czech", "test.tsv")).accuracy).toBeGreaterThan(0.855);
-    },
-  );
+  test.each(["hybrid", "lstm"])("tag parts take %s past 85.5 on czech", async (name) => {
+    expect((await scoresOf(name, "czech")).accuracy).toBeGreaterThan(0.855);
+  });
 
   // The rivals' means over the three corpora: CRFsuite's, and that of NLTK's TnT.
   test.each([
@@ -48,10 +54,8 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
     ["tree", 87.68],
   ])("%s is within half a point of its rival's %d", { timeout: 600_000 }, async (name, rival) => {
     let sum = 0;
-    for (const corpus of ["gujarati", "bengali", "magahi"]) {
-      const tagger = await train(await read(corpus, "train.tsv"), { tagger: name });
-      sum += 100 * evaluate(tagger, await read(corpus, "test.tsv")).accuracy;
-    }
+    for (const corpus of ["gujarati", "bengali", "magahi"])
+      sum += 100 * (await scoresOf(name, corpus)).accuracy;
     expect(sum / 3).toBeGreaterThan(rival - 0.5);
   });
 
@@ -72,7 +76,7 @@ describe.skipIf(!hasData)("accuracy on real corpora", () => {
   test.each([
     ["ta_ttb", { UPOS: 80.95, FEATS: 82.25, LEMMA: 88.29 }],
     ["mr_ufal", { UPOS: 83.01, FEATS: 70.87, LEMMA: 86.41 }],
-  ])("one model of %s is behind UDPipe 1 in no column", { timeout: 120_000 }, async (name, udpipe) => {
+  ])("one model of %s is behind UDPipe 1 in no column", async (name, udpipe) => {
     const split = (part) =>
       readCorpus(dataPath("corpora", "treebanks", `${name}-ud-${part}.conllu`), { column: "all" });
     const { columns } = evaluate(

@@ -7,7 +7,7 @@ import { gunzipSync } from "node:zlib";
 import { formatCorpus, load } from "tagloom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { TABLE_IDS } from "../../src/report/report.ts";
-import { CLI, scratchFolder } from "../support/cli.ts";
+import { CLI, COMMAND, scratchFolder } from "../support/cli.ts";
 import { toySentences } from "../support/toy-language.ts";
 
 const file = scratchFolder();
@@ -15,7 +15,7 @@ const read = (name) => readFileSync(file(name), "utf8");
 
 /** Runs a line of shell in the scratch folder, where `tagloom` is the built command. */
 function sh(line, encoding = "utf8") {
-  const script = `tagloom() { "${process.execPath}" "${CLI}" "$@"; }; ${line}`;
+  const script = `tagloom() { "${COMMAND.join('" "')}" "$@"; }; ${line}`;
   return spawnSync("bash", ["-o", "pipefail", "-c", script], {
     cwd: file(),
     encoding,

@@ -180,7 +180,7 @@ describe("damaged files", () => {
     const original = await make();
     const random = new Random(1);
     const outcomes = { refused: 0, tagged: 0 };
-    for (let trial = 0; trial < Number(process.env.TAGLOOM_MUTATIONS ?? 400); trial++) {
+    for (let trial = 0; trial < Number(process.env.TAGLOOM_RUNS ?? 400); trial++) {
       const tagger = await load(mutate(original, random)).catch((error) => {
         if (!(error instanceof ModelError || error instanceof LimitError)) throw error;
       });

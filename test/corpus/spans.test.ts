@@ -1,11 +1,12 @@
 import fc from "fast-check";
-import { findEntities, findPhrases, load, train } from "tagloom";
+import { findEntities, findPhrases, load } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { phraseFinder } from "../../src/corpus/tag-pattern.ts";
 import { UsageError } from "../../src/errors.ts";
+import { trainHere } from "../support/fit-here.ts";
 import { sentencesOf } from "../support/toy-language.ts";
 
-const modelOf = (line) => train(sentencesOf(line), { tagger: "baseline", threads: 1 });
+const modelOf = (line) => trainHere(sentencesOf(line), { tagger: "baseline" });
 const english = await load("en");
 
 describe("entities", () => {

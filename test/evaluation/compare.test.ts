@@ -2,16 +2,15 @@ import { compare, evaluate, formatReview, leastCertain, parseCorpus, train, tune
 import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { dealFolds, sampleSentences } from "../../src/evaluation/splits.ts";
-import { Random } from "../../src/random.ts";
+import { dice } from "../support/numbers.ts";
 
 /** Sentences whose tags follow from a word's ending and its place, but for a tenth that are noise. */
 function language(count, seed) {
-  const random = new Random(seed);
-  const pick = (range) => Math.floor(range * random.next());
+  const { below } = dice(seed);
   return Array.from({ length: count }, () =>
-    Array.from({ length: 4 + pick(4) }, (_, place) => [
-      `w${pick(150)}${["an", "ing", "ly"][place % 3]}`,
-      ["N", "V", "R"][pick(10) === 0 ? pick(3) : place % 3],
+    Array.from({ length: 4 + below(4) }, (_, place) => [
+      `w${below(150)}${["an", "ing", "ly"][place % 3]}`,
+      ["N", "V", "R"][below(10) === 0 ? below(3) : place % 3],
     ]),
   );
 }

@@ -1,14 +1,12 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { leastCertain, load, parseCorpus } from "tagloom";
+import { leastCertain, load } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { inVariedOrder } from "../../src/evaluation/review-order.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { read } from "../support/formats.ts";
 
 const file = scratchFolder();
-
-const rowsOf = ({ types, tokens, labels, labelNames }) =>
-  [...tokens].map((type, token) => [...types.columns.map((texts) => texts[type]), labelNames[labels[token]]]);
 
 describe("the order of a review", () => {
   const PROSE = [
@@ -69,8 +67,8 @@ describe("review --to", () => {
   const review = (...args) => tagloom(["review", "--format", "tokens", ...args], { input });
 
   test.each(["csv", "columns", "jsonl", "inline"])("%s has the words and tags of CoNLL-U", (format) => {
-    const read = (...args) => rowsOf(parseCorpus(review("--threshold", "1", ...args).stdout));
-    expect(read("--to", format)).toEqual(read());
+    const rows = (...args) => read(review("--threshold", "1", ...args).stdout);
+    expect(rows("--to", format)).toEqual(rows());
   });
 
   test("a sheet marks doubts, runs no formula, and trains once a spreadsheet has saved it", async () => {

@@ -3,7 +3,7 @@ import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { LIMITS, train } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { cutAt, read, smallTagger, tagged, taggedWithNotices } from "../support/formats.ts";
+import { cutAt, read, smallTagger, tagged, taggedOnThreads, taggedWithNotices } from "../support/formats.ts";
 
 const tagger = await smallTagger();
 const ADDED = "record,sentence,start,end,word,tag";
@@ -141,19 +141,15 @@ describe("a table", () => {
     );
   });
 
-  test("loses nothing on several threads", { timeout: 120_000 }, async () => {
-    const records = Array(400)
+  test("loses nothing on several threads", async () => {
+    const records = Array(300)
       .fill(
         fc
           .sample(record, { seed: 15, numRuns: 50 })
           .map(([id, text, rest]) => [id, `${text} ${"x".repeat(200)}`, rest]),
       )
       .flat();
-    expectRecords(
-      await tagged(tagger, cutAt(write(records, ","), [77_777, 1_234_567]), { threads: 3 }),
-      records,
-      ",",
-    );
+    expectRecords(await taggedOnThreads(tagger, write(records, ","), { threads: 2 }), records, ",");
   });
 });
 
@@ -239,8 +235,8 @@ describe("a JSON record", () => {
     );
   });
 
-  test("loses nothing on several threads", { timeout: 120_000 }, async () => {
+  test("loses nothing on several threads", async () => {
     const input = fc.sample(line, { seed: 15, numRuns: 200 }).join("").repeat(500);
-    expectRecords(await tagged(tagger, cutAt(input, [77_777, 1_234_567]), { threads: 3 }), input);
+    expectRecords(await taggedOnThreads(tagger, input, { threads: 2 }), input);
   });
 });

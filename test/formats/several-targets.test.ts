@@ -1,14 +1,15 @@
 /** Several targets, in files that do not all have the same columns. */
-import { evaluate, evaluateText, parseCorpus, train } from "tagloom";
+import { evaluate, evaluateText, parseCorpus } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { trainHere } from "../support/fit-here.ts";
 import { tagged } from "../support/formats.ts";
 
 const file = scratchFolder();
-const OPTIONS = { tagger: "crf", threads: 1, c2: 0.01 };
+const OPTIONS = { tagger: "crf", c2: 0.01 };
 const table = (...rows) => `${rows.map((row) => row.replaceAll(" ", "\t")).join("\n")}\n`;
-const trainOn = (text, column) => train(parseCorpus(text, { column }), OPTIONS);
+const trainOn = (text, column) => trainHere(parseCorpus(text, { column }), OPTIONS);
 const valuesOf = ({ labels, labelNames }) => [...labels].map((label) => labelNames[label]);
 
 const FULL = table("word upos lemma", "Owls NOUN owl", "hoot VERB hoot");
@@ -73,7 +74,7 @@ describe("writing", () => {
       lemma: "headword",
       predicted_lemma: ["owl"],
     });
-    const lemmatizer = await train(parseCorpus(FULL, { column: "lemma" }));
+    const lemmatizer = await trainHere(parseCorpus(FULL, { column: "lemma" }));
     const own = { tokens: ["Owls", "hoot"], tags: ["NOUN", "VERB"] };
     expect(await record(lemmatizer, own)).toEqual({ ...own, lemma: ["owl", "hoot"] });
     expect(await record(lemmatizer, { ...own, lemma: ["a", "b"] })).toEqual({
@@ -107,7 +108,7 @@ describe("hints", () => {
 });
 
 test("the playground refuses a model that has no tags to suggest", async () => {
-  const model = file("lemmas", (await train(parseCorpus(FULL, { column: "lemma" }))).save());
+  const model = file("lemmas", (await trainHere(parseCorpus(FULL, { column: "lemma" }))).save());
   expect(tagloom(["playground", "-m", model, "-o", file("page.html", "")]).stderr).toContain("only lemmas");
 });
 
@@ -149,7 +150,7 @@ test("a header may name only the word and a later target", () => {
 });
 
 test("a model of lemmas replaces those in XML", async () => {
-  const lemmatizer = await train(parseCorpus(FULL, { column: "lemma" }));
+  const lemmatizer = await trainHere(parseCorpus(FULL, { column: "lemma" }));
   const xml = (first, second) => `<s><w lemma="${first}">Owls</w> <w lemma="${second}">hoot</w></s>\n`;
   expect(await tagged(lemmatizer, [xml("a", "b")])).toBe(xml("owl", "hoot"));
 });

@@ -2,9 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
-import { formatCorpus, parseCorpus, train } from "tagloom";
+import { formatCorpus, parseCorpus } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { trainHere } from "../support/fit-here.ts";
 import { read, smallTagger, tagged } from "../support/formats.ts";
 
 const file = scratchFolder();
@@ -17,8 +18,8 @@ const TREEBANK = `# sent_id = a-4
 4\t.\t.\tPUNCT\t.\t_\t2\tpunct\t_\t_
 
 `;
-const OPTIONS = { tagger: "crf", threads: 1, c2: 0.01 };
-const trainOn = (text, column) => train(parseCorpus(text.repeat(5), { column }), OPTIONS);
+const OPTIONS = { tagger: "crf", c2: 0.01 };
+const trainOn = (text, column) => trainHere(parseCorpus(text.repeat(5), { column }), OPTIONS);
 const blanked = (index) =>
   TREEBANK.replace(/^\d\t.*/gm, (row) => row.split("\t").with(index, "_").join("\t"));
 const unnamed = await smallTagger("crf");
@@ -50,7 +51,7 @@ test("eval and review use the model's column, where _ is a value of FEATS", asyn
 });
 
 test("a model with no recorded column does not write over another tagset", async () => {
-  const penn = await train(read(TREEBANK, { column: "XPOS" }), OPTIONS);
+  const penn = await trainHere(read(TREEBANK, { column: "XPOS" }), OPTIONS);
   await expect(tagged(penn, [TREEBANK])).rejects.toThrow(
     /UPOS holds tags that are not the model's.*--column/,
   );
@@ -170,7 +171,7 @@ test("tags are compared in NFC, without space around them", async () => {
     composed,
     "N",
   ]);
-  const tagger = await train(
+  const tagger = await trainHere(
     [
       [
         ["a", composed],

@@ -2,14 +2,17 @@
 import { readFileSync } from "node:fs";
 import crc32 from "crc-32";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { InputError, ModelError, TagloomError } from "../../src/errors.ts";
 import { load } from "../../src/load.ts";
 import { packFile, unpackFile } from "../../src/model/file.ts";
 import { describeTagger } from "../../src/taggers/describe.ts";
 
+// Each run writes two files, and deflating them would take most of its time. The format lets a section stay as it is.
+vi.mock("fflate", async (original) => ({ ...(await original()), deflateSync: (bytes) => bytes }));
+
 const FOLDER = "test/fixtures/models/2";
-const RUNS = Number(process.env.TAGLOOM_FUZZ_RUNS ?? 60);
+const RUNS = Number(process.env.TAGLOOM_RUNS ?? 60);
 const recorded = readFileSync(`${FOLDER}/answers.jsonl`, "utf8")
   .trim()
   .split("\n")

@@ -1,4 +1,7 @@
-import { parseCorpus, tagStream, train } from "tagloom";
+import { parseCorpus, tagStream } from "tagloom";
+import { expect, vi } from "vitest";
+import { BYTES_PER_WORKER } from "../../src/formats/streaming/workers.ts";
+import { trainHere } from "./fit-here.ts";
 import { range } from "./numbers.ts";
 import { sentencesOf } from "./toy-language.ts";
 
@@ -27,7 +30,7 @@ export const SENTENCES = sentencesOf(
 );
 
 /** A small tagger whose tags depend on the context, so that a sentence cut in the wrong place shows. */
-export const smallTagger = (tagger = "hmm") => train(Array(5).fill(SENTENCES).flat(), { tagger, threads: 1 });
+export const smallTagger = (tagger = "hmm") => trainHere(Array(5).fill(SENTENCES).flat(), { tagger });
 
 export async function tagged(tagger, chunks, options = {}) {
   const parts = [];
@@ -39,6 +42,29 @@ export async function taggedWithNotices(tagger, text, options = {}) {
   const notices = [];
   const output = await tagged(tagger, [text], { ...options, onNotice: (notice) => notices.push(notice) });
   return { output, notices };
+}
+
+/**
+ * Tags a large text on `options.threads` threads. A worker starts only after some megabytes, and the rest could be done
+ * before it is ready, so the input waits for it there. Fails unless each worker then tags a block.
+ */
+export async function taggedOnThreads(tagger, text, options) {
+  const bytes = Buffer.from(text);
+  const pause = (options.threads - 0.75) * BYTES_PER_WORKER;
+  expect(bytes.length - pause).toBeGreaterThan(BYTES_PER_WORKER / 4);
+  // A worker is ready once it has answered twice: for the model, and for the layout.
+  const answers = new Map();
+  const count = (worker) => worker.on("message", () => answers.set(worker, (answers.get(worker) ?? 0) + 1));
+  const workersWith = (least) => [...answers.values()].filter((own) => own >= least).length;
+  async function* chunks() {
+    yield* cutAt(bytes.subarray(0, pause), [77_777, 1_234_567]);
+    await vi.waitUntil(() => workersWith(2) === options.threads - 1, { timeout: 60_000, interval: 10 });
+    yield* chunksOf(bytes.subarray(pause), 100_003);
+  }
+  process.on("worker", count);
+  const output = await tagged(tagger, chunks(), options).finally(() => process.off("worker", count));
+  expect(workersWith(3)).toBe(options.threads - 1);
+  return output;
 }
 
 /** Bytes in chunks of one size. */

@@ -4,6 +4,7 @@ import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../support/cli.ts";
 import { dataPath, hasData } from "../support/data.ts";
+import { trainHere } from "../support/fit-here.ts";
 import { sentencesOf } from "../support/toy-language.ts";
 
 const path = scratchFolder();
@@ -77,7 +78,7 @@ morphology:
     - { choose: C, position: last, previousTag: A }
     - { choose: B, position: first, word: y }
 `);
-  const tagger = await train([], { tagger: "rules", lang });
+  const tagger = await trainHere([], { tagger: "rules", lang });
   const tags = (text) => tagger.tag(text.split(" ")).join(" ");
   expect(["the x", "the y", "the x keep", "x x x", "y x", "x"].map(tags)).toEqual([
     "U B",
@@ -106,7 +107,7 @@ test("tagText gives the user's own text, with offsets, before and after saving",
 
 test("without a pack, raw text is cut like the training words", async () => {
   const cut = async (corpus) =>
-    (await train(rows(corpus), { tagger: "baseline" })).tagText("don't x-ray")[0].map(({ text }) => text);
+    (await trainHere(rows(corpus), { tagger: "baseline" })).tagText("don't x-ray")[0].map(({ text }) => text);
   expect(await cut("do/V n't/R")).toEqual(["do", "n't", "x", "-", "ray"]);
   expect(await cut("well-known/J")).toEqual(["don't", "x-ray"]);
 });
@@ -119,7 +120,7 @@ const CORPUS = [
 ].join("\n");
 
 test("induction finds suffixes, shapes and context rules", async () => {
-  const tagger = await train(rows(CORPUS), { tagger: "rules" });
+  const tagger = await trainHere(rows(CORPUS), { tagger: "rules" });
   expect(tagger.contents.model.morphology.suffixes).toContainEqual(
     expect.objectContaining({ form: "ed", takes: ["V"], gives: "D" }),
   );
@@ -134,7 +135,7 @@ test("induction finds suffixes, shapes and context rules", async () => {
 });
 
 test("a corpus adds to a pack's entries, and outweighs them", async () => {
-  const tagger = await train(rows("nok/NNC sa/DTS\nsa/DTS\nsa/DTS"), { tagger: "rules", lang: "trp" });
+  const tagger = await trainHere(rows("nok/NNC sa/DTS\nsa/DTS\nsa/DTS"), { tagger: "rules", lang: "trp" });
   expect(tagger.tag(["nokrok", "chakha", "sa"])).toEqual(["NNC", "VBD", "DTS"]);
 });
 
@@ -146,7 +147,7 @@ test("what cannot make a tagger is refused with the remedy", async () => {
 
 test("one label, and empty words, make a working model", async () => {
   for (const word of ["", "a"])
-    expect((await train([[[word, "X"]]], { tagger: "rules" })).tag(["", "b"])).toEqual(["X", "X"]);
+    expect((await trainHere([[[word, "X"]]], { tagger: "rules" })).tag(["", "b"])).toEqual(["X", "X"]);
 });
 
 test("analyze prints every analysis", () => {

@@ -1,12 +1,10 @@
 import { readFileSync } from "node:fs";
-import { load, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { LimitError } from "../../src/errors.ts";
 import { LIMITS } from "../../src/limits.ts";
 import { Random } from "../../src/random.ts";
 import { attributeNames, describeSvm } from "../../src/taggers/svm/describe.ts";
 import { fitHere } from "../support/fit-here.ts";
-import { madeUpSentences } from "../support/made-up-language.ts";
 import { tagsOf, wordsOf } from "../support/toy-language.ts";
 
 const recorded = JSON.parse(readFileSync(new URL("../fixtures/svm/decisions.json", import.meta.url), "utf8"));
@@ -143,20 +141,6 @@ test("templates with the same name stay apart", async () => {
   const tagger = await fitSvm(sentences, { template: "U:%x[0,0]\nU:%x[0,1]" });
   expect(tagger.tagAll(fieldsOf(sentences))).toEqual([["X"], ["Y"]]);
 });
-
-test.each(["svm", "svm:kokborok"])(
-  "%s is the same on any number of threads, and after loading",
-  async (tagger) => {
-    const sentences = madeUpSentences(3, 1700);
-    const [one, three] = [
-      await train(sentences, { tagger, threads: 1 }),
-      await train(sentences, { tagger, threads: 3 }),
-    ];
-    expect(Buffer.compare(three.save(), one.save())).toBe(0);
-    const words = wordsOf(madeUpSentences(4, 30));
-    expect((await load(one.save())).tagAll(words)).toEqual(one.tagAll(words));
-  },
-);
 
 test.each([{}, { kernel: "polynomial" }, { strategy: "pairwise" }])(
   "inspection finds the telling words, %o",

@@ -16,6 +16,7 @@ import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
 import { TRAINERS } from "../../src/taggers/trainers.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { trainHere } from "../support/fit-here.ts";
 import { tagged } from "../support/formats.ts";
 import { toyTreebank, treebankRows } from "../support/toy-treebank.ts";
 
@@ -59,8 +60,8 @@ describe("training", () => {
 
   test.each([...TRAINERS.keys()])("%s never gives a combination that training lacked", async (family) => {
     const small = toyTreebank(25, 3);
-    const options = { tagger: family, threads: 1 };
-    const own = await load((await train(parseCorpus(small, { column: "all" }), options)).save());
+    const options = { tagger: family };
+    const own = await trainHere(parseCorpus(small, { column: "all" }), options);
     const combinations = treebankRows(small).map((cells) => String(cells.slice(UPOS, FEATS + 1)));
     const word = fc.oneof(fc.constantFrom(...columnOf(TEST, 1)), fc.string({ minLength: 1 }));
     const check = (words) => {
@@ -94,7 +95,7 @@ describe("training", () => {
     const notices = [];
     const read = parseCorpus(partial, { column: "all", onNotice: (notice) => notices.push(notice) });
     expect(notices.join()).toMatch(/tokens have no XPOS.*tokens have no LEMMA/);
-    const { columns } = evaluate(await train(read, { threads: 1 }), gold);
+    const { columns } = evaluate(await trainHere(read), gold);
     expect(columns.FEATS).toBe(evaluate(tagger, gold).columns.FEATS);
     expect(Math.min(columns.XPOS, columns.LEMMA)).toBeGreaterThan(0.9);
   });
@@ -102,7 +103,7 @@ describe("training", () => {
   test("takes any number of distinct lemmas as its only target", async () => {
     const stems = Array.from({ length: 5000 }, (_, index) => `k${index.toString(26)}`);
     const table = `word\tlemma\n${stems.map((stem) => `${stem}ing\t${stem}\n\n`).join("")}`;
-    const own = await load((await train(parseCorpus(table, { column: "lemma" }), { threads: 1 })).save());
+    const own = await load((await trainHere(parseCorpus(table, { column: "lemma" }))).save());
     expect(own.tagAll([["walking"], ["k1ing"]])).toEqual([["walk"], ["k1"]]);
     expect(own.tagText("walking")[0][0].tag).toBe("walk");
     expect(await tagged(own, ["walking\n"])).toBe("walking/walk\n");
@@ -175,7 +176,7 @@ describe("tagging", () => {
   });
 
   test("a target that the model lacks is not filled with another's tags", async () => {
-    const own = await train(parseCorpus(TEST, { column: "upos,lemma" }), { tagger: "baseline" });
+    const own = await trainHere(parseCorpus(TEST, { column: "upos,lemma" }), { tagger: "baseline" });
     await expect(tagged(own, [BARE], { column: "XPOS" })).rejects.toThrow(/gives UPOS, LEMMA, and no "XPOS"/);
   });
 
@@ -251,7 +252,7 @@ describe("scores", () => {
 
   test("compare gives what training and evaluating by hand gives", async () => {
     const { results } = await compare(corpus, { taggers: ["hmm"], test: gold, threads: 1 });
-    const byHand = evaluate(await train(corpus, { tagger: "hmm" }), gold);
+    const byHand = evaluate(await trainHere(corpus, { tagger: "hmm" }), gold);
     expect(Object.keys(byHand.columns)).toHaveLength(4);
     expect(results[0].evaluation.columns).toEqual(byHand.columns);
   });

@@ -41,9 +41,9 @@ describe.each(NORMALIZATIONS)("the normalisation %j", (normalization) => {
   });
 
   test("takes a letter with 300,000 combining marks", () => {
-    const spelled = spell(`x${"\u0301\u200c\u0323".repeat(150_000)}`);
-    if (normalization !== "none")
-      expect(spelled === `x${"\u0323".repeat(150_000)}${"\u0301".repeat(150_000)}`).toBe(true);
+    const written = `x${"\u0301\u200c\u0323".repeat(150_000)}`;
+    const ordered = `x${"\u0323".repeat(150_000)}${"\u0301".repeat(150_000)}`;
+    expect(spell(written) === (normalization === "none" ? written : ordered)).toBe(true);
   });
 });
 

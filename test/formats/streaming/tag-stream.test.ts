@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { formatCorpus, tagStream, UsageError } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { read, SENTENCES, smallTagger, tagged } from "../../support/formats.ts";
+import { read, SENTENCES, smallTagger, tagged, taggedOnThreads } from "../../support/formats.ts";
 
 const tagger = await smallTagger();
 const WORDS = SENTENCES.map((rows) => rows.map(([word]) => word));
@@ -147,21 +147,16 @@ test("a slow trickle is recognised as the whole is", async () => {
 describe("on several threads", () => {
   const block = (turn) => `the\tX\nw${turn}\tX\ncan\tX\nfish\t${"X".repeat(100)}\n\n`;
   const text = Array.from({ length: 130_000 }, (_, turn) => block(turn)).join("");
-  async function* slowly(input) {
-    // The pause gives the workers time to start, so that they do get blocks.
-    yield input.slice(0, 5_000_000);
-    yield await sleep(1000, input.slice(5_000_000));
-  }
 
   test("the output is one thread's, also after the table of words is renewed", async () => {
-    const output = await tagged(tagger, slowly(text), { threads: 3 });
+    const output = await taggedOnThreads(tagger, text, { threads: 3 });
     expect(output === (await tagged(tagger, [text], { threads: 1 }))).toBe(true);
     const last = tagger.tag(["the", "w129999", "can", "fish"]);
     expect(read(output.slice(output.lastIndexOf("the")))[0].map((row) => row[2])).toEqual(last);
   });
 
   test("sentences are numbered in order, whichever thread wrote them", async () => {
-    const output = await tagged(tagger, slowly(text), { threads: 2, to: "csv" });
+    const output = await taggedOnThreads(tagger, text, { threads: 2, to: "csv" });
     const numbers = output.match(/^\d+(?=,)/gm);
     expect(numbers.length).toBe(4 * 130_000);
     expect(numbers.every((number, row) => Number(number) === Math.floor(row / 4) + 1)).toBe(true);
@@ -169,7 +164,7 @@ describe("on several threads", () => {
 
   test("an error has its line in the whole input", async () => {
     const input = `${text}a\tb\tc\n\n${text.slice(0, 1e6)}`;
-    await expect(tagged(tagger, slowly(input), { threads: 2, file: "f" })).rejects.toThrow(/^f:650001: /);
+    await expect(taggedOnThreads(tagger, input, { threads: 2, file: "f" })).rejects.toThrow(/^f:650001: /);
   });
 
   test("a worker that dies fails the run", async () => {

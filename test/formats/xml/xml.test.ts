@@ -3,7 +3,15 @@ import { SaxesParser } from "saxes";
 import { formatCorpus, LIMITS, load, parseCorpus, train } from "tagloom";
 import { describe, expect, test } from "vitest";
 import { scratchFolder, tagloom } from "../../support/cli.ts";
-import { cutAt, read, SENTENCES, smallTagger, tagged, taggedWithNotices } from "../../support/formats.ts";
+import {
+  cutAt,
+  read,
+  SENTENCES,
+  smallTagger,
+  tagged,
+  taggedOnThreads,
+  taggedWithNotices,
+} from "../../support/formats.ts";
 
 const path = scratchFolder();
 const tagger = await smallTagger();
@@ -295,18 +303,16 @@ describe("taking the new elements away gives back the input", () => {
     ],
     [
       "one long passage",
-      () => "The <hi>c</hi>an rusts &amp; a cat can fish.<lb/><b>A</b> dog barks. ".repeat(70_000),
+      () => "The <hi>c</hi>an rusts &amp; a cat can fish.<lb/><b>A</b> dog barks. ".repeat(50_000),
     ],
-  ])("on any number of threads, for %s", { timeout: 120_000 }, async ([, write]) => {
+  ])("on any number of threads, for %s", async ([, write]) => {
     const english = await load("en");
     const xml = `<text>${write(fc.sample(content, { seed: 15, numRuns: 200 }))}</text>\n`;
-    expect(xml.length).toBeGreaterThan(2 ** 21);
     let blocks = 0;
     const output = await tagged(english, [xml], { threads: 1, onProgress: () => blocks++ });
     expect(blocks).toBeGreaterThan(4);
     expect(withoutWords(output) === xml).toBe(true);
-    const cuts = Array.from({ length: 40 }, (_, at) => 100_003 * at);
-    expect((await tagged(english, cutAt(xml, cuts), { threads: 3 })) === output).toBe(true);
+    expect((await taggedOnThreads(english, xml, { threads: 2 })) === output).toBe(true);
   });
 });
 

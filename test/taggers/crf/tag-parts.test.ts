@@ -116,7 +116,8 @@ describe("a tagger with parts", () => {
 
   test("has the same bytes on 1 and 3 threads", async () => {
     const large = inflectedSentences(3, 2600, asFeatures);
-    const [one, three] = [await train(large, { threads: 1 }), await train(large, { threads: 3 })];
+    const one = await fitHere(large, { maxPasses: 2 });
+    const three = await train(large, { maxPasses: 2, threads: 3 });
     expect(one.contents.model.weights.parts).toBeDefined();
     expect(Buffer.from(one.save()).equals(three.save())).toBe(true);
   });

@@ -1,18 +1,19 @@
 import fc from "fast-check";
 import { evaluateText, load, parseCorpus, train, UsageError } from "tagloom";
 import { describe, expect, test } from "vitest";
-import { chunksOf, tagged } from "../../support/formats.ts";
+import { trainHere } from "../../support/fit-here.ts";
+import { chunksOf, tagged, taggedOnThreads } from "../../support/formats.ts";
 import { PATTERNS, sentencesLike, treebankOf } from "../../support/made-up-treebank.ts";
 
 const trainOn = (sentences, options, layout) =>
-  train(parseCorpus(treebankOf(sentences, layout)), { tagger: "hmm", threads: 1, ...options });
+  trainHere(parseCorpus(treebankOf(sentences, layout)), { tagger: "hmm", ...options });
 const wordsOf = (tagger, text) =>
   tagger.tagText(text).map((tokens) => tokens.map((token) => token.word ?? token.text).join("|"));
 const streamed = (tagger, chunks, options) =>
   tagged(tagger, chunks, { format: "text", threads: 1, ...options });
 
 const sentences = sentencesLike(PATTERNS, 300);
-const tagger = await load((await trainOn(sentences)).save());
+const tagger = await trainOn(sentences);
 
 describe("a model that has learned to cut text", () => {
   test("is chosen where it beats the rules, and follows its corpus on new text", () => {
@@ -135,14 +136,15 @@ describe("a model that has learned to cut text", () => {
       .sample(texts, { seed: 3, numRuns: 400 })
       .join(" ")
       .replace(/[\n\ud800]/g, " ")
-      .repeat(12);
+      .repeat(33);
     const lines = tagger
       .tagText(text)
       .map((tokens) =>
         tokens.map(({ text, word = text, tag }) => `${word.replaceAll(" ", "\u00a0")}/${tag}`).join(" "),
       );
-    for (const threads of [1, 2])
-      expect((await streamed(tagger, [text], { threads })).split("\n")).toEqual([...lines, ""]);
+    const expected = `${lines.join("\n")}\n`;
+    expect((await streamed(tagger, [text])) === expected).toBe(true);
+    expect((await taggedOnThreads(tagger, text, { format: "text", threads: 2 })) === expected).toBe(true);
   });
 
   test("keeps its segmenter when training carries on", async () => {
@@ -203,7 +205,7 @@ describe("the rules", () => {
     expect(wordsOf(await trainOn(sentences, { tokenizer: "rules" }), "Va al bar; El")).toEqual([
       "Va|al|bar|;|El",
     ]);
-    await expect(trainOn(sentences, { tokenizer: "best" })).rejects.toThrow(UsageError);
+    await expect(train([[["a", "X"]]], { tokenizer: "best" })).rejects.toThrow(UsageError);
   });
 
   test("stay for a treebank that has lost its spacing, whose multiword tokens are still learned", async () => {
