@@ -60,7 +60,7 @@ describe("a trained model", async () => {
     }
   });
 
-  test("tags, ranks and sums as enumeration does", () => {
+  test("tags and ranks as enumeration does", () => {
     for (const words of wordsOf(madeUpSentences(2, 12, TAGS)).map((own) => own.slice(0, 5))) {
       const all = words
         .reduce((paths) => paths.flatMap((path) => TAGS.map((tag) => [...path, tag])), [[]])
@@ -70,14 +70,6 @@ describe("a trained model", async () => {
       for (const [rank, { logProbability }] of tagger.nBest(words, 20).entries())
         expect(logProbability).toBeCloseTo(all[rank].score, 1);
       expect(tagger.logProbability(words, all.at(-1).tags)).toBeCloseTo(all.at(-1).score, 1);
-      for (const [token, marginals] of tagger.marginals(words).entries()) {
-        for (const tag of TAGS) {
-          const share = sumOf(all, ({ tags }) =>
-            tags[token] === tag ? Math.exp(tagger.logProbability(words, tags)) : 0,
-          );
-          expect(marginals[tag]).toBeCloseTo(share, 4);
-        }
-      }
     }
   });
 });
@@ -104,3 +96,23 @@ test("marginals far into a sentence lose nothing to the states that were dropped
     for (const tag of tagger.labels) expect(late[tag]).toBeCloseTo(marginals[token][tag], 4);
   }
 });
+
+test.each([{ c1: 1 }, { c2: 0 }, { allPairs: true }])(
+  "marginals are sums over paths, with a hint and %o",
+  async (options) => {
+    const tagger = await fitHere(madeUpSentences(1, 40, [..."ABCDE"]), { tagger: "maxent", ...options });
+    const hints = [undefined, ["B", "E"]];
+    for (const words of wordsOf(madeUpSentences(2, 3, TAGS)).map((own) => own.slice(0, 4))) {
+      const paths = words
+        .reduce((all) => all.flatMap((path) => tagger.labels.map((tag) => [...path, tag])), [[]])
+        .map((tags) => ({ tags, share: Math.exp(tagger.logProbability(words, tags, { hints })) }));
+      for (const [token, marginals] of tagger.marginals(words, { hints }).entries()) {
+        for (const tag of tagger.labels)
+          expect(marginals[tag]).toBeCloseTo(
+            sumOf(paths, ({ tags, share }) => (tags[token] === tag ? share : 0)),
+            4,
+          );
+      }
+    }
+  },
+);

@@ -1,121 +1,162 @@
 /**
  * Each step of a path is normalised by itself, so later tokens change nothing, and marginals take only a forward pass:
  *
- *   α(b c) = Σ over a of α(a b) · p(c | a b)        p(c | a b) ∝ exp(score[c]) · F_b[c] · G_ab[c]
+ *   α(b c) = Σ over a of α(a b) · p(c | a b)        p(c | a b) = odds[c] · F_b[c] · G_ab[c] / Z_ab
  *
- * F and G are the exponentials of the history's weights, so a token needs one row of `exp` however many states it has.
- * Most states are too unlikely to matter. Below LEAST_MASS, a pair a b goes on as b alone, and a label b is dropped.
+ * The odds are exp(score), and F and G the exponentials of the history's weights. Those are 1 wherever there is no
+ * weight, so each sum is taken as if all were 1 and then corrected, in f64, and its cost is that of the weights alone.
  */
 import { highestOf } from "../../runtime/softmax";
-import { addScaled, exponentiate, horizontalSum } from "../../runtime/vector";
-import { Predictor, rowOf } from "./predictor";
+import { exponentiate } from "../../runtime/vector";
 
-const LEAST_MASS: f32 = 1e-5;
+/** A less likely pair a b goes on as b alone. A label that is half as likely is dropped. */
+const LEAST_MASS = 1e-5;
 
-/** The states after a token. */
+/** A label, or the start of the sentence, as b and as c. */
 @unmanaged
-export class States {
-  /** i32 [count] → the label a before the token, and f32 [count][label b] → α(a b), in rows. */
-  labels: usize;
-  count: i32;
-  masses: usize;
-  /** 1 over their sum, which makes up for the labels that were dropped. */
-  scale: f32;
+export class LabelState {
+  /** Its Transitions to later labels, side by side. */
+  first: usize;
+  end: usize;
+  odds: f64;
+  /** Its probability at the last token, less that of the pairs that have been taken; and at this token. */
+  mass: f64;
+  nextMass: f64;
+  /** Z without G, or 0 if the label is dropped; and Σ α(a b) / Z_ab. */
+  total: f64;
+  share: f64;
+}
+
+/** Two labels b c that any weight mentions. */
+@unmanaged
+export class Transition {
+  to: LabelState;
+  /** The Trigrams of b c as a history, side by side. */
+  first: usize;
+  end: usize;
+  factor: f64;
+  /** odds[c] · F_b[c], and Σ over a of (G_ab[c] - 1) · α(a b) / Z_ab. */
+  odds: f64;
+  correction: f64;
+}
+
+/** A weight of the history a b for c: the transition b c, and G_ab[c] - 1. */
+@unmanaged
+export class Trigram {
+  transition: Transition;
+  excess: f64;
 }
 
 @unmanaged
 export class ForwardPass {
-  predictor: Predictor;
-  /** f32 [entry] → the exponential of its weight. */
-  factors: usize;
-  one: States;
-  other: States;
-}
-
-/** target = source · a history's factors */
-function applyHistory(pass: ForwardPass, target: usize, source: usize, row: usize): void {
-  const labels = pass.predictor.labels;
-  const factors = pass.factors;
-  for (let at: usize = 0, bytes = pass.predictor.rowBytes; at < bytes; at += 16)
-    v128.store(target + at, v128.load(source + at));
-  for (let entry = load<i32>(row), end = load<i32>(row, 4); entry < end; entry++) {
-    const offset = (<usize>load<u16>(labels + (entry << 1))) << 2;
-    store<f32>(target + offset, load<f32>(source + offset) * load<f32>(factors + (entry << 2)));
-  }
+  labelCount: i32;
+  rowBytes: usize;
+  /** LabelState [labels + 1], with the start last, and the Transition from the start to itself. */
+  states: usize;
+  opening: Transition;
+  /** The likely pairs at the last token, in 16 bytes each: a Transition, and at 8 its f64 α. */
+  pairs: usize;
+  pairsEnd: usize;
 }
 
 // @inline
-function sumOf(row: usize, bytes: usize): f32 {
-  let low = f32x4.splat(0);
-  let high = low;
-  for (const end = row + bytes; row < end; row += 32) {
-    low = f32x4.add(low, v128.load(row));
-    high = f32x4.add(high, v128.load(row, 16));
+function stateOf(pass: ForwardPass, label: i32): LabelState {
+  return changetype<LabelState>(pass.states + label * offsetof<LabelState>());
+}
+
+/** Takes in a token's scores, and finds the transitions' odds and the labels' totals. */
+function findOdds(pass: ForwardPass, scores: usize): void {
+  const bytes = pass.rowBytes;
+  for (let at = (<usize>pass.labelCount) << 2; at < bytes; at += 4) store<f32>(scores + at, -Infinity);
+  v128.store(pass.pairsEnd, highestOf(scores, bytes));
+  exponentiate(scores, scores, pass.pairsEnd, 1, bytes);
+  let sum: f64 = 0;
+  for (let label = 0; label < pass.labelCount; label++) {
+    stateOf(pass, label).odds = load<f32>(scores + (label << 2));
+    sum += stateOf(pass, label).odds;
   }
-  return horizontalSum(f32x4.add(low, high));
-}
-
-/** target = factor · source */
-// @inline
-function scale(target: usize, source: usize, factor: f32, bytes: usize): void {
-  const factors = f32x4.splat(factor);
-  for (let at: usize = 0; at < bytes; at += 16)
-    v128.store(target + at, f32x4.mul(factors, v128.load(source + at)));
-}
-
-/** Writes α(b c) for every c to `target`, given b as `last` and the token's exp(score) as `odds`. */
-function extend(pass: ForwardPass, states: States, last: i32, odds: usize, target: usize): void {
-  const predictor = pass.predictor;
-  const bytes = predictor.rowBytes;
-  const afterLast = predictor.result;
-  const afterPair = predictor.scratch;
-  applyHistory(pass, afterLast, odds, rowOf(predictor, last, -1));
-  scale(target, afterLast, 0, bytes);
-  let rest: f32 = 0;
-  for (let index = 0, at = states.masses + (last << 2); index < states.count; index++, at += bytes) {
-    const mass = states.scale * load<f32>(at);
-    if (mass >= LEAST_MASS) {
-      const row = rowOf(predictor, last, load<i32>(states.labels + (index << 2)));
-      if (load<i32>(row) < load<i32>(row, 4)) {
-        applyHistory(pass, afterPair, afterLast, row);
-        addScaled(target, afterPair, mass / sumOf(afterPair, bytes), bytes);
-        continue;
-      }
+  for (let label = 0; label <= pass.labelCount; label++) {
+    const state = stateOf(pass, label);
+    state.total = state.share = state.nextMass = 0;
+    if (state.mass < LEAST_MASS / 2) continue;
+    let total = sum;
+    for (let at = state.first, end = state.end; at < end; at += offsetof<Transition>()) {
+      const transition = changetype<Transition>(at);
+      const odds = transition.to.odds;
+      transition.odds = odds * transition.factor;
+      transition.correction = 0;
+      total += transition.odds - odds;
     }
-    rest += mass;
+    state.total = total;
   }
-  addScaled(target, afterLast, rest / sumOf(afterLast, bytes), bytes);
 }
 
-/** Replaces each of a sentence's rows of scores by its labels' probabilities. */
+/** Takes the likely pairs' mass from their last labels, and leaves its effect in those labels' transitions. */
+function followPairs(pass: ForwardPass): void {
+  for (let entry = pass.pairs; entry < pass.pairsEnd; entry += 16) {
+    const pair = load<Transition>(entry);
+    const state = pair.to;
+    const end = pair.end;
+    let total = state.total;
+    for (let at = pair.first; at < end; at += offsetof<Trigram>())
+      total += changetype<Trigram>(at).transition.odds * changetype<Trigram>(at).excess;
+    const share = load<f64>(entry, 8) / total;
+    state.mass -= load<f64>(entry, 8);
+    state.share += share;
+    for (let at = pair.first; at < end; at += offsetof<Trigram>())
+      changetype<Trigram>(at).transition.correction += share * changetype<Trigram>(at).excess;
+  }
+}
+
+/** Lists the new likely pairs and adds the transitions' corrections to `nextMass`. Gives the sum of the shares. */
+function followLabels(pass: ForwardPass): f64 {
+  let pairsEnd = pass.pairs;
+  let shares: f64 = 0;
+  for (let label = 0; label <= pass.labelCount; label++) {
+    const state = stateOf(pass, label);
+    if (state.total === 0) continue;
+    const share = state.share + state.mass / state.total;
+    shares += share;
+    for (let at = state.first, end = state.end; at < end; at += offsetof<Transition>()) {
+      const transition = changetype<Transition>(at);
+      const mass = transition.odds * (share + transition.correction);
+      transition.to.nextMass += mass - share * transition.to.odds;
+      store<usize>(pairsEnd, at);
+      store<f64>(pairsEnd, mass, 8);
+      pairsEnd += (<usize>(mass >= LEAST_MASS)) << 4;
+    }
+  }
+  pass.pairsEnd = pairsEnd;
+  return shares;
+}
+
+/** Completes the labels' masses and writes them to a row. Their sum is made 1 again, for what was dropped. */
+function normalise(pass: ForwardPass, shares: f64, marginals: usize): void {
+  let sum: f64 = 0;
+  for (let label = 0; label <= pass.labelCount; label++) {
+    const state = stateOf(pass, label);
+    state.mass = max(state.nextMass + shares * state.odds, 0);
+    sum += state.mass;
+  }
+  const scale = 1 / sum;
+  for (let label = 0; label < pass.labelCount; label++) {
+    stateOf(pass, label).mass *= scale;
+    store<f32>(marginals + (label << 2), <f32>stateOf(pass, label).mass);
+  }
+  for (let entry = pass.pairs; entry < pass.pairsEnd; entry += 16)
+    store<f64>(entry, scale * load<f64>(entry, 8), 8);
+}
+
+/** Replaces a sentence's rows of scores by f32 [token][label] → probability, without their padding. */
 export function findMarginals(pass: ForwardPass, scores: usize, length: i32): void {
-  const labelCount = pass.predictor.labelCount;
-  const bytes = pass.predictor.rowBytes;
-  let states = pass.one;
-  let next = pass.other;
-  // The one state at the start has the label `labelCount` twice.
-  states.count = 1;
-  states.scale = 1;
-  store<i32>(states.labels, labelCount);
-  store<f32>(states.masses + (labelCount << 2), 1);
-  for (let token = 0; token < length; token++, scores += bytes) {
-    for (let at = (<usize>labelCount) << 2; at < bytes; at += 4) store<f32>(scores + at, -Infinity);
-    v128.store(pass.predictor.scratch, highestOf(scores, bytes));
-    exponentiate(scores, scores, pass.predictor.scratch, 1, bytes);
-    next.count = 0;
-    for (let last = token ? 0 : labelCount; last < labelCount + <i32>(token === 0); last++) {
-      if (token > 0 && load<f32>(scores - bytes + (last << 2)) < LEAST_MASS) continue;
-      extend(pass, states, last, scores, next.masses + next.count * bytes);
-      store<i32>(next.labels + (next.count++ << 2), last);
-    }
-    scale(scores, next.masses, 1, bytes);
-    for (let index = 1; index < next.count; index++) addScaled(scores, next.masses + index * bytes, 1, bytes);
-    const total = f32x4.splat(sumOf(scores, bytes));
-    next.scale = 1 / f32x4.extract_lane(total, 0);
-    // Dividing leaves no probability above 1.
-    for (let at = scores; at < scores + bytes; at += 16) v128.store(at, f32x4.div(v128.load(at), total));
-    const done = states;
-    states = next;
-    next = done;
+  const labelCount = pass.labelCount;
+  for (let label = 0; label <= labelCount; label++) stateOf(pass, label).mass = label < labelCount ? 0 : 1;
+  store<Transition>(pass.pairs, pass.opening);
+  store<f64>(pass.pairs, 1, 8);
+  pass.pairsEnd = pass.pairs + 16;
+  for (let token = 0; token < length; token++) {
+    findOdds(pass, scores + token * pass.rowBytes);
+    followPairs(pass);
+    normalise(pass, followLabels(pass), scores + ((token * labelCount) << 2));
   }
 }

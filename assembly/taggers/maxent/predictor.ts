@@ -17,15 +17,9 @@ export class Predictor {
   scratch: usize;
 }
 
-/** Where in `starts` a history's entries are bounded. `beforeLast` is -1 for the last label alone, as in `historyKey`. */
 // @inline
-export function rowOf(predictor: Predictor, last: i32, beforeLast: i32): usize {
-  const key = (beforeLast + 1) * (predictor.labelCount + 1) + last;
-  return predictor.starts + (load<i32>(predictor.rows + (key << 2)) << 2);
-}
-
-// @inline
-function addHistory(predictor: Predictor, start: usize): void {
+function addHistory(predictor: Predictor, key: i32): void {
+  const start = predictor.starts + (load<i32>(predictor.rows + (key << 2)) << 2);
   const result = predictor.result;
   const labels = predictor.labels;
   const weights = predictor.weights;
@@ -33,13 +27,13 @@ function addHistory(predictor: Predictor, start: usize): void {
     addTo(result + ((<usize>load<u16>(labels + (entry << 1))) << 2), load<f32>(weights + (entry << 2)));
 }
 
-/** Leaves in `result` each label's ln p, given a token's row of scores and the two labels before it. */
-export function predict(predictor: Predictor, scores: usize, last: i32, beforeLast: i32): void {
+/** Leaves in `result` each label's ln p, given a token's row of scores and the keys of its history. */
+export function predict(predictor: Predictor, scores: usize, lastKey: i32, pairKey: i32): void {
   const result = predictor.result;
   const bytes = predictor.rowBytes;
   for (let at: usize = 0; at < bytes; at += 16) v128.store(result + at, v128.load(scores + at));
   for (let at = (<usize>predictor.labelCount) << 2; at < bytes; at += 4) store<f32>(result + at, -Infinity);
-  addHistory(predictor, rowOf(predictor, last, -1));
-  addHistory(predictor, rowOf(predictor, last, beforeLast));
+  addHistory(predictor, lastKey);
+  addHistory(predictor, pairKey);
   logSoftmax(result, predictor.scratch, bytes);
 }

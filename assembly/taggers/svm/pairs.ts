@@ -36,7 +36,6 @@ function keep(end: usize, attribute: i32): usize {
 }
 
 /** Lists from `rowsEnd` the rows of the pairs of the attributes found up to `end`, and gives their end. */
-// @inline
 function findRows(scorer: PairScorer, end: usize, rowsEnd: usize): usize {
   const table = scorer.table;
   const lineLength = scorer.lineBytes >> 1;
@@ -52,7 +51,6 @@ function findRows(scorer: PairScorer, end: usize, rowsEnd: usize): usize {
 }
 
 /** Sums the rows listed up to `end`, 24 labels at a time, in registers. It reads past a row's last label. */
-// @inline
 function sumRows(scorer: PairScorer, end: usize): void {
   const labelCount = <usize>scorer.labelCount;
   for (let label: usize = 0; label < labelCount; label += 24) {

@@ -27,6 +27,10 @@ export function historyKey(labelCount: number, last: number, beforeLast = -1): n
   return (beforeLast + 1) * (labelCount + 1) + last;
 }
 
+export function historyOf(labelCount: number, key: number): [last: number, beforeLast: number] {
+  return [key % (labelCount + 1), Math.floor(key / (labelCount + 1)) - 1];
+}
+
 export function historyKeyCount(labelCount: number): number {
   return historyKey(labelCount, labelCount, labelCount) + 1;
 }
