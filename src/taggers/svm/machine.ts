@@ -8,7 +8,7 @@ import { constantAttribute, type SupportVectors } from "./model.ts";
 
 const ENTRY_WORDS = 5;
 /** An attribute with fewer support vectors than this is quicker to look up through them. */
-const LEAST_EXPANDED = 64;
+const LEAST_EXPANDED = 48;
 /** Past either bound the remaining attributes stay listed, which is slower and gives the same scores. */
 const MOST_EXPANDED = 4096;
 const MOST_ROW_BYTES = 2 ** 27;
