@@ -14,8 +14,8 @@ export {
   forward as hmmForward,
   scoreChoices as hmmScoreChoices,
 } from "../taggers/hmm/forward-backward";
+export { indexTransitions } from "../taggers/hmm/index-transitions";
 export { countCells, viterbi as hmmViterbi } from "../taggers/hmm/lattice";
-export { indexTransitions } from "../taggers/hmm/transitions";
 export { countUnits } from "../text/places";
 export { addRuns, applyRules, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";

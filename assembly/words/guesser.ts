@@ -7,31 +7,20 @@
  *   P(t | suffix) = (count(t, suffix) + w · P(t | shorter suffix)) / (count(suffix) + w)
  *
  * Unlike TnT's, the counts are of distinct words, and w grows with the number of tags seen (Witten-Bell).
- * Further chains each multiply the estimate by √(P(t | chain) / P(t | shape)); the root allows for the evidence
- * that they share. They follow the word's prefixes; its length; the tag of the longest training word that it
- * starts with, then the letters left over; and, with no root, the tag of the word in another letter case.
+ * The further chains of chains.ts each multiply the estimate by √(P(t | chain) / P(t | shape)). The root allows for
+ * the evidence that they share, and the chain of the other case has none.
  *
  *   slots     [mask + 1] pointers to Contexts, by the top bits of the key
- *   vectors   four rows of `rowBytes`: the shape's estimate, the chain's, the prior, and a path of keys
+ *   vectors   three rows of `rowBytes`: the shape's estimate, the chain's and the prior
  */
 
-import { claim } from "../runtime/heap";
+import { claim, Heap } from "../runtime/heap";
 import { addTo } from "../runtime/vector";
-import { caseOf, DIGIT, LETTER, LOWERCASE, propertiesOf, UPPERCASE } from "./characters";
-import { extendHash } from "./fingerprints";
+import { firstStep, KEYS, MOST_STEPS, OTHER_CASE, PREFIXES, spellChains } from "./chains";
 import { textOf } from "./spelling";
 import { Entry } from "./store";
-import { lengthOf, Text, unitAt } from "./text";
-import {
-  commonestOf,
-  countOf,
-  findRow,
-  firstEntry,
-  labelOf,
-  totalOf,
-  WordTags,
-  wordOfRow,
-} from "./word-tags";
+import { Text } from "./text";
+import { countOf, firstEntry, labelOf, totalOf, WordTags, wordOfRow } from "./word-tags";
 
 @unmanaged
 export class Guesser {
@@ -42,14 +31,12 @@ export class Guesser {
   hasLearned: i32;
   slots: usize;
   mask: u32;
-  /** Zeroed space for Contexts and Tallies: 48 bytes for each step of each entry's chains. */
-  free: usize;
+  /** For Contexts and Tallies. It is never rewound, so what it gives is zeroed. */
+  counts: Heap;
   vectors: usize;
-  /** A row of f32 labels, padded to 16 bytes, and at least 64 bytes. */
+  /** A row of f32 labels, padded to 16 bytes. */
   rowBytes: u32;
-  chainCount: u32;
-  /** The commonest label + 1 of the last word spelled in its other case, or 0. */
-  otherCase: u32;
+  chainCount: i32;
 }
 
 @unmanaged
@@ -59,10 +46,7 @@ class Tally {
   count: f32;
 }
 
-/**
- * A step of a chain, known by a 64-bit hash of the steps up to it. It is its own first Tally, since most need no
- * other.
- */
+/** The counts of one step of a chain. It is its own first Tally, since most need no other. */
 @unmanaged
 class Context {
   next: usize;
@@ -79,121 +63,38 @@ class Context {
 /** Words seen at most this often stand for unseen ones, as in TnT. */
 const RARE_COUNT: f32 = 10;
 
-const SUFFIXES = 0;
-const PREFIXES = 1;
-const LENGTH = 2;
-const STEM = 3;
-const OTHER_CASE = 4;
-
-// @inline
-function extend(key: u64, symbol: u32): u64 {
-  return (rotl<u64>(key, 23) ^ (symbol + 1)) * 0x9e3779b97f4a7c15;
-}
+/** [step] → its Context, for the word last spelled. */
+const CONTEXTS = memory.data(4 * MOST_STEPS, 8);
 
 // @inline
 function row(guesser: Guesser, index: u32): usize {
   return guesser.vectors + index * guesser.rowBytes;
 }
 
-/** The slot that holds the key's context, or the free one where it belongs. */
-function slotOf(guesser: Guesser, key: u64): usize {
-  let index = <u32>(key >> 36);
-  let slot: usize;
-  do slot = guesser.slots + ((index++ & guesser.mask) << 2);
-  while (load<usize>(slot) !== 0 && load<Context>(slot).key !== key);
-  return slot;
-}
-
 // @inline
-function take(guesser: Guesser, bytes: usize): usize {
-  guesser.free += bytes;
-  return guesser.free - bytes;
+function slotAt(guesser: Guesser, key: u64, distance: u32): usize {
+  return guesser.slots + (((<u32>(key >> 36) + distance) & guesser.mask) << 2);
 }
 
-function addContext(guesser: Guesser, key: u64): Context {
-  const slot = slotOf(guesser, key);
-  if (load<usize>(slot) === 0) {
-    store<usize>(slot, take(guesser, 32));
-    load<Context>(slot).key = key;
-  }
-  return load<Context>(slot);
-}
-
-/** The commonest label + 1 of the training word with this hash, or 0. */
-function commonestLabel(tags: WordTags, hash: u64): u32 {
-  const found = findRow(tags, hash);
-  return found < 0 ? 0 : commonestOf(tags, found) + 1;
-}
-
-function shapeKey(guesser: Guesser, word: Text): u64 {
-  let first = 0;
-  let rest = 0;
-  let hasHyphen = false;
-  for (let index = 0; index < lengthOf(word); index++) {
-    const unit = unitAt(word, index);
-    // Half of a surrogate pair counts as a letter.
-    const kind = propertiesOf(guesser.tags.words, unit) | select<i32>(LETTER, 0, unit >> 11 === 0xd800 >> 11);
-    if (index === 0) first = kind;
-    else rest |= kind;
-    if (unit === 0x2d) hasHyphen = true;
-  }
-  const all = first | rest;
-  let shape = hasHyphen ? 6 : 7;
-  if (first & UPPERCASE) shape = (rest & (UPPERCASE | LOWERCASE)) === UPPERCASE ? 1 : 2;
-  else if (all & DIGIT) shape = all & LETTER ? 3 : 4;
-  else if (!(all & LETTER)) shape = 5;
-  return extend(0, shape);
-}
-
-/** Writes the keys of one chain, shortest first, and gives how many there are: at most 6. */
-function spell(guesser: Guesser, word: Text, shape: u64, chain: u32): i32 {
-  const tags = guesser.tags;
-  const length = lengthOf(word);
-  let key = extend(shape, chain);
-  let path = row(guesser, 3);
-  // The chain ends with `count` units of the word, from `index` on in steps of `step`.
-  let index = 0;
-  let step = 1;
-  let count = 0;
-  if (chain === SUFFIXES) {
-    index = length - 1;
-    step = -1;
-    count = min(length, 6);
-  } else if (chain === PREFIXES) count = min(length, 5);
-  else {
-    let symbol = <u32>min(length, 12);
-    let other: u64 = 0;
-    if (chain === STEM) {
-      symbol = 0;
-      for (let end = 1; end < length; end++) {
-        other = extendHash(other, unitAt(word, end - 1));
-        const label = end >= max(2, length - 6) ? commonestLabel(tags, other) : 0;
-        if (label === 0) continue;
-        symbol = label;
-        index = end;
-        count = min(length - end, 3);
-      }
-    } else if (chain !== LENGTH) {
-      // A word that starts with a capital is lowered; any other is given one.
-      const initial = length === 0 ? 0 : propertiesOf(tags.words, unitAt(word, 0));
-      if (!(initial & (UPPERCASE | LOWERCASE))) return 0;
-      for (let at = 0; at < length; at++) {
-        const unit = unitAt(word, at);
-        const changes = at === 0 || initial & propertiesOf(tags.words, unit) & UPPERCASE;
-        other = extendHash(other, changes ? caseOf(tags.words, unit, !(initial & UPPERCASE)) : unit);
-      }
-      symbol = commonestLabel(tags, other);
-      guesser.otherCase = symbol;
+/** Fills CONTEXTS from KEYS. A step that is new is added, or else gets 0. */
+function findContexts(guesser: Guesser, addsNew: bool): void {
+  const count = firstStep(guesser.chainCount);
+  // WebAssembly has no prefetch, but a loop this short keeps all its cache misses under way at once.
+  let touched: u64 = 0;
+  for (let step = 0; step < count; step++)
+    touched |= load<Context>(slotAt(guesser, load<u64>(KEYS + (step << 3)), 0)).key;
+  store<u64>(CONTEXTS, touched);
+  for (let step = 0; step < count; step++) {
+    const key = load<u64>(KEYS + (step << 3));
+    let slot = slotAt(guesser, key, 0);
+    for (let distance = 1; load<usize>(slot) !== 0 && load<Context>(slot).key !== key; distance++)
+      slot = slotAt(guesser, key, distance);
+    if (addsNew && load<usize>(slot) === 0) {
+      store<usize>(slot, claim(guesser.counts, offsetof<Context>()));
+      load<Context>(slot).key = key;
     }
-    key = extend(key, symbol);
-    store<u64>(path, key);
-    path += 8;
+    store<usize>(CONTEXTS + (step << 2), load<usize>(slot));
   }
-  for (; count > 0; count--, index += step, path += 8) {
-    key = extend(key, unitAt(word, index));
-    store<u64>(path, key);
-  }
-  return <i32>(path - row(guesser, 3)) >> 3;
 }
 
 // @inline
@@ -217,10 +118,10 @@ function cellOf(guesser: Guesser, context: Context, label: u32): usize {
   for (let length: u32 = 1; context.dense === 0; length++) {
     if (tally.label === label) return changetype<usize>(tally) + offsetof<Tally>("count");
     if (tally.next === 0 && length * 32 >= guesser.rowBytes) {
-      context.dense = take(guesser, guesser.rowBytes);
+      context.dense = claim(guesser.counts, guesser.rowBytes);
       addTallies(context, 1, context.dense);
     } else if (tally.next === 0) {
-      tally.next = take(guesser, 16);
+      tally.next = claim(guesser.counts, 16);
       changetype<Tally>(tally.next).label = label;
     }
     tally = changetype<Tally>(tally.next);
@@ -228,38 +129,36 @@ function cellOf(guesser: Guesser, context: Context, label: u32): usize {
   return context.dense + (label << 2);
 }
 
-function tally(guesser: Guesser, key: u64, label: u32, count: f32, novelty: f32): void {
-  const context = addContext(guesser, key);
-  const cell = cellOf(guesser, context, label);
-  if (load<f32>(cell) === 0) context.novelty += novelty;
-  addTo(cell, count);
-  context.total += count;
-}
-
-function learnWord(guesser: Guesser, word: Text, label: u32, share: f32): void {
-  addTo(row(guesser, 2) + (label << 2), share);
-  const shape = shapeKey(guesser, word);
-  tally(guesser, shape, label, share, 3);
-  for (let chain: u32 = 0; chain < guesser.chainCount; chain++) {
-    for (let step = 0, steps = spell(guesser, word, shape, chain); step < steps; step++) {
-      tally(guesser, load<u64>(row(guesser, 3) + (step << 3)), label, share, chain === PREFIXES ? 2 : 3);
+function learnWord(guesser: Guesser, word: i32, total: f32): void {
+  const tags = guesser.tags;
+  spellChains(tags, wordOfRow(tags, word), guesser.chainCount);
+  findContexts(guesser, true);
+  for (let entry = firstEntry(tags, word); entry < firstEntry(tags, word + 1); entry++) {
+    const label = labelOf(tags, entry);
+    const share = <f32>countOf(tags, entry) / total;
+    addTo(row(guesser, 2) + (label << 2), share);
+    for (let step = 0; step < firstStep(guesser.chainCount); step++) {
+      const context = load<Context>(CONTEXTS + (step << 2));
+      const cell = cellOf(guesser, context, label);
+      const isPrefix = step >= firstStep(PREFIXES) && step < firstStep(PREFIXES + 1);
+      if (load<f32>(cell) === 0) context.novelty += isPrefix ? 2 : 3;
+      addTo(cell, share);
+      context.total += share;
     }
   }
 }
 
 function learnWords(guesser: Guesser): void {
   const tags = guesser.tags;
+  const prior = row(guesser, 2);
+  // An earlier try may have run out of memory. Besides, a page that is read before it is written is mapped twice.
+  memory.fill(prior, 0, guesser.rowBytes);
+  memory.fill(guesser.slots, 0, (guesser.mask + 1) << 2);
   for (let word = 0; word < tags.wordCount; word++) {
     const total = <f32>totalOf(tags, word);
-    for (
-      let entry = firstEntry(tags, word);
-      entry < firstEntry(tags, word + 1) && total <= RARE_COUNT;
-      entry++
-    )
-      learnWord(guesser, wordOfRow(tags, word), labelOf(tags, entry), <f32>countOf(tags, entry) / total);
+    if (total <= RARE_COUNT) learnWord(guesser, word, total);
   }
   // The prior has no zeros, since estimates are divided by it.
-  const prior = row(guesser, 2);
   let total = 0.01 * tags.labelCount;
   for (let at = prior; at < prior + guesser.rowBytes; at += 4) total += load<f32>(at);
   for (let at = prior; at < prior + guesser.rowBytes; at += 4)
@@ -267,14 +166,13 @@ function learnWords(guesser: Guesser): void {
   guesser.hasLearned = 1;
 }
 
-/** Sets `target` to the estimate at the end of the path, which backs off to `base`, and gives base's share. */
-function interpolate(guesser: Guesser, steps: i32, base: usize, target: usize): f32 {
+/** Sets `target` to the estimate after the steps from `first` to `end`, which back off to `base`. Gives base's share. */
+function interpolate(guesser: Guesser, first: i32, end: i32, base: usize, target: usize): f32 {
   for (let at: u32 = 0; at < guesser.rowBytes; at += 16) v128.store(target + at, f32x4.splat(0));
   let left: f32 = 1;
-  while (steps-- > 0) {
-    const slot = slotOf(guesser, load<u64>(row(guesser, 3) + (steps << 3)));
-    if (load<usize>(slot) === 0) continue;
-    const context = load<Context>(slot);
+  for (let step = end - 1; step >= first; step--) {
+    if (load<usize>(CONTEXTS + (step << 2)) === 0) continue;
+    const context = load<Context>(CONTEXTS + (step << 2));
     const scale = left / (context.total + context.novelty);
     if (context.dense) addRow(guesser, context.dense, scale, target);
     else addTallies(context, scale, target);
@@ -290,15 +188,19 @@ function estimateOf(guesser: Guesser, word: Text): usize {
   const estimate = claim(guesser.tags.words.data, guesser.rowBytes);
   const ofShape = row(guesser, 0);
   const ofChain = row(guesser, 1);
-  const shape = shapeKey(guesser, word);
-  store<u64>(row(guesser, 3), shape);
-  interpolate(guesser, 1, row(guesser, 2), ofShape);
-  for (let chain: u32 = 0; chain < guesser.chainCount; chain++) {
-    const steps = spell(guesser, word, shape, chain);
-    const left = interpolate(guesser, steps, ofShape, chain ? ofChain : estimate);
+  const otherCase = spellChains(guesser.tags, word, guesser.chainCount);
+  findContexts(guesser, false);
+  interpolate(guesser, 0, 1, row(guesser, 2), ofShape);
+  for (let chain = 0; chain < guesser.chainCount; chain++) {
+    const left = interpolate(
+      guesser,
+      firstStep(chain),
+      firstStep(chain + 1),
+      ofShape,
+      chain ? ofChain : estimate,
+    );
     // Where training says little of how case changes a tag, as in a lower-cased corpus, expect no change.
-    if (chain === OTHER_CASE && steps > 0 && guesser.otherCase > 0)
-      addTo(ofChain + ((guesser.otherCase - 1) << 2), 4 * left);
+    if (chain === OTHER_CASE && otherCase >= 0) addTo(ofChain + (otherCase << 2), 4 * left);
     for (let at: u32 = 0; chain > 0 && at < guesser.rowBytes; at += 16) {
       const ratio = f32x4.div(v128.load(ofChain + at), v128.load(ofShape + at));
       const factor = chain === OTHER_CASE ? ratio : f32x4.sqrt(ratio);

@@ -5,6 +5,7 @@
 import { claim, rewind } from "../runtime/heap";
 import { extendHash, hashOf } from "./fingerprints";
 import { Guesser, guessTags, likeliest } from "./guesser";
+import { isBefore, sortRows } from "./sorted-rows";
 import { inCase, textOf } from "./spelling";
 import { Entry } from "./store";
 import {
@@ -32,7 +33,7 @@ export class Profiler {
   nameUnits: usize;
   nameEnds: usize;
   longestName: i32;
-  /** i32 [word] the rows, in order of their words' units. */
+  /** What `sortRows` gives, or 0 until that is needed. */
   sortedRows: usize;
   /** Scratch: f64 [label]. */
   weights: usize;
@@ -95,14 +96,6 @@ function writeWithEnding(profiler: Profiler, row: i32, sign: u32, ending: Text):
   writeUnit(profiler, SPACE);
   writeUnit(profiler, sign);
   write(profiler, ending);
-}
-
-function isBefore(first: Text, second: Text): bool {
-  const shared = sharedLength(first, second);
-  return (
-    shared < lengthOf(second) &&
-    (shared === lengthOf(first) || unitAt(first, shared) < unitAt(second, shared))
-  );
 }
 
 /** Writes a row's set of tags, in order of their names. */
@@ -184,6 +177,7 @@ function sortedRow(profiler: Profiler, place: i32): i32 {
  */
 function writeKin(profiler: Profiler, word: Text, own: i32): void {
   const tags = profiler.tags;
+  if (profiler.sortedRows === 0) profiler.sortedRows = sortRows(tags);
   let low = 0;
   for (let high = tags.wordCount; low < high; ) {
     const middle = (low + high) >> 1;

@@ -1,8 +1,7 @@
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { PairTable } from "../corpus/pair-table.ts";
-import type { Table } from "../table.ts";
-import { type PseudoWords, pseudoWordOf, rowTotal, type WordTags } from "../words/word-tags.ts";
+import { type PseudoWords, pseudoWordOf, type WordTags } from "../words/word-tags.ts";
 
 export interface WordMapping {
   rareCount: number;
@@ -130,24 +129,4 @@ export function countWordTags(
   // If no word was rare enough to stand for unknown ones, all of them do.
   const hasRareWords = ranked.starts[unknownRow] < ranked.labels.length;
   return { wordTags: { words, pseudoWords, ...(hasRareWords ? ranked : withOverallRow(ranked)) }, rows };
-}
-
-/** [row] → the word, or the name of the pseudo-word. */
-export function rowNames({ words, pseudoWords }: WordTags): string[] {
-  return [...words, ...pseudoWords.map(({ name }) => name), "_UNK_"];
-}
-
-/** The commonest words with their tags, then the pseudo-words. */
-export function describeWordTags(wordTags: WordTags, labelNames: string[], top: number): Table {
-  const { words, starts, labels, counts } = wordTags;
-  const rows = rowNames(wordTags).map((name, row) => {
-    const total = rowTotal(wordTags, row);
-    return [name, labelNames[labels[starts[row]]], total, counts[starts[row]] / total] as const;
-  });
-  const commonest = rows.slice(0, words.length).sort((first, second) => second[2] - first[2]);
-  return {
-    title: "Commonest words, and unknown ones",
-    columns: ["word", "tag", "count", "share"],
-    rows: [...commonest.slice(0, top), ...rows.slice(words.length)].map((row) => [...row]),
-  };
 }

@@ -21,15 +21,12 @@ export function loadProfiler(
   const { arena } = words;
   const index = indexWords(words, wordTags, labels.length);
   const names = new TextList(arena).load(labels);
-  const list = wordTags.words;
-  const rows = [...list.keys()].sort((first, second) => (list[first] < list[second] ? -1 : 1));
   return arena.struct(structs.Profiler, {
     tags: index,
     guesser: lacksGuesses ? 0 : index.guesser(),
     nameUnits: names.units,
     nameEnds: names.ends,
     longestName: Math.max(...labels.map(({ length }) => length)),
-    sortedRows: arena.list(rows),
     weights: arena.allocate(8 * labels.length),
   }).pointer;
 }

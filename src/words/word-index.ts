@@ -61,8 +61,8 @@ export class WordIndex {
       field: this.#words.addField(),
       slots: arena.allocate(4 * slotCount),
       mask: slotCount - 1,
-      free: arena.allocate(48 * MOST_STEPS * this.wordTags.labels.length),
-      vectors: arena.allocate(4 * rowBytes),
+      counts: arena.struct(structs.Heap),
+      vectors: arena.allocate(3 * rowBytes),
       rowBytes,
       chainCount: suffixesOnly ? 1 : CHAIN_COUNT,
     }).pointer;

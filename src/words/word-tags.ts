@@ -1,4 +1,4 @@
-/** How often each word had each tag: the lexicon of the baseline, n-gram and HMM taggers. */
+/** How often each word had each tag: what most families know of the training words. */
 
 /** Classes of rare and unknown words by prefix, such as `_JING_` for "jing", tried in order. */
 export type PseudoWords = { name: string; prefix: string; except: string[] }[];

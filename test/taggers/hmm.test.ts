@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
+import { ModelError } from "../../src/errors.ts";
 import { loadLanguage } from "../../src/morphology/language.ts";
 import { describeModel } from "../../src/taggers/describe.ts";
 import { engineOf } from "../../src/taggers/engine.ts";
+import { readModel } from "../../src/taggers/stored.ts";
+import { Tagger } from "../../src/taggers/tagger.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { dice, sumOf } from "../support/numbers.ts";
 import { sentencesOf, tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
@@ -318,5 +321,35 @@ describe("Baum-Welch", () => {
   test("leaves a good model alone when the raw text misleads", async () => {
     const backwards = untagged(wordsOf(gold).map((words) => words.toReversed()));
     expect((await fitHere(gold, { tagger: "hmm", raw: backwards })).contents.training.passes).toBe(0);
+  });
+});
+
+describe("the limits of a lattice", async () => {
+  const tagger = await fitHere(NOISY, { tagger: "hmm" });
+
+  test("the best of a very long sentence's paths is Viterbi's, with the probability of that tagging", () => {
+    const words = wordsOf([...NOISY, ...NOISY]).flat();
+    const [{ tags, logProbability }] = tagger.nBest(words, 1);
+    expect(logProbability).toBeLessThan(-745);
+    expect(tagger.logProbability(words, tags)).toBeCloseTo(logProbability, 6);
+    expect(tagger.logProbability(words, tagger.tag(words))).toBeCloseTo(logProbability, 6);
+  });
+
+  test("a tag that is ruled out has no probability, wherever it stands", () => {
+    const [one, other] = tagger.labels;
+    for (const tags of [
+      [other, one, one],
+      [one, one, other],
+    ])
+      expect(tagger.logProbability(["a", "b", "c"], tags, { hints: [one, one, one] })).toBe(-Infinity);
+  });
+
+  test("a stored n-gram of four states is refused", async () => {
+    const { model } = tagger.contents;
+    const { parents } = model.transitions;
+    const trigram = parents.findIndex((parent) => parents[parent] >= 0);
+    const transitions = { ...model.transitions, parents: parents.with(-1, trigram) };
+    const bytes = new Tagger({ ...tagger.contents, model: { ...model, transitions } }).save();
+    await expect(readModel(bytes)).rejects.toThrow(ModelError);
   });
 });

@@ -49,7 +49,7 @@ export class RuleIndex {
 
 /** One way for a rule to match, once the symbol that lists it is found: two more symbols, in cells counted from the token's tag. */
 @unmanaged
-class Clause {
+export class Clause {
   /** The next of the same list, which is in order of rule. */
   next: usize;
   rule: i32;

@@ -10,7 +10,6 @@ import type { Decoder, OpenModel } from "../model.ts";
 import { type BrillModel, TAG } from "./model.ts";
 
 const SYMBOL_BYTES = 64;
-const CLAUSE_BYTES = 28;
 const CELLS_IN_PLACE = 16;
 
 /** The kernels' RuleIndex. A rule has a clause for each offset of its first condition, under that one's symbol. */
@@ -39,7 +38,7 @@ function indexRules(model: BrillModel, words: WordStore, kernels: Exports): numb
     }
     for (const offset of template[0].offsets)
       kernels.listClause(
-        arena.allocate(CLAUSE_BYTES),
+        arena.allocate(structs.Clause.size),
         symbolOf(numbers[rule][0]),
         offset,
         rule,

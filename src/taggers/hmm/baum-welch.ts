@@ -12,8 +12,8 @@ import { PairTable } from "../../corpus/pair-table.ts";
 import type { Allowed } from "../../words/batch.ts";
 import { Engine } from "../engine.ts";
 import type { HmmDecoder } from "./decoder.ts";
-import { type HmmLattice, sharesOf, type Transitions } from "./lattice.ts";
-import type { AdaptedWords, HmmModel } from "./model.ts";
+import type { HmmLattice } from "./lattice.ts";
+import { type AdaptedWords, type HmmModel, sharesOf, type Transitions } from "./model.ts";
 
 export type AdaptedHmm = HmmModel & { adapted: AdaptedWords };
 
@@ -30,8 +30,8 @@ function latticeOf(model: HmmModel, sentences: Sentences, allowed?: Allowed): Hm
 }
 
 /**
- * The same model with an emission table for these words, which must be distinct. A guess
- * is a probability only up to a factor, so the table is scaled until no state's emissions sum to more than 1.
+ * The same model with an emission table for these words, which must be distinct. A guess is a probability only up to
+ * a factor, so the table is scaled until no state's emissions sum to more than 1.
  */
 export function tabulateEmissions(model: HmmModel, words: string[], allowed: Allowed): AdaptedHmm {
   const tokens = Int32Array.from(words.keys());
@@ -41,7 +41,7 @@ export function tabulateEmissions(model: HmmModel, words: string[], allowed: All
   const starts = new Int32Array(rows.length + 1);
   for (const [row, { length }] of rows.entries()) starts[row + 1] = starts[row] + length;
   const entries = rows.flat();
-  const sums = new Float64Array(model.transitions.parents.lastIndexOf(-1));
+  const sums = new Float64Array(lattice.boundary);
   for (const { state, emission } of entries) sums[state] += emission;
   const scale = Math.max(1, ...sums);
   const adapted: AdaptedWords = {

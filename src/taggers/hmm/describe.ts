@@ -1,7 +1,6 @@
 import type { Table } from "../../table.ts";
-import { rowNames } from "../count-word-tags.ts";
-import { sharesOf } from "./lattice.ts";
-import type { HmmModel } from "./model.ts";
+import { rowNames } from "../describe-word-tags.ts";
+import { type HmmModel, sharesOf } from "./model.ts";
 import { States } from "./states.ts";
 
 /** A larger tagset gets a ranked list of transitions in place of the matrix. */

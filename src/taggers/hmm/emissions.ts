@@ -10,6 +10,7 @@ import { packCandidates } from "./lattice.ts";
 import type { AdaptedWords, HmmModel } from "./model.ts";
 import { States } from "./states.ts";
 
+/** In the order of the kernel's Guess. */
 const GUESSES = ["row", "suffixes", "affixes"];
 
 /** A table from the words whose candidates were fixed in training to their lists. */
@@ -41,8 +42,6 @@ export function loadEmissions(words: WordStore, model: HmmModel): number {
   const { wordTags, labels, guess, transitions, adapted, morphology } = model;
   const index = indexWords(words, wordTags, labels.length);
   const states = new States(model);
-  const ownStates = new Int32Array(wordTags.starts.length);
-  for (const [row, state] of states.own) ownStates[row] = state;
   return arena.struct(structs.Emissions, {
     tags: index,
     guesser: index.guesser(guess === "suffixes"),
@@ -50,7 +49,7 @@ export function loadEmissions(words: WordStore, model: HmmModel): number {
     leastShare: model.leastShare,
     field: words.addField(),
     stateCounts: arena.copy(transitions.counts.subarray(0, states.boundary)),
-    ownStates: arena.copy(ownStates),
+    ownStates: arena.copy(states.own),
     capitalOffset: model.capitals ? labels.length : 0,
     adapted: adapted ? tabulateAdapted(words, adapted) : new KeyTable(words, 0),
     analysis: morphology && words.addTransform(analysisOf(morphology, labels)),

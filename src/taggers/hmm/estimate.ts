@@ -36,16 +36,15 @@ function statesOfTokens(
 ): Int32Array {
   const offsets = new Int32Array(wordTags.starts.length);
   for (let row = 0; row < wordTags.words.length; row++) offsets[row] = states.offsetOf(wordTags.words[row]);
-  for (const [row, first] of states.own) offsets[row] = -first;
+  const ownStates = states.own;
   const found = new Int32Array(rows.length).fill(-1);
   for (let token = 0; token < rows.length; token++) {
     const label = labels[token];
     if (label === UNLABELLED) continue;
-    const offset = offsets[rows[token]];
-    let index = 0;
-    if (offset < 0)
-      for (const start = wordTags.starts[rows[token]]; wordTags.labels[start + index] !== label; ) index++;
-    found[token] = offset < 0 ? index - offset : offset + label;
+    const row = rows[token];
+    let entry = wordTags.starts[row];
+    while (ownStates[row] > 0 && wordTags.labels[entry] !== label) entry++;
+    found[token] = ownStates[row] > 0 ? ownStates[row] + entry - wordTags.starts[row] : offsets[row] + label;
   }
   return found;
 }

@@ -3,32 +3,7 @@ import { type RankedPath, rankPaths } from "../../lattice/best-paths.ts";
 import type { Arena, Region, Struct } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-
-/**
- * A trie of state n-grams, each array by n-gram. Unigrams come first, in order of state, and the last state is
- * the sentence boundary. After a context, a state has the probability `backoff` × its probability after the
- * shorter context, plus (1 - `backoff`) × its share of the counts of the context's children.
- */
-export interface Transitions {
-  /** The n-gram without its last state, which comes earlier; -1 for a unigram. */
-  parents: Int32Array;
-  states: Uint16Array;
-  counts: Float32Array;
-  backoffs: Float32Array;
-}
-
-/** [n-gram] → the probability that it adds to what it gets by backing off. */
-export function sharesOf({ parents, counts, backoffs }: Transitions): Float32Array {
-  const totals = new Float64Array(parents.length + 1);
-  for (let gram = 0; gram < parents.length; gram++) totals[parents[gram] + 1] += counts[gram];
-  const shares = new Float32Array(parents.length);
-  for (let gram = 0; gram < parents.length; gram++) {
-    const parent = parents[gram];
-    if (counts[gram] > 0)
-      shares[gram] = ((parent < 0 ? 1 : 1 - backoffs[parent]) * counts[gram]) / totals[parent + 1];
-  }
-  return shares;
-}
+import { sharesOf, stateCountOf, type Transitions } from "./model.ts";
 
 export interface Candidate {
   state: number;
@@ -71,7 +46,7 @@ export class HmmLattice {
 
   constructor({ kernels, arena }: WordStore, transitions: Transitions, labelCount: number) {
     const { parents, states, backoffs } = transitions;
-    const stateCount = parents.lastIndexOf(-1) + 1;
+    const stateCount = stateCountOf(transitions);
     const nodes = kernels.indexTransitions(
       parents.length,
       stateCount,

@@ -8,15 +8,16 @@ const CAPITAL = /^\p{Lu}/u;
 export class States {
   /** The last state. */
   readonly boundary: number;
-  /** Row → the state of its first entry, for words with states of their own. */
-  readonly own = new Map<number, number>();
+  /** [row] → the state of its first entry, or 0 if the word has no states of its own. */
+  readonly own: Int32Array;
   readonly #capitalOffset: number;
 
   constructor({ labels, wordTags: { starts }, capitals, ownStateRows }: StateLayout) {
     this.#capitalOffset = capitals ? labels.length : 0;
     this.boundary = labels.length + this.#capitalOffset;
+    this.own = new Int32Array(starts.length);
     for (const row of ownStateRows) {
-      this.own.set(row, this.boundary);
+      this.own[row] = this.boundary;
       this.boundary += starts[row + 1] - starts[row];
     }
   }

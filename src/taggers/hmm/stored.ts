@@ -21,8 +21,7 @@ import {
   shorts,
   wordTags,
 } from "../../model/stored-parts.ts";
-import type { Transitions } from "./lattice.ts";
-import type { AdaptedWords, HmmModel } from "./model.ts";
+import type { AdaptedWords, HmmModel, Transitions } from "./model.ts";
 import { States } from "./states.ts";
 
 /** Below anything that training gives, and far enough from 0 to divide by in single precision. */

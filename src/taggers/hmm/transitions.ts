@@ -1,7 +1,7 @@
 /** Estimates transition probabilities from sequences of states. */
 
 import { PairTable } from "../../corpus/pair-table.ts";
-import type { Transitions } from "./lattice.ts";
+import { stateCountOf, type Transitions } from "./model.ts";
 
 /** The count of a state that never occurs. A hint may still ask for it. */
 export const UNSEEN_COUNT = 0.5;
@@ -64,7 +64,7 @@ function childrenOf({ parents, counts }: Transitions): { totals: Float64Array; k
  */
 export function smoothByWittenBell(transitions: Transitions): void {
   const { parents, counts } = transitions;
-  const stateCount = parents.lastIndexOf(-1) + 1;
+  const stateCount = stateCountOf(transitions);
   for (let gram = stateCount; gram < parents.length; gram++) {
     if (parents[gram] >= stateCount) counts[gram] -= TRIGRAM_DISCOUNT;
   }
@@ -84,7 +84,7 @@ export function smoothByDeletedInterpolation(transitions: Transitions, order: nu
   const { parents, states, counts, backoffs } = transitions;
   const { totals } = childrenOf(transitions);
   const grams = PairTable.of(parents, states);
-  const stateCount = parents.lastIndexOf(-1) + 1;
+  const stateCount = stateCountOf(transitions);
   const tokenCount = counts.subarray(0, stateCount).reduce((sum, count) => sum + Math.floor(count), 0);
   const deleted = (gram: number): number => {
     const total = gram < stateCount ? tokenCount : totals[parents[gram]];

@@ -148,7 +148,7 @@ function describeLikely({ types, tokens, labels, labelNames }: Corpus, embedded?
   const common = [...words.strings.keys()].filter(
     (id) => starts[id] < starts[id + 1] && ranked.counts[starts[id]] >= LIKELY_COUNT,
   );
-  const [graded = []] = Object.values(embedded?.columns ?? {});
+  const graded = embedded?.columns.rawTag ?? embedded?.columns.vectorTag ?? [];
   const own = common.map((id) => labelNames[ranked.labels[starts[id]]]);
   return {
     words: common.map((id) => words.strings[id]).concat(embedded?.words ?? []),

@@ -86,7 +86,7 @@ export function openRules(model: RulesModel, words: WordStore): Decoder {
       }
       for (let sentence = 0; sentence < sentenceCount; sentence++) {
         const last = starts.view[sentence + 1] - 1;
-        // Rules read the tags out of context, so the last one is kept from before any rule changed it.
+        // Rules read the tags out of context, so `previousTag` is kept from before any rule changed it.
         for (
           let token = starts.view[sentence], previousTag = NONE, previousWord = NONE;
           token <= last;

@@ -6,7 +6,7 @@
  */
 import type { WordStore } from "../../words/store.ts";
 import { HmmDecoder } from "../hmm/decoder.ts";
-import type { Transitions } from "../hmm/lattice.ts";
+import type { Transitions } from "../hmm/model.ts";
 import { UNSEEN_COUNT } from "../hmm/transitions.ts";
 import type { Decoder } from "../model.ts";
 import { leafNumbers, type TreeModel } from "./model.ts";
