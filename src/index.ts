@@ -15,6 +15,7 @@ export {
   type TaggerResult,
 } from "./evaluation/comparison.ts";
 export type { Occurrence } from "./evaluation/contexts.ts";
+export type { TagCount } from "./evaluation/counting.ts";
 export type { EntityScores } from "./evaluation/entities.ts";
 export { type EvaluateOptions, evaluate, scorePredictions } from "./evaluation/evaluate.ts";
 export { evaluateText, scoreText, type TextEvaluation } from "./evaluation/raw-text.ts";
@@ -28,7 +29,6 @@ export { type CorpusStatistics, statistics } from "./evaluation/statistics.ts";
 export type { Inconsistency, SuspectTag } from "./evaluation/suspect-tags.ts";
 export type { Rates, TagScore } from "./evaluation/tag-scores.ts";
 export { type TuneOptions, tune } from "./evaluation/tune.ts";
-export type { TagCount } from "./evaluation/word-tally.ts";
 export type { FormatName } from "./formats/format.ts";
 export { parseLexicon } from "./formats/lexicon.ts";
 export { type CorpusOptions, parseCorpus } from "./formats/parse.ts";

@@ -1,15 +1,17 @@
 /** A low score usually has a duller cause than a bad model. */
-import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
+import type { Corpus } from "../corpus/corpus.ts";
 import { isSameName, LEMMA } from "../corpus/targets.ts";
+import { countTags, sumOf } from "../evaluation/counting.ts";
 import { percent } from "../report/report.ts";
 import type { Tagger } from "../taggers/tagger.ts";
 import { printNotice } from "./corpus-input.ts";
 
 /** Says so if most of the gold tags are not among `tags`. */
-export function noteForeignTags({ labels, labelNames }: Corpus, tags: readonly string[]): void {
+export function noteForeignTags(gold: Corpus, tags: readonly string[]): void {
   const known = new Set(tags);
-  const scored = labels.filter((label) => label !== UNLABELLED);
-  const share = scored.filter((label) => !known.has(labelNames[label])).length / scored.length;
+  const counts = countTags(gold);
+  const share =
+    sumOf(counts, ({ tag, count }) => (known.has(tag) ? 0 : count)) / sumOf(counts, ({ count }) => count);
   if (share >= 0.5)
     printNotice(
       `${percent(share)}% of the gold tags are not among the tagger's own; check the model (-m) and the tag column (--column)`,

@@ -2,7 +2,7 @@ import { Command, Option } from "commander";
 import { unpackAttributes } from "../corpus/attributes.ts";
 import { UsageError } from "../errors.ts";
 import { mapTypes } from "../evaluation/contexts.ts";
-import { sumOf } from "../evaluation/tag-scores.ts";
+import { sumOf } from "../evaluation/counting.ts";
 import { parseCorpus } from "../formats/parse.ts";
 import { loadLanguage } from "../morphology/language.ts";
 import { readText } from "../node/read-text.ts";

@@ -1,8 +1,9 @@
 /** Any input as CoNLL-U, which can be trained on beside any corpus, with all else that the input holds. */
 import { parseCsv } from "#csv";
+import { sentenceCount } from "../corpus/corpus.ts";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { mapTypes } from "../evaluation/contexts.ts";
-import { type ReviewSource, sourceOf } from "../evaluation/review-file.ts";
+import { type ReviewSource, sourcesOf } from "../evaluation/review-file.ts";
 import { conlluColumns, conlluSentences, targetColumn } from "../formats/conllu.ts";
 import { sourceComments } from "../formats/conllu-writer.ts";
 import type { Block, FormatOptions, Syntax, SyntaxOptions } from "../formats/format.ts";
@@ -47,6 +48,11 @@ function cellReader(
   };
 }
 
+/** Adds comments after those of the id and the text. */
+function withComments(source: ReviewSource, comments: string[]): ReviewSource {
+  return { ...source, lines: source.lines.toSpliced(2, 0, ...comments) };
+}
+
 /** A file's sentences, numbered on from `count` if they have no ids of their own. */
 export function readSources(
   text: string,
@@ -68,49 +74,40 @@ export function readSources(
     throw placed(error, undefined, syntax.preambleLines);
   }
   const { sentenceStarts: starts, lineOf } = block;
-  const sentences = mapTypes(block, (type) => block.types.columns[0][type]);
-  const spacingFrom =
-    (first: number): Parameters<typeof sourceOf>[3] =>
-    (token) => ({ gap: block.gapAfter?.(first + token), part: block.partOf?.(first + token) });
-  if ("outliner" in syntax) {
-    const column = targetColumn(CONLLU_COLUMNS, { target });
-    return sentences.map((words, at) => {
-      const source = sourceOf(words, count + at + 1, column, spacingFrom(starts[at]));
-      source.lines.splice(2, 0, ...sourceComments(block.sourceOf?.(starts[at])));
-      return source;
-    });
-  }
+  const sourcesWith = (ids: (string | undefined)[]): ReviewSource[] => {
+    const idOf = (at: number): string | number =>
+      (ids.length === sentenceCount(block) && ids[at]) || count + at + 1;
+    return sourcesOf(block, idOf, targetColumn(CONLLU_COLUMNS, { target }));
+  };
+  if ("outliner" in syntax)
+    return sourcesWith([]).map((source, at) =>
+      withComments(source, sourceComments(block.sourceOf?.(starts[at]))),
+    );
   const hasRows = "readRecord" in syntax && (format === "conllu" || format === "columns");
   const rows = hasRows ? conlluSentences([...lines, ""], syntax) : [];
   if (format === "conllu") {
     checkOverwrite({ ...sample, format, syntax }, options);
     const names = conlluColumns(sample.lines);
     const column = targetColumn(names, options);
+    const sentences = mapTypes(block, (type) => block.types.columns[0][type]);
     return sentences.map((words, at) => ({ words, lines: rows[at], names, target: column }));
   }
   /** A token's row, with any lines that a quoted cell runs on to. */
   const rowOf = (token: number): string =>
     lines.slice(lineOf(token) - 1, (lineOf(token + 1) ?? Number.POSITIVE_INFINITY) - 1).join("\n");
-  const recordOf = (at: number): string =>
-    format === "csv" ? rowOf(starts[at]) : lines[lineOf(starts[at]) - 1];
-  const ids =
+  const recordAt = (start: number): string => (format === "csv" ? rowOf(start) : lines[lineOf(start) - 1]);
+  const sources = sourcesWith(
     "readRows" in syntax
-      ? sentences.map((_, at) => syntax.idOf?.(recordOf(at)))
-      : lines.flatMap((line) => syntax.idOf?.(line) ?? []);
-  const column = targetColumn(CONLLU_COLUMNS, { target });
-  const cellsOf =
-    hasRows || format === "csv" ? cellReader(sample.lines, !hasRows, syntax, options) : undefined;
-  return sentences.map((words, at) => {
-    const tokens = words.map((_, token) => starts[at] + token);
-    const source = sourceOf(
-      words,
-      (ids.length === sentences.length && ids[at]) || count + at + 1,
-      column,
-      spacingFrom(starts[at]),
-    );
-    if (format === "jsonl") source.lines.splice(2, 0, `# record = ${recordOf(at).trim()}`);
-    if (!cellsOf) return source;
-    if (!hasRows) return { ...source, cells: tokens.map(rowOf).map(cellsOf) };
+      ? Array.from(starts.subarray(0, -1), (start) => syntax.idOf?.(recordAt(start)))
+      : lines.flatMap((line) => syntax.idOf?.(line) ?? []),
+  );
+  if (format === "jsonl")
+    return sources.map((source, at) => withComments(source, [`# record = ${recordAt(starts[at]).trim()}`]));
+  if (!hasRows && format !== "csv") return sources;
+  const cellsOf = cellReader(sample.lines, !hasRows, syntax, options);
+  return sources.map((source, at) => {
+    if (!hasRows)
+      return { ...source, cells: source.words.map((_, token) => cellsOf(rowOf(starts[at] + token))) };
     const isToken = (line: string): boolean => syntax.readRecord(line) !== "skip";
     const comments = rows[at].filter((line) => line[0] === "#" && !isToken(line));
     const isGiven = (line: string): boolean =>

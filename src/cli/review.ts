@@ -4,6 +4,7 @@ import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
+import { sumOf } from "../evaluation/counting.ts";
 import { leastCertain, type ReviewedSentence, type ReviewedToken } from "../evaluation/review.ts";
 import { formatReview, formatReviewSheet, type ReviewSource } from "../evaluation/review-file.ts";
 import type { FormatName } from "../formats/format.ts";
@@ -87,9 +88,11 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const all = leastCertain(tagger, words, { columns: columns ?? tagger.targets[0] });
   const chosen = all.slice(0, flags.count);
   await writeOutput(output, formatBatch(chosen, sentences, flags, tagger.contents.target));
-  const doubtful = chosen.flatMap(({ tokens }) => tokens.filter(({ confidence }) => confidence < threshold));
+  const doubtful = sumOf(chosen, ({ tokens }) =>
+    sumOf(tokens, ({ confidence }) => Number(confidence < threshold)),
+  );
   const marks = MARKED_FORMATS.includes(to)
-    ? `, with ${counted(doubtful.length, "token")} marked CHECK`
+    ? `, with ${counted(doubtful, "token")} marked CHECK`
     : `; ${to} has no place to mark doubtful tokens`;
   printNotice(`wrote ${chosen.length} of ${counted(all.length, "sentence")}${marks}`);
   if (to !== "conllu")

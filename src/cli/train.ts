@@ -13,6 +13,7 @@ import { toFitOptions } from "../taggers/library-options.ts";
 import { chooseTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import type { Progress } from "../taggers/trainer.ts";
+import { usesThreads } from "../taggers/trainers.ts";
 import { addCorpusOptions, readCorpusArguments, readingLike } from "./corpus-input.ts";
 import { jsonOption, threadsOption } from "./options.ts";
 import { checkOutputs, print, writeOutput } from "./output.ts";
@@ -117,7 +118,7 @@ async function trainAndSave(
 async function run(paths: string[], flags: Flags): Promise<void> {
   checkOutputs([flags.output], [...paths, flags.dev, flags.lexicon, ...trainingInputs(flags)]);
   const team = new Team(flags.threads);
-  void team.start();
+  if (usesThreads(taggerNameOf(flags))) void team.start();
   const bar = await startProgressBar();
   const summary = await trainAndSave(paths, flags, team, ({ fraction, stage }) => bar.update(fraction, stage))
     .catch((error) => Promise.reject(nameTemplate(error, flags.template)))

@@ -1,15 +1,19 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import { type Corpus, selectSentences, type Target } from "../corpus/corpus.ts";
+import { type Corpus, type Labelling, selectSentences, type Target } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { checkCount, UsageError } from "../errors.ts";
 import { withResources } from "../formats/resources/read.ts";
-import { usableThreads, withThreads } from "../runtime/with-threads.ts";
+import type { Thread } from "../runtime/thread.ts";
+import { usableThreads } from "../runtime/with-threads.ts";
+import { placeFold } from "../taggers/folds.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { type Comparison, meanOf, spreadOf, type TaggerResult } from "./comparison.ts";
-import { checkScorable, type Predictions, type ScoreOptions, score } from "./score.ts";
+import { withTrainers } from "../taggers/with-trainers.ts";
+import { type Comparison, spreadOf, type TaggerResult } from "./comparison.ts";
+import { countTags, meanOf, sumOf } from "./counting.ts";
+import { numberedLike, type Predictions, type Tagging } from "./predictions.ts";
+import { checkScorable, type ScoreOptions, score } from "./score.ts";
 import { pairedPValue } from "./significance.ts";
 import { dealFolds, findOverlap, type Split, sampleSentences, taggedSentences } from "./splits.ts";
-import { sumOf } from "./tag-scores.ts";
 import type { Contender, TrialRequest, TrialResult } from "./trial-job.ts";
 
 /** An option of particular taggers goes to those of `taggers` that take it. */
@@ -37,6 +41,16 @@ interface Outcome extends TrialResult {
   accuracy: number;
 }
 
+/** What every tagger is trained and tested on. */
+interface Experiment {
+  corpus: Corpus;
+  gold: Corpus;
+  splits: Split[];
+  /** Ascending, and ending with null for all the training data. */
+  sizes: (number | null)[];
+  seed: number;
+}
+
 function tokensIn({ sentenceStarts: starts }: Corpus, sentences: Int32Array): number {
   return sentences.reduce((sum, sentence) => sum + starts[sentence + 1] - starts[sentence], 0);
 }
@@ -53,18 +67,12 @@ function checkOptions({ taggers, folds, test, sizes = [] }: CompareOptions): voi
 
 /** The folds' predictions, put back in the order of the corpus. */
 function pool(gold: Corpus, outcomes: Outcome[]): Predictions {
-  const gather = (valuesOf: (predictions: Predictions) => ArrayLike<number> | undefined): Int32Array => {
+  const gather = (valuesOf: (predictions: Predictions) => ArrayLike<number>): Int32Array => {
     const whole = new Int32Array(gold.tokens.length);
-    for (const { split, predictions } of outcomes) {
-      const values = valuesOf(predictions);
-      let next = 0;
-      for (const sentence of split.test)
-        for (let token = gold.sentenceStarts[sentence]; token < gold.sentenceStarts[sentence + 1]; token++)
-          whole[token] = values?.[next++] ?? 0;
-    }
+    for (const { split, predictions } of outcomes) placeFold(whole, gold, split.test, valuesOf(predictions));
     return whole;
   };
-  const poolLabels = (targetOf: (predictions: Predictions) => Predictions): Omit<Target, "name"> => {
+  const poolLabels = (targetOf: (predictions: Predictions) => Tagging): Labelling => {
     const names = new StringInterner();
     const labels = gather((predictions) => {
       const { labels, labelNames } = targetOf(predictions);
@@ -76,7 +84,8 @@ function pool(gold: Corpus, outcomes: Outcome[]): Predictions {
   const { familiarity, further } = outcomes[0].predictions;
   return {
     ...poolLabels((predictions) => predictions),
-    familiarity: familiarity && new Uint8Array(gather((predictions) => predictions.familiarity)),
+    familiarity:
+      familiarity && new Uint8Array(gather((predictions) => predictions.familiarity as Uint8Array)),
     further: further?.map(({ name }, index) => ({
       name,
       ...poolLabels((predictions) => (predictions.further as Target[])[index]),
@@ -85,15 +94,20 @@ function pool(gold: Corpus, outcomes: Outcome[]): Predictions {
 }
 
 /** [sentence] → how many of its tokens have their gold tag. */
-function correctBySentence(gold: Corpus, { labels, labelNames }: Predictions): Int32Array {
+function correctBySentence(gold: Corpus, predictions: Tagging): Int32Array {
   const starts = gold.sentenceStarts;
+  const { labels } = numberedLike(gold, predictions);
   return starts.slice(1).map((end, sentence) => {
     let correct = 0;
     for (let token = starts[sentence]; token < end; token++)
-      if (gold.labels[token] >= 0 && gold.labelNames[gold.labels[token]] === labelNames[labels[token]])
-        correct++;
+      if (labels[token] === gold.labels[token]) correct++;
     return correct;
   });
+}
+
+function accuracyOf(gold: Corpus, predictions: Tagging): number {
+  const correct = correctBySentence(gold, predictions).reduce((sum, count) => sum + count, 0);
+  return correct / sumOf(countTags(gold), ({ count }) => count);
 }
 
 function curveOf(outcomes: Outcome[], sizes: (number | null)[]): TaggerResult["curve"] {
@@ -104,89 +118,111 @@ function curveOf(outcomes: Outcome[], sizes: (number | null)[]): TaggerResult["c
   });
 }
 
+/** Trains and tests each contender at each size on each split. `onDone` hears of a contender and the share done. */
+async function runTrials(
+  { corpus, gold, splits, sizes, seed }: Experiment,
+  contenders: Contender[],
+  workers: Thread[],
+  onDone: (tagger: number, fraction: number) => void,
+): Promise<Outcome[]> {
+  // Trials are taken from the end. The largest, and usually the last named, are slowest and so start first.
+  const trials = sizes.flatMap((size) =>
+    contenders.flatMap((_, tagger) => splits.map((split) => ({ tagger, size, split }))),
+  );
+  const outcomes = new Array<Outcome>(trials.length);
+  let finished = 0;
+  const keepBusy = async (worker: Thread): Promise<void> => {
+    for (let trial = trials.pop(); trial; trial = trials.pop()) {
+      const { tagger, size, split } = trial;
+      const place = trials.length;
+      const chosen = size === null ? split.training : sampleSentences(corpus, split.training, size, seed);
+      const [training, test] = [selectSentences(corpus, chosen), selectSentences(gold, split.test)];
+      const weigh = size === null && split === splits[0];
+      const request: TrialRequest = { step: "try", training, test, ...contenders[tagger], weigh };
+      const result = await worker.call<TrialResult>("trial", request);
+      const accuracy = accuracyOf(test, result.predictions);
+      outcomes[place] = { ...trial, ...result, accuracy, trainingTokens: training.tokens.length };
+      onDone(tagger, ++finished / outcomes.length);
+    }
+  };
+  await Promise.all(workers.map(keepBusy));
+  return outcomes;
+}
+
+/** One tagger's result from its outcomes, and [sentence] → how many tokens it got right. */
+function summarise(
+  { gold, sizes }: Experiment,
+  tagger: string,
+  outcomes: Outcome[],
+  scoring: ScoreOptions,
+): { result: TaggerResult; correct: Int32Array } {
+  const whole = outcomes.filter(({ size }) => size === null);
+  const foldAccuracies = whole.map(({ accuracy }) => accuracy);
+  const predictions = pool(gold, whole);
+  const result = {
+    tagger,
+    ...spreadOf(foldAccuracies),
+    foldAccuracies,
+    trainingSeconds: meanOf(whole, ({ trainingSeconds }) => trainingSeconds),
+    tokensPerSecond:
+      sumOf(whole, (fold) => fold.predictions.labels.length) / sumOf(whole, (fold) => fold.taggingSeconds),
+    modelBytes: whole[0].modelBytes,
+    curve: curveOf(outcomes, sizes),
+    evaluation: score(gold, predictions, scoring),
+  };
+  return { result, correct: correctBySentence(gold, predictions) };
+}
+
 /** Trains and tests several taggers on the same splits, in worker threads. */
 export async function compare(input: AnyCorpusInput, options: CompareOptions): Promise<Comparison> {
   checkOptions(options);
   const { taggers, folds = 10, test, sizes: asked = [], tune = false, ...others } = options;
   const { threads, signal, onProgress, tagset, maxErrors, ...training } = others;
   const { seed = 1 } = training;
-  const corpus = toAnyCorpus(input);
-  const gold = test ? toAnyCorpus(test) : corpus;
-  checkScorable(corpus, "corpus");
-  checkScorable(gold, "test corpus");
-  const fitOptions = await withResources(corpus, await toFitOptions(training), options, taggers);
-  const dealt = test ? undefined : dealFolds(corpus, seed);
-  const splits: Split[] = dealt ? [] : [{ training: taggedSentences(corpus), test: taggedSentences(gold) }];
-  while (dealt && splits.length < folds) splits.push(dealt.split(splits.length, folds));
-  const fewest = splits.reduce((least, split) => Math.min(least, tokensIn(corpus, split.training)), Infinity);
-  const sizes = [...[...new Set(asked)].filter((size) => size < fewest).sort((a, b) => a - b), null];
+  const mostTrials = taggers.length * (test ? 1 : folds) * (asked.length + 1);
+  return withTrainers(Math.min(usableThreads(threads), mostTrials), signal, async (workers) => {
+    const corpus = toAnyCorpus(input);
+    const gold = test ? toAnyCorpus(test) : corpus;
+    checkScorable(corpus, "corpus");
+    checkScorable(gold, "test corpus");
+    const fitOptions = await withResources(corpus, await toFitOptions(training), options, taggers);
+    const dealt = test ? undefined : dealFolds(corpus, seed);
+    const splits: Split[] = dealt ? [] : [{ training: taggedSentences(corpus), test: taggedSentences(gold) }];
+    while (dealt && splits.length < folds) splits.push(dealt.split(splits.length, folds));
+    const fewest = splits.reduce(
+      (least, split) => Math.min(least, tokensIn(corpus, split.training)),
+      Infinity,
+    );
+    const sizes = [...[...new Set(asked)].filter((size) => size < fewest).sort((a, b) => a - b), null];
+    const experiment = { corpus, gold, splits, sizes, seed };
 
-  // Trials are taken from the end. The largest, and usually the last named, are slowest and so start first.
-  const trials = sizes.flatMap((size) =>
-    taggers.flatMap((_, tagger) => splits.map((split) => ({ tagger, size, split }))),
-  );
-  const outcomes = new Array<Outcome>(trials.length);
-  await withThreads(Math.min(usableThreads(threads), trials.length), signal, async (workers) => {
     const plan: TrialRequest = { step: "plan", taggers: [...taggers], options: fitOptions, tune };
     const contenders = await workers[0].call<Contender[]>("trial", plan);
-    let finished = 0;
-    await Promise.all(
-      workers.map(async (worker) => {
-        for (let trial = trials.pop(); trial; trial = trials.pop()) {
-          const { tagger, size, split } = trial;
-          const place = trials.length;
-          const chosen = size === null ? split.training : sampleSentences(corpus, split.training, size, seed);
-          const request: TrialRequest = {
-            step: "try",
-            training: selectSentences(corpus, chosen),
-            test: selectSentences(gold, split.test),
-            ...contenders[tagger],
-            weigh: size === null && split === splits[0],
-          };
-          const result = await worker.call<TrialResult>("trial", request);
-          const { accuracy } = score(request.test, result.predictions, { maxErrors: 0 });
-          outcomes[place] = { ...trial, ...result, accuracy, trainingTokens: request.training.tokens.length };
-          onProgress?.({ stage: taggers[tagger], fraction: ++finished / outcomes.length });
-        }
-      }),
+    const outcomes = await runTrials(experiment, contenders, workers, (tagger, fraction) =>
+      onProgress?.({ stage: taggers[tagger], fraction }),
     );
-  });
-
-  const correct: Int32Array[] = [];
-  const results = taggers.map((tagger, index): TaggerResult => {
-    const own = outcomes.filter((outcome) => outcome.tagger === index);
-    const whole = own.filter(({ size }) => size === null);
-    const foldAccuracies = whole.map(({ accuracy }) => accuracy);
-    const predictions = pool(gold, whole);
-    correct.push(correctBySentence(gold, predictions));
+    const scoring = { tagset: tagset ?? fitOptions.language?.tagset, maxErrors };
+    const summaries = taggers.map((name, index) => {
+      const own = outcomes.filter(({ tagger }) => tagger === index);
+      return summarise(experiment, name, own, scoring);
+    });
     return {
-      tagger,
-      ...spreadOf(foldAccuracies),
-      foldAccuracies,
-      trainingSeconds: meanOf(whole, ({ trainingSeconds }) => trainingSeconds),
-      tokensPerSecond:
-        sumOf(whole, (fold) => fold.predictions.labels.length) / sumOf(whole, (fold) => fold.taggingSeconds),
-      modelBytes: whole[0].modelBytes,
-      curve: curveOf(own, sizes),
-      evaluation: score(gold, predictions, { tagset: tagset ?? fitOptions.language?.tagset, maxErrors }),
+      folds: dealt ? folds : null,
+      seed,
+      overlap: dealt ? { sentences: 0, tokens: 0, numbers: [] } : findOverlap(corpus, gold),
+      repeats: dealt?.repeats ?? 0,
+      results: summaries.map(({ result }) => result),
+      pairs: summaries.flatMap((second, later) =>
+        summaries.slice(0, later).map((first) => ({
+          first: first.result.tagger,
+          second: second.result.tagger,
+          gain: second.result.accuracy - first.result.accuracy,
+          pValue: pairedPValue(
+            second.correct.map((count, sentence) => count - first.correct[sentence]),
+            seed,
+          ),
+        })),
+      ),
     };
   });
-  return {
-    folds: dealt ? folds : null,
-    seed,
-    overlap: dealt ? { sentences: 0, tokens: 0, numbers: [] } : findOverlap(corpus, gold),
-    repeats: dealt?.repeats ?? 0,
-    results,
-    pairs: results.flatMap((second, later) =>
-      results.slice(0, later).map((first, earlier) => ({
-        first: first.tagger,
-        second: second.tagger,
-        gain: second.accuracy - first.accuracy,
-        pValue: pairedPValue(
-          correct[later].map((count, sentence) => count - correct[earlier][sentence]),
-          seed,
-        ),
-      })),
-    ),
-  };
 }

@@ -1,7 +1,8 @@
 /** The results of comparing taggers. */
+
+import { meanOf, sumOf } from "./counting.ts";
 import type { Evaluation } from "./score.ts";
 import type { Overlap } from "./splits.ts";
-import { sumOf } from "./tag-scores.ts";
 
 export interface Spread {
   /** The mean over the folds. */
@@ -52,10 +53,6 @@ export interface Comparison {
   results: TaggerResult[];
   /** Every pair, in the order in which the taggers were named. */
   pairs: PairResult[];
-}
-
-export function meanOf<Item>(items: readonly Item[], measure: (item: Item) => number): number {
-  return sumOf(items, measure) / items.length;
 }
 
 export function spreadOf(accuracies: number[]): Spread {

@@ -22,9 +22,11 @@ export function readable(word: string): string {
 /** [sentence][token] → what `describe` makes of the token's type. */
 export function mapTypes<Item>(corpus: Sentences, describe: (type: number) => Item): Item[][] {
   const { tokens, sentenceStarts } = corpus;
-  return Array.from(sentenceStarts.subarray(1), (end, sentence) =>
-    Array.from(tokens.subarray(sentenceStarts[sentence], end), describe),
-  );
+  return Array.from(sentenceStarts.subarray(1), (end, sentence) => {
+    const items: Item[] = [];
+    for (let token = sentenceStarts[sentence]; token < end; token++) items.push(describe(tokens[token]));
+    return items;
+  });
 }
 
 function sentenceOf({ sentenceStarts }: Sentences, token: number): number {

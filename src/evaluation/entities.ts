@@ -1,14 +1,14 @@
 /** Entity-level scores for chunk tags, by conlleval's rules. A tag of no scheme is outside every entity. */
 import { chunkRoleOf, chunksOf } from "../corpus/chunk-tags.ts";
 import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
-import { type Counts, type Rates, ratesOf, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
+import { sumOf } from "./counting.ts";
+import type { Tagging } from "./predictions.ts";
+import { type Counts, type Rates, ratesOf, type TagScore, TagTally } from "./tag-scores.ts";
 
 export interface EntityScores extends Counts, Rates {
   /** By kind of entity: `PER` for `B-PER` and `I-PER`. */
   types: TagScore[];
 }
-
-type Tagging = { labels: Int32Array; labelNames: readonly string[] };
 
 /** The entities by their first tokens. */
 function entitiesOf(gold: Corpus, tagging: Tagging): Map<number, { end: number; type: string }> {

@@ -1,5 +1,5 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import type { Corpus, Sentences } from "../corpus/corpus.ts";
+import { type Corpus, type Sentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { normalizeCorpus } from "../corpus/normalized.ts";
 import { JOINER, targetsIn } from "../corpus/targets.ts";
@@ -12,7 +12,8 @@ import { JoinedLabeller } from "../taggers/targets/joined-labeller.ts";
 import { vocabularyOf } from "../taggers/vocabulary.ts";
 import { normalize, normalizerOf } from "../text/normalize.ts";
 import { occurrenceOf } from "./contexts.ts";
-import { type Evaluation, FAMILIARITY, type Predictions, type ScoreOptions, score } from "./score.ts";
+import { FAMILIARITY, type Predictions } from "./predictions.ts";
+import { type Evaluation, type ScoreOptions, score } from "./score.ts";
 
 /** The prediction for a token that another tool left without a tag. */
 const NO_TAG = "(none)";
@@ -22,7 +23,10 @@ function familiarityOf(text: Sentences, vocabulary: Vocabulary, spell: (word: st
   for (const word of vocabulary.words) kinds.set(word, FAMILIARITY.known);
   for (const word of vocabulary.ambiguous) kinds.set(word, FAMILIARITY.ambiguous);
   const kindOfType = text.types.columns[0].map((word) => kinds.get(spell(word)) ?? FAMILIARITY.unknown);
-  return new Uint8Array(text.tokens.map((type) => kindOfType[type]));
+  const familiarity = new Uint8Array(text.tokens.length);
+  for (let token = 0; token < familiarity.length; token++)
+    familiarity[token] = kindOfType[text.tokens[token]];
+  return familiarity;
 }
 
 /** A tagger's values for the targets of a corpus. Its first target answers for a column that it does not name. */
@@ -103,7 +107,7 @@ export function scorePredictions(
   checkSameWords(gold, predicted);
   const further = targetsIn(predicted).map(({ name, labels, labelNames }) => ({
     name,
-    labels: labels.map((label) => (label < 0 ? labelNames.length : label)),
+    labels: labels.map((label) => (label === UNLABELLED ? labelNames.length : label)),
     labelNames: [...labelNames, NO_TAG],
   }));
   const predictions: Predictions = {

@@ -1,6 +1,7 @@
 /** The order of a review: doubtful sentences first, but not the same doubt twice. */
 import TinyQueue from "tinyqueue";
 import { StringInterner } from "../corpus/interner.ts";
+import { PairTable } from "../corpus/pair-table.ts";
 
 interface Doubted {
   confidence: number;
@@ -17,6 +18,10 @@ interface Candidate<Sentence> {
   worth: number;
 }
 
+/** Beyond either end of a sentence, the word is -1. */
+const wordAt = (words: number[], token: number): number =>
+  token >= 0 && token < words.length ? words[token] : -1;
+
 /**
  * Takes, again and again, the sentence with the most new doubt for each token. A token's doubt, 1 − confidence,
  * is not new once a sentence that was taken has the same word, or any word between the same two neighbours. So
@@ -26,23 +31,29 @@ interface Candidate<Sentence> {
  */
 export function inVariedOrder<Sentence extends Doubted>(sentences: readonly Sentence[]): Sentence[] {
   const interner = new StringInterner();
-  const wordOf = (text: string): number => interner.add(text.toLowerCase().replace(/\p{Nd}+/gu, "0"));
+  const wordOfText = new Map<string, number>();
+  const wordOf = ({ text }: Doubted["tokens"][number]): number => {
+    let word = wordOfText.get(text);
+    if (word === undefined) {
+      word = interner.add(text.toLowerCase().replace(/\p{Nd}+/gu, "0"));
+      wordOfText.set(text, word);
+    }
+    return word;
+  };
   const candidates = sentences
     .toSorted((first, second) => first.confidence - second.confidence)
     .map((sentence, rank): Candidate<Sentence> => {
-      const words = sentence.tokens.map(({ text }) => wordOf(text));
-      return { sentence, rank, words, worth: 1 - sentence.confidence };
+      return { sentence, rank, words: sentence.tokens.map(wordOf), worth: 1 - sentence.confidence };
     });
-  /** Stands for the word beyond either end of a sentence. */
-  const edge = interner.strings.length;
-  const isShown = new Uint8Array(edge);
-  /** [left neighbour] → the right neighbours that it was shown with. */
-  const frames: Set<number>[] = new Array(edge + 1);
+  const isShown = new Uint8Array(interner.strings.length);
+  /** The pairs of neighbours that a word has been shown between. */
+  const frames = new PairTable();
 
   function worthOf({ sentence, words }: Candidate<Sentence>): number {
     let doubt = 0;
     for (let token = 0; token < words.length; token++) {
-      if (isShown[words[token]] || frames[words[token - 1] ?? edge]?.has(words[token + 1] ?? edge)) continue;
+      if (isShown[words[token]] || frames.find(wordAt(words, token - 1), wordAt(words, token + 1)) >= 0)
+        continue;
       doubt += 1 - sentence.tokens[token].confidence;
     }
     return doubt / words.length;
@@ -56,15 +67,15 @@ export function inVariedOrder<Sentence extends Doubted>(sentences: readonly Sent
   for (let best = queue.pop(); best; best = queue.pop()) {
     const worth = worthOf(best);
     if (worth < best.worth) {
-      queue.push({ ...best, worth });
+      best.worth = worth;
+      queue.push(best);
       continue;
     }
     ordered.push(best.sentence);
-    for (const [token, word] of best.words.entries()) {
-      const left = best.words[token - 1] ?? edge;
-      isShown[word] = 1;
-      frames[left] ??= new Set();
-      frames[left].add(best.words[token + 1] ?? edge);
+    const { words } = best;
+    for (let token = 0; token < words.length; token++) {
+      isShown[words[token]] = 1;
+      frames.add(wordAt(words, token - 1), wordAt(words, token + 1));
     }
   }
   return ordered;

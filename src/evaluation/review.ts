@@ -4,7 +4,7 @@ import { UsageError } from "../errors.ts";
 import { ColumnTagger, chooseTargets } from "../taggers/columns.ts";
 import { engineOf, inBatches } from "../taggers/engine.ts";
 import type { ColumnOptions, Tagger } from "../taggers/tagger.ts";
-import { meanOf } from "./comparison.ts";
+import { meanOf } from "./counting.ts";
 import { inVariedOrder } from "./review-order.ts";
 
 export interface ReviewedToken {
@@ -26,17 +26,21 @@ export interface ReviewedSentence {
   tokens: ReviewedToken[];
 }
 
+/** The token's row of `marginals` begins at `start`. */
 function reviewToken(
   text: string,
   tags: readonly string[],
   chosen: number,
-  row: Float32Array,
+  marginals: Float32Array,
+  start: number,
 ): ReviewedToken {
-  let runnerUp = -1;
-  for (let label = 0; label < row.length; label++) {
-    if (label !== chosen && row[label] > (runnerUp < 0 ? 0 : row[runnerUp])) runnerUp = label;
+  let alternative: string | null = null;
+  for (let label = 0, best = 0; label < tags.length; label++) {
+    if (label === chosen || marginals[start + label] <= best) continue;
+    best = marginals[start + label];
+    alternative = tags[label];
   }
-  return { text, tag: tags[chosen], confidence: row[chosen], alternative: tags[runnerUp] ?? null };
+  return { text, tag: tags[chosen], confidence: marginals[start + chosen], alternative };
 }
 
 /**
@@ -74,20 +78,14 @@ export function leastCertain(
     const annotationOf = further.names.length > 0 ? further.annotate(batch, undefined, labels) : undefined;
     for (let sentence = first, token = 0; sentence < end; sentence++) {
       const tokens = texts[sentence].map((text): ReviewedToken => {
-        const annotation = annotationOf?.(token, text);
-        const own = reviewToken(
-          text,
-          tags,
-          labels[token],
-          marginals.subarray(token * tags.length, ++token * tags.length),
-        );
-        if (!annotation) return own;
-        return {
-          ...own,
-          further: Object.fromEntries(
-            further.names.map((name, at) => [name, annotation[further.places[at]]]),
-          ),
-        };
+        const own = reviewToken(text, tags, labels[token], marginals, token * tags.length);
+        const values = annotationOf?.(token, text);
+        if (values)
+          own.further = Object.fromEntries(
+            further.names.map((name, at) => [name, values[further.places[at]]]),
+          );
+        token++;
+        return own;
       });
       reviewed.push({
         number: distinct[sentence],

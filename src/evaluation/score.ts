@@ -2,14 +2,14 @@
 
 import { areChunkTags } from "../corpus/chunk-tags.ts";
 import { type Corpus, sentenceCount, type Target, UNLABELLED } from "../corpus/corpus.ts";
-import { StringInterner } from "../corpus/interner.ts";
-import { LEMMA, normalizeTag, targetsIn } from "../corpus/targets.ts";
+import { LEMMA, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
+import { byText, countOne, sumOf } from "./counting.ts";
 import { type EntityScores, scoreEntities } from "./entities.ts";
-import { averageRates, byText, type Rates, sumOf, type TagScore, TagTally } from "./tag-scores.ts";
+import { FAMILIARITY, numberedLike, type Predictions } from "./predictions.ts";
+import { averageRates, type Rates, type TagScore, TagTally } from "./tag-scores.ts";
 import { allRight, scoreFeatures } from "./target-scores.ts";
-import { countOne } from "./word-tally.ts";
 
 export interface Confusion {
   gold: string;
@@ -80,18 +80,6 @@ export interface ScoreOptions {
   maxErrors?: number;
 }
 
-export const FAMILIARITY = { unknown: 0, known: 1, ambiguous: 2 } as const;
-
-export interface Predictions {
-  /** [token] → index into `labelNames`. */
-  labels: Int32Array;
-  labelNames: readonly string[];
-  /** [token] → one of FAMILIARITY. */
-  familiarity?: Uint8Array;
-  /** Those of the gold corpus's further targets that were predicted. */
-  further?: Target[];
-}
-
 export function checkScorable({ labelNames, tokens }: Corpus, role: string): void {
   if (labelNames.length > 0) return;
   const fault = tokens.length === 0 ? "is empty" : "has no tags";
@@ -107,16 +95,21 @@ function coarseErrors(tags: TagScore[], confusions: Confusion[], options: ScoreO
   return sumOf(errors, ({ count }) => count);
 }
 
-function scoreTarget(gold: Corpus, predictions: Predictions, options: ScoreOptions): TargetEvaluation {
-  checkScorable(gold, "gold corpus");
-  const { maxErrors = Number.POSITIVE_INFINITY } = options;
+interface Answers extends Pick<TargetEvaluation, "sentences" | "confusions" | "errors"> {
+  /** [one of FAMILIARITY] → tokens. */
+  seen: number[];
+  right: number[];
+  rightByLabel: Int32Array;
+  rightSentences: number;
+}
+
+/** One pass over the tokens that have a gold tag. */
+function countAnswers(gold: Corpus, predictions: Predictions, maxErrors = Number.POSITIVE_INFINITY): Answers {
   const { familiarity } = predictions;
-  const { unknown, known, ambiguous } = FAMILIARITY;
-  const interner = new StringInterner(gold.labelNames);
-  const sharedIds = predictions.labelNames.map((tag) => interner.add(normalizeTag(tag) ?? tag));
-  const names = interner.strings;
+  const { labels, labelNames: names } = numberedLike(gold, predictions);
+  const rightByLabel = new Int32Array(gold.labelNames.length);
   /** gold × names.length + predicted → count. */
-  const cells = new Map<number, number>();
+  const mistakes = new Map<number, number>();
   const seen = [0, 0, 0];
   const right = [0, 0, 0];
   const errors: TaggingError[] = [];
@@ -128,45 +121,57 @@ function scoreTarget(gold: Corpus, predictions: Predictions, options: ScoreOptio
     for (let token = gold.sentenceStarts[sentence]; token < gold.sentenceStarts[sentence + 1]; token++) {
       const label = gold.labels[token];
       if (label === UNLABELLED) continue;
-      const predicted = sharedIds[predictions.labels[token]];
-      countOne(cells, label * names.length + predicted);
-      const kind = familiarity?.[token] ?? unknown;
+      const kind = familiarity?.[token] ?? FAMILIARITY.unknown;
       seen[kind]++;
       isScored = true;
-      if (predicted === label) {
+      if (labels[token] === label) {
         right[kind]++;
+        rightByLabel[label]++;
         continue;
       }
       isRight = false;
+      countOne(mistakes, label * names.length + labels[token]);
       if (errors.length >= maxErrors) continue;
-      const mistake = { gold: names[label], predicted: names[predicted] };
-      errors.push(
-        Object.assign(occurrenceOf(gold, token), mistake, { known: familiarity ? kind !== unknown : null }),
-      );
+      const known = familiarity ? kind !== FAMILIARITY.unknown : null;
+      const mistake = { gold: names[label], predicted: names[labels[token]], known };
+      errors.push(Object.assign(occurrenceOf(gold, token), mistake));
     }
     if (isScored) sentences++;
     if (isScored && isRight) rightSentences++;
   }
-
-  const tokens = sumOf(seen, Number);
-  const correct = sumOf(right, Number);
-  const tally = new TagTally();
-  const confusions: Confusion[] = [];
-  for (const [cell, count] of cells) {
-    const [tag, predicted] = [names[Math.floor(cell / names.length)], names[cell % names.length]];
-    if (tag === predicted) tally.of(tag).truePositives += count;
-    else {
-      tally.of(tag).falseNegatives += count;
-      tally.of(predicted).falsePositives += count;
-      confusions.push({ gold: tag, predicted, count, share: count / (tokens - correct) });
-    }
-  }
-  confusions.sort(
+  const errorCount = sumOf(seen, Number) - sumOf(right, Number);
+  const confusions = Array.from(mistakes, ([cell, count]) => ({
+    gold: names[Math.floor(cell / names.length)],
+    predicted: names[cell % names.length],
+    count,
+    share: count / errorCount,
+  })).sort(
     (first, second) =>
       second.count - first.count ||
       byText(first.gold, second.gold) ||
       byText(first.predicted, second.predicted),
   );
+  return { seen, right, rightByLabel, sentences, rightSentences, confusions, errors };
+}
+
+function scoreTarget(gold: Corpus, predictions: Predictions, options: ScoreOptions): TargetEvaluation {
+  checkScorable(gold, "gold corpus");
+  const { familiarity } = predictions;
+  const { unknown, known, ambiguous } = FAMILIARITY;
+  const { seen, right, rightByLabel, sentences, rightSentences, confusions, errors } = countAnswers(
+    gold,
+    predictions,
+    options.maxErrors,
+  );
+  const tokens = sumOf(seen, Number);
+  const correct = sumOf(right, Number);
+  const tally = new TagTally();
+  for (const [label, count] of rightByLabel.entries())
+    if (count > 0) tally.of(gold.labelNames[label]).truePositives = count;
+  for (const confusion of confusions) {
+    tally.of(confusion.gold).falseNegatives += confusion.count;
+    tally.of(confusion.predicted).falsePositives += confusion.count;
+  }
   const tags = tally.scores();
   const isChunked = areChunkTags(gold.labelNames);
   const coarse = isChunked || gold.target === LEMMA ? null : coarseErrors(tags, confusions, options);

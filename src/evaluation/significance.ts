@@ -1,5 +1,5 @@
 import { Random } from "../random.ts";
-import { countOne } from "./word-tally.ts";
+import { countOne } from "./counting.ts";
 
 const ROUNDS = 9999;
 /** What the test gives when no round is as extreme as the real difference. */
@@ -32,7 +32,7 @@ export function pairedPValue(differences: Int32Array, seed: number): number {
     for (const [size, count] of sizes) {
       let negated = 0;
       for (let left = count; left > 0; left -= 32)
-        negated += countBits((random.next() * 2 ** Math.min(32, left)) | 0);
+        negated += countBits(random.bits() >>> Math.max(0, 32 - left));
       sum += size * (count - 2 * negated);
     }
     if (Math.abs(sum) >= Math.abs(observed)) asExtreme++;

@@ -4,7 +4,7 @@ import { StringInterner } from "../corpus/interner.ts";
 import { InputError } from "../errors.ts";
 import { Random } from "../random.ts";
 import { normalize } from "../text/normalize.ts";
-import { sumOf } from "./tag-scores.ts";
+import { sumOf } from "./counting.ts";
 import { numberWords } from "./word-tally.ts";
 
 /** [corpus][sentence] → a number shared by all sentences with the same words, counting up from 0. */

@@ -1,10 +1,10 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import { sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { sentenceCount } from "../corpus/corpus.ts";
 import { normalize } from "../text/normalize.ts";
 import { readable } from "./contexts.ts";
+import { byText, countOne, countTags, rankTags, sumOf, type TagCount } from "./counting.ts";
 import { findInconsistencies, findSuspectTags, type Inconsistency, type SuspectTag } from "./suspect-tags.ts";
-import { byText, sumOf } from "./tag-scores.ts";
-import { countOne, rankTags, type TagCount, tallyWords } from "./word-tally.ts";
+import { tallyWords } from "./word-tally.ts";
 
 export interface CorpusStatistics {
   sentences: number;
@@ -47,12 +47,7 @@ export function statistics(
     .sort((first, second) => second.count - first.count || byText(first.word, second.word));
   const ambiguous = words.filter(({ tags }) => tags.size > 1);
   const ambiguousTokens = sumOf(ambiguous, ({ count }) => count);
-
-  const labelCounts = new Map<number, number>();
-  for (const label of corpus.labels) countOne(labelCounts, label);
-  const unlabelled = labelCounts.get(UNLABELLED) ?? 0;
-  labelCounts.delete(UNLABELLED);
-  const tagFrequencies = rankTags(labelCounts, corpus.labelNames);
+  const tagFrequencies = countTags(corpus);
 
   const typesByFrequency = new Map<number, number>();
   for (const { count } of ranked.toReversed()) countOne(typesByFrequency, count);
@@ -63,7 +58,7 @@ export function statistics(
   return {
     sentences: sentenceCount(corpus),
     tokens: corpus.tokens.length,
-    unlabelled,
+    unlabelled: corpus.tokens.length - sumOf(tagFrequencies, ({ count }) => count),
     types: words.length,
     tags: tagFrequencies.length,
     normalizedTypes: new Set(words.map(({ word }) => normalize(word))).size,

@@ -1,9 +1,10 @@
 /** Tags that are probably errors of annotation. */
-import { type Corpus, sentenceCount, UNLABELLED } from "../corpus/corpus.ts";
+import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
+import { PairTable } from "../corpus/pair-table.ts";
 import { type Occurrence, occurrenceOf } from "./contexts.ts";
-import { sumOf } from "./tag-scores.ts";
-import { countOne, rankTags, type TagCount, type TalliedWords } from "./word-tally.ts";
+import { append, countOne, rankTags, sumOf, type TagCount } from "./counting.ts";
+import type { TalliedWords } from "./word-tally.ts";
 
 export interface SuspectTag extends TagCount {
   resembles: TagCount;
@@ -26,12 +27,6 @@ const LONGEST_TYPED_TAG = 32;
 
 function fold(tag: string): string {
   return tag.trim().toLowerCase();
-}
-
-function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }
 
 /**
@@ -87,33 +82,46 @@ export function findSuspectTags(
   return [...likely, ...possible];
 }
 
-/** The most lopsided first: one odd tag among many that agree is the most suspect. */
-export function findInconsistencies(corpus: Corpus, { words, wordOfToken }: TalliedWords): Inconsistency[] {
-  const { labels, sentenceStarts } = corpus;
-  const EDGE = words.length;
-  /** [word] → its two neighbours, as one number → the tokens between them. Only ambiguous words have one. */
-  const contexts = words.map(({ tags }) => (tags.size > 1 ? new Map<number, number[]>() : undefined));
-  for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
-    const [start, end] = [sentenceStarts[sentence], sentenceStarts[sentence + 1]];
+/** The tokens of each word that has several tags between the same two neighbours, in the order of the words. */
+function findDisagreements(
+  { labels, sentenceStarts }: Corpus,
+  { words, wordOfToken }: TalliedWords,
+): number[][] {
+  const EDGE = -1;
+  const [bigrams, trigrams] = [new PairTable(), new PairTable()];
+  /** [token] → its trigram, or -1 if it has no tag or its word has only one. */
+  const trigramOf = new Int32Array(labels.length).fill(-1);
+  /** [trigram] → its first token's label, and whether another differs. */
+  const firstLabels: number[] = [];
+  const isMixed = new Uint8Array(labels.length);
+  for (let sentence = 1; sentence < sentenceStarts.length; sentence++) {
+    const start = sentenceStarts[sentence - 1];
+    const end = sentenceStarts[sentence];
     for (let token = start; token < end; token++) {
-      const uses = contexts[wordOfToken[token]];
-      if (!uses || labels[token] === UNLABELLED) continue;
-      const before = token > start ? wordOfToken[token - 1] : EDGE;
-      const key = before * (EDGE + 1) + (token + 1 < end ? wordOfToken[token + 1] : EDGE);
-      append(uses, key, token);
+      if (labels[token] === UNLABELLED || words[wordOfToken[token]].tags.size < 2) continue;
+      const bigram = bigrams.add(token > start ? wordOfToken[token - 1] : EDGE, wordOfToken[token]);
+      const trigram = trigrams.add(bigram, token + 1 < end ? wordOfToken[token + 1] : EDGE);
+      trigramOf[token] = trigram;
+      if (trigram === firstLabels.length) firstLabels.push(labels[token]);
+      else if (firstLabels[trigram] !== labels[token]) isMixed[trigram] = 1;
     }
   }
-  const found: Inconsistency[] = [];
-  for (const uses of contexts) {
-    for (const tokens of uses?.values() ?? []) {
-      if (tokens.every((token) => labels[token] === labels[tokens[0]])) continue;
-      const counts = new Map<number, number>();
-      for (const token of tokens) countOne(counts, labels[token]);
-      const tags = rankTags(counts, corpus.labelNames);
-      const odd = tokens.find((token) => corpus.labelNames[labels[token]] === tags.at(-1)?.tag) ?? 0;
-      found.push({ tags, odd: occurrenceOf(corpus, odd) });
-    }
-  }
+  const uses = new Map<number, number[]>();
+  for (let token = 0; token < labels.length; token++)
+    if (trigramOf[token] >= 0 && isMixed[trigramOf[token]]) append(uses, trigramOf[token], token);
+  return [...uses.values()].sort(([first], [second]) => wordOfToken[first] - wordOfToken[second]);
+}
+
+/** The most lopsided first: one odd tag among many that agree is the most suspect. */
+export function findInconsistencies(corpus: Corpus, tallied: TalliedWords): Inconsistency[] {
+  const { labels, labelNames } = corpus;
+  const found = findDisagreements(corpus, tallied).map((tokens): Inconsistency => {
+    const counts = new Map<number, number>();
+    for (const token of tokens) countOne(counts, labels[token]);
+    const tags = rankTags(counts, labelNames);
+    const odd = tokens.find((token) => labelNames[labels[token]] === tags.at(-1)?.tag) as number;
+    return { tags, odd: occurrenceOf(corpus, odd) };
+  });
   const odds = ({ tags }: Inconsistency): number =>
     tags[0].count / sumOf(tags.slice(1), ({ count }) => count);
   return found.sort((first, second) => odds(second) - odds(first));

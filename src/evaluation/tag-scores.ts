@@ -1,4 +1,5 @@
 /** Precision, recall and their kin, from counts. A ratio of nothing is 0, as in scikit-learn. */
+import { byText, sumOf } from "./counting.ts";
 
 export interface Rates {
   precision: number;
@@ -30,11 +31,6 @@ export function ratesOf({ truePositives: right, falsePositives, falseNegatives }
   };
 }
 
-/** Orders text by code units, which is the same on every host. */
-export function byText(first: string, second: string): number {
-  return first < second ? -1 : Number(first > second);
-}
-
 /** Counts right and wrong answers by tag. */
 export class TagTally {
   readonly #counts = new Map<string, Counts>();
@@ -59,10 +55,6 @@ export class TagTally {
       }))
       .sort((first, second) => second.support - first.support || byText(first.tag, second.tag));
   }
-}
-
-export function sumOf<Item>(items: readonly Item[], measure: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + measure(item), 0);
 }
 
 export function averageRates(scores: TagScore[], weightOf: (score: TagScore) => number): Rates {

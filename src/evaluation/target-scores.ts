@@ -1,9 +1,8 @@
 /** The scores of a model with several targets, beside those of its first. */
 import { type Target, UNLABELLED } from "../corpus/corpus.ts";
+import { countOne } from "./counting.ts";
+import { numberedLike, type Tagging } from "./predictions.ts";
 import { type TagScore, TagTally } from "./tag-scores.ts";
-import { countOne } from "./word-tally.ts";
-
-type Labels = { labels: Int32Array; labelNames: readonly string[] };
 
 function featuresOf(value: string): Map<string, string> {
   const features = value === "_" ? [] : value.split("|");
@@ -19,7 +18,7 @@ export function unmatchedFeatures(value: string, other: string): string[] {
 }
 
 /** For values such as `Case=Nom|Number=Sing`: each feature's counts. A wrong value is both a miss and a false alarm. */
-export function scoreFeatures(gold: Target, predicted: Labels): TagScore[] {
+export function scoreFeatures(gold: Target, predicted: Tagging): TagScore[] {
   const width = predicted.labelNames.length;
   const pairs = new Map<number, number>();
   for (const [token, label] of gold.labels.entries())
@@ -37,15 +36,14 @@ export function scoreFeatures(gold: Target, predicted: Labels): TagScore[] {
 }
 
 /** The share of tokens, among those with a first gold value, of which no value is wrong. */
-export function allRight(pairs: [gold: Target, predicted: Labels][]): number {
-  let [scored, right] = [0, 0];
-  for (const [token, first] of pairs[0][0].labels.entries()) {
-    if (first === UNLABELLED) continue;
-    const isRight = ([gold, predicted]: [Target, Labels]): boolean =>
-      gold.labels[token] === UNLABELLED ||
-      gold.labelNames[gold.labels[token]] === predicted.labelNames[predicted.labels[token]];
-    scored++;
-    right += Number(pairs.every(isRight));
+export function allRight(pairs: [gold: Target, predicted: Tagging][]): number {
+  const isWrong = new Uint8Array(pairs[0][0].labels.length);
+  for (const [gold, predicted] of pairs) {
+    const { labels } = numberedLike(gold, predicted);
+    gold.labels.forEach((label, token) => {
+      if (label !== UNLABELLED && label !== labels[token]) isWrong[token] = 1;
+    });
   }
-  return right / scored;
+  const scored = isWrong.filter((_, token) => pairs[0][0].labels[token] !== UNLABELLED);
+  return scored.filter((wrong) => !wrong).length / scored.length;
 }

@@ -8,8 +8,8 @@ import { type FitOptions, fit } from "../taggers/fit.ts";
 import { givenEntries, refuseOption, resolveTagger } from "../taggers/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
 import { familiarityTo, predict } from "./evaluate.ts";
+import type { Predictions } from "./predictions.ts";
 import { chooseRegularization, refuseTuning, tunedSettingOf } from "./regularization.ts";
-import type { Predictions } from "./score.ts";
 
 /** A tagger with those of the experiment's options that it takes. */
 export interface Contender {

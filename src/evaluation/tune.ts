@@ -1,7 +1,8 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import { withResources } from "../formats/resources/read.ts";
-import { usableThreads, withThreads } from "../runtime/with-threads.ts";
+import { usableThreads } from "../runtime/with-threads.ts";
 import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
+import { withTrainers } from "../taggers/with-trainers.ts";
 import type { Tuning } from "./regularization.ts";
 import type { TrialRequest } from "./trial-job.ts";
 
@@ -10,12 +11,11 @@ export type TuneOptions = ModelOptions & RunOptions;
 /** Picks `c2` for a CRF or hybrid, or `cost` for an SVM, on `dev` or else on a held-out fifth of the corpus. */
 export async function tune(input: AnyCorpusInput, options: TuneOptions = {}): Promise<Tuning> {
   const { threads, signal, onProgress, ...rest } = options;
-  const corpus = toAnyCorpus(input);
-  const request: TrialRequest = {
-    step: "tune",
-    corpus,
-    options: await withResources(corpus, await toFitOptions(rest), options),
-    threads: usableThreads(threads),
-  };
-  return withThreads(1, signal, ([thread]) => thread.call("trial", request, { onEvent: onProgress }));
+  const most = usableThreads(threads);
+  return withTrainers(1, signal, async ([thread]) => {
+    const corpus = toAnyCorpus(input);
+    const fitOptions = await withResources(corpus, await toFitOptions(rest), options);
+    const request: TrialRequest = { step: "tune", corpus, options: fitOptions, threads: most };
+    return thread.call("trial", request, { onEvent: onProgress });
+  });
 }

@@ -1,5 +1,6 @@
 import { type Corpus, type Sentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
+import { countOne } from "./counting.ts";
 
 /** [token] → its word's number in `spellings`, whatever its other columns hold. */
 export function numberWords(
@@ -8,10 +9,12 @@ export function numberWords(
   spellings: StringInterner,
 ): Int32Array {
   const wordOfType = types.columns[0].map((word) => spellings.add(spell(word)));
-  return tokens.map((type) => wordOfType[type]);
+  const words = new Int32Array(tokens.length);
+  for (let token = 0; token < tokens.length; token++) words[token] = wordOfType[tokens[token]];
+  return words;
 }
 
-export interface WordTally {
+interface WordTally {
   word: string;
   count: number;
   /** label → count. */
@@ -34,20 +37,4 @@ export function tallyWords(corpus: Corpus): TalliedWords {
     if (corpus.labels[token] !== UNLABELLED) countOne(tally.tags, corpus.labels[token]);
   }
   return { words, wordOfToken };
-}
-
-export function countOne<Key>(counts: Map<Key, number>, key: Key): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
-}
-
-export interface TagCount {
-  tag: string;
-  count: number;
-}
-
-/** Counts by label as counts by tag, commonest first. */
-export function rankTags(counts: Map<number, number>, labelNames: readonly string[]): TagCount[] {
-  return [...counts]
-    .map(([label, count]) => ({ tag: labelNames[label], count }))
-    .sort((first, second) => second.count - first.count);
 }

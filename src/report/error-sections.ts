@@ -1,6 +1,7 @@
 /** The tables of errors in context, and those of confusions, which lead to them. */
+
+import { sumOf } from "../evaluation/counting.ts";
 import type { Evaluation, TaggingError } from "../evaluation/score.ts";
-import { sumOf } from "../evaluation/tag-scores.ts";
 import { unmatchedFeatures } from "../evaluation/target-scores.ts";
 import type { Cell } from "./cells.ts";
 import { countBars } from "./charts.ts";

@@ -1,6 +1,5 @@
+import { sumOf, type TagCount } from "../evaluation/counting.ts";
 import type { CorpusStatistics } from "../evaluation/statistics.ts";
-import { sumOf } from "../evaluation/tag-scores.ts";
-import type { TagCount } from "../evaluation/word-tally.ts";
 import { type Chart, countBars } from "./charts.ts";
 import { contextsOf } from "./contexts.ts";
 import { counted, percent, type Report, type Section, shareOf } from "./report.ts";

@@ -3,6 +3,7 @@ import { formatTable, printable, type ReportTable, withPart } from "./cells.ts";
 
 /** A wider cell pushes the rest of its own row along, so that one long word does not stretch every row. */
 const WIDEST_COLUMN = 60;
+const GAP = "  ";
 
 function renderTable(table: ReportTable): string {
   const { columns, rows, numeric } = formatTable(table);
@@ -18,10 +19,14 @@ function renderTable(table: ReportTable): string {
         const padding = " ".repeat(Math.max(0, widths[column] - stringWidth(cell)));
         return numeric[column] ? padding + cell : cell + padding;
       })
-      .join("  ")
+      .join(GAP)
       .trimEnd();
-  const rule = widths.map((width) => "─".repeat(width));
-  return [printable(withPart(table.title, table.part)), ...[columns, rule, ...rows].map(line)].join("\n");
+  // The rule is not measured: the first character beyond ASCII makes `stringWidth` load its Unicode tables.
+  const rule = widths
+    .map((width) => "─".repeat(width))
+    .join(GAP)
+    .trimEnd();
+  return [printable(withPart(table.title, table.part)), line(columns), rule, ...rows.map(line)].join("\n");
 }
 
 /** Tables as aligned text, with a blank line between them and no newline at the end. */

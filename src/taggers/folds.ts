@@ -1,5 +1,5 @@
 /** Dealing a corpus into folds, so that a tagger can learn from what another says of text that it has not seen. */
-import { type Corpus, type Sentences, selectSentences } from "../corpus/corpus.ts";
+import { type Corpus, type Sentences, sentencesWhere } from "../corpus/corpus.ts";
 import { segmentsOf } from "../training/online.ts";
 
 /**
@@ -50,11 +50,7 @@ export function dealSegments(
 /** The corpus without a fold's sentences or, if that would leave no tag, all of it. */
 export function withoutFold(corpus: Corpus, fold: readonly number[]): Corpus {
   const isLeftOut = new Set(fold);
-  const sentences = [...corpus.sentenceStarts.subarray(1).keys()];
-  const rest = selectSentences(
-    corpus,
-    sentences.filter((sentence) => !isLeftOut.has(sentence)),
-  );
+  const rest = sentencesWhere(corpus, (sentence) => !isLeftOut.has(sentence));
   return rest.labelNames.length > 0 ? rest : corpus;
 }
 
@@ -62,8 +58,8 @@ export function withoutFold(corpus: Corpus, fold: readonly number[]): Corpus {
 export function placeFold(
   target: Int32Array | Uint8Array,
   { sentenceStarts }: Corpus,
-  fold: readonly number[],
-  values: Int32Array,
+  fold: Iterable<number>,
+  values: ArrayLike<number>,
   shift = 0,
 ): void {
   let next = 0;

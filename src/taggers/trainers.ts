@@ -36,5 +36,12 @@ export const TRAINERS: ReadonlyMap<string, AnyTrainer> = new Map<string, AnyTrai
   Object.entries(FAMILIES),
 );
 
+const THREADED: (keyof typeof FAMILIES)[] = ["crf", "hybrid", "svm", "maxent", "lstm", "vote"];
+
+/** Whether helpers are worth starting ahead of a tagger's training. A team otherwise starts them when it has work. */
+export function usesThreads(tagger: string): boolean {
+  return THREADED.some((family) => family === String(tagger).split(":")[0]);
+}
+
 /** The options of all families together. */
 export type FamilyOptions = Joined<GivenTo<(typeof FAMILIES)[keyof typeof FAMILIES]["schema"]>>;

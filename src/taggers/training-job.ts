@@ -4,9 +4,10 @@ import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "./contents.ts";
 import { contextOf } from "./context.ts";
-import type { FitOptions } from "./fit.ts";
+import { type FitOptions, taggerNameOf } from "./fit.ts";
 import { fitWhole, type TokenizerOptions } from "./fit-whole.ts";
 import { describeFolds, type Fold, type FoldsRequest } from "./hybrid/jackknife.ts";
+import { usesThreads } from "./trainers.ts";
 
 export interface TrainingRequest {
   corpus: Corpus;
@@ -20,7 +21,7 @@ export async function trainInWorker(
   { emit }: JobContext,
 ): Promise<ModelContents> {
   const team = new Team(threads);
-  await team.start();
+  if (usesThreads(taggerNameOf(options)) || corpus.spacing) await team.start();
   return fitWhole(corpus, options, team, emit);
 }
 

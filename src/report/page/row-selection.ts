@@ -1,5 +1,5 @@
 /** Which rows of a table the reader has chosen, and in what order. */
-import { byText } from "../../evaluation/tag-scores.ts";
+import { byText } from "../../evaluation/counting.ts";
 import { isContext, numberIn, type ReportTable, textOf } from "../cells.ts";
 
 /** [heading] → the text that a row must have there, or have among its list. */
