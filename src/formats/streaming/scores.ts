@@ -4,7 +4,7 @@ import type { TypeTable } from "../../corpus/corpus.ts";
 import { UNNAMED } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
 import { checkTaggingCount, type RankedPath, type SentenceScores } from "../../lattice/best-paths.ts";
-import type { Engine } from "../../taggers/engine.ts";
+import { type Engine, takesAttributes } from "../../taggers/engine.ts";
 import { sentenceScores } from "../../taggers/sentence-scores.ts";
 import type { Batch } from "../../words/batch.ts";
 import { CLOSE_LIST, CLOSE_OBJECT, COMMA, LINE_FEED } from "../ascii.ts";
@@ -76,12 +76,14 @@ export function scoreColumns(
   output.clear();
   const names = joined?.labelNames ?? engine.contents.model.labels;
   const tags = new Spellings();
+  // A token of attributes has no word to repeat.
+  const columns = takesAttributes(engine.contents) ? [] : types.columns;
   const writeFigures = figuresWriter((key) => `# ${key} = `, LINE_FEED);
 
   function spell(type: number, label: number): void {
-    const fields = types.columns.map((column) => column[type]);
+    const fields = columns.map((column) => column[type]);
     checkRow({ fields, tag: names[label] }, "columns", options);
-    if (!rows.has(type)) rows.set(type, `${fields.join("\t")}\t`);
+    if (!rows.has(type)) rows.set(type, [...fields, ""].join("\t"));
     if (!tags.has(label)) tags.set(label, names[label] + (hasMarginals ? "\t" : ""));
   }
 

@@ -253,3 +253,12 @@ test("tokens whose fields differ in order, kind and number are scored as their p
     { seed: 1 },
   );
 });
+
+test("tag --marginals gives a file of attributes its tags and their probabilities", () => {
+  const tagger = handBuilt(["x", "y"], [["a", { 0: Math.log(3) }]], [], {
+    input: "attributes",
+    templates: [],
+  });
+  const [model, input] = [file("odds.tagloom", tagger.save()), file("odds.txt", "x\ta\nx\ta:-2\n")];
+  expect(tagloom(["tag", "--marginals", "-m", model, input]).stdout).toBe("x\t0.750000\ny\t0.900000\n\n");
+});
