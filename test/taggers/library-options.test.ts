@@ -16,6 +16,7 @@ import {
 import { expect, test } from "vitest";
 import { writeModel } from "../../src/taggers/stored.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
+import { trainHere } from "../support/fit-here.ts";
 import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
 
 const file = scratchFolder();
@@ -116,7 +117,7 @@ test.each(["crf", "hybrid", "svm"])(
   async (tagger) => {
     const dev = toySentences(30, 2);
     const { setting, best, trials } = await tune(sentences, { tagger, dev });
-    const usual = await train(sentences, { tagger, dev });
+    const usual = await trainHere(sentences, { tagger, dev });
     const trial = { value: usual.contents.training[setting] ?? 0, accuracy: evaluate(usual, dev).accuracy };
     expect(trials).toContainEqual(trial);
     expect(best[setting] !== trial.value).toBe(trials.some(({ accuracy }) => accuracy > trial.accuracy));

@@ -115,12 +115,9 @@ describe("train", () => {
   test.each([{}, { c1: 0.1 }, { template: `${TEMPLATE}B1:%suffix[0,0,1]` }])(
     "gives the same bytes on 1, 2 and 3 threads with %j",
     async (options) => {
-      const saved = [];
-      for (const threads of [1, 2, 3]) {
-        const tagger = await train(large, { tagger: "crf", maxPasses: 25, threads, ...options });
-        saved.push(Buffer.from(tagger.save()).toString("base64"));
-      }
-      expect(new Set(saved).size).toBe(1);
+      const all = { tagger: "crf", maxPasses: 25, ...options };
+      const alone = (await fitHere(large, all)).save();
+      for (const threads of [2, 3]) expect((await train(large, { ...all, threads })).save()).toEqual(alone);
     },
   );
 

@@ -50,9 +50,9 @@ test.each([{}, { ...options, runs: 5 }, { held: "crf", heldFolds: 3 }])(
   "runs and folds give the same bytes on 1, 2 and 3 threads with %j",
   async (given) => {
     const large = madeUpSentences(2, 1800);
-    const saved = [];
-    for (const threads of [1, 2, 3])
-      saved.push(Buffer.from((await train(large, { ...given, threads })).save()).toString("base64"));
-    expect(new Set(saved).size).toBe(1);
+    // Threads share out whole runs and folds, so more passes in each would show nothing more.
+    const brief = { ...given, maxPasses: 2 };
+    const alone = (await fitHere(large, brief)).save();
+    for (const threads of [2, 3]) expect((await train(large, { ...brief, threads })).save()).toEqual(alone);
   },
 );

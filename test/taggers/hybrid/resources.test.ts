@@ -15,10 +15,11 @@ const linesOf = (sentences) => sentences.map((words) => `${words.join(" ")}\n`).
 // Its categories are not the corpus's tags.
 const LIST = LEXICON.flatMap(({ words }, at) => words.map((word) => `${word}\tclass${at}\n`)).join("");
 const accuracyOf = (tagger) => evaluate(tagger, TEST).accuracy;
+const UNAIDED = accuracyOf(await train(TRAINING));
 
 describe("words that the corpus lacks", () => {
-  test("are mostly guesswork without help", async () => {
-    expect(accuracyOf(await train(TRAINING))).toBeLessThan(0.8);
+  test("are mostly guesswork without help", () => {
+    expect(UNAIDED).toBeLessThan(0.8);
   });
 
   test.each([
@@ -70,9 +71,8 @@ test("raw text may be one line of several megabytes, with no punctuation", async
 });
 
 test("a resource of one word, or of none that the corpus has, does no harm", async () => {
-  const plain = accuracyOf(await train(TRAINING));
   for (const options of [{ raw: [["x"]] }, { vectors: bytes("x 0.1 0.2\n") }, { raw: bytes("Иван дома.") }])
-    expect(accuracyOf(await train(TRAINING, options))).toBeGreaterThan(plain - 0.03);
+    expect(accuracyOf(await train(TRAINING, options))).toBeGreaterThan(UNAIDED - 0.03);
 });
 
 test("faults are refused, with their file and line", async () => {
