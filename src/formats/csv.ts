@@ -39,15 +39,15 @@ function isInsideQuotes(bytes: Uint8Array): boolean {
   return isInside;
 }
 
-/** Twice as fast as `split`, which is a call into the runtime. */
+/** The fields of a line whose quotation marks only stand around whole fields. This is twice as fast as `split`. */
 function splitFields(line: string, delimiter: string): string[] {
   const fields: string[] = [];
-  let start = 0;
-  for (let end = line.indexOf(delimiter); end >= 0; end = line.indexOf(delimiter, start)) {
-    fields.push(line.slice(start, end));
-    start = end + 1;
+  for (let start = 0, end = 0; end < line.length || start === 0; start = end + 1) {
+    end = line.indexOf(delimiter, start);
+    if (end < 0) end = line.length;
+    const marks = Number(line[start] === '"');
+    fields.push(line.slice(start + marks, end - marks));
   }
-  fields.push(line.slice(start));
   return fields;
 }
 
@@ -73,16 +73,25 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     skip_records_with_error: true,
   };
 
-  /** The library is slow, so it gets only the lines with quotation marks, as long as each is a whole row. */
+  /** A quotation mark that does anything but enclose a field with no delimiter in it. */
+  const oddMark = new RegExp(
+    `(?<![^${delimiter}])(?!"[^"${delimiter}]*"(?![^${delimiter}]))[^"${delimiter}]*"`,
+  );
+  const isOdd = (line: string): boolean => line.includes('"') && (!isQuoted || oddMark.test(line));
+
+  /** The library is slow, so it gets only the lines with odd quotation marks, as long as each is a whole row. */
   function* parse(lines: string[], text: string): Generator<string[]> {
-    const quoted = lines.filter((line) => line.includes('"'));
-    const records = isPadded ? undefined : parseCsv(quoted.join("\n"), settings);
-    if (records?.length !== quoted.length) return yield* parseCsv(text, settings);
+    const odd = lines.filter(isOdd);
+    const records = isPadded ? undefined : parseCsv(odd.join("\n"), settings);
+    if (records?.length !== odd.length) return yield* parseCsv(text, settings);
     let next = 0;
-    for (const line of lines) yield line === quoted[next] ? records[next++] : splitFields(line, delimiter);
+    for (const line of lines) yield line === odd[next] ? records[next++] : splitFields(line, delimiter);
   }
   /** A line's fields, or none if it is only part of a row. */
-  const parseLine = (line: string): string[] => parseCsv(line, settings)[0] ?? [];
+  const parseLine = (line: string): string[] =>
+    isPadded || line === "" || isOdd(line)
+      ? (parseCsv(line, settings)[0] ?? [])
+      : splitFields(line, delimiter);
 
   const names = header < 0 ? [] : parseLine(lines[header]);
   const widest = Math.max(width, names.length);
@@ -109,7 +118,7 @@ function open({ lines }: Sample, options: SyntaxOptions): ParsedSyntax {
     columnCount: inputs.length,
     target,
     description,
-    idOf: (line) => idOf(line.includes('"') ? parseLine(line) : line.split(delimiter)) || undefined,
+    idOf: (line) => idOf(parseLine(line)) || undefined,
     preambleLines: header + 1,
     taggedHeader: (line) => line + spellFields(addedNames(options), delimiter),
     lastBoundary(bytes, from): number {

@@ -8,7 +8,8 @@ export const goesOn = (part: MultiwordPart | undefined): boolean =>
 /** A sentence as it was written, with spaces wherever the gaps are unknown. */
 export function textOfRows(rows: readonly Row[]): string {
   let text = "";
-  for (const [index, { fields, gap = " ", part }] of rows.entries()) {
+  for (let index = 0; index < rows.length; index++) {
+    const { fields, gap = " ", part } = rows[index];
     if (goesOn(part)) continue;
     text += (part?.text ?? fields[0]) + (index + 1 < rows.length ? gap : "");
   }

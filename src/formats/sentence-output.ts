@@ -64,17 +64,15 @@ export class SentenceOutput extends ByteWriter {
   /** A token, with the input columns that the format holds. */
   rowOf(token: number): Row {
     const { types, tokens, labels, labelNames, gapAfter, partOf } = this.corpus;
-    const columns = this.#holdsColumns ? types.columns : types.columns.slice(0, 1);
+    const fields = [types.columns[0][tokens[token]]];
+    for (let at = 1; this.#holdsColumns && at < types.columns.length; at++)
+      fields.push(types.columns[at][tokens[token]]);
     return {
-      fields: columns.map((column) => column[tokens[token]]),
+      fields,
       tag: labelNames[labels[token]],
       gap: gapAfter?.(token),
       part: partOf?.(token),
     };
-  }
-
-  rowsOf(first: number, end: number): Row[] {
-    return Array.from({ length: end - first }, (_, index) => this.rowOf(first + index));
   }
 
   /** Makes the writer of a token's word, and of any further columns. */

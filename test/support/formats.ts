@@ -52,18 +52,18 @@ export async function taggedOnThreads(tagger, text, options) {
   const bytes = Buffer.from(text);
   const pause = (options.threads - 0.75) * BYTES_PER_WORKER;
   expect(bytes.length - pause).toBeGreaterThan(BYTES_PER_WORKER / 4);
-  // A worker is ready once it has answered twice: for the model, and for the layout.
+  // A worker is ready once it has answered for the model.
   const answers = new Map();
   const count = (worker) => worker.on("message", () => answers.set(worker, (answers.get(worker) ?? 0) + 1));
   const workersWith = (least) => [...answers.values()].filter((own) => own >= least).length;
   async function* chunks() {
     yield* cutAt(bytes.subarray(0, pause), [77_777, 1_234_567]);
-    await vi.waitUntil(() => workersWith(2) === options.threads - 1, { timeout: 60_000, interval: 10 });
+    await vi.waitUntil(() => workersWith(1) === options.threads - 1, { timeout: 60_000, interval: 10 });
     yield* chunksOf(bytes.subarray(pause), 100_003);
   }
   process.on("worker", count);
   const output = await tagged(tagger, chunks(), options).finally(() => process.off("worker", count));
-  expect(workersWith(3)).toBe(options.threads - 1);
+  expect(workersWith(2)).toBe(options.threads - 1);
   return output;
 }
 

@@ -1,3 +1,4 @@
+/** The keys of a JSON record that hold its tokens and tags, and those tags as JSON has them. */
 import { CONLLU_COLUMNS, isSameName, LEMMA } from "../../corpus/targets.ts";
 import type { Fault, ParsedRow } from "../format.ts";
 

@@ -1,5 +1,6 @@
+/** Writes sentences anew as JSON Lines. */
 import { keyOfTarget, UNNAMED, valuesOf } from "../../corpus/targets.ts";
-import type { SentenceWriter, TokenWriter, WriterOptions } from "../format.ts";
+import type { Row, SentenceWriter, TokenWriter, WriterOptions } from "../format.ts";
 import type { SentenceOutput } from "../sentence-output.ts";
 import { jsonValue } from "./keys.ts";
 import { spanKeysOf } from "./span-keys.ts";
@@ -22,12 +23,13 @@ export function recordWriter(output: SentenceOutput, options: WriterOptions): Se
     return (first: number, end: number): void => {
       writeList(first, end);
       if (keys[index] !== "tag" || !spanKeys) return;
-      writeKeys(
-        spanKeysOf(
-          output.rowsOf(first, end).map((row) => ({ ...row, tag: ownTag(row.tag) })),
-          spanKeys,
-        ),
-      );
+      const rows: Row[] = [];
+      for (let token = first; token < end; token++) {
+        const row = output.rowOf(token);
+        row.tag = ownTag(row.tag);
+        rows.push(row);
+      }
+      writeKeys(spanKeysOf(rows, spanKeys));
     };
   });
   function writeKeys(members: object): void {

@@ -66,6 +66,7 @@ async function* tagInOrder(
   const progress = { bytes: 0, tokens: 0 };
   let bytesRead = 0;
   let mayRead = true;
+  let isClosed = false;
   let wake = (): void => {};
   const onAbort = (): void => wake();
 
@@ -77,12 +78,18 @@ async function* tagInOrder(
     slot.step = step;
     bytesRead += bytes.length;
     workers.expect(bytesRead);
-    const handed = layout && workers.offer(layout, () => hold(bytes), outline);
+    const offer = (): Promise<TaggedBlock> | undefined =>
+      layout && workers.offer(layout, () => hold(bytes), outline);
+    let handed = offer();
+    if (layout && !handed) {
+      // The rest of the program has its turn, and workers may say that they have room after all.
+      await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+      if (isClosed) return "end";
+      handed = offer();
+    }
     if (!handed) {
       const tagged = local.tag(step);
       slot.outcome = { ...tagged, bytes: hold(tagged.bytes) };
-      // Messages from workers, and the rest of the program, have their turn.
-      if (layout) await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
     }
     mayRead = true;
     wake();
@@ -117,6 +124,7 @@ async function* tagInOrder(
       } else await new Promise<void>((resolve) => (wake = resolve));
     }
   } finally {
+    isClosed = true;
     signal?.removeEventListener("abort", onAbort);
     // Not awaited, since the source may be blocked on a read that never returns.
     steps.return(undefined).catch(() => {});

@@ -19,7 +19,7 @@ const DEPTH = 4;
 
 interface Member {
   thread: Thread;
-  /** Blocks it has not finished. It counts as full until it has started. */
+  /** Blocks it has not finished. It counts as full until it has opened the model. */
   load: number;
   layout?: Layout;
 }
@@ -52,7 +52,6 @@ export class Workers {
     while (this.#members.length < Math.min(this.#most, Math.floor(bytes / BYTES_PER_WORKER))) {
       const member = { thread: new Thread(), load: DEPTH };
       this.#members.push(member);
-      // Without the model, this has it load its code.
       prepare(member, this.#start);
     }
   }
@@ -69,13 +68,6 @@ export class Workers {
     copy: () => Uint8Array<ArrayBuffer>,
     outline?: Outline,
   ): Promise<TaggedBlock> | undefined {
-    // An empty block makes a new worker take all the memory that the layout calls for. One that lacks that, or its
-    // script, stays full, which leaves its share to the other threads.
-    for (const member of this.#members.filter((each) => !each.layout))
-      send(member, layout, new Uint8Array(0)).then(
-        () => (member.load = 0),
-        () => member.thread.stop(),
-      );
     const [member] = this.#members.toSorted((first, second) => first.load - second.load);
     if (!member || member.load >= DEPTH) return undefined;
     member.load++;
@@ -88,8 +80,17 @@ export class Workers {
   }
 }
 
-function prepare({ thread }: Member, start: Start | undefined): void {
-  thread.call("tag", start).catch(() => thread.stop());
+/**
+ * Without the model, the worker only loads its code. One that lacks its script, or the memory for the model, stays
+ * full, which leaves its share to the other threads.
+ */
+function prepare(member: Member, start: Start | undefined): void {
+  member.thread.call("tag", start).then(
+    () => {
+      if (start) member.load = 0;
+    },
+    () => member.thread.stop(),
+  );
 }
 
 function send(
@@ -110,7 +111,7 @@ function send(
 let workerTagger: BlockTagger;
 let workerLayout: Layout;
 
-/** A worker's side: first the model, and then one block after another. */
+/** A worker's side: first nothing or the model, and then one block after another. */
 export async function tagInWorker(
   request: Start | Request | undefined,
   { transfer }: JobContext,

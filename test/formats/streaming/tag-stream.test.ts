@@ -167,12 +167,15 @@ describe("on several threads", () => {
     await expect(taggedOnThreads(tagger, input, { threads: 2, file: "f" })).rejects.toThrow(/^f:650001: /);
   });
 
+  test("a worker takes its share of XML that has a declaration", async () => {
+    const xml = `<?xml version="1.0"?>\n<text>${`<p n="${"0".repeat(1000)}">the dog barks</p>\n`.repeat(4000)}</text>\n`;
+    expect((await taggedOnThreads(tagger, xml, { threads: 2 })).match(/<w /g).length).toBe(12_000);
+  });
+
   test("a worker that dies fails the run", async () => {
-    // It is ready for blocks once it has answered twice: for the model, and for the layout.
+    // It is ready for blocks once it has answered for the model.
     const killed = new Promise((resolve) =>
-      process.once("worker", (worker) =>
-        worker.once("message", () => worker.once("message", () => resolve(worker.terminate()))),
-      ),
+      process.once("worker", (worker) => worker.once("message", () => resolve(worker.terminate()))),
     );
     async function* input() {
       yield text.slice(0, 5_000_000);
