@@ -5,7 +5,7 @@
 import { claim, rewind } from "../runtime/heap";
 import { extendHash, hashOf } from "./fingerprints";
 import { Guesser, guessTags, likeliest } from "./guesser";
-import { isBefore, sortRows } from "./sorted-rows";
+import { isBefore, placeOf, rowAt, sortRows } from "./sorted-rows";
 import { inCase, textOf } from "./spelling";
 import { Entry } from "./store";
 import {
@@ -144,8 +144,10 @@ function writeCased(profiler: Profiler, word: Text, lower: Text, own: i32): void
 function writeStem(profiler: Profiler, word: Text): void {
   let row = -1;
   let end = min(lengthOf(word) - 1, LONGEST_PART);
-  for (; end >= 2 && row < 0; end -= <i32>(row < 0))
+  for (; end >= 2; end--) {
     row = findRow(profiler.tags, hashOf(slice(word, 0, end)));
+    if (row >= 0) break;
+  }
   if (row >= 0) writeWithEnding(profiler, row, PLUS, slice(word, end, lengthOf(word)));
   endColumn(profiler);
   write(profiler, tagOf(profiler, row));
@@ -165,12 +167,6 @@ function writeTail(profiler: Profiler, word: Text): void {
   endColumn(profiler);
 }
 
-/** The row at a place in sorted order, or -1 past either end. */
-// @inline
-function sortedRow(profiler: Profiler, place: i32): i32 {
-  return <u32>place < <u32>profiler.tags.wordCount ? load<i32>(profiler.sortedRows + (place << 2)) : -1;
-}
-
 /**
  * The known word that shares the longest start with this one is often another form of it. Writes that word's tag
  * with this one's ending, and with the ending's length; then the tag and ending of a word that extends this one.
@@ -178,14 +174,9 @@ function sortedRow(profiler: Profiler, place: i32): i32 {
 function writeKin(profiler: Profiler, word: Text, own: i32): void {
   const tags = profiler.tags;
   if (profiler.sortedRows === 0) profiler.sortedRows = sortRows(tags);
-  let low = 0;
-  for (let high = tags.wordCount; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (isBefore(wordOfRow(tags, sortedRow(profiler, middle)), word)) low = middle + 1;
-    else high = middle;
-  }
-  const before = sortedRow(profiler, low - 1);
-  const after = sortedRow(profiler, low + <i32>(own >= 0));
+  const place = placeOf(tags, profiler.sortedRows, word);
+  const before = rowAt(tags, profiler.sortedRows, place - 1);
+  const after = rowAt(tags, profiler.sortedRows, place + <i32>(own >= 0));
   const next = after < 0 ? NO_TEXT : wordOfRow(tags, after);
   const withBefore = before < 0 ? 0 : sharedLength(word, wordOfRow(tags, before));
   const withAfter = sharedLength(word, next);

@@ -38,7 +38,7 @@ class Survivor {
   label: u32;
 }
 
-const SURVIVOR: usize = 24;
+const SURVIVOR = offsetof<Survivor>();
 
 // @inline
 export function listAt(lattice: HmmLattice, token: i32, start: i32, end: i32): usize {
@@ -111,6 +111,7 @@ function decodeSentence(lattice: HmmLattice, start: i32, end: i32, labels: usize
       for (at = group; at < groupEnd; at += SURVIVOR) {
         const survivor = changetype<Survivor>(at);
         const canWin = survivor.score * <f64>survivor.pair.ceiling >= floor;
+        // One wide load of fields that were just stored one by one would stall.
         const kept = changetype<Survivor>(top);
         kept.score = survivor.score;
         kept.pair = survivor.pair;
