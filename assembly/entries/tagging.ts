@@ -9,13 +9,6 @@ export { scoreItems, scoreValuedItems } from "../lattice/rows";
 export { decodeSentences } from "../lattice/viterbi";
 export { scoreTokens } from "../taggers/crf/scorer";
 export { findCandidates, restrictCandidates } from "../taggers/hmm/emissions";
-export {
-  backward as hmmBackward,
-  forward as hmmForward,
-  scoreChoices as hmmScoreChoices,
-} from "../taggers/hmm/forward-backward";
-export { indexTransitions } from "../taggers/hmm/index-transitions";
-export { countCells, viterbi as hmmViterbi } from "../taggers/hmm/lattice";
 export { countUnits } from "../text/places";
 export { addRuns, applyRules, closeScan } from "../text/scan";
 export { findRuns } from "../text/white-space";

@@ -1,8 +1,9 @@
-import { type Exports, structs } from "../../generated/tagging.ts";
+import { binary, type Exports, structs } from "../../generated/hmm.ts";
 import { type RankedPath, rankPaths } from "../../lattice/best-paths.ts";
 import type { Arena, Region, Struct } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
+import { bindKernels } from "../bind-kernels.ts";
 import { sharesOf, stateCountOf, type Transitions } from "./model.ts";
 
 export interface Candidate {
@@ -44,7 +45,9 @@ export class HmmLattice {
   readonly #labels: Region<Int32Array>;
   readonly #output: Region<Float32Array>;
 
-  constructor({ kernels, arena }: WordStore, transitions: Transitions, labelCount: number) {
+  constructor(words: WordStore, transitions: Transitions, labelCount: number) {
+    const { arena } = words;
+    const kernels = bindKernels(binary, words);
     const { parents, states, backoffs } = transitions;
     const stateCount = stateCountOf(transitions);
     const nodes = kernels.indexTransitions(
@@ -104,13 +107,13 @@ export class HmmLattice {
   /** [token] → label on the likeliest path. */
   decode({ starts, sentenceCount, tokenCount }: Batch): Region<Int32Array> {
     const labels = this.#labels.reserve(tokenCount);
-    this.#kernels.hmmViterbi(this.#lattice.pointer, starts.pointer, sentenceCount, labels.pointer);
+    this.#kernels.viterbi(this.#lattice.pointer, starts.pointer, sentenceCount, labels.pointer);
     return labels;
   }
 
   /** ln P(words) for the sentence from token `start` to `end`. */
   logLikelihood(start: number, end: number): number {
-    return this.#kernels.hmmForward(this.#lattice.pointer, start, end);
+    return this.#kernels.forward(this.#lattice.pointer, start, end);
   }
 
   /** [token × label] → probability. */
@@ -120,13 +123,7 @@ export class HmmLattice {
     const { view } = starts;
     for (let sentence = 0; sentence < sentenceCount; sentence++) {
       this.logLikelihood(view[sentence], view[sentence + 1]);
-      this.#kernels.hmmBackward(
-        this.#lattice.pointer,
-        view[sentence],
-        view[sentence + 1],
-        output.byteOffset,
-        0,
-      );
+      this.#kernels.backward(this.#lattice.pointer, view[sentence], view[sentence + 1], output.byteOffset, 0);
     }
     return output.slice(0, size);
   }
@@ -141,7 +138,7 @@ export class HmmLattice {
     const scoreChoices = (token: number, path: Int32Array): Float64Array => {
       const second = token + 1 < length ? path[token + 1] : 0;
       const third = token + 2 < length ? path[token + 2] : 0;
-      const size = this.#kernels.hmmScoreChoices(
+      const size = this.#kernels.scoreChoices(
         pointer,
         start,
         end,
@@ -175,7 +172,7 @@ export class HmmLattice {
       size += sizeAt(token - 2) * sizeAt(token - 1) * sizeAt(token);
     const { pointer } = this.#output.reserve(size);
     const logLikelihood = this.logLikelihood(start, end);
-    this.#kernels.hmmBackward(this.#lattice.pointer, start, end, 0, pointer);
+    this.#kernels.backward(this.#lattice.pointer, start, end, 0, pointer);
     return { triples: this.#output.view.subarray(0, size), logLikelihood };
   }
 }
