@@ -2,6 +2,7 @@ import type { Table } from "../table.ts";
 import type { BaselineModel } from "./baseline/model.ts";
 import { describeBrill } from "./brill/describe.ts";
 import type { BrillModel } from "./brill/model.ts";
+import type { ModelContents } from "./contents.ts";
 import { describeChain } from "./crf/describe.ts";
 import type { CrfModel } from "./crf/model.ts";
 import { describeWordTags } from "./describe-word-tags.ts";
@@ -9,6 +10,7 @@ import { describeHmm } from "./hmm/describe.ts";
 import type { HybridModel } from "./hybrid/model.ts";
 import { describeLstm } from "./lstm/describe.ts";
 import { describeMaxent } from "./maxent/describe.ts";
+import type { MaxentModel } from "./maxent/model.ts";
 import { describeMemory } from "./memory/describe.ts";
 import type { Model } from "./model.ts";
 import { describeNgram } from "./ngram/describe.ts";
@@ -49,13 +51,22 @@ export function describeModel(model: Model, top: number): Table[] {
   return DESCRIBERS[model.kind](model as never, top);
 }
 
+/** The training run's settings and figures. It counted the weights before the zero and small ones were dropped. */
+function figuresOf({ model, training }: ModelContents): ModelContents["training"] {
+  const { weights: trained, ...others } = training ?? {};
+  if (trained === undefined) return others;
+  const { weights, history } = model as Model & Partial<MaxentModel>;
+  const kept = (weights?.values.length ?? 0) + (history?.values.length ?? 0);
+  return { ...others, "weights trained": trained, "weights kept": kept };
+}
+
 /** A model's settings and tags, then its family's own tables with at most `top` rows in a ranked one. */
 export function describeTagger({ contents, targets }: Tagger, top = 20): Table[] {
-  const { model, normalization, language, vocabulary, lexicon, training, credit, further } = contents;
+  const { model, normalization, language, vocabulary, lexicon, credit, further } = contents;
   const facts = {
     kind: model.kind,
     targets: contents.target && targets.join(", "),
-    ...training,
+    ...figuresOf(contents),
     columns: model.columnCount,
     normalization: typeof normalization === "string" ? normalization : "standard",
     language: language?.name,
