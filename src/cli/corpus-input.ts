@@ -52,21 +52,16 @@ export function printNotice(message: string): void {
 
 /** The reader's options that these flags ask for, with notices on standard error. */
 export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
-  const { format, column, target, separator, split, encoding, strict, wordsOnly, plainColumns } = flags;
-  const { textColumn, elements, skipElements, needsTags } = flags;
-  const keepNumbers = flags.keepNumbers ?? flags.template !== undefined;
-  const layout = {
+  const { format, column, target, language, separator, split, plainColumns, textColumn, elements } = flags;
+  const { skipElements, needsTags, encoding, strict, wordsOnly } = flags;
+  return {
     format,
     column,
     target,
+    language,
     separator,
     split,
     plainColumns,
-    keepNumbers,
-    language: flags.language,
-  };
-  return {
-    ...layout,
     textColumn,
     elements,
     skipElements,
@@ -74,6 +69,7 @@ export function corpusOptionsOf(flags: CorpusFlags): CorpusOptions {
     encoding,
     strict,
     wordsOnly,
+    keepNumbers: flags.keepNumbers ?? flags.template !== undefined,
     onRead: printNotice,
     onNotice: printNotice,
   };

@@ -1,7 +1,6 @@
 /** `eval --raw-text`. */
 import type { Corpus } from "../corpus/corpus.ts";
 import { Flag } from "../corpus/spacing.ts";
-import { UsageError } from "../errors.ts";
 import { evaluateText, scoreText, type TextEvaluation } from "../evaluation/raw-text.ts";
 import { placed } from "../formats/lines.ts";
 import { displayName } from "../node/input-files.ts";
@@ -39,7 +38,6 @@ async function scoreFile(paths: string[], predictions: string, flags: Flags): Pr
 
 export async function evaluateRawText(paths: string[], flags: Flags): Promise<void> {
   const { predictions, model } = flags;
-  if (paths.length === 0) throw new UsageError("name a corpus with gold tags to score against");
   const result = await (predictions === undefined
     ? scoreModel(paths, flags)
     : scoreFile(paths, predictions, flags));

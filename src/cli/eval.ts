@@ -1,8 +1,8 @@
 import { Command, Option } from "commander";
 import type { Corpus } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
-import { evaluate, scorePredictions } from "../evaluation/evaluate.ts";
-import type { Evaluation, ScoreOptions } from "../evaluation/score.ts";
+import { type EvaluateOptions, evaluate, scorePredictions } from "../evaluation/evaluate.ts";
+import type { Evaluation } from "../evaluation/score.ts";
 import { findOverlap } from "../evaluation/splits.ts";
 import { placed } from "../formats/lines.ts";
 import { loadLanguage } from "../morphology/language.ts";
@@ -32,35 +32,50 @@ type Flags = CorpusFlags &
     rawText?: boolean;
   };
 
+interface Scored {
+  gold: Corpus;
+  result: Evaluation;
+}
+
+async function scoreModel(paths: string[], flags: Flags, options: EvaluateOptions): Promise<Scored> {
+  const tagger = await loadModel(flags.model, flags.column);
+  const gold = await readCorpusArguments(paths, flags, readingFor(tagger, flags.column));
+  const result = evaluate(tagger, gold, options);
+  noteTagsForeignTo(tagger, gold);
+  return { gold, result };
+}
+
+async function scoreFile(
+  paths: string[],
+  file: string,
+  flags: Flags,
+  options: EvaluateOptions,
+): Promise<Scored> {
+  const given = paths.length > 0 ? await readCorpusArguments(paths, flags) : undefined;
+  const [gold, predicted] = await readPredictions(file, given, flags);
+  try {
+    const result = scorePredictions(gold, predicted, options);
+    noteForeignTags(gold, predicted.labelNames);
+    return { gold, result };
+  } catch (error) {
+    throw gold.labelNames.length > 0 ? placed(error, displayName(file)) : error;
+  }
+}
+
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { predictions } = flags;
-  if (paths.length === 0 && predictions === undefined)
+  if (paths.length === 0 && (predictions === undefined || flags.rawText))
     throw new UsageError("name a corpus with gold tags to score against");
   const inputs = [...paths, predictions, flags.train, modelFile(flags.model), packFile(flags.lang)];
   prepareOutputs(flags, TABLE_IDS.evaluation, inputs);
   if (flags.rawText) return (await import("./eval-raw-text.ts")).evaluateRawText(paths, flags);
-  const listsAll = flags.json || wantsEveryRow(flags);
-  const options: ScoreOptions = { maxErrors: listsAll ? undefined : flags.top };
-  if (flags.lang !== undefined) options.tagset = (await loadLanguage(flags.lang)).tagset;
+  const maxErrors = flags.json || wantsEveryRow(flags) ? undefined : flags.top;
+  const tagset = flags.lang === undefined ? undefined : (await loadLanguage(flags.lang)).tagset;
   const training = flags.train === undefined ? undefined : await readCorpusArguments([flags.train], flags);
-  let gold: Corpus;
-  let result: Evaluation;
-  if (predictions === undefined) {
-    const tagger = await loadModel(flags.model, flags.column);
-    gold = await readCorpusArguments(paths, flags, readingFor(tagger, flags.column));
-    result = evaluate(tagger, gold, { ...options, training });
-    noteTagsForeignTo(tagger, gold);
-  } else {
-    const given = paths.length > 0 ? await readCorpusArguments(paths, flags) : undefined;
-    let predicted: Corpus;
-    [gold, predicted] = await readPredictions(predictions, given, flags);
-    try {
-      result = scorePredictions(gold, predicted, { ...options, training });
-    } catch (error) {
-      throw gold.labelNames.length > 0 ? placed(error, displayName(predictions)) : error;
-    }
-    noteForeignTags(gold, predicted.labelNames);
-  }
+  const scoring = { maxErrors, tagset, training };
+  const { gold, result } = await (predictions === undefined
+    ? scoreModel(paths, flags, scoring)
+    : scoreFile(paths, predictions, flags, scoring));
   const subject = `Evaluation of ${nameFiles([predictions ?? flags.model])}`;
   const report = evaluationReport(result, paths.length > 0 ? `${subject} on ${nameFiles(paths)}` : subject);
   const overlap = training && findOverlap(training, gold);

@@ -1,6 +1,7 @@
 /** Holds a corpus's tags against those of the language pack that it is to be trained with. */
 import { closest } from "fastest-levenshtein";
 import type { Corpus } from "../corpus/corpus.ts";
+import { countTags, sumOf } from "../evaluation/counting.ts";
 import { type CorpusOptions, CorpusParser } from "../formats/parse.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
 import { displayName, listFiles, readBytes } from "../node/input-files.ts";
@@ -11,11 +12,10 @@ const FEW_TAGS = 5;
 const RARE_SHARE = 0.1;
 const MOST_NOTICES = 10;
 
-function hasOtherTagset({ labels, labelNames }: Corpus, unlisted: Set<string>): boolean {
-  const tokens = labels.filter((label) => unlisted.has(labelNames[label])).length;
-  return (
-    unlisted.size === labelNames.length || (unlisted.size > FEW_TAGS && tokens > RARE_SHARE * labels.length)
-  );
+function hasOtherTagset(corpus: Corpus, unlisted: Set<string>): boolean {
+  if (unlisted.size === corpus.labelNames.length) return true;
+  const tokens = sumOf(countTags(corpus), ({ tag, count }) => (unlisted.has(tag) ? count : 0));
+  return unlisted.size > FEW_TAGS && tokens > RARE_SHARE * corpus.tokens.length;
 }
 
 /** Reads a corpus, and reports each tag that the pack lacks at its first line: as an error under `--strict`. */

@@ -5,7 +5,12 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { CONLLU_COLUMNS } from "../corpus/targets.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { sumOf } from "../evaluation/counting.ts";
-import { leastCertain, type ReviewedSentence, type ReviewedToken } from "../evaluation/review.ts";
+import {
+  checkReviewable,
+  leastCertain,
+  type ReviewedSentence,
+  type ReviewedToken,
+} from "../evaluation/review.ts";
 import { formatReview, formatReviewSheet, type ReviewSource } from "../evaluation/review-file.ts";
 import type { FormatName } from "../formats/format.ts";
 import { formatNamed } from "../formats/index.ts";
@@ -68,10 +73,7 @@ async function run(given: string[], flags: Flags): Promise<void> {
   if (columns && columns[0] !== tagger.targets[0])
     throw new UsageError(`review finds doubts about ${tagger.targets[0]}; add it to --column`);
   const reading = columns ? { ...flags, column: undefined } : flags;
-  if (tagger.contents.model.columnCount > 1)
-    throw new InputError("reads several columns for each token; review needs a model that reads only words", {
-      file: flags.model,
-    });
+  checkReviewable(tagger, flags.model);
   const sentences: ReviewSource[] = [];
   for (const path of listFiles(paths)) {
     const text = await readText(path, flags.encoding);

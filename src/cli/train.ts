@@ -2,7 +2,11 @@ import { Command, Option } from "commander";
 import { toCorpus } from "../corpus/builder.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
-import type { Tuning } from "../evaluation/regularization.ts";
+import { evaluate } from "../evaluation/evaluate.ts";
+import { chooseRegularization } from "../evaluation/regularization.ts";
+import { checkScorable } from "../evaluation/score.ts";
+import { findOverlap } from "../evaluation/splits.ts";
+import { parseLexicon } from "../formats/lexicon.ts";
 import { withResources } from "../formats/resources/read.ts";
 import { readText } from "../node/read-text.ts";
 import { Team } from "../runtime/team.ts";
@@ -42,7 +46,6 @@ type Flags = TrainingFlags &
 
 /** Reads it before training, so that a mistyped tag costs no time. */
 async function readLexicon(file: string, corpus: Corpus, options: FitOptions): Promise<Lexicon> {
-  const { parseLexicon } = await import("../formats/lexicon.ts");
   // Each of these may bring tags that the corpus lacks.
   const hasAllTags = !(
     options.language ||
@@ -52,6 +55,13 @@ async function readLexicon(file: string, corpus: Corpus, options: FitOptions): P
     options.defaultTag
   );
   return parseLexicon(await readText(file), { file, labels: hasAllTags ? corpus.labelNames : undefined });
+}
+
+function scoreOnDev(tagger: Tagger, corpus: Corpus, dev: Corpus): TrainingSummary["dev"] {
+  const { tokens, accuracy, knownAccuracy, unknownAccuracy, columns } = evaluate(tagger, dev, {
+    maxErrors: 0,
+  });
+  return { tokens, accuracy, knownAccuracy, unknownAccuracy, columns, overlap: findOverlap(corpus, dev) };
 }
 
 async function trainAndSave(
@@ -75,14 +85,10 @@ async function trainAndSave(
   const lexicon = flags.lexicon === undefined ? undefined : await readLexicon(flags.lexicon, corpus, options);
   if (flags.dev !== undefined) {
     options.dev = await readCorpusArguments([flags.dev], reading, readingLike(corpus, flags.column));
-    (await import("../evaluation/score.ts")).checkScorable(options.dev, "dev corpus");
+    checkScorable(options.dev, "dev corpus");
   }
   Object.assign(options, await withResources(corpus, options, { onProgress: report }, [name]));
-  let tuning: Tuning | undefined;
-  if (flags.tune) {
-    const { chooseRegularization } = await import("../evaluation/regularization.ts");
-    tuning = await chooseRegularization(corpus, options, team, report);
-  }
+  const tuning = flags.tune ? await chooseRegularization(corpus, options, team, report) : undefined;
   const trained = new Tagger(
     await fitWhole(corpus, { ...options, ...tuning?.best, tokenizer: flags.tokenizer }, team, report),
   );
@@ -97,21 +103,7 @@ async function trainAndSave(
     bytes: bytes.length,
     tuning,
   };
-  if (options.dev) {
-    const { evaluate } = await import("../evaluation/evaluate.ts");
-    const { findOverlap } = await import("../evaluation/splits.ts");
-    const { tokens, accuracy, knownAccuracy, unknownAccuracy, columns } = evaluate(tagger, options.dev, {
-      maxErrors: 0,
-    });
-    summary.dev = {
-      tokens,
-      accuracy,
-      knownAccuracy,
-      unknownAccuracy,
-      columns,
-      overlap: findOverlap(corpus, options.dev),
-    };
-  }
+  if (options.dev) summary.dev = scoreOnDev(tagger, corpus, options.dev);
   return summary;
 }
 

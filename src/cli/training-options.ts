@@ -1,6 +1,7 @@
 /** The options that choose and configure a tagger, made from the trainers' own settings. */
 import { type Command, Option } from "commander";
 import { InputError } from "../errors.ts";
+import { append } from "../evaluation/counting.ts";
 import { openFiles } from "../node/open-files.ts";
 import { readText } from "../node/read-text.ts";
 import { commonSchema } from "../taggers/fit.ts";
@@ -42,7 +43,7 @@ function groupBy<Item>(
   entryOf: (item: Item) => [text: string, key: string],
 ): [string, string[]][] {
   const groups = new Map<string, string[]>();
-  for (const [text, key] of Array.from(items, entryOf)) groups.set(text, [...(groups.get(text) ?? []), key]);
+  for (const [text, key] of Array.from(items, entryOf)) append(groups, text, key);
   return [...groups];
 }
 

@@ -13,6 +13,7 @@ import { runningText } from "../corpus/spacing.ts";
 import { isSameName, keyOfTarget, LEMMA, targetsIn } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
 import type { Annotated, Tagger } from "../taggers/tagger.ts";
+import { sumOf } from "./counting.ts";
 import { withTargetOf } from "./evaluate.ts";
 
 export interface TextEvaluation {
@@ -59,10 +60,8 @@ function scoreCutting(
   const columns = targetsIn(corpus).flatMap((target) => {
     const [{ name }, goldValue, foundValue] = [target, valuesIn(target), valuesFor(target.name)];
     if (!foundValue || target.labelNames.length === 0) return [];
-    const right = pairs.filter(([goldWord, foundWord]) =>
-      isRight(name, goldValue(goldWord), foundValue(foundWord)),
-    );
-    return [{ name, ...agreementOf(words.gold, words.found, right.length) }];
+    const right = sumOf(pairs, (pair) => Number(isRight(name, goldValue(pair[0]), foundValue(pair[1]))));
+    return [{ name, ...agreementOf(words.gold, words.found, right) }];
   });
   return {
     tokenF1: tokens.f1,
@@ -89,7 +88,9 @@ export function evaluateText(tagger: Tagger, input: CorpusInput): TextEvaluation
   const gold = withTargetOf(tagger, toCorpus(input));
   const { targets } = tagger;
   const sentences = tagger.tagText(runningText(gold), { columns: "all" });
-  const words = sentences.flat() as unknown as Annotated[];
+  const words: Annotated[] = [];
+  // Several times as fast as `flat`.
+  for (const tokens of sentences) for (const token of tokens) words.push(token as unknown as Annotated);
   return scoreCutting(gold, cuttingOf(gold), cuttingOfText(sentences), (column) => {
     const name = targets[gold.target === undefined ? 0 : findColumn(column, gold, targets)];
     const key = name && keyOfTarget(name, targets[0]);

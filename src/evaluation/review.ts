@@ -1,8 +1,8 @@
 /** Growing a corpus: finding the sentences of new text that are most worth a person's time. */
 
-import { UsageError } from "../errors.ts";
+import { InputError, UsageError } from "../errors.ts";
 import { ColumnTagger, chooseTargets } from "../taggers/columns.ts";
-import { engineOf, inBatches } from "../taggers/engine.ts";
+import { checkSentence, engineOf, inBatches, takesAttributes } from "../taggers/engine.ts";
 import type { ColumnOptions, Tagger } from "../taggers/tagger.ts";
 import { meanOf } from "./counting.ts";
 import { inVariedOrder } from "./review-order.ts";
@@ -24,6 +24,15 @@ export interface ReviewedSentence {
   /** The mean of its tokens' confidence: the share of its tags that the model expects to be right. */
   confidence: number;
   tokens: ReviewedToken[];
+}
+
+/** `file` is the model's, for the message. */
+export function checkReviewable({ contents }: Tagger, file?: string): void {
+  if (contents.model.columnCount === 1 && !takesAttributes(contents)) return;
+  throw new InputError(
+    "the model reads several columns or attributes for each token; review needs one that reads only words",
+    { file },
+  );
 }
 
 /** The token's row of `marginals` begins at `start`. */
@@ -52,9 +61,10 @@ export function leastCertain(
   sentences: readonly (readonly string[])[],
   { columns = "all" }: ColumnOptions = {},
 ): ReviewedSentence[] {
+  checkReviewable(tagger);
   const numbers = new Map<string, number>();
   for (const [index, words] of sentences.entries()) {
-    const key = JSON.stringify(words);
+    const key = JSON.stringify(checkSentence(words));
     if (words.length > 0 && !numbers.has(key)) numbers.set(key, index + 1);
   }
   const distinct = [...numbers.values()];

@@ -1,3 +1,4 @@
+import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import { hasAttributes, unpackAttributes } from "../corpus/attributes.ts";
 import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { UsageError } from "../errors.ts";
@@ -39,7 +40,8 @@ function sampleOf({ contents }: Tagger): Sentences {
 }
 
 /** Times a tagger on this machine for about `seconds`, on the given sentences or else on made-up ones. */
-export function measureSpeed(tagger: Tagger, sentences: Sentences = sampleOf(tagger), seconds = 1.5): Speed {
+export function measureSpeed(tagger: Tagger, input?: AnyCorpusInput, seconds = 1.5): Speed {
+  const sentences = input === undefined ? sampleOf(tagger) : toAnyCorpus(input);
   const { types, tokens } = sentences;
   const rateOf = (work: () => unknown): number => {
     const start = performance.now();
