@@ -50,20 +50,22 @@ function compileRules({ labels, morphology }: RulesModel, named: StringInterner)
 function factsFinder(model: RulesModel): (text: string) => Facts {
   const named = new StringInterner();
   const all = compileRules(model, named);
-  /** By a word's id and labels, which many words share. */
-  const shared = new Map<string, Facts>();
+  /** [label] → the rules that may overrule it. */
+  const overruling: Rule[][] = [];
+  /** The rules that concern a word, by its id and labels. Many words share a list, and those with no choice have none. */
+  const lists = new Map<string, Rule[]>([["", []]]);
   const candidates = candidatesOf(model);
   return (text) => {
     const labels = candidates(text);
     const id = named.find(text.toLowerCase());
     const word = id < 0 ? NONE : id;
-    const key = `${word} ${labels}`;
-    if (!shared.has(key)) {
-      const concerns = (rule: Rule): boolean =>
-        meets(rule.over, labels[0]) && meets(rule.word, word) && labels.includes(rule.choose);
-      shared.set(key, { labels, word, rules: labels.length > 1 ? all.filter(concerns) : [] });
+    const key = labels.length > 1 ? `${word} ${labels}` : "";
+    if (!lists.has(key)) {
+      overruling[labels[0]] ??= all.filter(({ over }) => meets(over, labels[0]));
+      const concerns = (rule: Rule): boolean => meets(rule.word, word) && labels.includes(rule.choose);
+      lists.set(key, overruling[labels[0]].filter(concerns));
     }
-    return shared.get(key) as Facts;
+    return { labels, word, rules: lists.get(key) as Rule[] };
   };
 }
 
