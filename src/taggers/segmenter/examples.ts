@@ -1,18 +1,20 @@
 /** What a corpus teaches of cutting text: labelled fragments, and tokens with their words. */
+
 import { cuttingOf } from "../../corpus/alignment.ts";
 import { CorpusBuilder } from "../../corpus/builder.ts";
 import { type Corpus, sentenceCount } from "../../corpus/corpus.ts";
 import { blankSpacing, Flag, sentenceTexts, touchesNextToken, writtenTokens } from "../../corpus/spacing.ts";
 import type { Exports } from "../../generated/segmenting.ts";
+import { binary } from "../../generated/segmenting.ts";
 import type { SplitExample } from "../../morphology/multiwords/trainer.ts";
 import type { Region } from "../../runtime/arena.ts";
 import type { Conventions } from "../../text/conventions.ts";
 import { Tokenizer } from "../../text/tokenizer.ts";
 import type { Batch } from "../../words/batch.ts";
 import { WordStore } from "../../words/store.ts";
+import { bindKernels } from "../bind-kernels.ts";
 import { columnsOf } from "./entries.ts";
 import { COLUMN_COUNT, LABEL_NAMES, Label } from "./model.ts";
-import { bindKernels } from "./tokenizer.ts";
 
 const PARAGRAPH_SENTENCES = 8;
 const ENDS_IN_STOP = /\p{Sentence_Terminal}\P{L}*$/u;
@@ -29,7 +31,7 @@ class FragmentCutter extends Tokenizer {
 
   constructor(words: WordStore, conventions: Partial<Conventions>) {
     super(words, conventions);
-    this.#kernels = bindKernels(words);
+    this.#kernels = bindKernels(binary, words);
     this.#labels = words.arena.region(Int32Array);
     this.addRuns = this.#kernels.addFragments;
   }

@@ -1,7 +1,7 @@
 /** The tokenizer of a model that has learned from its corpus how to cut raw text. */
+
 import { binary, type Exports } from "../../generated/segmenting.ts";
 import type { Region } from "../../runtime/arena.ts";
-import { instantiate } from "../../runtime/loader.ts";
 import type { Conventions } from "../../text/conventions.ts";
 import {
   type MultiwordPart,
@@ -12,15 +12,11 @@ import {
 } from "../../text/tokenizer.ts";
 import { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
+import { bindKernels } from "../bind-kernels.ts";
 import type { ModelContents } from "../contents.ts";
 import { Expander } from "./expander.ts";
 import { FragmentLabeller } from "./labeller.ts";
 import type { Segmenter } from "./model.ts";
-
-export function bindKernels({ arena, kernels }: WordStore): Exports {
-  const allocate = (bytes: number): number => arena.allocate(bytes >>> 0);
-  return instantiate(binary, arena, { ...kernels, allocate }).kernels;
-}
 
 export class LearnedTokenizer extends Tokenizer {
   readonly #kernels: Exports;
@@ -36,7 +32,7 @@ export class LearnedTokenizer extends Tokenizer {
     { wholeWords, vocabulary }: Pick<ModelContents, "wholeWords" | "vocabulary"> = {},
   ) {
     super(words, conventions, wholeWords);
-    this.#kernels = bindKernels(words);
+    this.#kernels = bindKernels(binary, words);
     const trainingWords = vocabulary?.words.concat(multiwords?.tokens ?? []);
     this.#labeller =
       boundaries && new FragmentLabeller(words, this.#kernels, boundaries.chain, this.places, trainingWords);
