@@ -3,6 +3,8 @@ import { isSameName, namesIn } from "./corpus/targets.ts";
 import embeddedModels from "./generated/models.ts";
 import { isModelFile } from "./model/file.ts";
 import type { Columns } from "./taggers/columns.ts";
+import type { ModelContents } from "./taggers/contents.ts";
+import { loadCodeFor } from "./taggers/lazy-code.ts";
 import { readModel } from "./taggers/stored.ts";
 import { type ColumnOptions, Tagger } from "./taggers/tagger.ts";
 
@@ -22,11 +24,15 @@ async function furtherBytesOf(source: ModelSource, columns: Columns = []): Promi
   return isWanted && embeddedModels.has(`${source}_further`) ? bytesOf(`${source}_further`) : undefined;
 }
 
+async function readForeign(bytes: Uint8Array): Promise<ModelContents> {
+  const contents = (await import("./compat/foreign-model.ts")).readForeignModel(bytes);
+  await loadCodeFor(contents);
+  return contents;
+}
+
 /** Opens a model of tagloom's, CRF++'s or CRFsuite's. The tokens of its `tagText` then have the `columns` named here. */
 export async function load(source: ModelSource, { columns }: ColumnOptions = {}): Promise<Tagger> {
   const [bytes, further] = await Promise.all([bytesOf(source), furtherBytesOf(source, columns)]);
-  const contents = isModelFile(bytes)
-    ? await readModel(bytes, further)
-    : (await import("./compat/foreign-model.ts")).readForeignModel(bytes);
+  const contents = await (isModelFile(bytes) ? readModel(bytes, further) : readForeign(bytes));
   return new Tagger(contents, columns);
 }

@@ -1,5 +1,6 @@
 /** A model at work: its word store and its decoder, and the ways to fill their batch. */
-import { hasAttributes, readAttributes } from "../corpus/attributes.ts";
+
+import { hasAttributes } from "../corpus/attributes.ts";
 import { type Sentences, typeCount } from "../corpus/corpus.ts";
 import { InputError } from "../errors.ts";
 import { normalizerOf } from "../text/normalize.ts";
@@ -8,6 +9,7 @@ import { WordStore } from "../words/store.ts";
 import { allowedLabels, type Hint } from "./constraints.ts";
 import type { ModelContents } from "./contents.ts";
 import { openModel } from "./families.ts";
+import { codeOf } from "./lazy-code.ts";
 import type { Decoder } from "./model.ts";
 
 /** Long input is taken in batches of about this many tokens, between which the store can be trimmed. */
@@ -98,7 +100,8 @@ export class Engine {
     batch.close(end - first).sentencesBefore = first;
     if (isOfAttributes) {
       const items = { items: fields, sentenceStarts: batch.sentenceStarts };
-      batch.attributes = (target, from, to) => readAttributes(target, items, from, to, first);
+      batch.attributes = (target, from, to) =>
+        codeOf("attributes").readAttributes(target, items, from, to, first);
     } else {
       words.trim();
       words.intern(fields as string[], batch.words.reserve(batch.tokenCount).pointer, columnCount);
@@ -120,7 +123,8 @@ export class Engine {
     batch.starts.load(corpus.sentenceStarts.slice(first, end + 1).map((start) => start - offset));
     batch.close(end - first).sentencesBefore = first;
     if (isOfAttributes)
-      batch.attributes = (target, from, to) => readAttributes(target, corpus, offset + from, offset + to);
+      batch.attributes = (target, from, to) =>
+        codeOf("attributes").readAttributes(target, corpus, offset + from, offset + to);
     else batch.words.load(this.#wordsOf(corpus, corpus.tokens.slice(offset, offset + batch.tokenCount)));
     return this.restrict(batch, hints);
   }

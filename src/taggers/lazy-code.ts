@@ -1,6 +1,6 @@
 /**
  * The code that `en` does not need, which is loaded on demand so that an application downloads only what its model
- * uses. Whatever needs such code names it: as its `kind` in memory, and as its `family` in the model file.
+ * uses. Whatever needs such code names it: as its `kind` in memory and its `family` in the model file, or as its `input`.
  */
 import { ModelError } from "../errors.ts";
 
@@ -16,6 +16,7 @@ const LOADERS = {
   brill: () => import("./brill/index.ts"),
   rules: () => import("./rules/index.ts"),
   parts: () => import("../lattice/short-list-runner.ts"),
+  attributes: () => import("./crf/attribute-scorer.ts"),
   vote: () => import("./vote/index.ts"),
   targets: () => import("./targets/index.ts"),
   segmenter: () => import("./segmenter/index.ts"),
@@ -28,8 +29,8 @@ const loaded = new Map<string, unknown>();
 function collectNames(value: unknown, names: Set<unknown>): Set<unknown> {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return names;
   if (Array.isArray(value) && typeof value[0] !== "object") return names;
-  const { kind, family } = value as { kind?: unknown; family?: unknown };
-  names.add(kind ?? family);
+  const { kind, family, input } = value as Record<string, unknown>;
+  names.add(kind ?? family).add(input);
   for (const field of Object.values(value)) collectNames(field, names);
   return names;
 }

@@ -6,6 +6,8 @@ import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import type { CrfScorer } from "./scorer.ts";
 
+export { readAttributes } from "../../corpus/attributes.ts";
+
 /** Scores tokens that are given as attributes, with the weights and transitions that a CrfScorer holds. */
 export class AttributeScorer implements Scorer {
   readonly space: LatticeSpace;

@@ -9,7 +9,6 @@ import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { codeOf } from "../lazy-code.ts";
 import type { Decoder, Model, RankedPath } from "../model.ts";
-import { AttributeScorer } from "./attribute-scorer.ts";
 import type { CrfModel, LinearChain } from "./model.ts";
 import { type ColumnSource, CrfScorer } from "./scorer.ts";
 
@@ -38,7 +37,7 @@ export class ChainDecoder implements Decoder {
       !profiling || column < profiling.firstProfiled || column >= groupColumns[0];
     const features = new FeatureSet(templates, groupColumns, functions, chain.smallColumns?.filter(isStored));
     const weights = new CrfScorer(words, features, source, chain, parts?.names.length ?? labelCount);
-    const scorer = source ? weights : new AttributeScorer(words, weights);
+    const scorer = source ? weights : new (codeOf("attributes").AttributeScorer)(words, weights);
     this.#runner = parts
       ? new (codeOf("parts").ShortListRunner)(words, scorer, parts)
       : new LatticeRunner(words, scorer, labelCount, chain.forbidden?.ends);

@@ -2,11 +2,14 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AttributeList, readAttributes } from "../../../src/corpus/attributes.ts";
 import { attributeCorpus, evaluate, InputError, load, parseCorpus, train } from "../../../src/index.ts";
+import { loadCodeFor } from "../../../src/taggers/lazy-code.ts";
 import { scratchFolder, tagloom } from "../../support/cli.ts";
 import { fitHere } from "../../support/fit-here.ts";
 import { handBuilt } from "../../support/lattices.ts";
 import { itemsOf, madeUpSentences } from "../../support/made-up-language.ts";
 import { tagsOf } from "../../support/toy-language.ts";
+
+await loadCodeFor({ input: "attributes" });
 
 const sentences = madeUpSentences(1, 200);
 const [items, tags] = [itemsOf(sentences), tagsOf(sentences)];
