@@ -1,3 +1,4 @@
+/** A noisy language of any tags, on which the figures of other tools were recorded. */
 import { dice, range } from "./numbers.ts";
 import { wordsOf } from "./toy-language.ts";
 

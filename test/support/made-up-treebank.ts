@@ -1,3 +1,4 @@
+/** Treebanks with spacing and multiword tokens, for learned tokenizers. */
 import { dice } from "./numbers.ts";
 
 /**

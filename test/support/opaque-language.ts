@@ -1,3 +1,4 @@
+/** A language whose unseen words only raw text, vectors or a word list can explain. */
 import { dice, range } from "./numbers.ts";
 
 const TAGS = ["A", "B", "C", "D"];

@@ -1,3 +1,4 @@
+/** A tiny English that every family can learn, and ways to write and take apart sentences. */
 import { dice } from "./numbers.ts";
 
 const WORDS = {

@@ -1,3 +1,4 @@
+/** A treebank with inflection, for models of several targets. */
 import { dice } from "./numbers.ts";
 
 /** For each part of speech, its endings with their XPOS and FEATS. */

@@ -11,7 +11,10 @@ const startsOf = (lists) =>
   Int32Array.from([0, ...lists.map((_, at) => lists.slice(0, at + 1).flat().length)]);
 
 /** A random corpus and weights, with the loss worked out by listing every path. */
-function randomProblem(seed, { labelCount, longest, size = 1, values, partial, pairsVary, sharedLists }) {
+function randomProblem(
+  seed,
+  { labelCount, longest, size = 1, values, partial, transitionsVary, sharedLists },
+) {
   const { below, chance, signed } = dice(seed);
   const sentences = range(sharedLists ? 30 : 3).map(() => range(1 + below(longest)));
   const sentenceStarts = startsOf(sentences);
@@ -32,7 +35,7 @@ function randomProblem(seed, { labelCount, longest, size = 1, values, partial, p
     return range(labelCount).filter(() => chance(share));
   });
   const rowStarts = startsOf(rows);
-  const pairs = pairsVary
+  const pairs = transitionsVary
     ? {
         attributeCount: 3,
         slots: 2,
@@ -53,7 +56,7 @@ function randomProblem(seed, { labelCount, longest, size = 1, values, partial, p
         if (place >= 0) score += amounts[at] * weights[rowStarts[attributes[at]] + place];
       }
     }
-    for (const pair of pairsVary ? pairs.attributes.subarray(2 * token, 2 * token + 2) : [0]) {
+    for (const pair of transitionsVary ? pairs.attributes.subarray(2 * token, 2 * token + 2) : [0]) {
       if (pair >= 0 && previous >= 0)
         score += weights[firstTransition + (pair * labelCount + previous) * labelCount + label];
     }
@@ -116,9 +119,9 @@ describe.each([
   ["values", { values: 3 }],
   ["huge values", { values: 1e6 }],
   ["partial labels", { partial: true }],
-  ["B macros", { pairsVary: true }],
+  ["B macros", { transitionsVary: true }],
   ["extreme weights", { size: 60 }],
-  ["all of these", { values: 100, partial: true, pairsVary: true, size: 25 }],
+  ["all of these", { values: 100, partial: true, transitionsVary: true, size: 25 }],
 ])("with %s", (_, kind) => {
   const { size = 1, sharedLists } = kind;
   const slack = (sharedLists ? 2e-4 : 5e-5) * Math.max(1, size / 5);
