@@ -89,7 +89,7 @@ function writeSentence(sentence: ReviewedSentence, source: ReviewSource, thresho
     cells[target] = oneLine(token.tag);
     if (misc < 0 || misc === target) for (const each of marks) notes.push(`# token ${next} = ${each}`);
     else {
-      const kept = cells[misc] === "_" ? "" : cells[misc].replace(EARLIER_MARK, "");
+      const kept = cells[misc] === "_" ? "" : cells[misc].trim().replace(EARLIER_MARK, "");
       if (kept !== "" && kept !== "_") marks.unshift(kept);
       cells[misc] = marks.length > 0 ? marks.join("|") : "_";
     }
