@@ -1,1 +1,1 @@
-export { classifyToken, expandAttribute } from "../taggers/svm/machine";
+export { classifyToken, expandAttribute, guessLabels } from "../taggers/svm/machine";

@@ -1,10 +1,12 @@
 /**
  * Tagging with support vectors: scores = Σ_i coefficients_i · K(x, i), where K is M or M² for M equal slots.
  *
- * Attributes are numbered from 1 by falling frequency, and 0 is one that no support vector has. The sum is split
- * as in Goldberg and Elhadad's splitSVM (2008). The first attributes, and all pairs of them, are expanded into rows
- * of summed coefficients. Each other attribute lists the few support vectors that have it, and one that shares r
- * such attributes with x adds what the rows miss: r, or M² - (M - r)².
+ * Attributes are numbered from 1 by falling frequency, and 0 is one that no support vector has. Frequent ones with the
+ * same support vectors, such as a short word and its affixes, share a number, which a vector may so have several times.
+ *
+ * The sum is split as in Goldberg and Elhadad's splitSVM (2008). The first attributes, and all pairs of them, are
+ * expanded into rows of summed coefficients. Each other attribute lists the few support vectors that have it, and one
+ * that shares r such attributes with x adds what the rows miss: r, or M² - (M - r)².
  *
  * Scores come a line at a time, one for each label. One-against-rest has a single line. Pairwise, line a holds a's
  * decision against each rival, and a token needs only a few of the lines.
@@ -30,14 +32,14 @@ export class Machine {
   /** A token or support vector: i32 [slot] → attribute, padded to 16 bytes with 0 in the one and -1 in the other. */
   vectorBytes: usize;
   supports: usize;
-  /** i32 [support] → its label. */
-  labels: usize;
+  /** Pairwise, [attribute] × 8 bytes: the commonest label of its support vectors, and an f32 for how sure that is. */
+  guesses: usize;
   /**
-   * Row addresses, 0 where there is none, as [term][line], since a token reads the same terms in several lines. First
-   * come the support vectors' coefficients; then, from the offset 4 · term that is `pairsOffset`, [a(a-1)/2 + b] → the
-   * row of attributes a ≥ b or, for degree 1, [a].
+   * For each line, `lineBytes` of row addresses, 0 where there is none. First [support] → its coefficients; then,
+   * from `pairsOffset`, [a(a-1)/2 + b] → the row of attributes a ≥ b or, for degree 1, [a].
    */
   lines: usize;
+  lineBytes: usize;
   pairsOffset: usize;
   /** [attribute + 1] → the address of its list, of 4 · support. */
   lists: usize;
@@ -48,7 +50,7 @@ export class Machine {
   hits: usize;
   heads: usize;
   marks: usize;
-  /** Working space. A term is listed as 4 · term and an f32 factor; a standing is an i32 and an f32. */
+  /** Working space. A term is an offset in a line and an f32 factor; a standing is an i32 and an f32. */
   terms: usize;
   denseRows: usize;
   sparseRows: usize;
@@ -66,7 +68,7 @@ function addRow(scores: usize, row: usize, factor: f32): void {
   }
 }
 
-/** 4 · the term before those of an attribute paired with each lower one. */
+/** Where in a line the rows of an attribute paired with each lower one are noted. */
 // @inline
 function pairsOf(machine: Machine, attribute: i32): usize {
   return machine.pairsOffset + (machine.degree === 1 ? 0 : (attribute * (attribute - 1)) << 1);
@@ -76,7 +78,7 @@ function pairsOf(machine: Machine, attribute: i32): usize {
 function sumChain(machine: Machine, line: usize, link: usize, factor: f32, row: usize, cell: usize): usize {
   let end = row + 4;
   for (; link !== 0; link = load<usize>(link, 4)) {
-    const source = load<usize>(line + load<u32>(link) * machine.lineCount);
+    const source = load<usize>(line + load<u32>(link));
     if (source === 0) continue;
     for (let entry = source + 4; entry < load<usize>(source); entry += ENTRY_BYTES) {
       const mark = machine.marks + (load<u32>(entry) >> 4);
@@ -119,18 +121,21 @@ export function expandAttribute(machine: Machine, next: usize): usize {
     for (let slot: usize = 0; slot < machine.vectorBytes; slot += 4) {
       const other = load<i32>(vector + slot);
       if (other < lowest || other > attribute) continue;
+      const head = load<usize>(machine.heads + (other << 2));
+      if (head !== 0 && load<u32>(head) === support) continue;
       store<u32>(link, support);
-      store<usize>(link, load<usize>(machine.heads + (other << 2)), 4);
+      store<usize>(link, head, 4);
       store<usize>(machine.heads + (other << 2), link);
       link += 8;
     }
   }
-  const lastLine = machine.lines + (machine.lineCount << 2);
-  for (let other = lowest; other <= attribute; other++) {
-    const head = load<usize>(machine.heads + (other << 2));
-    const offset = (pairsOf(machine, attribute) + (other << 2)) * machine.lineCount;
-    for (let line = machine.lines; head !== 0 && line < lastLine; line += 4)
-      next = sumChain(machine, line, head, other === attribute ? 1 : 2, next, line + offset);
+  for (let index = 0; index < machine.lineCount; index++) {
+    const line = machine.lines + index * machine.lineBytes;
+    for (let other = lowest; other <= attribute; other++) {
+      const head = load<usize>(machine.heads + (other << 2));
+      const cell = line + pairsOf(machine, attribute) + (other << 2);
+      next = sumChain(machine, line, head, other === attribute ? 1 : 2, next, cell);
+    }
   }
   memory.fill(machine.heads, 0, (attribute + 1) << 2);
   return next;
@@ -143,12 +148,13 @@ function sumDense(machine: Machine, end: usize): void {
     let second = first;
     let third = first;
     let fourth = first;
-    for (let at = machine.denseRows; at < end; at += 4) {
+    for (let at = machine.denseRows; at < end; at += 8) {
       const source = load<usize>(at) + part;
-      first = f32x4.add(first, v128.load(source));
-      second = f32x4.add(second, v128.load(source, 16));
-      third = f32x4.add(third, v128.load(source, 32));
-      fourth = f32x4.add(fourth, v128.load(source, 48));
+      const factor = v128.load32_splat(at, 4);
+      first = multiplyAdd(first, factor, v128.load(source));
+      second = multiplyAdd(second, factor, v128.load(source, 16));
+      third = multiplyAdd(third, factor, v128.load(source, 32));
+      fourth = multiplyAdd(fourth, factor, v128.load(source, 48));
     }
     v128.store(machine.scores + part, first);
     v128.store(machine.scores + part, second, 16);
@@ -165,19 +171,29 @@ function findExpanded(machine: Machine, token: usize, end: usize): usize {
   for (let slot: usize = 0; slot < machine.vectorBytes; slot += 4) {
     const attribute = load<i32>(token + slot);
     store<i32>(last, attribute);
-    store<usize>(last, pairsOf(machine, attribute), 4);
-    last += select<usize>(8, 0, <u32>(attribute - 1) < <u32>machine.expanded);
+    if (<u32>(attribute - 1) >= <u32>machine.expanded) continue;
+    const tally = machine.heads + (attribute << 2);
+    last += select<usize>(0, 12, load<i32>(tally));
+    store<i32>(tally, load<i32>(tally) + 1);
   }
-  for (let first = attributes; first < last; first += 8) {
+  // Each distinct attribute is followed by where its pairs are, and by how many times the token has it.
+  for (let at = attributes; at < last; at += 12) {
+    const tally = machine.heads + (load<i32>(at) << 2);
+    store<usize>(at, pairsOf(machine, load<i32>(at)), 4);
+    store<f32>(at, <f32>load<i32>(tally), 8);
+    store<i32>(tally, 0);
+  }
+  for (let first = attributes; first < last; first += 12) {
     const one = load<i32>(first);
     const pairs = load<usize>(first, 4);
-    for (let second = isLinear ? first : attributes; second <= first; second += 8, end += 8) {
+    const times = load<f32>(first, 8);
+    for (let second = isLinear ? first : attributes; second <= first; second += 12, end += 8) {
       const other = load<i32>(second);
       store<usize>(
         end,
         select<usize>(pairs + (other << 2), load<usize>(second, 4) + (one << 2), one > other),
       );
-      store<f32>(end, 1, 4);
+      store<f32>(end, isLinear ? times : times * load<f32>(second, 8), 4);
     }
   }
   return end;
@@ -221,17 +237,17 @@ function findListed(machine: Machine, token: usize): usize {
 /** Sets the scores to one line's sum of the terms up to `termsEnd`. */
 function scoreLine(machine: Machine, index: i32, termsEnd: usize): void {
   const scores = machine.scores;
-  const line = machine.lines + (index << 2);
-  const lineCount = <usize>machine.lineCount;
+  const line = machine.lines + index * machine.lineBytes;
   const start = machine.sparseRows;
   let end = start;
   let dense = machine.denseRows;
   for (let term = machine.terms; term < termsEnd; term += 8) {
-    const row = load<usize>(line + load<usize>(term) * lineCount);
+    const row = load<usize>(line + load<usize>(term));
     store<usize>(end, row);
     store<f32>(end, load<f32>(term, 4), 4);
     store<usize>(dense, row - 1);
-    dense += (row & 1) << 2;
+    store<f32>(dense, load<f32>(term, 4), 4);
+    dense += (row & 1) << 3;
     end += (<usize>(row !== 0) & ~row) << 3;
   }
   // WebAssembly has no prefetch. This loop has no branch to mispredict, so its cache misses overlap.
@@ -252,20 +268,39 @@ function highest(scores: usize, first: usize, end: usize): i32 {
   return best;
 }
 
+/** Fills the guesses of `count` attributes, given u16 [support] → label. Support vectors are in order of label. */
+export function guessLabels(machine: Machine, labels: usize, count: i32): void {
+  for (let attribute = 1; attribute <= count; attribute++) {
+    const guess = machine.guesses + (attribute << 3);
+    const first = load<usize>(machine.lists + (attribute << 2));
+    const end = load<usize>(machine.lists + (attribute << 2), 4);
+    for (let at = first, label = -1, run = 0; at < end; at += 4) {
+      const own = <i32>load<u16>(labels + (load<u32>(at) >> 1));
+      run = own === label ? run + 1 : 1;
+      label = own;
+      const share = <f32>run / <f32>(((end - first) >> 2) + 2);
+      if (share <= load<f32>(guess, 4)) continue;
+      store<i32>(guess, label);
+      store<f32>(guess, share, 4);
+    }
+  }
+}
+
 /**
  * The label from `first` to `end` that beats most of the others or, of equals, has the largest margins.
  *
  * Scoring a label's line plays all its matches. The next to play has the fewest losses so far, and when even that
  * is more than the leader's total, no other can win. Among equals the most promising goes first: at the start by
- * the support vectors that resemble the token, and then by its margin against the last to play.
+ * the guesses of the token's attributes, and then by its margin against the last to play.
  */
-function playOff(machine: Machine, first: usize, end: usize, listedEnd: usize, termsEnd: usize): i32 {
+function playOff(machine: Machine, token: usize, first: usize, end: usize, termsEnd: usize): i32 {
   const scores = machine.scores;
   const standings = machine.standings;
   memory.fill(standings, 0, machine.labelCount << 3);
-  for (let term = machine.terms; term < listedEnd; term += 8) {
-    const standing = standings + (load<i32>(machine.labels + load<u32>(term)) << 3);
-    store<f32>(standing, max(load<f32>(standing, 4), load<f32>(term, 4)), 4);
+  for (let slot: usize = 0; slot < machine.vectorBytes; slot += 4) {
+    const guess = machine.guesses + (load<i32>(token + slot) << 3);
+    const standing = standings + (load<i32>(guess) << 3);
+    store<f32>(standing, max(load<f32>(standing, 4), load<f32>(guess, 4)), 4);
   }
   let best = 0;
   let bestLosses = machine.labelCount;
@@ -306,9 +341,8 @@ function playOff(machine: Machine, first: usize, end: usize, listedEnd: usize, t
 /** The label of a token's vector, among the `count` that are listed from `first`. */
 export function classifyToken(machine: Machine, token: usize, first: usize, count: i32): i32 {
   const end = first + (count << 2);
-  const listedEnd = findListed(machine, token);
-  const termsEnd = findExpanded(machine, token, listedEnd);
-  if (machine.lineCount > 1) return playOff(machine, first, end, listedEnd, termsEnd);
+  const termsEnd = findExpanded(machine, token, findListed(machine, token));
+  if (machine.lineCount > 1) return playOff(machine, token, first, end, termsEnd);
   scoreLine(machine, 0, termsEnd);
   return highest(machine.scores, first, end);
 }
