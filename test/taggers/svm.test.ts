@@ -57,6 +57,7 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
   });
 
   // 21 tags give both dense and sparse rows, and the skewed fields both expanded and listed attributes.
+  // In training w0 and s0 always come together, and so share their rows; in tagging they do not.
   test("tags as the sum over support vectors does, within the hints", async () => {
     const random = new Random(5);
     const skewed = (count) => Math.floor(count * random.next() ** 3);
@@ -65,7 +66,7 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
         const [word, mark] = [skewed(150), skewed(12)];
         return [
           `w${word}`,
-          `s${word % 9}`,
+          `s${word && 1 + (word % 9)}`,
           `m${mark}`,
           `T${random.next() < 0.2 ? skewed(21) : (word + mark) % 21}`,
         ];
@@ -74,6 +75,7 @@ describe.each(VARIANTS)("a %s kernel, %s", (kernel, strategy) => {
     const tagger = await fitSvm(sentences.slice(70), { kernel, strategy, template: COLUMNS });
     const decider = deciderOf(tagger.contents.model);
     const fresh = [[], ...fieldsOf(sentences.slice(0, 70))];
+    for (const row of fresh.flat()) if (random.next() < 0.2) row[1] = `s${skewed(3)}`;
     const hints = fresh.map((rows) => rows.map(() => (random.next() < 0.2 ? ["T3", "T1", "T7"] : undefined)));
     for (const [sentence, found] of tagger.tagAll(fresh, { hints }).entries()) {
       for (const [token, row] of fresh[sentence].entries()) {

@@ -290,7 +290,7 @@ export function guessLabels(machine: Machine, labels: usize, count: i32): void {
  * The label from `first` to `end` that beats most of the others or, of equals, has the largest margins.
  *
  * Scoring a label's line plays all its matches. The next to play has the fewest losses so far, and when even that
- * is more than the leader's total, no other can win. Among equals the most promising goes first: at the start by
+ * is more than the best total, no other can win. Among equals the most promising goes first: at the start by
  * the guesses of the token's attributes, and then by its margin against the last to play.
  */
 function playOff(machine: Machine, token: usize, first: usize, end: usize, termsEnd: usize): i32 {

@@ -30,7 +30,7 @@ export class Problems {
   exampleCount: i32;
   /** i32 [problem][2] → the positive label, and the negative one or -1 for all the others. */
   sides: usize;
-  /** The problem that chunk 0 stands for. */
+  /** The problem that job 0 stands for. */
   first: i32;
   /** f32 [label][example] → α. Pairwise, the label is the example's opponent; otherwise the positive one. */
   alphas: usize;
@@ -172,9 +172,9 @@ function clearWeights(problems: Problems, solver: Solver): void {
   }
 }
 
-export function solveProblem(problems: Problems, chunk: i32, thread: i32): void {
+export function solveProblem(problems: Problems, job: i32, thread: i32): void {
   const solver = load<Solver>(problems.solvers + (thread << 2));
-  const problem = problems.first + chunk;
+  const problem = problems.first + job;
   const positive = load<i32>(problems.sides + (problem << 3));
   const negative = load<i32>(problems.sides + (problem << 3), 4);
   solver.positiveStart = load<i32>(problems.labelStarts + (positive << 2));

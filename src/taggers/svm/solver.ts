@@ -50,8 +50,11 @@ function twinsOf({ slots }: SvmExamples): number[][] {
   for (let example = 0; example < hashes.length; example++) {
     const first = firsts.get(hashes[example]);
     if (first === undefined) firsts.set(hashes[example], example);
-    else if (slots.every((slot) => slot[first] === slot[example]) && !twins.get(first)?.push(example))
-      twins.set(first, [first, example]);
+    else if (slots.every((slot) => slot[first] === slot[example])) {
+      const set = twins.get(first) ?? [first];
+      set.push(example);
+      twins.set(first, set);
+    }
   }
   return [...twins.values()];
 }
