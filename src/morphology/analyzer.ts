@@ -4,6 +4,7 @@
  * suffixes from the inside out, each checking and perhaps changing the category. Beyond the paper, an affix may
  * guess the tag of a word whose root is unknown.
  */
+import { PairTable } from "../corpus/pair-table.ts";
 import { canonical, normalizeLetters } from "../text/normalize.ts";
 import type { Affix, Entry, Morphology, Root } from "./pack.ts";
 
@@ -53,33 +54,36 @@ function fold(word: string): string {
 
 /** Entries by spelling, in a trie over code units. */
 class Dictionary<Item extends Entry> {
-  /** node × 65536 + unit → node. The root is node 0. */
-  readonly #edges = new Map<number, number>();
-  readonly #entries: (Item[] | undefined)[] = [undefined];
+  /** (node, unit) → node. The root is node -1. */
+  readonly #edges: PairTable;
+  readonly #entries: (Item[] | undefined)[] = [];
   readonly #step: number;
 
   /** A dictionary with a `step` of -1 reads words backwards. */
   constructor(entries: Item[], step = 1) {
     this.#step = step;
+    this.#edges = new PairTable(entries.length);
     for (const entry of entries) {
-      for (const spelling of new Set([entry.form, ...(entry.variants ?? [])].map(fold))) {
-        let node = 0;
-        for (let at = step > 0 ? 0 : spelling.length - 1; spelling[at]; at += step) {
-          const edge = node * 65536 + spelling.charCodeAt(at);
-          node = this.#edges.get(edge) ?? this.#entries.push(undefined) - 1;
-          this.#edges.set(edge, node);
-        }
-        if (!this.#entries[node]?.push(entry)) this.#entries[node] = [entry];
-      }
+      this.#add(fold(entry.form), entry);
+      for (const variant of entry.variants ?? []) this.#add(fold(variant), entry);
     }
+  }
+
+  #add(spelling: string, entry: Item): void {
+    let node = -1;
+    for (let at = this.#step > 0 ? 0 : spelling.length - 1; spelling[at]; at += this.#step)
+      node = this.#edges.add(node, spelling.charCodeAt(at));
+    const entries = this.#entries[node];
+    if (!entries) this.#entries[node] = [entry];
+    else if (entries.at(-1) !== entry) entries.push(entry);
   }
 
   /** Visits the entries whose spelling `word` has from `from` on, shortest first, with its length. */
   match(word: string, from: number, visit: (entries: Item[], length: number) => void): void {
-    let node: number | undefined = 0;
+    let node = -1;
     for (let at = from, length = 1; at >= 0 && at < word.length; at += this.#step, length++) {
-      node = this.#edges.get(node * 65536 + word.charCodeAt(at));
-      if (node === undefined) return;
+      node = this.#edges.find(node, word.charCodeAt(at));
+      if (node < 0) return;
       const entries = this.#entries[node];
       if (entries) visit(entries, length);
     }

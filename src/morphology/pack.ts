@@ -81,28 +81,25 @@ export function compilePattern(pattern: string): RegExp {
   return new RegExp(`^(?:${pattern})`, "u");
 }
 
-/** Every mention of a tag in a pack's rules and dictionaries, with the path to it. */
-export function* tagsNamedBy({
+/** Each tag that a pack's rules and dictionaries name, with the path to its first mention. */
+export function tagsNamedBy({
   patterns,
   morphology,
-}: Pick<LanguagePack, "patterns" | "morphology">): Generator<[tag: string, path: (string | number)[]]> {
-  for (const [index, { tag }] of patterns.entries()) yield [tag, ["patterns", index]];
-  if (!morphology) return;
-  yield [morphology.unknown, ["morphology", "unknown"]];
-  if (morphology.compound !== undefined) yield [morphology.compound, ["morphology", "compound"]];
-  for (const list of ["roots", "prefixes", "suffixes", "context"] as const) {
-    for (const [index, entry] of morphology[list].entries()) {
-      const rule = entry as Root & Affix & ContextRule;
-      for (const tag of [
-        rule.tag,
-        rule.takes,
-        rule.gives,
-        rule.choose,
-        rule.over,
-        rule.previousTag,
-        rule.nextTag,
-      ].flat())
-        if (tag !== undefined) yield [tag, ["morphology", list, index]];
-    }
+}: Pick<LanguagePack, "patterns" | "morphology">): Map<string, (string | number)[]> {
+  const paths = new Map<string, (string | number)[]>();
+  function note(tag: string | undefined, ...path: (string | number)[]): void {
+    if (tag !== undefined && !paths.has(tag)) paths.set(tag, path);
   }
+  for (const [index, { tag }] of patterns.entries()) note(tag, "patterns", index);
+  if (!morphology) return paths;
+  note(morphology.unknown, "morphology", "unknown");
+  note(morphology.compound, "morphology", "compound");
+  for (const [index, { tag }] of morphology.roots.entries()) note(tag, "morphology", "roots", index);
+  for (const list of ["prefixes", "suffixes"] as const) {
+    for (const [index, { takes = [], gives }] of morphology[list].entries())
+      for (const tag of [...takes, gives]) note(tag, "morphology", list, index);
+  }
+  for (const [index, { choose, over, previousTag, nextTag }] of morphology.context.entries())
+    for (const tag of [choose, over, previousTag, nextTag]) note(tag, "morphology", "context", index);
+  return paths;
 }
