@@ -22,22 +22,27 @@ export class Cutting {
   readonly sentences: Extent[] = [];
   readonly tokens: Extent[] = [];
   readonly words: PlacedWord[] = [];
-  /** The text without its white space. */
-  characters = "";
+  readonly #letters: string[] = [];
+  #length = 0;
 
-  /** `words` are its words' forms. */
-  addToken(text: string, words: readonly string[]): void {
-    const start = this.characters.length;
-    const letters = text.replace(/\s/g, "");
-    this.characters += letters;
-    const end = this.characters.length;
-    const isPart = words.length > 1;
-    this.tokens.push({ start, end });
-    for (const word of words) this.words.push({ start, end, form: isPart ? word : letters, isPart });
+  /** The text without its white space. */
+  get characters(): string {
+    return this.#letters.join("");
+  }
+
+  /** `parts` are the forms of a multiword token's words. */
+  addToken(text: string, parts?: readonly string[]): void {
+    const form = /\s/.test(text) ? text.replace(/\s/g, "") : text;
+    const token = { start: this.#length, end: this.#length + form.length, form, isPart: false };
+    this.#letters.push(form);
+    this.#length = token.end;
+    this.tokens.push(token);
+    if (!parts) this.words.push(token);
+    else for (const part of parts) this.words.push({ ...token, form: part, isPart: true });
   }
 
   endSentence(): void {
-    this.sentences.push({ start: this.sentences.at(-1)?.end ?? 0, end: this.characters.length });
+    this.sentences.push({ start: this.sentences.at(-1)?.end ?? 0, end: this.#length });
   }
 }
 
@@ -45,11 +50,14 @@ export function cuttingOf(corpus: SpacedSentences): Cutting {
   const cutting = new Cutting();
   const [forms] = corpus.types.columns;
   for (let sentence = 0; sentence < sentenceCount(corpus); sentence++) {
-    for (const { text, first, end } of writtenTokens(corpus, sentence))
-      cutting.addToken(
-        text,
-        Array.from(corpus.tokens.subarray(first, end), (type) => forms[type]),
-      );
+    for (const { text, first, end } of writtenTokens(corpus, sentence)) {
+      if (end - first === 1) cutting.addToken(text);
+      else
+        cutting.addToken(
+          text,
+          Array.from(corpus.tokens.subarray(first, end), (type) => forms[type]),
+        );
+    }
     cutting.endSentence();
   }
   return cutting;
@@ -61,8 +69,9 @@ export function cuttingOfText(sentences: readonly (readonly TextToken[])[]): Cut
     for (let first = 0, end = 1; first < tokens.length; first = end++) {
       const { multiword } = tokens[first];
       while (multiword && tokens[end]?.multiword === multiword) end++;
-      const words = tokens.slice(first, end).map(({ text, word = text }) => word);
-      cutting.addToken((multiword ?? tokens[first]).text, words);
+      const parts =
+        end - first > 1 ? tokens.slice(first, end).map(({ text, word = text }) => word) : undefined;
+      cutting.addToken((multiword ?? tokens[first]).text, parts);
     }
     cutting.endSentence();
   }
@@ -85,9 +94,12 @@ export function agreementOf(gold: number, found: number, right: number): Agreeme
 }
 
 function compareExtents(gold: readonly Extent[], found: readonly Extent[]): Agreement {
-  const ends = new Map(gold.map(({ start, end }) => [start, end]));
-  const right = found.filter(({ start, end }) => ends.get(start) === end);
-  return agreementOf(gold.length, found.length, right.length);
+  let [at, right] = [0, 0];
+  for (const { start, end } of found) {
+    while (at + 1 < gold.length && gold[at + 1].start <= start) at++;
+    if (gold[at]?.start === start && gold[at].end === end) right++;
+  }
+  return agreementOf(gold.length, found.length, right);
 }
 
 /** [gold word, found word] */
@@ -138,7 +150,8 @@ function stretchAround(
 function alignWords(gold: readonly PlacedWord[], found: readonly PlacedWord[]): WordPair[] {
   const pairs: WordPair[] = [];
   for (let inGold = 0, inFound = 0; inGold < gold.length && inFound < found.length; ) {
-    const [goldWord, foundWord] = [gold[inGold], found[inFound]];
+    const goldWord = gold[inGold];
+    const foundWord = found[inFound];
     if (goldWord.isPart || foundWord.isPart) {
       const [first, end] = stretchAround(gold, found, [inGold, inFound]);
       const [goldForms, foundForms] = [gold, found].map((words, side) =>
