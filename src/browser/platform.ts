@@ -10,6 +10,8 @@ export function coreCount(): number {
   return navigator.hardwareConcurrency;
 }
 
+export const WORKERS_WAIT_FOR_OWNER: boolean = true;
+
 /** Whether workers can share one memory. */
 export function canShareMemory(): boolean {
   return crossOriginIsolated;

@@ -13,6 +13,9 @@ export { recordFiller } from "./record-filler.ts";
 
 export const coreCount: () => number = availableParallelism;
 
+/** Whether a new worker starts only while its owner is idle. */
+export const WORKERS_WAIT_FOR_OWNER: boolean = false;
+
 /** Whether workers can share one memory. */
 export function canShareMemory(): boolean {
   return true;

@@ -1,4 +1,5 @@
 /** The workers' side of training. */
+import { WORKERS_WAIT_FOR_OWNER } from "#platform";
 import type { Corpus } from "../corpus/corpus.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
@@ -21,7 +22,10 @@ export async function trainInWorker(
   { emit }: JobContext,
 ): Promise<ModelContents> {
   const team = new Team(threads);
-  if (usesThreads(taggerNameOf(options)) || corpus.spacing) await team.start();
+  if (usesThreads(taggerNameOf(options)) || corpus.spacing) {
+    const started = team.start();
+    if (WORKERS_WAIT_FOR_OWNER) await started;
+  }
   return fitWhole(corpus, options, team, emit);
 }
 
