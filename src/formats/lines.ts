@@ -7,6 +7,8 @@ import type { LineSyntax, Sample, Syntax } from "./format.ts";
 
 /** Input is read, and handed to threads, in blocks of about this size, which stay in the processor's cache. */
 export const BLOCK_BYTES = 2 ** 18;
+/** A parser makes objects for each token. In a larger block they live long enough to cost the collector a quarter of the time. */
+const PARSED_BLOCK_BYTES = 2 ** 15;
 /** How much of a file's opening settles its layout. */
 export const SAMPLE_BYTES = 32_768;
 
@@ -168,12 +170,13 @@ export function boundaryAfter(
   };
 }
 
-/** Cuts whole sentences into blocks of about `wanted` bytes. */
+/** Cuts whole sentences into blocks of about `most` bytes. */
 export function* splitBlocks(
   bytes: Uint8Array,
   syntax: LineSyntax,
-  wanted = BLOCK_BYTES,
+  most = BLOCK_BYTES,
 ): Generator<Uint8Array> {
+  const wanted = "readRows" in syntax ? Math.min(most, PARSED_BLOCK_BYTES) : most;
   for (let rest = bytes, size = wanted; rest.length > 0; ) {
     const end = size < rest.length ? syntax.lastBoundary(rest.subarray(0, size), 0) : rest.length;
     if (end > 0) yield rest.subarray(0, end);

@@ -91,6 +91,8 @@ export class ColumnParser {
   #tokenCount = 0;
   #unlabelled = 0;
   #tagsChecked = 0;
+  /** Whether the file at hand has been said to lack sentence ends. */
+  #lacksEnds = false;
   #integerTags: boolean | undefined;
   /** How many faults there have been of each kind. */
   readonly #faults = new Map<string, number>();
@@ -119,6 +121,7 @@ export class ColumnParser {
   add(contents: string | Uint8Array, file?: string): FormatName | undefined {
     if (file !== undefined) this.#files.push(file);
     let linesBefore = 0;
+    this.#lacksEnds = false;
     try {
       const bytes = bytesOf(contents, this.#options.encoding);
       const sample = sampleOf(bytes);
@@ -207,11 +210,18 @@ export class ColumnParser {
       if (fault && strict) throw new InputError(fault, { line: lineOf(labels.indexOf(this.#tagsChecked)) });
       if (fault) notify(fault, labels.indexOf(this.#tagsChecked));
     }
+    this.#lacksEnds ||= this.#checkSentenceEnds(block, notify);
+  }
+
+  /** Says so, and gives true, if the block seems to lack them. */
+  #checkSentenceEnds(block: Block, notify: (fault: string, token: number) => void): boolean {
+    const { tokens, labelNames } = block;
     const isEndless = tokens.length > ENDLESS_SENTENCE * sentenceCount(block) && labelNames.length > 0;
     // A word list has no sentences either, but its words do not recur.
-    if (!isEndless || new Set(tokens).size > 0.75 * tokens.length) return;
+    if (!isEndless || new Set(tokens).size > 0.75 * tokens.length) return false;
     const evidence = `${tokens.length} tokens from here on have ${sentenceCount(block) - 1} among them`;
     notify(`sentence ends seem to be missing, as ${evidence}; put a blank line after each sentence`, 0);
+    return true;
   }
 
   #append(block: Block): void {
