@@ -10,7 +10,7 @@ export const Kind = { word: 0, row: 1 << 28, record: 2 << 28, verbatim: 3 << 28 
 
 /** Past this size the store starts afresh, so that ever-new words cannot exhaust memory. */
 const MOST_BYTES = 72 * 2 ** 20;
-const FIRST_SLOTS = 2 ** 18;
+const FIRST_SLOTS = 2 ** 14;
 const BASIC_POINTS = 0x10000;
 const ROWS_AT_ONCE = 1024;
 
