@@ -1,8 +1,8 @@
 /** Builds dist/playground.html: the page with its scripts and style inside it. The command adds the models. */
-import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { licencesOf } from "./licences.ts";
+import { policyHashOf } from "./policy-hash.ts";
 
 /** The page opens every model from its bytes, so the library need not hold a second copy of its own. */
 const WITHOUT_MODELS: Plugin = {
@@ -11,8 +11,6 @@ const WITHOUT_MODELS: Plugin = {
     onLoad({ filter: /generated[\\/]models\.ts$/ }, () => ({ contents: "export default new Map();" }));
   },
 };
-
-const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
 /** `inner` is the build of the library's own workers' script, which the page carries as a string. */
 export async function bundlePlayground(options: BuildOptions, inner: Metafile): Promise<void> {
@@ -35,8 +33,8 @@ export async function bundlePlayground(options: BuildOptions, inner: Metafile): 
   );
   const policy = [
     "default-src 'none'",
-    `script-src ${hashOf(page)} 'wasm-unsafe-eval'`,
-    `style-src ${hashOf(style)}`,
+    `script-src ${policyHashOf(page)} 'wasm-unsafe-eval'`,
+    `style-src ${policyHashOf(style)}`,
     "worker-src blob:",
     "img-src data:",
     "form-action 'none'",

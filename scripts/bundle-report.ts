@@ -1,8 +1,8 @@
 /** Makes a module of the script and style that every HTML report carries, so that it works offline. */
-import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { licencesOf } from "./licences.ts";
+import { policyHashOf } from "./policy-hash.ts";
 
 export async function bundleReport(): Promise<void> {
   const { outputFiles, metafile } = await build({
@@ -19,8 +19,7 @@ export async function bundleReport(): Promise<void> {
   const [code, style] = outputFiles.map(({ text }) => text);
   // A browser hashes a script after it has made its line ends alike.
   const script = `/*\n${licencesOf(metafile).replaceAll("\r", "")}*/\n${code}`;
-  const scriptHash = `sha256-${createHash("sha256").update(script).digest("base64")}`;
-  const exports = Object.entries({ script, scriptHash, style }).map(
+  const exports = Object.entries({ script, scriptHash: policyHashOf(script), style }).map(
     ([name, text]) => `export const ${name}: string = ${JSON.stringify(text)};\n`,
   );
   writeFileSync("src/generated/report-page.ts", exports.join(""));

@@ -91,7 +91,10 @@ const CASES: Record<string, [corpus: CorpusInput, options: TrainOptions, probes?
   ],
 };
 
-const folder = `test/fixtures/models/${new DataView((await train(WORDS, { tagger: "baseline" })).save().buffer).getUint32(8, true)}`;
+/** Where a model file has its format's version. */
+const VERSION_AT = 8;
+const anyModel = Buffer.from((await train(WORDS, { tagger: "baseline" })).save());
+const folder = `test/fixtures/models/${anyModel.readUInt32LE(VERSION_AT)}`;
 mkdirSync(folder, { recursive: true });
 const answers: string[] = [];
 for (const [name, [corpus, options, probes = PROBES]] of Object.entries(CASES)) {

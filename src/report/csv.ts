@@ -15,6 +15,5 @@ export function renderCsv({ columns, rows, part }: ReportTable): string {
   return stringifyCsv([columns.with(0, withPart(columns[0], part)), ...rows.map((row) => row.map(fieldOf))], {
     bom: true,
     escape_formulas: true,
-    cast: { number: (value) => ({ value: String(value), escape_formulas: false }) },
   });
 }

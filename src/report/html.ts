@@ -5,7 +5,7 @@ import type { Report, Section } from "./report.ts";
 import { asHtml, describeShown, ROWS_AT_ONCE, TableHtml } from "./table-html.ts";
 
 /** Forbids every request and every other script, whatever the page might come to hold. */
-const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src '${scriptHash}'; img-src data:`;
+const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src ${scriptHash}; img-src data:`;
 
 function renderSection(section: Section): string {
   const { id, title, part, note, rows } = section;

@@ -36,9 +36,8 @@ export class RowSelection {
       this.#order.sort((first, second) => keys[first] - keys[second]);
     } else {
       // As in a concordance, contexts go by their word and what follows it.
-      const keys = cells.map((cell) => (isContext(cell) ? `${cell.word} ${cell.after}` : textOf(cell)));
-      const folded = keys.map((key) => key.toLowerCase());
-      this.#order.sort((first, second) => sign * byText(folded[first], folded[second]));
+      const keys = cells.map((cell) => fold(isContext(cell) ? `${cell.word} ${cell.after}` : textOf(cell)));
+      this.#order.sort((first, second) => sign * byText(keys[first], keys[second]));
     }
   }
 
