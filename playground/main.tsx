@@ -2,8 +2,8 @@ import { render } from "preact";
 import { startModels } from "./state/models.ts";
 import { receive } from "./state/opening.ts";
 import { startSaving } from "./state/saving.ts";
-import { redo, undo } from "./state/store.ts";
 import { startTraining } from "./state/training.ts";
+import { redo, undo } from "./state/undo.ts";
 import { App } from "./views/app.tsx";
 
 /** Anywhere on the page, since a file that is dropped beside a target would take the page's place. */

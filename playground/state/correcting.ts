@@ -1,14 +1,15 @@
 /** What the user can do to the sentence at hand. */
 import { batch, computed } from "@preact/signals";
-import { joinSentences, joinTokens, rewriteToken, splitSentence, withTag } from "../work/sentences.ts";
-import { joinTagsets, type Sentence, type Work } from "../work/work.ts";
+import { amendToken, joinSentences, joinTokens, rewriteToken, splitSentence } from "../work/sentences.ts";
+import { joinTagsets, undescribed } from "../work/tagset.ts";
+import type { Sentence, Work } from "../work/work.ts";
 import type { Guess } from "../worker/model.ts";
 import { advice, advise, tagset } from "./models.ts";
 import {
-  change,
   confirmed,
   current,
   currentIndex,
+  failure,
   goTo,
   nextId,
   queue,
@@ -20,6 +21,7 @@ import {
   skipped,
   work,
 } from "./store.ts";
+import { change } from "./undo.ts";
 
 const DOUBTFUL_BELOW = 0.9;
 
@@ -52,25 +54,26 @@ function replace(name: string, parts: Sentence[], count = 1, rest?: Partial<Work
 
 function recut(name: string, parts: Sentence[], count = 1): void {
   const old = sentences.value.slice(currentIndex.value, currentIndex.value + count);
-  const loss = old.some(({ conllu }) => conllu)
-    ? " The sentence has lost its other CoNLL-U columns and comments, which were for the old words. Undo brings them back."
-    : "";
   replace(name, parts, count);
-  say(`Finished ${name}.${loss}`);
+  say(`Finished ${name}.`);
+  // As news, this would give way to the training that follows.
+  if (old.some(({ conllu }) => conllu) && parts.some(({ conllu }) => !conllu))
+    failure.value =
+      "The sentence has lost its other CoNLL-U columns and comments, which were for the old words. Undo brings them back.";
 }
 
 /** A tag that is new to the user's tagset brings the model's with it, so their descriptions outlast that model. */
 function listing(tags: readonly (string | undefined)[]): Partial<Work> {
   const listed = new Set(work.value.tagset.map(({ tag }) => tag));
-  const added = tags.flatMap((tag) => (tag === undefined || listed.has(tag) ? [] : { tag, description: "" }));
-  return added.length > 0 ? { tagset: joinTagsets(tagset.value, added) } : {};
+  const added = tags.filter((tag): tag is string => tag !== undefined && !listed.has(tag));
+  return added.length > 0 ? { tagset: joinTagsets(tagset.value, undescribed(added)) } : {};
 }
 
 export function setTag(sentence: Sentence, token: number, tag: string): void {
   const { word } = sentence.tokens[token];
   const next = sentence.tokens[token + 1];
   batch(() => {
-    replace(`tagging “${word}” as ${tag}`, [withTag(sentence, token, tag)], 1, listing([tag]));
+    replace(`tagging “${word}” as ${tag}`, [amendToken(sentence, token, { tag })], 1, listing([tag]));
     if (next && next.tag === undefined && !guesses.value[token + 1]) select(token + 1);
     say(`“${word}” is now ${tag}.`);
   });
@@ -85,7 +88,7 @@ export async function takeChoice(sentence: Sentence, token: number, place: numbe
 export function clearTag(sentence: Sentence, token: number): void {
   const { word, tag } = sentence.tokens[token];
   if (tag === undefined) return;
-  replace(`clearing the tag of “${word}”`, [withTag(sentence, token, undefined)]);
+  replace(`clearing the tag of “${word}”`, [amendToken(sentence, token, { tag: undefined })]);
   say(`“${word}” is left to the model.`);
 }
 

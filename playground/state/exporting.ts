@@ -3,7 +3,6 @@ import type { FormatName } from "tagloom";
 import { feedOf } from "../work/feed.ts";
 import { type Model, type Sentence, TRAINED_NAME, USUAL_TARGET } from "../work/work.ts";
 import type { Services } from "../worker/main.ts";
-import { chosenModel } from "./models.ts";
 import { filed } from "./saving.ts";
 import { complain, say, work } from "./store.ts";
 import { Job } from "./workers.ts";
@@ -36,16 +35,22 @@ async function write(name: string, make: (worker: Remote<Services>) => Promise<B
   return contents !== undefined;
 }
 
-export function exportSentences(stem: string, sentences: readonly Sentence[], format: FormatName): void {
+/** `model` tags the words that no person has. */
+export function exportSentences(
+  stem: string,
+  sentences: readonly Sentence[],
+  format: FormatName,
+  model?: Model,
+): void {
   void write(`${stem}.${EXTENSIONS.get(format) ?? format}`, async (worker) => {
-    await worker.useModel(chosenModel.value?.data);
+    await worker.useModel(model?.data);
     return worker.writeSentences(feedOf(sentences), format, work.value.target ?? USUAL_TARGET);
   });
 }
 
 export function exportModel({ name, data }: Model): void {
-  const file = name === TRAINED_NAME ? "my.tagloom" : name.includes(".") ? name : `${name}.tagloom`;
-  void write(file, (worker) => worker.writeModel(data));
+  const stem = name === TRAINED_NAME ? "my" : name.replace(/\.tagloom(\.gz)?$/, "");
+  void write(`${stem}.tagloom`, (worker) => worker.writeModel(data));
 }
 
 export async function saveWork(): Promise<void> {

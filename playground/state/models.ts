@@ -1,7 +1,8 @@
 /** The models on offer, and what the chosen one says of the sentences. */
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { feedOf } from "../work/feed.ts";
-import { joinTagsets, type Model, NO_WORK, type Sentence, TRAINED_NAME } from "../work/work.ts";
+import { joinTagsets } from "../work/tagset.ts";
+import { type Model, NO_WORK, type Sentence, TRAINED_NAME } from "../work/work.ts";
 import type { ModelFacts, Suggestion } from "../worker/model.ts";
 import { catalogue } from "./catalogue.ts";
 import {
@@ -11,7 +12,6 @@ import {
   goTo,
   ranking,
   selected,
-  sentences,
   unchecked,
   update,
   view,
@@ -60,12 +60,14 @@ export async function advise(): Promise<void> {
 export const isRanking = signal(false);
 export const isForeign = signal(false);
 let ranker: Job | undefined;
+/** The user's keys and clicks so far. */
+let inputCount = 0;
 
 /** Puts the least certain sentences first. With `moves` it shows the first, unless the user has got to work. */
 export async function rank(moves = false): Promise<void> {
   ranker?.stop();
   const model = chosenModel.value;
-  const [all, id, token] = [sentences.value, currentId.value, selected.value];
+  const inputsBefore = inputCount;
   isRanking.value = model !== undefined && unchecked.value.length > 0;
   if (!isRanking.value) {
     [ranking.value, isForeign.value] = [[], false];
@@ -80,11 +82,12 @@ export async function rank(moves = false): Promise<void> {
     .catch(complain("The sentences could not be put in order"));
   batch(() => {
     const ids = result?.ids ?? [];
-    const isIdle = all === sentences.value && id === currentId.value && token === selected.value;
-    const first = moves && isIdle ? ids[0] : currentId.value;
-    ranking.value = first == null || ids.length === 0 ? ids : [first, ...ids];
+    // Even a tag that is half typed is meant for the sentence at hand.
+    const mayMove = moves && ids.length > 0 && inputCount === inputsBefore;
+    const first = mayMove ? ids[0] : currentId.value;
+    ranking.value = first === null || ids.length === 0 ? ids : [first, ...ids];
     [isRanking.value, isForeign.value] = [false, result?.isForeign ?? false];
-    if (moves && isIdle) goTo(first ?? id);
+    if (mayMove) goTo(first);
   });
 }
 
@@ -111,6 +114,7 @@ function putToUse(model: Model | undefined): void {
 
 export function startModels(): void {
   takeUpCarriedModel();
+  for (const event of ["keydown", "click"]) addEventListener(event, () => inputCount++, { capture: true });
 
   // A retrained model waits for the next sentence. Tags that the user has read must not change unseen.
   let lastId: number | null = null;

@@ -3,19 +3,23 @@ import { batch, computed, signal } from "@preact/signals";
 import { counted, plainly } from "../wording.ts";
 import { drain } from "../work/feed.ts";
 import { isTagged } from "../work/sentences.ts";
-import { joinTagsets, NO_WORK, type Sentence, USUAL_TARGET, type Work } from "../work/work.ts";
+import { joinTagsets, undescribed } from "../work/tagset.ts";
+import { NO_WORK, type Sentence, USUAL_TARGET, type Work } from "../work/work.ts";
 import type { Reading, Settings } from "../worker/reading.ts";
 import { chosenModel, facts, rank, withModel } from "./models.ts";
-import { change, goTo, nextId, say, view, work } from "./store.ts";
+import { goTo, nextId, say, view, work } from "./store.ts";
 import { endTraining, training } from "./training.ts";
+import { change } from "./undo.ts";
 import { Job } from "./workers.ts";
 
 export interface Arrival {
   key: number;
   file: File;
   settings: Settings;
-  /** What becomes of it. The tags of a corpus are either confirmed, or still to be checked. */
-  use: "confirmed" | "open" | "none";
+  /** Whether it is to be opened, which each reading settles anew. */
+  isTaken: boolean;
+  /** That of its fully tagged sentences. Only the user changes it. */
+  status: "confirmed" | "open";
   /** Absent while it is being read. */
   reading?: Reading | { kind: "unread"; reason: string };
   sentences: Sentence[];
@@ -38,16 +42,15 @@ function likelyTarget(): string | null {
   return work.value.target ?? (own === "XPOS" || own === "FEATS" ? own : null);
 }
 
-async function read(job: Job, { key, file, use }: Arrival, settings: Settings): Promise<Partial<Arrival>> {
+async function read(job: Job, { key, file }: Arrival, settings: Settings): Promise<Partial<Arrival>> {
   const context = { target: likelyTarget(), language: work.value.language };
   try {
     const reading = await job.ask<Reading>((worker) => worker.readFile(key, file, settings, context));
     const sentences = await job.ask(async (worker) => drain(await worker.sentencesRead(key)));
     const isUnfit = reading.kind === "refused" || (reading.kind === "text" && reading.doubt !== undefined);
-    // Reading a file anew must not confirm tags that the user meant to check.
-    return { reading, sentences, use: isUnfit ? "none" : use === "open" ? use : "confirmed" };
+    return { reading, sentences, isTaken: !isUnfit };
   } catch (error) {
-    return { reading: { kind: "unread", reason: plainly(error) }, sentences: [], use: "none" };
+    return { reading: { kind: "unread", reason: plainly(error) }, sentences: [] };
   }
 }
 
@@ -58,7 +61,7 @@ export function readWith(arrival: Arrival, settings: Settings): void {
     turns = reader.ask((worker) => worker.useModel(chosenModel.value?.data)).catch(() => {});
   }
   const job = reader;
-  amend(arrival.key, { settings, reading: undefined });
+  amend(arrival.key, { settings, reading: undefined, isTaken: false });
   turns = turns.then(async () => {
     const result = await read(job, arrival, settings);
     if (arrivals.value.some((each) => each.settings === settings)) amend(arrival.key, result);
@@ -68,7 +71,14 @@ export function readWith(arrival: Arrival, settings: Settings): void {
 export function receive(files: Iterable<File>, settings: Settings = {}): void {
   const added = Array.from(
     files,
-    (file): Arrival => ({ key: ++lastKey, file, settings, use: "none", sentences: [] }),
+    (file): Arrival => ({
+      key: ++lastKey,
+      file,
+      settings,
+      isTaken: false,
+      status: "confirmed",
+      sentences: [],
+    }),
   );
   batch(() => {
     arrivals.value = [...arrivals.value, ...added];
@@ -83,9 +93,9 @@ export function dismiss(): void {
 
 /** The files to open. Saved work comes first, since the others add to it. */
 export const accepted = computed(() => {
-  const used = arrivals.value.filter(({ use, reading }) => reading && use !== "none");
+  const taken = arrivals.value.filter(({ isTaken }) => isTaken);
   const isWork = ({ reading }: Arrival): number => Number(reading?.kind === "work");
-  return used.sort((first, second) => isWork(second) - isWork(first));
+  return taken.sort((first, second) => isWork(second) - isWork(first));
 });
 
 /** Why the files cannot be opened together, if they cannot. */
@@ -103,7 +113,7 @@ export const obstacle = computed(() => {
   return `The page corrects one column of CoNLL-U, but here are ${[...targets].join(" and ")}. Set “Column of tags” to the same for all.`;
 });
 
-function patchFor(old: Work, { file, reading, sentences, use }: Arrival): Partial<Work> {
+function patchFor(old: Work, { file, reading, sentences, status }: Arrival): Partial<Work> {
   switch (reading?.kind) {
     case "work":
       return { ...reading.work, sentences };
@@ -113,14 +123,16 @@ function patchFor(old: Work, { file, reading, sentences, use }: Arrival): Partia
       return { tagset: joinTagsets(reading.tagset, old.tagset), language: reading.language ?? old.language };
     case "text": {
       const first = nextId(old.sentences);
-      const added = sentences.map((sentence, at): Sentence => {
-        const status = use === "confirmed" && isTagged(sentence.tokens) ? "confirmed" : "open";
-        return { ...sentence, id: first + at, status };
-      });
-      const tags = reading.tags.toSorted().map((tag) => ({ tag, description: "" }));
+      const added = sentences.map(
+        (sentence, at): Sentence => ({
+          ...sentence,
+          id: first + at,
+          status: isTagged(sentence.tokens) ? status : "open",
+        }),
+      );
       return {
         sentences: old.sentences.concat(added),
-        tagset: joinTagsets(old.tagset, tags),
+        tagset: joinTagsets(old.tagset, undescribed(reading.tags.toSorted())),
         target: reading.target ?? old.target ?? likelyTarget() ?? USUAL_TARGET,
       };
     }

@@ -2,7 +2,8 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { WorkStorage } from "../work/storage.ts";
 import type { Work } from "../work/work.ts";
-import { change, currentId, goTo, redos, say, selected, undos, work } from "./store.ts";
+import { currentId, goTo, say, selected, work } from "./store.ts";
+import { change, redos, undos } from "./undo.ts";
 
 /** Some browsers give all local files one storage, and each copy of the page should have its own work. */
 const NAME = `tagloom playground ${location.pathname}`;

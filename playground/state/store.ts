@@ -1,9 +1,7 @@
-/** The work, the user's place in it, and undo. */
+/** What the page shows: the work, the user's place in it, and the latest news. */
 import { batch, computed, signal } from "@preact/signals";
 import { plainly } from "../wording.ts";
 import { NO_WORK, type Sentence, type Status, type Work } from "../work/work.ts";
-
-const MOST_UNDOS = 200;
 
 export const VIEWS = ["Correct", "Type", "Tagset", "Model", "Export"] as const;
 
@@ -11,7 +9,7 @@ export const work = signal(NO_WORK);
 export const view = signal<(typeof VIEWS)[number]>("Correct");
 /** The latest thing that happened. */
 export const news = signal("");
-/** The latest failure, which stays in view while other things happen. */
+/** The latest failure or loss, which stays in view while other things happen. */
 export const failure = signal<string | undefined>(undefined);
 
 export function say(text: string): void {
@@ -97,44 +95,3 @@ export function update(patch: Partial<Work>): void {
     if (changes > 0) work.value = { ...work.value, edition: work.value.edition + changes };
   });
 }
-
-interface Step {
-  /** What was done, as in "tagging “bank” as NOUN". */
-  name: string;
-  patch: Partial<Work>;
-  id: number | null;
-  token: number;
-}
-
-export const undos = signal<readonly Step[]>([]);
-export const redos = signal<readonly Step[]>([]);
-
-/** The step that would take a patch back. */
-function inverseOf(name: string, patch: Partial<Work>): Step {
-  const old = Object.entries(work.value).filter(([field]) => field in patch);
-  return { name, patch: Object.fromEntries(old), id: currentId.value, token: selected.value };
-}
-
-/** Changes the work as one step of undo. */
-export function change(name: string, patch: Partial<Work>): void {
-  batch(() => {
-    undos.value = [...undos.value.slice(1 - MOST_UNDOS), inverseOf(name, patch)];
-    redos.value = [];
-    update(patch);
-  });
-}
-
-function replay(from: typeof undos, to: typeof undos, verb: string): void {
-  const step = from.value.at(-1);
-  if (!step) return;
-  batch(() => {
-    from.value = from.value.slice(0, -1);
-    to.value = [...to.value, inverseOf(step.name, step.patch)];
-    update(step.patch);
-    goTo(step.id, step.token);
-    say(`${verb} ${step.name}.`);
-  });
-}
-
-export const undo = (): void => replay(undos, redos, "Undid");
-export const redo = (): void => replay(redos, undos, "Redid");

@@ -5,11 +5,13 @@ import { counted } from "../wording.ts";
 import { feedOf } from "../work/feed.ts";
 import { TRAINED_NAME, USUAL_TARGET } from "../work/work.ts";
 import { chosenModel } from "./models.ts";
-import { complain, confirmed, failure, redos, say, undos, update, work } from "./store.ts";
+import { complain, confirmed, failure, say, update, work } from "./store.ts";
+import { redos, undos } from "./undo.ts";
 import { Job } from "./workers.ts";
 
 /** It retrains by itself once a tenth of the corpus is new, or else this many sentences. */
 const MOST_WAITING = 20;
+const FAILED = "Training failed";
 
 export const training = signal<{ stage: string; fraction: number } | undefined>(undefined);
 let job: Job | undefined;
@@ -56,8 +58,9 @@ async function trainAndScore(own: Job): Promise<void> {
 export async function train(): Promise<void> {
   if (job || confirmed.value.length === 0) return;
   const { edition } = work.value;
-  [job, failure.value] = [new Job(), undefined];
-  await trainAndScore(job).catch(complain("Training failed"));
+  if (failure.value?.startsWith(FAILED)) failure.value = undefined;
+  job = new Job();
+  await trainAndScore(job).catch(complain(FAILED));
   endTraining();
   if (work.value.edition !== edition) trainIfDue();
 }

@@ -3,13 +3,14 @@ import { saveWork } from "../state/exporting.ts";
 import { chosenModel, models } from "../state/models.ts";
 import { arrivals } from "../state/opening.ts";
 import { isKept, takeOtherTabsWork, trouble } from "../state/saving.ts";
-import { failure, news, redo, redos, say, undo, undos, update, VIEWS, view } from "../state/store.ts";
+import { failure, news, say, update, VIEWS, view } from "../state/store.ts";
 import { stopTraining, training } from "../state/training.ts";
+import { redo, redos, undo, undos } from "../state/undo.ts";
+import { Button, Choice, OpenButton } from "./controls.tsx";
 import { CorrectView } from "./correct-view.tsx";
 import { ExportView } from "./export-view.tsx";
 import { ModelView } from "./model-view.tsx";
 import { OpenDialog } from "./open-dialog.tsx";
-import { Button, Choice, OpenButton } from "./parts.tsx";
 import { TagsetView } from "./tagset-view.tsx";
 import { TypeView } from "./type-view.tsx";
 

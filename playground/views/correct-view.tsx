@@ -4,8 +4,9 @@ import { isForeign } from "../state/models.ts";
 import { receive } from "../state/opening.ts";
 import { confirmed, current, sentences, update, view, work } from "../state/store.ts";
 import { counted } from "../wording.ts";
+import { Button, OpenButton } from "./controls.tsx";
 import { Editor } from "./editor.tsx";
-import { Button, ForeignHint, OpenButton } from "./parts.tsx";
+import { ForeignHint } from "./glosses.tsx";
 import { SentenceList } from "./sentence-list.tsx";
 
 function trySample(): void {

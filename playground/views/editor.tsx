@@ -22,7 +22,8 @@ import { advice } from "../state/models.ts";
 import { currentIndex, select, selected, sentences } from "../state/store.ts";
 import { directionOf, textOf } from "../work/sentences.ts";
 import type { Sentence, Token } from "../work/work.ts";
-import { Button, Dialog, Gloss, standingOf } from "./parts.tsx";
+import { Button, Dialog } from "./controls.tsx";
+import { Gloss, standingOf } from "./glosses.tsx";
 import { TagPicker } from "./tag-picker.tsx";
 
 /** A longer sentence is drawn in parts of this many tokens. */

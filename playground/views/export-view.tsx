@@ -9,8 +9,8 @@ import { confirmed, sentences, work } from "../state/store.ts";
 import { training } from "../state/training.ts";
 import { counted, formatName } from "../wording.ts";
 import { NO_WORK, USUAL_TARGET } from "../work/work.ts";
+import { Button, Choice, Dialog } from "./controls.tsx";
 import { Freshness } from "./model-view.tsx";
-import { Button, Choice, Dialog } from "./parts.tsx";
 
 const format = signal<FormatName>("conllu");
 
@@ -32,7 +32,7 @@ function Sentences(): JSX.Element {
         <p class="note">
           The tags go in {work.value.target ?? USUAL_TARGET}.
           {hasTreebank &&
-            " A treebank's other columns and comments stay, except in sentences whose words you changed."}
+            " A treebank's other columns and comments stay, except where you split, joined or removed words or sentences."}
         </p>
       )}
       {format.value !== "conllu" && hasTreebank && (
@@ -49,7 +49,7 @@ function Sentences(): JSX.Element {
           Export the corpus
         </Button>
         <p>Only your {counted(corpus.length, "confirmed sentence")}.</p>
-        <Button isOff={all.length === 0} onClick={() => exportSentences("tagged", all, format.value)}>
+        <Button isOff={all.length === 0} onClick={() => exportSentences("tagged", all, format.value, model)}>
           Export tagged text
         </Button>
         <p>

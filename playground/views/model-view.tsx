@@ -8,7 +8,7 @@ import { Job } from "../state/workers.ts";
 import { counted, familyName } from "../wording.ts";
 import type { Model } from "../work/work.ts";
 import { Accuracy } from "./accuracy.tsx";
-import { Button, Choice } from "./parts.tsx";
+import { Button, Choice } from "./controls.tsx";
 
 /** What the user's model was trained on, and what it has yet to learn. */
 export function Freshness(): JSX.Element {

@@ -16,7 +16,8 @@ import { confirmed, sentences, work } from "../state/store.ts";
 import { training } from "../state/training.ts";
 import { counted, familyName, formatName, plainly } from "../wording.ts";
 import type { Settings, TextReading } from "../worker/reading.ts";
-import { Button, Choice, Dialog, GlossedLine } from "./parts.tsx";
+import { Button, Choice, Dialog } from "./controls.tsx";
+import { GlossedLine } from "./glosses.tsx";
 
 const PREVIEW_TOKENS = 12;
 const MOST_NOTICES = 4;
@@ -150,15 +151,15 @@ function Summary({ arrival }: { arrival: Arrival }): JSX.Element {
 }
 
 function FileCard({ arrival }: { arrival: Arrival }): JSX.Element {
-  const { key, file, reading, use, settings } = arrival;
+  const { key, file, reading, isTaken, status, settings } = arrival;
   const kind = reading?.kind;
   const hasTags = reading?.kind === "text" && reading.tags.length > 0;
-  const uses: [Arrival["use"], string][] = hasTags
+  const uses: [Arrival["status"], string][] = hasTags
     ? [
         ["confirmed", "Its tags are right: learn from them"],
         ["open", "I will check its tags first"],
       ]
-    : [["confirmed", "Open it"]];
+    : [[status, "Open it"]];
   const isRead = kind !== undefined && kind !== "refused" && kind !== "unread";
   // Once the settings have been needed, they stay in view.
   const hasFailed = useRef(false);
@@ -175,9 +176,11 @@ function FileCard({ arrival }: { arrival: Arrival }): JSX.Element {
       {isRead && (hasTags || arrivals.value.length > 1) && (
         <Choice
           label="This file"
-          value={use}
+          value={isTaken ? status : "none"}
           options={[...uses, ["none", "Leave it out"]]}
-          onChange={(chosen) => amend(key, { use: chosen })}
+          onChange={(chosen) =>
+            amend(key, chosen === "none" ? { isTaken: false } : { isTaken: true, status: chosen })
+          }
         />
       )}
       {(kind === "text" || kind === "unread" || isSet) && (
@@ -208,7 +211,7 @@ function Consequences(): JSX.Element | null {
     );
   }
   const teaches = accepted.value.some(
-    ({ reading, use }) => reading?.kind === "text" && reading.tags.length > 0 && use === "confirmed",
+    ({ reading, status }) => reading?.kind === "text" && reading.tags.length > 0 && status === "confirmed",
   );
   if (!teaches || !trained || !retrainsItself) return null;
   return <p class="note">Your model will be retrained on these sentences along with those you have.</p>;

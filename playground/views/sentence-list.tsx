@@ -4,7 +4,7 @@ import { facts, isRanking } from "../state/models.ts";
 import { confirmed, currentId, goTo, isInTextOrder, queue, skipped } from "../state/store.ts";
 import { directionOf, textOf } from "../work/sentences.ts";
 import type { Sentence } from "../work/work.ts";
-import { Button, Choice } from "./parts.tsx";
+import { Button, Choice } from "./controls.tsx";
 
 const PAGE = 8;
 const EXCERPT_TOKENS = 30;
@@ -15,13 +15,17 @@ const shown = signal<keyof typeof LISTS>("To check");
 const query = signal("");
 const start = signal(0);
 
+/** A letter with a mark has several spellings, and a keyboard may not give the text's. */
+const fold = (text: string): string => text.toLowerCase().normalize();
+
 /** The first `count` sentences with a word that holds the text, or with it as a tag. */
 function search(list: readonly Sentence[], text: string, count: number): Sentence[] {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+  const wanted = fold(text);
   const found: Sentence[] = [];
   for (const sentence of list) {
     if (found.length === count) break;
-    if (sentence.tokens.some(({ word, tag }) => tag === text || pattern.test(word))) found.push(sentence);
+    if (sentence.tokens.some(({ word, tag }) => tag === text || fold(word).includes(wanted)))
+      found.push(sentence);
   }
   return found;
 }

@@ -3,8 +3,10 @@ import type { JSX } from "preact";
 import { clearTag, inTurn, setTag } from "../state/correcting.ts";
 import { advice, tagset } from "../state/models.ts";
 import { chance, counted } from "../wording.ts";
-import { cleanTag, type Tag, type Token } from "../work/work.ts";
-import { Button, TagName } from "./parts.tsx";
+import { cleanTag } from "../work/tagset.ts";
+import type { Tag, Token } from "../work/work.ts";
+import { Button } from "./controls.tsx";
+import { TagName } from "./glosses.tsx";
 
 const MOST_SHOWN = 60;
 

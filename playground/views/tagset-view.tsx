@@ -1,15 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { catalogue } from "../state/catalogue.ts";
-import { change, complain, say, work } from "../state/store.ts";
+import { complain, say, work } from "../state/store.ts";
+import { change } from "../state/undo.ts";
 import { adviser } from "../state/workers.ts";
 import { counted } from "../wording.ts";
-import { joinTagsets, parseTagset, type Tag } from "../work/work.ts";
-import { Button, Choice } from "./parts.tsx";
-
-/** Only a tab can tell a tag with a space in it from its description. */
-const lineOf = ({ tag, description }: Tag): string =>
-  description || tag.includes(" ") ? `${tag}\t${description}` : tag;
+import { formatTagset, joinTagsets, parseTagset } from "../work/tagset.ts";
+import { Button, Choice } from "./controls.tsx";
 
 function edit(text: string): void {
   const tagset = parseTagset(text);
@@ -64,6 +62,14 @@ export function TagsetView(): JSX.Element {
     if (draft.value !== undefined) edit(draft.value);
     draft.value = undefined;
   }
+  // Closing the page does not blur the box, and so would lose the draft.
+  useLayoutEffect(() => {
+    const warn = (event: Event): void => {
+      if (draft.value !== undefined) event.preventDefault();
+    };
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, []);
   return (
     <div class="halves">
       <section class="card">
@@ -81,7 +87,7 @@ export function TagsetView(): JSX.Element {
           placeholder={"N noun\nV verb\nPP postposition"}
           spellcheck={false}
           autocapitalize="off"
-          value={draft.value ?? work.value.tagset.map(lineOf).join("\n")}
+          value={draft.value ?? formatTagset(work.value.tagset)}
           onInput={({ currentTarget }) => {
             draft.value = currentTarget.value;
           }}

@@ -7,7 +7,8 @@ import { adviser } from "../state/workers.ts";
 import { counted } from "../wording.ts";
 import { directionOf } from "../work/sentences.ts";
 import type { TypedText } from "../worker/model.ts";
-import { Button, ForeignHint, GlossedLine } from "./parts.tsx";
+import { Button } from "./controls.tsx";
+import { ForeignHint, GlossedLine } from "./glosses.tsx";
 
 const text = computed(() => work.value.typed);
 

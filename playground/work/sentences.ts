@@ -25,9 +25,9 @@ function withTokens({ id, status }: Sentence, tokens: Token[]): Sentence {
   return { id, tokens, status: status === "confirmed" && !isTagged(tokens) ? "open" : status };
 }
 
-/** Without a tag, the token goes back to the model. */
-export function withTag(sentence: Sentence, at: number, tag: string | undefined): Sentence {
-  const tokens = sentence.tokens.with(at, { ...sentence.tokens[at], tag });
+/** A token that is only changed keeps its row of CoNLL-U. Without a tag, it goes back to the model. */
+export function amendToken(sentence: Sentence, at: number, patch: Partial<Token>): Sentence {
+  const tokens = sentence.tokens.with(at, { ...sentence.tokens[at], ...patch });
   return { ...withTokens(sentence, tokens), conllu: sentence.conllu };
 }
 
@@ -37,10 +37,10 @@ export function rewriteToken(sentence: Sentence, at: number, text: string): Sent
   const lines = text.split("\n").filter((line) => line.trim() !== "");
   const parts = lines.map((line, part) => ({
     word: line.trim().replace(/\s+/g, " "),
-    tag: lines.length === 1 ? old.tag : undefined,
     isJoined: part + 1 === lines.length ? old.isJoined : !/\s$/.test(line) && !/^\s/.test(lines[part + 1]),
   }));
-  if (parts.length === 1 && parts[0].word === old.word) return sentence;
+  if (text === old.word) return sentence;
+  if (parts.length === 1) return amendToken(sentence, at, parts[0]);
   const tokens = sentence.tokens.toSpliced(at, 1, ...parts);
   if (parts.length === 0 && at > 0 && !old.isJoined) tokens[at - 1] = { ...tokens[at - 1], isJoined: false };
   return withTokens(sentence, tokens);

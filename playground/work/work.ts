@@ -16,7 +16,7 @@ export interface Sentence {
   tokens: Token[];
   /** Only confirmed sentences are trained on, and each of their tokens has a tag. */
   status: Status;
-  /** The CoNLL-U that it came as, for as long as its words are those. */
+  /** The CoNLL-U that it came as, for as long as each token has its row there. */
   conllu?: string;
 }
 
@@ -91,33 +91,3 @@ export const NO_WORK: Work = {
   retrainsItself: true,
   scores: [],
 };
-
-/** A tag as the library spells it. */
-export const cleanTag = (text: string): string => text.trim().replace(/\s+/g, " ").normalize();
-
-const unquoted = (text: string): string =>
-  text.trim().replace(/^"(.+)"$/, (_, inner) => inner.replaceAll('""', '"'));
-
-/** A tag on each line, then its description: after a tab or a space or, if every line has one there, a comma or semicolon. */
-export function parseTagset(text: string): Tag[] {
-  const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== "");
-  const isSheet = lines.every((line) => /^(".+?"|[^\s,;]+)[,;][^\t]*$/.test(line));
-  const tags = lines.map((line) => {
-    const pattern = isSheet
-      ? /^(".+?"|[^,;]+)[,;](.*)/s
-      : line.includes("\t")
-        ? /^([^\t]+)(.*)/s
-        : /^(\S+)(.*)/s;
-    const [, tag = "", description = ""] = pattern.exec(line.trim()) ?? [];
-    return { tag: cleanTag(unquoted(tag)), description: unquoted(description).replace(/\s+/g, " ") };
-  });
-  return joinTagsets(tags, []);
-}
-
-/** Each tag once, with the first description that it has. */
-export function joinTagsets(first: readonly Tag[], second: readonly Tag[]): Tag[] {
-  const descriptions = new Map<string, string>();
-  for (const { tag, description } of [...first, ...second])
-    descriptions.set(tag, descriptions.get(tag) || description);
-  return Array.from(descriptions, ([tag, description]) => ({ tag, description }));
-}

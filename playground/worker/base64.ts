@@ -1,14 +1,8 @@
-/** Bytes in one call's arguments, which engines limit. */
-const STEP = 8192;
+import { strFromU8, strToU8 } from "fflate";
 
-export function toBase64(bytes: Uint8Array): string {
-  let characters = "";
-  for (let at = 0; at < bytes.length; at += STEP)
-    characters += String.fromCharCode(...bytes.subarray(at, at + STEP));
-  return btoa(characters);
-}
+/** `btoa` and `atob` take a character for each byte, which is Latin-1. */
+const AS_LATIN_1 = true;
 
-export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  const characters = atob(text);
-  return new Uint8Array(characters.length).map((_, at) => characters.charCodeAt(at));
-}
+export const toBase64 = (bytes: Uint8Array): string => btoa(strFromU8(bytes, AS_LATIN_1));
+
+export const fromBase64 = (text: string): Uint8Array<ArrayBuffer> => strToU8(atob(text), AS_LATIN_1);

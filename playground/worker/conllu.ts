@@ -1,12 +1,14 @@
-/** A corpus holds only words and tags. So the page keeps each sentence's CoNLL-U, and writes the tags back into it. */
+/** A corpus holds only words and tags. So the page keeps each sentence's CoNLL-U, and writes words and tags back into it. */
 import { textOf } from "../work/sentences.ts";
-import type { Sentence } from "../work/work.ts";
+import type { Sentence, Token } from "../work/work.ts";
 
-const COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split(" ");
+export const TARGETS = "LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split(" ");
+const COLUMNS = ["ID", "FORM", ...TARGETS];
+const [FORM, MISC] = [1, 9];
 const WORD_ROW = /^\d+\t/;
 const NO_SPACE = "SpaceAfter=No";
 
-export const isConlluTarget = (name?: string): name is string => COLUMNS.indexOf(name ?? "") > 1;
+const isJoinedIn = (row: string[]): boolean => (row[MISC] ?? "").split("|").includes(NO_SPACE);
 
 /** The sentences with their own text, or nothing unless `text` is standard CoNLL-U with just those words. */
 export function withConllu(sentences: readonly Sentence[], text: string): Sentence[] | undefined {
@@ -15,7 +17,8 @@ export function withConllu(sentences: readonly Sentence[], text: string): Senten
   const blocks: string[][] = [];
   let comments: string[] = [];
   let isOpen = false;
-  for (const line of text.split(/[\r]*\n|\r/)) {
+  // Files that were put together keep their byte-order marks.
+  for (const line of text.split(/(?:\r*\n|\r)\ufeff?/)) {
     if (line.trim() === "") isOpen = false;
     else if (!WORD_ROW.test(line) && !(isOpen && /^\d+\./.test(line))) comments.push(line);
     else {
@@ -29,12 +32,9 @@ export function withConllu(sentences: readonly Sentence[], text: string): Senten
   const kept: Sentence[] = [];
   for (const [index, sentence] of sentences.entries()) {
     const rows = blocks[index].filter((line) => WORD_ROW.test(line)).map((line) => line.split("\t"));
-    const isSame = sentence.tokens.every(({ word }, at) => word === rows[at]?.[1]);
+    const isSame = sentence.tokens.every(({ word }, at) => word === rows[at]?.[FORM]);
     if (!isSame || rows.length !== sentence.tokens.length) return undefined;
-    const tokens = sentence.tokens.map((token, at) => ({
-      ...token,
-      isJoined: rows[at][9].includes(NO_SPACE),
-    }));
+    const tokens = sentence.tokens.map((token, at) => ({ ...token, isJoined: isJoinedIn(rows[at]) }));
     kept.push({ ...sentence, tokens, conllu: blocks[index].join("\n") });
   }
   return kept;
@@ -47,16 +47,33 @@ function bareLines({ id, tokens }: Sentence): string[] {
   return [`# sent_id = playground-${id}`, `# text = ${textOf(tokens)}`, ...rows];
 }
 
-export function toConllu(sentences: readonly Sentence[], target: string): string {
-  const column = COLUMNS.indexOf(target);
-  const blocks = sentences.map((sentence) => {
-    let next = 0;
-    const lines = (sentence.conllu?.split("\n") ?? bareLines(sentence)).map((line) => {
-      if (!WORD_ROW.test(line)) return line;
-      const { tag = "_" } = sentence.tokens[next++];
-      return line.split("\t").with(column, tag).join("\t");
-    });
-    return `${lines.join("\n")}\n\n`;
+/** The text that the rows spell, in which a multiword token stands for its words. */
+function textIn(lines: string[]): string {
+  const tokens: Token[] = [];
+  let covered = 0;
+  for (const row of lines.map((line) => line.split("\t"))) {
+    const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(row[0]) ?? [];
+    if (first === undefined || Number(first) <= covered) continue;
+    tokens.push({ word: row[FORM], isJoined: isJoinedIn(row) });
+    covered = Number(last);
+  }
+  return textOf(tokens);
+}
+
+function linesOf(sentence: Sentence, column: number): string[] {
+  let next = 0;
+  let isRespelled = false;
+  const lines = (sentence.conllu?.split("\n") ?? bareLines(sentence)).map((line) => {
+    if (!WORD_ROW.test(line)) return line;
+    const [row, { word, tag = "_" }] = [line.split("\t"), sentence.tokens[next++]];
+    isRespelled ||= word !== row[FORM];
+    return row.with(FORM, word).with(column, tag).join("\t");
   });
-  return blocks.join("");
+  return lines.map((line) =>
+    isRespelled && /^#\s*text\s*=/.test(line) ? `# text = ${textIn(lines)}` : line,
+  );
+}
+
+export function toConllu(sentences: readonly Sentence[], target: string): string {
+  return sentences.map((sentence) => `${linesOf(sentence, COLUMNS.indexOf(target)).join("\n")}\n\n`).join("");
 }

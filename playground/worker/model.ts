@@ -11,7 +11,8 @@ import {
 } from "tagloom";
 import { drain, type Feed } from "../work/feed.ts";
 import { wordsOf } from "../work/sentences.ts";
-import { joinTagsets, type Tag, type Token } from "../work/work.ts";
+import { joinTagsets, undescribed } from "../work/tagset.ts";
+import type { Tag, Token } from "../work/work.ts";
 import { fromBase64 } from "./base64.ts";
 
 const MOST_CHOICES = 5;
@@ -70,8 +71,7 @@ export function factsOf(tagger: Tagger): ModelFacts {
   tagger.tagText("a");
   const { target, credit, language } = tagger.contents;
   const described = language?.tagset.filter(({ tag }) => tagger.labels.includes(tag)) ?? [];
-  const bare = tagger.labels.toSorted().map((tag) => ({ tag, description: "" }));
-  const tagset = joinTagsets(described, bare);
+  const tagset = joinTagsets(described, undescribed(tagger.labels.toSorted()));
   return { kind: tagger.kind, tagset, hasProbabilities: hasProbabilities(tagger), target, credit };
 }
 

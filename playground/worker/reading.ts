@@ -10,9 +10,10 @@ import {
   tokenize,
 } from "tagloom";
 import { type Feed, feedOf } from "../work/feed.ts";
-import { parseTagset, type Sentence, type Token, type Work } from "../work/work.ts";
+import { parseTagset } from "../work/tagset.ts";
+import type { Sentence, Token, Work } from "../work/work.ts";
 import { toBase64 } from "./base64.ts";
-import { isConlluTarget, withConllu } from "./conllu.ts";
+import { TARGETS, withConllu } from "./conllu.ts";
 import { factsOf, heldModel, type ModelFacts, tokensOf } from "./model.ts";
 import { tagsetOf } from "./packs.ts";
 import { parseWork } from "./work-file.ts";
@@ -138,13 +139,15 @@ async function readProse(text: string, { language }: Context): Promise<Read> {
 }
 
 async function readText(text: string, settings: Settings, context: Context): Promise<Read> {
-  const { format, column, separator, split } = settings;
+  const { format, encoding: _, ...options } = settings;
   if (format === "tagset") return { kind: "tagset", tagset: parseTagset(text), language: null };
   if (format === "text") return readProse(text, context);
   const notices: string[] = [];
   let description = "";
   const corpus = parseCorpus(text, {
-    ...{ format, column, separator, split, target: context.target ?? undefined },
+    ...options,
+    format,
+    target: context.target ?? undefined,
     onRead: (message) => {
       description = message;
     },
@@ -153,7 +156,8 @@ async function readText(text: string, settings: Settings, context: Context): Pro
   const found = /^read as (\w+)/.exec(description)?.[1];
   if (found === "text") return readProse(text, context);
   const plain = sentencesOf(corpus);
-  const kept = found === "conllu" && isConlluTarget(corpus.target) ? withConllu(plain, text) : undefined;
+  const kept =
+    found === "conllu" && TARGETS.includes(corpus.target ?? "") ? withConllu(plain, text) : undefined;
   if (!kept && found !== "tokens" && found !== "inline")
     notices.unshift(
       "Only the words and tags are taken. Any other annotation will not be in what you export.",

@@ -3,12 +3,15 @@ import * as v from "valibot";
 import { drain, type Feed } from "../work/feed.ts";
 import { isTagged } from "../work/sentences.ts";
 import { STATUSES, type Work } from "../work/work.ts";
+import { TARGETS } from "./conllu.ts";
 
 const VERSION = 1;
 
 const [text, number] = [v.string(), v.number()];
 const cell = v.pipe(text, v.regex(/^[^\t\r\n]+$/));
 const id = v.pipe(number, v.integer(), v.minValue(0), v.maxValue(2 ** 31));
+/** The family and the target become part of a command that the user may copy, so they must be plain names. */
+const family = v.pipe(text, v.regex(/^\w+$/));
 const model = { name: text, data: text };
 
 const sentence = v.pipe(
@@ -33,12 +36,12 @@ const schema: v.GenericSchema<Work> = v.object({
   edition: number,
   typed: text,
   tagset: v.array(v.object({ tag: cell, description: text })),
-  target: v.nullable(text),
+  target: v.nullable(v.picklist(TARGETS)),
   language: v.nullable(v.object({ name: text, yaml: text })),
   models: v.array(v.object(model)),
-  trained: v.nullable(v.object({ ...model, family: text, sentences: number, edition: number })),
+  trained: v.nullable(v.object({ ...model, family, sentences: number, edition: number })),
   chosen: v.nullable(text),
-  family: text,
+  family,
   retrainsItself: v.boolean(),
   scores: v.array(
     v.object({

@@ -96,6 +96,27 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
       expect(await app.page.getByLabel("Tags suggested by").inputValue()).toBe("English");
     });
 
+    test("a ranking that comes late does not take away a sentence whose tag is half typed", async () => {
+      const script = () => {
+        const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (message, ...rest) {
+          const send = post.bind(this, message, ...rest);
+          if (message.path?.[0] === "rank") self.sendRank = send;
+          else send();
+        };
+      };
+      const app = await open({ script, file: "english.html" });
+      await app.add(path("text.txt", "She is here. Time passes like an arrow."));
+      await app.page.waitForSelector(".choices");
+      await eventually(() => app.page.evaluate("typeof sendRank")).toBe("function");
+      await app.page.keyboard.type("int");
+      await app.page.evaluate("sendRank()");
+      await app.rest();
+      await app.keys("Enter");
+      await app.sees("is now INTJ", "#news");
+      expect(await app.texts("#news")).toEqual(["“She” is now INTJ."]);
+    });
+
     test("splits and joins words and sentences, and undoes it all", async () => {
       const app = await openEnglish("Icecream melts fast");
       await app.press("Split or respell word…");
@@ -117,7 +138,12 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
       const app = await open();
       await app.press("Tagset");
       await app.page.fill("#tagset", `${tag} a <i>noun\n__proto__ verb`);
+      const mayLeave = () =>
+        app.page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))");
+      expect(await mayLeave()).toBe(false);
       await app.press("Keep the tagset");
+      await app.rest();
+      expect(await mayLeave()).toBe(true);
       const lines = [
         [word, "=1+1"],
         ["=1+1", word, "shnong"],
@@ -363,6 +389,10 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
       await app.sees("choose its Encoding", "dialog");
       await app.choose("Encoding", "windows-1252");
       await app.choose("This file", "open");
+      // A reading that fails does not take back that choice.
+      await app.page.getByLabel("Column of tags").fill("XPSO");
+      await app.keys("Tab");
+      await app.sees("XPSO", "dialog .error");
       await app.page.getByLabel("Column of tags").fill("XPOS");
       await app.keys("Tab");
       await app.sees("tags in XPOS", "dialog");
@@ -384,6 +414,11 @@ describe.skipIf(!CHROMIUM)("the playground", () => {
         "RB",
         ".",
       ]);
+      await app.press("Correct");
+      await app.page.locator(".counts button", { hasText: "Confirmed" }).click();
+      await app.page.click(".list li button");
+      await app.press("Join with next word");
+      await app.sees("lost its other CoNLL-U columns", "#failure");
     });
   });
 

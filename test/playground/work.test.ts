@@ -6,14 +6,15 @@ import { describe, expect, test } from "vitest";
 import { plainly } from "../../playground/wording.ts";
 import { drain } from "../../playground/work/feed.ts";
 import {
+  amendToken,
   joinSentences,
   joinTokens,
   rewriteToken,
   splitSentence,
   textOf,
-  withTag,
 } from "../../playground/work/sentences.ts";
-import { parseTagset } from "../../playground/work/work.ts";
+import { formatTagset, parseTagset } from "../../playground/work/tagset.ts";
+import { NO_WORK } from "../../playground/work/work.ts";
 import { toConllu } from "../../playground/worker/conllu.ts";
 import { tokensOf } from "../../playground/worker/model.ts";
 import { readFile, sentencesRead } from "../../playground/worker/reading.ts";
@@ -92,8 +93,8 @@ describe("edits", () => {
 
   test("a sentence stays confirmed only while every word has a tag", () =>
     check((before) => {
-      expect(withTag(before, 0, "Y")).toMatchObject({ status: "confirmed", conllu: "kept" });
-      expect(withTag(before, 0, undefined)).toMatchObject({ status: "open", conllu: "kept" });
+      expect(amendToken(before, 0, { tag: "Y" })).toMatchObject({ status: "confirmed", conllu: "kept" });
+      expect(amendToken(before, 0, { tag: undefined })).toMatchObject({ status: "open", conllu: "kept" });
     }));
 });
 
@@ -115,10 +116,33 @@ describe("reading", () => {
   test.each([
     ["as it is", TREEBANK],
     ["from Windows", `\ufeff${TREEBANK.replaceAll("\n", "\r\n")}`],
+    ["joined from files with byte-order marks", TREEBANK.replace(/^# (newdoc|sent_id)/gm, "\ufeff$&")],
     ["without blank lines", TREEBANK.replaceAll("\n\n", "\n")],
   ])("a treebank %s comes back whole", async (_, text) => {
     const { sentences, target } = await read(text);
     expect(toConllu(sentences, target)).toBe(TREEBANK);
+  });
+
+  test("a respelled word changes only its form and the sentence's text", async () => {
+    const { sentences, target } = await read(TREEBANK);
+    expect(toConllu(sentences.with(0, rewriteToken(sentences[0], 2, "río")), target)).toBe(
+      TREEBANK.replace("del mar", "del río").replace("3\tmar", "3\trío"),
+    );
+  });
+
+  test("only SpaceAfter joins two words", async () => {
+    const rows = ["CorrectSpaceAfter=No", "Gloss=b|SpaceAfter=No", "_"].map(
+      (misc, at) => `${at + 1}\ta\t_\tX\t_\t_\t_\t_\t_\t${misc}\n`,
+    );
+    expect(textOf((await read(rows.join(""))).sentences[0].tokens)).toBe("a aa");
+  });
+
+  test("saved work cannot put its own text in the command that the page shows", async () => {
+    const open = (fields) => read(JSON.stringify({ tagloomWork: 1, ...NO_WORK, ...fields }));
+    const trained = { name: "", data: "", family: "crf", sentences: 1, edition: 1 };
+    expect(await open({ target: "XPOS", trained })).toMatchObject({ kind: "work" });
+    await expect(open({ target: "XPOS; ls" })).rejects.toThrow(/damaged/);
+    await expect(open({ trained: { ...trained, family: "crf; ls" } })).rejects.toThrow(/damaged/);
   });
 
   test.each([
@@ -142,14 +166,31 @@ describe("reading", () => {
       { tag: "N P", description: "name" },
     ]));
 
-  test.each(['N,"noun, common"\n",",comma', 'N;noun, common\n",";comma', "N noun, common\n, comma"])(
-    "a tagset may be a spreadsheet's: %j",
-    (text) =>
-      expect(parseTagset(text)).toEqual([
-        { tag: "N", description: "noun, common" },
-        { tag: ",", description: "comma" },
-      ]),
+  test.each([
+    'N,"noun, common"\n",",comma',
+    'N;noun, common\n",";comma',
+    "N noun, common\n, comma",
+    'N,"noun, common",\n,,\n",",comma,',
+  ])("a tagset may be a spreadsheet's: %j", (text) =>
+    expect(parseTagset(text)).toEqual([
+      { tag: "N", description: "noun, common" },
+      { tag: ",", description: "comma" },
+    ]),
   );
+
+  test("a tagset is read as it was written, and no tag is empty", () => {
+    const text = fc.stringMatching(/^[NV,;"]{1,4}( [NV,;"]{1,3})?$/);
+    const tag = fc.record(
+      { tag: text, description: fc.oneof(fc.constant(""), text) },
+      { noNullPrototype: true },
+    );
+    const tagsets = fc.uniqueArray(tag, { selector: ({ tag }) => tag, maxLength: 3 });
+    fc.assert(
+      fc.property(tagsets, (tagset) => void expect(parseTagset(formatTagset(tagset))).toEqual(tagset)),
+      { seed: 1, numRuns: 500 },
+    );
+    expect(parseTagset('" ",space\nN,noun')).toEqual([{ tag: "N", description: "noun" }]);
+  });
 
   test("a message names the page's controls", () =>
     expect(plainly("no column looks like tags; name one with --column, or give --format text")).toBe(
