@@ -65,9 +65,10 @@ export function passGap(scan: Scan, at: usize, end: usize, ending: i32, traits: 
     const byte = next & 0xff;
     if (byte === 0x20) continue;
     if (byte === 0x0a || (byte === 0x0d && (next & 0xff00) !== 0x0a00)) {
-      breaks++;
       // A file that was converted twice has CR CR LF for one line end.
-      scan.lineCount += <i32>((next & 0xffffff) !== 0x0a0d0d);
+      if ((next & 0xffffff) === 0x0a0d0d) continue;
+      breaks++;
+      scan.lineCount++;
     }
     // U+2028 separates lines, and U+2029 and the form feed paragraphs.
     else if ((next & 0xffffff) === 0xa880e2) breaks++;

@@ -15,7 +15,7 @@ function read(bytes) {
 
 const PARTS = [
   ...["the", "Dog", "Mr.", "No.", "p.", "5", ".", "!", ")", '"', "😀", "लि.", "है।", "x".repeat(300)],
-  ...[" ", " ", " ", "\n", "\r\n", "\r", "\u00a0", " ".repeat(600), "and so on ".repeat(70)],
+  ...[" ", " ", " ", "\n", "\r\n", "\r\r\n", "\r", "\u00a0", " ".repeat(600), "and so on ".repeat(70)],
 ];
 
 test("a block may be cut at its boundary, wherever the input has got to", () => {

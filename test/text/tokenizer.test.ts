@@ -253,3 +253,8 @@ describe.skipIf(!hasData)("against the treebanks' own tokens", () => {
     ).toBeGreaterThanOrEqual(least);
   });
 });
+
+test.each(["\n", "\r\n", "\r", "\r\r\n"])("%j is one line end, and two of them end a sentence", (end) => {
+  const lengths = (text) => tokenize(text).map(({ length }) => length);
+  expect(lengths(`The old dog${end}barks at night${end}${end}and so on`)).toEqual([6, 3]);
+});
