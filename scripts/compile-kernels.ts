@@ -151,6 +151,7 @@ export async function compileKernels(): Promise<void> {
       ...sourcesOf(entry).values(),
       ...flags,
       readFileSync("asconfig.json"),
+      readFileSync("node_modules/assemblyscript/package.json"),
       readFileSync("scripts/compile-kernels.ts"),
     ];
     const stamp = `// Generated from ${entry}, ${createHash("sha1").update(inputs.join()).digest("hex")}\n`;

@@ -1,7 +1,7 @@
 /** The script of every worker thread: the jobs that a Thread can be asked to run. */
 import { hostJobs } from "#jobs";
 import { ownerPort } from "#platform";
-import { assist } from "./runtime/team.ts";
+import { assist } from "./runtime/crew.ts";
 import { serve } from "./runtime/thread.ts";
 
 const trainers = (): Promise<typeof import("./taggers/training-job.ts")> =>

@@ -4,7 +4,7 @@
  */
 
 /** exp gives 0 below e^-40, since products of smaller values are denormal, which is slow. */
-export const EXP_RANGE: f32 = 40;
+const EXP_RANGE: f32 = 40;
 
 // @inline
 export function horizontalSum(lanes: v128): f32 {

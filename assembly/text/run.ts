@@ -30,7 +30,7 @@ const CLASS_BITS = (1 << SIGNATURE_SHIFT) - LOWER;
 const FULL_STOP = 0x2e;
 export const ZWJ = 0x200d;
 
-/** The lists and then the patterns of src/text/questions.ts, in their order, and last a character's bits. */
+/** Those of src/text/lists.ts and then of patterns.ts, in their order, and last a character's bits. */
 export enum Question {
   ABBREVIATION,
   CLITIC,

@@ -6,7 +6,7 @@ import { columnOf, Entry, intern, Kind, keyEnd, kindOf, WordStore } from "./stor
 import { lengthOf, pointAt, putText, putUnit, startOf, Text, textAt, textBetween, unitAt } from "./text";
 import { bytesIn, decode, decodePoint } from "./utf8";
 
-/** The functions that every store's host has. */
+/** The functions that every store's host has, in the order in which src/words/store.ts adds them. */
 const NORMALIZE = 0;
 const TO_LOWER_CASE = 1;
 const TO_UPPER_CASE = 2;

@@ -41,6 +41,7 @@ export class WordStore {
   mask: u32;
   count: u32;
   entryBytes: usize;
+  /** Entries, and whatever else takes whole cache lines. An id's six low bits must be 0. */
   entries: Heap;
   /** What the fields point to. It is emptied with the entries. */
   data: Heap;

@@ -5,7 +5,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { type TestOptions, testPrinter } from "../compat/crfpp/test-output.ts";
 import { InputError, UsageError } from "../errors.ts";
 import { glance, placed } from "../formats/lines.ts";
-import { LARGEST_WEIGHT } from "../model/form.ts";
+import { LARGEST_WEIGHT } from "../model/bounds.ts";
 import { readFileChunks } from "../node/file-chunks.ts";
 import { displayName, STANDARD_INPUT } from "../node/input-files.ts";
 import type { ModelContents } from "../taggers/contents.ts";

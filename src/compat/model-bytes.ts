@@ -1,7 +1,7 @@
 /** Checked access to another tool's model file, which has no checksum and may hold anything. */
 import { LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { areWeights } from "../model/form.ts";
+import { areWeights } from "../model/bounds.ts";
 
 /** How a file's bytes stand for text. */
 export interface Codec {

@@ -1,5 +1,5 @@
 /** Features of the words alone that suit any script. */
-export const WORD_TEMPLATES = `
+const WORD_TEMPLATES = `
 Ubias
 Uword:%x[0,0]
 Ulower-2:%lower[-2,0]
@@ -56,3 +56,12 @@ export function defaultTemplates(columnCount: number, wordTemplates = WORD_TEMPL
   }
   return text;
 }
+
+/** What the analyser says of the word. The default templates gain these when the language pack has dictionaries. */
+export const MORPHOLOGY_TEMPLATES = `Uroot:%root[0,0]
+UrootTag:%rootTag[0,0]
+Uprefixes:%prefixes[0,0]
+Usuffixes:%suffixes[0,0]
+UchangesTag:%changesTag[0,0]
+UmorphTag:%morphTag[0,0]
+`;

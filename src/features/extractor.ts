@@ -90,6 +90,8 @@ export class Extractor {
       this.#sums.push(positions.indexOf(position), recordBytes);
       recordBytes += summing?.sumBytes ?? 0;
     }
+    // The last row is written in whole vectors.
+    const overrun = -(summing?.sumBytes ?? 0) & 15;
     const fingerprints = arena.allocate(FINGERPRINT_BYTES * NEW_WORDS * views[group].length);
     const compile = ({ literals, macros }: PlannedTemplate): number => {
       const bases = macros.map(({ view }): [number, number] => [
@@ -101,8 +103,7 @@ export class Extractor {
     const { pointer } = arena.struct(structs.ColumnGroup, {
       views: compileViews(words, views[group], profiling),
       field: words.addField(),
-      // Rows are stored in whole vectors, and records in whole cache lines.
-      recordBytes: CACHE_LINE * Math.ceil((recordBytes + (-(summing?.sumBytes ?? 0) & 15) || 1) / CACHE_LINE),
+      recordBytes: CACHE_LINE * Math.max(1, Math.ceil((recordBytes + overrun) / CACHE_LINE)),
       kept: arena.list(kept),
       keptCount: kept.length,
       templates: arena.list(templates.map(compile)),

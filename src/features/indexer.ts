@@ -1,12 +1,14 @@
 /** Finds and numbers the attributes that templates give on a training corpus. */
-import { typeCount } from "../corpus/corpus.ts";
+
 import { PairTable } from "../corpus/pair-table.ts";
 import type { Region } from "../runtime/arena.ts";
+import { range } from "../runtime/range.ts";
 import { KeyNumbering } from "../words/key-table.ts";
-import { Kind, WordStore } from "../words/store.ts";
+import { WordStore } from "../words/store.ts";
 import { compileTemplate, compileViews, FINGERPRINT_BYTES } from "./compile.ts";
 import type { AttributeLists, PairAttributes } from "./examples.ts";
-import { type FeatureInput, type FeatureSet, PADDING, type PlannedTemplate } from "./feature-set.ts";
+import type { FeatureInput, FeatureSet, PlannedTemplate } from "./feature-set.ts";
+import { groupsOf } from "./groups.ts";
 import { type AttributeNames, KEYS_AT_ONCE } from "./names.ts";
 
 /** The attributes that one template was the first to give. */
@@ -25,66 +27,6 @@ export interface FeatureIndex {
   pairRuns: Run[];
   /** The names of the label attributes, or of the transition attributes, for which `kept` is not 0. */
   names(kept: ArrayLike<number>, areTransitions?: boolean): AttributeNames;
-}
-
-/** A group of columns. Its items are the padding, and then its types. */
-interface Group {
-  /** [item] → word, and [token] → item. */
-  words: Int32Array;
-  tokens: Int32Array;
-}
-
-function groupsOf(
-  words: WordStore,
-  { ngrams }: FeatureSet,
-  { groups: given, sentenceStarts }: FeatureInput,
-): Group[] {
-  const { arena, kernels } = words;
-  const ngramWords = ngrams.map((): number[] => []);
-  const itemFinders = ngramWords.map((found) => words.memo((word) => found.push(word) - 1));
-  const padding = arena.region(Int32Array, PADDING.length);
-  words.intern(PADDING, padding.pointer, 1, Kind.verbatim);
-  const groups = given.map(({ types, tokens }) => {
-    const all = new Int32Array(PADDING.length + typeCount(types));
-    all.set(
-      words.internRows(
-        types.columns,
-        new Int32Array(typeCount(types)).map((_, type) => type),
-      ),
-      PADDING.length,
-    );
-    all.set(padding.view);
-    const items = new Int32Array(tokens.length);
-    for (let token = 0; token < tokens.length; token++) items[token] = PADDING.length + tokens[token];
-    return { words: all, tokens: items };
-  });
-  const starts = arena.copy(sentenceStarts).pointer;
-  for (const [index, { group, column, offset, width }] of ngrams.entries()) {
-    const source = arena.copy(groups[group].tokens);
-    const found = arena.region(Int32Array, source.length);
-    const count = sentenceStarts.length - 1;
-    kernels.lookUpItems(
-      source.pointer,
-      arena.copy(groups[group].words).pointer,
-      source.pointer,
-      source.length,
-    );
-    kernels.findNgrams(
-      words.pointer,
-      found.pointer,
-      source.pointer,
-      starts,
-      count,
-      column,
-      offset,
-      width,
-      padding.pointer,
-    );
-    ngramWords[index].push(...padding.view);
-    const tokens = found.view.map(itemFinders[index]);
-    groups.push({ words: Int32Array.from(ngramWords[index]), tokens });
-  }
-  return groups;
 }
 
 /** Lists of one width: one for each item, or else one for each token. */
@@ -166,7 +108,7 @@ export function indexFeatures(features: FeatureSet, input: FeatureInput): Featur
     };
   });
   const longest = Math.max(...groups.map(({ list }) => list.length));
-  const counting = arena.copy(new Int32Array(longest).map((_, item) => item)).pointer;
+  const counting = arena.copy(range(longest)).pointer;
   const starts = arena.copy(input.sentenceStarts);
   const shifted = positions.map(({ group, offset }) => {
     const items = arena.region(Int32Array, tokenCount);

@@ -1,3 +1,4 @@
+import { range } from "../runtime/range.ts";
 import { KeyTable } from "../words/key-table.ts";
 import type { WordStore } from "../words/store.ts";
 import { compileTemplate, FINGERPRINT_BYTES } from "./compile.ts";
@@ -57,6 +58,6 @@ export function spellNames({ strings, runs }: AttributeNames): string[] {
 
 /** Names that are given whole, as in another tool's model. */
 export function wholeNames(names: string[]): AttributeNames {
-  const ids = new Int32Array(names.length).map((_, index) => index);
+  const ids = range(names.length);
   return { strings: names, runs: [{ literals: ["", ""], count: names.length, parts: [ids] }] };
 }

@@ -1,4 +1,5 @@
 /** The feature sets of the Hindi and Kokborok papers, as presets for any tagger that takes a `template`. */
+import { MORPHOLOGY_TEMPLATES } from "./default-templates.ts";
 
 function affixes(side: "prefix" | "suffix", longest: number): string {
   return Array.from(
@@ -22,15 +23,6 @@ const KOKBOROK_AFFIXES = `${KOKBOROK_CONTEXT}${affixes("prefix", 4)}${affixes("s
 Usymbol:%symbol[0,0]
 Ushort:%short[0,0,4]
 Ufrequent:%frequent[0,0]
-`;
-
-/** What the analyser says of the word. The default templates gain these when the language pack has dictionaries. */
-export const MORPHOLOGY_TEMPLATES = `Uroot:%root[0,0]
-UrootTag:%rootTag[0,0]
-Uprefixes:%prefixes[0,0]
-Usuffixes:%suffixes[0,0]
-UchangesTag:%changesTag[0,0]
-UmorphTag:%morphTag[0,0]
 `;
 
 export const KOKBOROK_PRESETS: Record<string, { template: string }> = {

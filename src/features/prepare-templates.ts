@@ -3,9 +3,8 @@ import type { Corpus } from "../corpus/corpus.ts";
 import { MORPHOLOGY_FUNCTION_NAMES } from "../morphology/features.ts";
 import { morphologyFor } from "../morphology/induce.ts";
 import type { LanguagePack } from "../morphology/pack.ts";
-import { defaultTemplates } from "./default-templates.ts";
+import { defaultTemplates, MORPHOLOGY_TEMPLATES } from "./default-templates.ts";
 import type { FieldFunctions } from "./functions.ts";
-import { MORPHOLOGY_TEMPLATES } from "./paper-templates.ts";
 import { parseTemplates, type Template } from "./templates.ts";
 import { functionsWith, type WordKnowledge } from "./word-knowledge.ts";
 

@@ -47,7 +47,8 @@ function parseMacro([text, names, inside]: RegExpMatchArray, line: number, known
   if (Math.abs(offset) > REACH)
     throw templateError(`${text} looks too far; rows run from -${REACH} to ${REACH}`, line);
   const takesSize = functions.some((name) => known.get(name)?.takesSize);
-  if (takesSize !== size > 0) {
+  const hasSize = size > 0;
+  if (takesSize !== hasSize) {
     throw templateError(
       `${text} ${takesSize ? "needs a length, 1 or more, as its third number" : "takes only two numbers"}`,
       line,

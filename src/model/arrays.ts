@@ -2,11 +2,11 @@
  * Typed arrays as planes: one for each byte of their elements, lowest first. Bytes of one significance resemble each
  * other and compress well, and the high planes of small numbers are zeros, which take no room.
  */
+
 import { damagedModel } from "../errors.ts";
+import type { TypedArray } from "../runtime/arena.ts";
 
 const TYPES = { Uint8Array, Uint16Array, Int32Array, Float32Array, Float64Array };
-
-export type NumberArray = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 
 /** What stands for an array in the file's JSON. With `scale`, floats are stored as whole numbers of 1 / scale. */
 export interface ArrayHeader {
@@ -38,7 +38,7 @@ function fromSteps(steps: Uint16Array, scale: number): Float32Array {
 }
 
 /** A plane of zeros is left empty. */
-function planesOf(array: NumberArray): Uint8Array[] {
+function planesOf(array: TypedArray): Uint8Array[] {
   const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
   const width = array.BYTES_PER_ELEMENT;
   return Array.from({ length: width }, (_, significance) => {
@@ -52,7 +52,7 @@ function planesOf(array: NumberArray): Uint8Array[] {
   });
 }
 
-export function splitArray(array: NumberArray): [ArrayHeader, Uint8Array[]] {
+export function splitArray(array: TypedArray): [ArrayHeader, Uint8Array[]] {
   const header = { $array: array[Symbol.toStringTag], length: array.length };
   for (const scale of header.$array === "Float32Array" ? SCALES : []) {
     const steps = toSteps(array as Float32Array, scale);
@@ -72,7 +72,7 @@ export function bytesOf({ $array, length }: ArrayHeader): number {
 }
 
 /** `nextPlane` gives a plane of the array's length, or an empty one for zeros. */
-export function joinArray({ $array, length, scale }: ArrayHeader, nextPlane: () => Uint8Array): NumberArray {
+export function joinArray({ $array, length, scale }: ArrayHeader, nextPlane: () => Uint8Array): TypedArray {
   const array = new TYPES[scale ? "Uint16Array" : $array](length);
   const width = array.BYTES_PER_ELEMENT;
   for (let significance = 0; significance < width; significance++) {

@@ -9,15 +9,16 @@
  * The first section is JSON, with a header in place of each typed array. Their planes follow in order, a section for
  * each; one of zeros has a stored size of 0. Integers are little-endian.
  */
+
 import { deflateSync } from "fflate";
 import { inflate, wrapInGzip } from "#platform";
 import { damagedModel, LimitError, ModelError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { type ArrayHeader, bytesOf, joinArray, type NumberArray, splitArray } from "./arrays.ts";
-import { migrate } from "./migrations/index.ts";
+import type { TypedArray } from "../runtime/arena.ts";
+import { type ArrayHeader, bytesOf, joinArray, splitArray } from "./arrays.ts";
+import { migrate, VERSION } from "./migrations/index.ts";
 
 const MAGIC = "TAGLOOM\0";
-const VERSION = 2;
 const HEADER_BYTES = 16;
 
 /** A long list of strings is one string, which splits faster than JSON parses. A repeat has only the number. */
@@ -30,7 +31,7 @@ const LONG_LIST = 64;
 /** DEL, which JSON need not escape. A list that has one stays as it is. */
 const SEPARATOR = "\x7f";
 
-/** gzip ends with its contents' CRC-32 and their size. That is the one native CRC that every Node 20 has. */
+/** gzip ends with its contents' CRC-32 and their size. Early releases of Node 20 have no other native CRC. */
 function checksumOf(file: Uint8Array): number {
   const { buffer, byteOffset, length } = wrapInGzip(file.subarray(HEADER_BYTES));
   return new DataView(buffer).getInt32(byteOffset + length - 8, true);
@@ -63,7 +64,7 @@ export function packFile(tree: unknown): Uint8Array {
   const canJoin = (item: unknown): boolean => typeof item === "string" && !item.includes(SEPARATOR);
   const json = JSON.stringify(tree, (_, value): ArrayHeader | ListHeader => {
     if (ArrayBuffer.isView(value)) {
-      const [header, own] = splitArray(value as NumberArray);
+      const [header, own] = splitArray(value as TypedArray);
       planes.push(...own);
       return header;
     }

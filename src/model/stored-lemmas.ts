@@ -1,19 +1,8 @@
 import type { Head } from "../morphology/lemmas/edits.ts";
 import { type Entries, type LemmaModel, MOST_COMPLETIONS, type Rules } from "../morphology/lemmas/model.ts";
 import type { Orthography } from "../morphology/lemmas/spelling.ts";
-import {
-  areIndexes,
-  areWithin,
-  array,
-  type Form,
-  flag,
-  haveLength,
-  list,
-  record,
-  sumWithin,
-  text,
-  texts,
-} from "./form.ts";
+import { areIndexes, areWithin, haveLength, sumWithin } from "./bounds.ts";
+import { array, type Form, flag, list, record, text, texts } from "./form.ts";
 import { integers } from "./stored-parts.ts";
 
 const bytes = array<Uint8Array>(Uint8Array);

@@ -3,20 +3,8 @@ import type { AttributeNames } from "../features/names.ts";
 import { columnsRead, parseTemplate } from "../features/templates.ts";
 import { functionsWith, type WordKnowledge } from "../features/word-knowledge.ts";
 import type { WordTags } from "../words/word-tags.ts";
-import {
-  areIndexes,
-  areWithin,
-  array,
-  type Fields,
-  haveLength,
-  integer,
-  list,
-  oneOf,
-  optional,
-  record,
-  sumWithin,
-  texts,
-} from "./form.ts";
+import { areIndexes, areWithin, haveLength, sumWithin } from "./bounds.ts";
+import { array, type Fields, integer, list, oneOf, optional, record, texts } from "./form.ts";
 import { morphology, pseudoWords } from "./stored-language.ts";
 
 /** No corpus is this wide, and each column has a table of its own. */

@@ -34,8 +34,8 @@ export function layoutsOf(text: string): Record<string, Layout<string>> {
 
 /** A typed array that lives in an arena. */
 export class Region<Items extends TypedArray> {
-  pointer = 0;
-  length = 0;
+  pointer: number;
+  length: number;
   readonly #arena: Arena;
   readonly #type: ArrayType<Items>;
   #view: Items | undefined;

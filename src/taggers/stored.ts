@@ -1,18 +1,9 @@
 /** The stored form of a whole model file. */
 import { LEMMA } from "../corpus/targets.ts";
 import { damagedModel, ModelError } from "../errors.ts";
+import { areIndexes } from "../model/bounds.ts";
 import { packFile, unpackFile } from "../model/file.ts";
-import {
-  areIndexes,
-  dictionary,
-  type Form,
-  integer,
-  list,
-  optional,
-  record,
-  text,
-  texts,
-} from "../model/form.ts";
+import { dictionary, type Form, integer, list, optional, record, text, texts } from "../model/form.ts";
 import { language } from "../model/stored-language.ts";
 import type { Marks, Normalization } from "../text/normalize.ts";
 import type { ModelContents, Vocabulary } from "./contents.ts";

@@ -3,7 +3,8 @@
  * these, so what each gives must never change.
  *
  * Every normalisation is local: a word's spelling is that of its clusters, joined. A cluster is one character with
- * the joining characters (src/words/characters.ts) after it, and the first also takes those before it. An ASCII letter or digit stays as it is.
+ * the joining characters (src/words/characters.ts) after it, and the first also takes those before it.
+ * An ASCII letter or digit stays as it is.
  */
 import { compose } from "./compose.ts";
 

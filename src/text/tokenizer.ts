@@ -5,7 +5,8 @@ import type { Region, Struct } from "../runtime/arena.ts";
 import { Batch } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";
 import { type Conventions, DEFAULT_CONVENTIONS } from "./conventions.ts";
-import { listsOf, PATTERNS } from "./questions.ts";
+import { listsOf } from "./lists.ts";
+import { PATTERNS } from "./patterns.ts";
 import { tokenBitsOf } from "./token-classes.ts";
 
 export interface TextToken {
@@ -46,7 +47,7 @@ const WINDOW = 2 ** 14;
 const WINDOW_END = /\s|$/g;
 /** The runs that are looked up together. */
 const RUNS_AT_ONCE = 256;
-/** The spaces that `findRuns` needs after the text, and twice the further runs that it may find. */
+/** `findRuns` reads in steps of this many bytes. So it needs as many spaces after the text, and may find half as many runs too many. */
 const PADDING = 48;
 /** The ending at the start of a text, which opens a sentence whatever follows. */
 const BREAK = 5;

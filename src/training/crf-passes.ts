@@ -1,7 +1,7 @@
 /** The CRF's loss over the whole corpus, with its gradient or curvature. See assembly/training/pass.ts. */
 import { type Exports, structs } from "../generated/training.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
-import type { Crew } from "../runtime/team.ts";
+import type { Crew } from "../runtime/crew.ts";
 import type { CrfProblem } from "./crf-problem.ts";
 
 /** A compact vector: one f32 for each weight, in the order of WeightShape, padded with zeros to whole batches. */

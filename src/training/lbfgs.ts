@@ -6,7 +6,7 @@
  */
 import { type Exports, structs } from "../generated/training.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
-import type { Crew } from "../runtime/team.ts";
+import type { Crew } from "../runtime/crew.ts";
 
 type Vector = Region<Float32Array>;
 

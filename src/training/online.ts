@@ -1,5 +1,7 @@
 /** The loop of every optimiser that updates the weights as it goes through the corpus. */
+
 import { Random } from "../random.ts";
+import { range } from "../runtime/range.ts";
 import type { Progress, RunContext } from "./optimiser.ts";
 
 /** A segment's steps are all taken from one point, so they add up, and past this length they overshoot. */
@@ -43,9 +45,7 @@ export function runEpochs(
 ): { objective: number; passes: number } {
   const random = new Random(seed);
   for (let passes = 1; ; passes++) {
-    const order = keepsOrder
-      ? new Int32Array(segmentCount).map((_, at) => at)
-      : random.permutation(segmentCount);
+    const order = keepsOrder ? range(segmentCount) : random.permutation(segmentCount);
     const { isLast, ...progress } = runEpoch(order, passes - 1);
     report({ stage, fraction: Math.min(1, passes / epochs), passes, ...progress });
     if (isLast || passes >= epochs) return { objective: progress.objective, passes };

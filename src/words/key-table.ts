@@ -1,7 +1,9 @@
 /** Tables from texts' hashes to numbers. See assembly/words/keys.ts. */
+
 import { type Exports, structs } from "../generated/tagging.ts";
 import type { Arena, Region, Struct } from "../runtime/arena.ts";
 import type { Instance } from "../runtime/loader.ts";
+import { range } from "../runtime/range.ts";
 import type { WordStore } from "./store.ts";
 import type { TextList } from "./text-list.ts";
 
@@ -66,7 +68,7 @@ export class KeyNumbering {
     this.#keys.reserve(capacity);
     this.origins.reserve(capacity);
     this.#table.set(emptyTable(arena, capacity / 3));
-    const numbers = arena.copy(new Int32Array(this.size).map((_, index) => index + 1));
+    const numbers = arena.copy(range(this.size, 1));
     kernels.storeKeys(this.#table.pointer, this.#keys.pointer, this.size, numbers.pointer);
   }
 

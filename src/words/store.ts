@@ -73,6 +73,7 @@ export class WordStore {
       characters: arena.allocate(8 * BASIC_POINTS),
     });
     this.pointer = this.#struct.pointer;
+    // assembly/words/spelling.ts knows these three by their numbers.
     this.addTransform(normalize);
     this.addTransform((text) => text.toLowerCase());
     this.addTransform((text) => text.toUpperCase());
@@ -162,7 +163,7 @@ export class WordStore {
     };
   }
 
-  /** Writes the texts' fingerprints `step` bytes apart, and gives `target`. A step of 8 leaves only their hashes. */
+  /** Writes the texts' fingerprints `step` bytes apart, and gives `target`. A step of 8 leaves their hashes, and 8 bytes more. */
   fingerprint(texts: readonly string[], target: number, step: number): number {
     const { units, ends } = this.#texts.load(texts);
     this.kernels.fingerprintTexts(units.pointer, ends.pointer, texts.length, target, step);

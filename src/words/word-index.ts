@@ -1,5 +1,7 @@
 /** The training words and their tags in a store's memory. See assembly/words/word-tags.ts and guesser.ts. */
+
 import { structs } from "../generated/tagging.ts";
+import { range } from "../runtime/range.ts";
 import { KeyTable } from "./key-table.ts";
 import type { WordStore } from "./store.ts";
 import { TextList } from "./text-list.ts";
@@ -34,11 +36,7 @@ export class WordIndex {
       labelCount,
       units: texts.units,
       ends: texts.ends,
-      table: KeyTable.of(
-        words,
-        texts,
-        new Int32Array(list.length).map((_, row) => row + 1),
-      ),
+      table: KeyTable.of(words, texts, range(list.length, 1)),
       starts: arena.copy(starts),
       labels: arena.copy(labels),
       counts: arena.copy(counts),

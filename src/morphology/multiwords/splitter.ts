@@ -1,6 +1,6 @@
 /** Splits multiword tokens: a known token as training did, and a new one by the best of the rules that fit it. */
 import { canonical } from "../../text/normalize.ts";
-import { addressEnd } from "../../text/questions.ts";
+import { addressEnd } from "../../text/patterns.ts";
 import { sharedLength } from "../lemmas/edits.ts";
 import { Casing, casingOf, recase } from "../lemmas/spelling.ts";
 import { applyRule, SplitCandidates } from "./candidates.ts";

@@ -1,17 +1,6 @@
 import type { TagParts } from "../../lattice/tag-parts.ts";
-import {
-  areIndexes,
-  areWeights,
-  array,
-  type Fields,
-  haveLength,
-  integer,
-  list,
-  oneOf,
-  optional,
-  record,
-  texts,
-} from "../../model/form.ts";
+import { areIndexes, areWeights, haveLength } from "../../model/bounds.ts";
+import { array, type Fields, integer, list, oneOf, optional, record, texts } from "../../model/form.ts";
 import {
   areLabelRows,
   areSizedRows,

@@ -1,16 +1,5 @@
-import {
-  amount,
-  areIndexes,
-  areWithin,
-  flag,
-  haveLength,
-  integer,
-  list,
-  oneOf,
-  optional,
-  record,
-  texts,
-} from "../../model/form.ts";
+import { areIndexes, areWithin, haveLength } from "../../model/bounds.ts";
+import { amount, flag, integer, list, oneOf, optional, record, texts } from "../../model/form.ts";
 import { morphology } from "../../model/stored-language.ts";
 import {
   areLabelRows,

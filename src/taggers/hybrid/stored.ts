@@ -1,4 +1,5 @@
-import { type Form, flag, haveLength, list, optional, record, text, texts } from "../../model/form.ts";
+import { haveLength } from "../../model/bounds.ts";
+import { type Form, flag, list, optional, record, text, texts } from "../../model/form.ts";
 import { fitsLabels, knowledge, modelFields, shorts, wordTags } from "../../model/stored-parts.ts";
 import type { TableColumn, WordTable } from "../../words/word-table.ts";
 import { CHAIN_FIELDS, isChain } from "../crf/stored.ts";

@@ -1,6 +1,5 @@
 /** The hybrid tagger's features. In these templates a column is given by name, in braces. */
-import { defaultTemplates, FINE_SPELLING } from "../../features/default-templates.ts";
-import { MORPHOLOGY_TEMPLATES } from "../../features/paper-templates.ts";
+import { defaultTemplates, FINE_SPELLING, MORPHOLOGY_TEMPLATES } from "../../features/default-templates.ts";
 import { parseTemplates, type Template } from "../../features/templates.ts";
 import { functionsWith } from "../../features/word-knowledge.ts";
 import { PROFILE_COLUMNS } from "../../words/profiler.ts";

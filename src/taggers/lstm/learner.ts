@@ -3,8 +3,8 @@ import { binary, type Exports, structs } from "../../generated/lstm-training.ts"
 import type { TagParts } from "../../lattice/tag-parts.ts";
 import type { Random } from "../../random.ts";
 import type { Region, Struct } from "../../runtime/arena.ts";
+import type { Crew } from "../../runtime/crew.ts";
 import { createArena, type Instance, instantiate } from "../../runtime/loader.ts";
-import type { Crew } from "../../runtime/team.ts";
 import { barrierFor, DIRECTION_SIZE, GATES, SOURCES, UNITS } from "./model.ts";
 
 /** The sentences of one step. */

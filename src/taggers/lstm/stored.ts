@@ -1,4 +1,5 @@
-import { areWeights, record, texts } from "../../model/form.ts";
+import { areWeights } from "../../model/bounds.ts";
+import { record, texts } from "../../model/form.ts";
 import { floats, modelFields } from "../../model/stored-parts.ts";
 import { DIRECTION_SIZE, type LstmModel, SOURCES, UNITS } from "./model.ts";
 

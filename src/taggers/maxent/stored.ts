@@ -1,4 +1,5 @@
-import { areIndexes, areWeights, integer, record } from "../../model/form.ts";
+import { areIndexes, areWeights } from "../../model/bounds.ts";
+import { integer, record } from "../../model/form.ts";
 import { areSizedRows, floats, integers, knowledge, modelFields, shorts } from "../../model/stored-parts.ts";
 import { CHAIN_FIELDS, isChain } from "../crf/stored.ts";
 import { type HistoryWeights, historyKeyCount, type MaxentModel, WIDEST_BEAM } from "./model.ts";

@@ -1,5 +1,6 @@
 import { PairTable } from "../../corpus/pair-table.ts";
-import { areIndexes, areWeights, haveLength, record, texts } from "../../model/form.ts";
+import { areIndexes, areWeights, haveLength } from "../../model/bounds.ts";
+import { record, texts } from "../../model/form.ts";
 import { fitsLabels, floats, integers, modelFields, shorts, wordTags } from "../../model/stored-parts.ts";
 import { FEATURES } from "./features.ts";
 import type { IgTree, MemoryModel } from "./model.ts";

@@ -1,4 +1,5 @@
-import { areIndexes, flag, haveLength, integer, list, oneOf, record, text, texts } from "../../model/form.ts";
+import { areIndexes, haveLength } from "../../model/bounds.ts";
+import { flag, integer, list, oneOf, record, text, texts } from "../../model/form.ts";
 import { fitsLabels, integers, modelFields, shorts, wordTags } from "../../model/stored-parts.ts";
 import { compilePattern } from "../../morphology/pack.ts";
 import { isAffixLink } from "./contexts.ts";

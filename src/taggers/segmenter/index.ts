@@ -1,5 +1,7 @@
 /** What is loaded for a model that has a segmenter. */
-import { array, flag, haveLength, list, oneOf, optional, record, text, texts } from "../../model/form.ts";
+
+import { haveLength } from "../../model/bounds.ts";
+import { array, flag, list, oneOf, optional, record, text, texts } from "../../model/form.ts";
 import { countNames, shorts } from "../../model/stored-parts.ts";
 import { BETWEEN_WORDS, type SplitModel, type SplitRule } from "../../morphology/multiwords/model.ts";
 import { storedCrf } from "../crf/stored.ts";

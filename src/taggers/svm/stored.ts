@@ -1,16 +1,6 @@
 import { REACH } from "../../features/templates.ts";
-import {
-  areIndexes,
-  areWeights,
-  array,
-  flag,
-  haveLength,
-  integer,
-  list,
-  optional,
-  record,
-  texts,
-} from "../../model/form.ts";
+import { areIndexes, areWeights, haveLength } from "../../model/bounds.ts";
+import { array, flag, integer, list, optional, record, texts } from "../../model/form.ts";
 import {
   areSizedRows,
   attributeNames,

@@ -1,4 +1,5 @@
-import { areIndexes, areWithin, haveLength, record } from "../../model/form.ts";
+import { areIndexes, areWithin, haveLength } from "../../model/bounds.ts";
+import { record } from "../../model/form.ts";
 import {
   areLabelRows,
   fitsLabels,

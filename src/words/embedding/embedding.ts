@@ -1,6 +1,7 @@
 /** Words as vectors, sorted into classes. Nothing here depends on any tags, so one embedding serves many models. */
 import { Random } from "../../random.ts";
-import { type Rows, range, Space } from "./space.ts";
+import { range } from "../../runtime/range.ts";
+import { type Rows, Space } from "./space.ts";
 
 /** How many of the commonest words are kept. */
 export const MOST_WORDS = 100_000;

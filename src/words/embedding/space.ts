@@ -1,7 +1,9 @@
 /** Vectors in the memory of a kernel that only training loads. See assembly/words/embedding/nearest.ts. */
+
 import { binary, type Exports, structs } from "../../generated/embedding.ts";
 import type { Region, Struct } from "../../runtime/arena.ts";
 import { type Instance, instantiate } from "../../runtime/loader.ts";
+import { range } from "../../runtime/range.ts";
 
 /** The kernel scores this many candidates at once. */
 const LANES = 16;
@@ -10,10 +12,6 @@ const LANES = 16;
 export interface Rows {
   vectors: Region<Float32Array>;
   rows: ArrayLike<number>;
-}
-
-export function range(count: number): Int32Array {
-  return new Int32Array(count).map((_, index) => index);
 }
 
 export class Space {
