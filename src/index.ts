@@ -43,11 +43,10 @@ export type { LanguagePack, Morphology } from "./morphology/pack.ts";
 export { tokenize } from "./morphology/tokenize.ts";
 export type * from "./runtime/webassembly-types.ts";
 export type { Table } from "./table.ts";
-export type { Columns } from "./taggers/columns.ts";
-export type { Hint, Lexicon } from "./taggers/constraints.ts";
 export { type Contribution, type Explanation, explain } from "./taggers/crf/explain.ts";
 export { type PreviewOptions, previewTemplates, type TemplatePreview } from "./taggers/crf/preview.ts";
 export { describeTagger } from "./taggers/describe.ts";
+export type { Progress } from "./taggers/fitting/trainer.ts";
 export type {
   Annotated,
   ColumnOptions,
@@ -56,7 +55,8 @@ export type {
   Tagger,
   Token,
 } from "./taggers/tagger.ts";
-export type { TaggedToken } from "./taggers/text-tagger.ts";
-export type { Progress } from "./taggers/trainer.ts";
+export type { Columns } from "./taggers/tagging/columns.ts";
+export type { Hint, Lexicon } from "./taggers/tagging/constraints.ts";
+export type { TaggedToken } from "./taggers/tagging/text-tagger.ts";
 export type { TextToken } from "./text/tokenizer.ts";
 export { type TrainOptions, train } from "./train.ts";

@@ -2,11 +2,11 @@ import { decodeBase64, readAddress } from "#platform";
 import { isSameName, namesIn } from "./corpus/targets.ts";
 import embeddedModels from "./generated/models.ts";
 import { isModelFile } from "./model/file.ts";
-import type { Columns } from "./taggers/columns.ts";
 import type { ModelContents } from "./taggers/contents.ts";
 import { loadCodeFor } from "./taggers/lazy-code.ts";
 import { readModel } from "./taggers/stored.ts";
 import { type ColumnOptions, Tagger } from "./taggers/tagger.ts";
+import type { Columns } from "./taggers/tagging/columns.ts";
 
 /** The name of an embedded model ("en" or "hi"), a model file's bytes, or its URL. In Node, also its path. */
 export type ModelSource = string | URL | Uint8Array | ArrayBuffer;

@@ -2,14 +2,14 @@ import { type AnyCorpusInput, toAnyCorpus } from "./corpus/attribute-corpus.ts";
 import { withResources } from "./formats/resources/read.ts";
 import { threadsFor } from "./runtime/team.ts";
 import { usableThreads } from "./runtime/with-threads.ts";
-import type { Lexicon } from "./taggers/constraints.ts";
 import type { ModelContents } from "./taggers/contents.ts";
-import type { TokenizerOptions } from "./taggers/fit-whole.ts";
+import type { TokenizerOptions } from "./taggers/fitting/fit-whole.ts";
+import type { TrainingRequest } from "./taggers/fitting/training-job.ts";
+import { withTrainers } from "./taggers/fitting/with-trainers.ts";
 import { loadCodeFor } from "./taggers/lazy-code.ts";
-import { type ModelOptions, type RunOptions, toFitOptions } from "./taggers/library-options.ts";
+import { type ModelOptions, type RunOptions, toFitOptions } from "./taggers/options/library-options.ts";
 import { Tagger } from "./taggers/tagger.ts";
-import type { TrainingRequest } from "./taggers/training-job.ts";
-import { withTrainers } from "./taggers/with-trainers.ts";
+import type { Lexicon } from "./taggers/tagging/constraints.ts";
 
 export type TrainOptions = ModelOptions & RunOptions & TokenizerOptions & { lexicon?: Lexicon };
 

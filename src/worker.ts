@@ -4,8 +4,8 @@ import { ownerPort } from "#platform";
 import { assist } from "./runtime/crew.ts";
 import { serve } from "./runtime/thread.ts";
 
-const trainers = (): Promise<typeof import("./taggers/training-job.ts")> =>
-  import("./taggers/training-job.ts");
+const trainers = (): Promise<typeof import("./taggers/fitting/training-job.ts")> =>
+  import("./taggers/fitting/training-job.ts");
 
 serve(ownerPort(), {
   ...hostJobs,

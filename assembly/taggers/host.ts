@@ -1,4 +1,4 @@
-/** What the modules of the Brill and n-gram taggers are given. See src/taggers/bind-kernels.ts. */
+/** What the modules of the Brill and n-gram taggers are given. See src/taggers/tagging/bind-kernels.ts. */
 
 /** The tagging module's kernels, so that these modules need not hold copies. */
 export declare function spellWord(words: usize, word: usize): void;

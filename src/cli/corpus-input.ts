@@ -4,8 +4,8 @@ import { isSameName, namesIn, targetsIn } from "../corpus/targets.ts";
 import { FORMAT_NAMES, type FormatOptions } from "../formats/format.ts";
 import type { CorpusOptions } from "../formats/parse.ts";
 import { readCorpus } from "../node/read-corpus.ts";
-import { targetsFor } from "../taggers/columns.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { targetsFor } from "../taggers/tagging/columns.ts";
 import { parseList } from "./options.ts";
 
 /** The values of the options that `addCorpusOptions` adds. */

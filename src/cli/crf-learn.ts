@@ -11,7 +11,7 @@ import { isStandardOutput } from "../node/write-file.ts";
 import { Team } from "../runtime/team.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
 import type { CrfModel } from "../taggers/crf/model.ts";
-import { type FitOptions, fit } from "../taggers/fit.ts";
+import { type FitOptions, fit } from "../taggers/fitting/fit.ts";
 import { openCrfppModel, RAW_BYTES } from "./crfpp-model.ts";
 import { parseCount, parsePositive, parseWhole } from "./options.ts";
 import { checkOutputs, print, writeOutput } from "./output.ts";

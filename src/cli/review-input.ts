@@ -12,9 +12,9 @@ import { bodyStart, encodeText, placed, splitLines, takeSample, withoutMark } fr
 import { BlockReader } from "../formats/reading/block-reader.ts";
 import { checkOverwrite } from "../formats/streaming/checks.ts";
 import { assignRoles, findTable, splitCells } from "../formats/table.ts";
-import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
-import { tokenizerOf } from "../taggers/text-tagger.ts";
+import { engineOf } from "../taggers/tagging/engine.ts";
+import { tokenizerOf } from "../taggers/tagging/text-tagger.ts";
 
 /** How Universal Dependencies spells, in MISC, what would end a value. */
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "|": "\\p", "\t": "\\t", "\n": "\\n" };

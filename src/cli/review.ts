@@ -20,7 +20,7 @@ import { displayName, listFiles, STANDARD_INPUT } from "../node/input-files.ts";
 import { readText } from "../node/read-text.ts";
 import { isReplaced } from "../node/write-file.ts";
 import { counted } from "../report/report.ts";
-import { targetsFor } from "../taggers/columns.ts";
+import { targetsFor } from "../taggers/tagging/columns.ts";
 import { addFormatOptions, type CorpusFlags, printNotice } from "./corpus-input.ts";
 import { loadModel, modelFile, modelOption, numberParser, parseCount } from "./options.ts";
 import { checkOutputs, writeOutput } from "./output.ts";

@@ -4,10 +4,10 @@ import { InputError } from "../errors.ts";
 import { append } from "../evaluation/counting.ts";
 import { openFiles } from "../node/open-files.ts";
 import { readText } from "../node/read-text.ts";
-import { commonSchema } from "../taggers/fit.ts";
-import type { ModelOptions } from "../taggers/library-options.ts";
-import type { Setting } from "../taggers/trainer.ts";
-import { TRAINERS } from "../taggers/trainers.ts";
+import { commonSchema } from "../taggers/fitting/fit.ts";
+import type { Setting } from "../taggers/fitting/trainer.ts";
+import { TRAINERS } from "../taggers/fitting/trainers.ts";
+import type { ModelOptions } from "../taggers/options/library-options.ts";
 import type { CorpusFlags } from "./corpus-input.ts";
 import { loadModel, packFile, parseList, parseNumber } from "./options.ts";
 

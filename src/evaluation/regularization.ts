@@ -2,10 +2,10 @@
 import { type Corpus, selectSentences } from "../corpus/corpus.ts";
 import { InputError, UsageError } from "../errors.ts";
 import type { Team } from "../runtime/team.ts";
-import { commonSchema, type FitOptions, fit, taggerNameOf } from "../taggers/fit.ts";
-import { resolveTagger } from "../taggers/settings.ts";
+import { commonSchema, type FitOptions, fit, taggerNameOf } from "../taggers/fitting/fit.ts";
+import type { Progress } from "../taggers/fitting/trainer.ts";
+import { resolveTagger } from "../taggers/options/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
-import type { Progress } from "../taggers/trainer.ts";
 import { evaluate } from "./evaluate.ts";
 import { checkScorable } from "./score.ts";
 import { dealFolds } from "./splits.ts";

@@ -1,9 +1,9 @@
 /** Growing a corpus: finding the sentences of new text that are most worth a person's time. */
 
 import { InputError, UsageError } from "../errors.ts";
-import { ColumnTagger, chooseTargets } from "../taggers/columns.ts";
-import { checkSentence, engineOf, inBatches, takesAttributes } from "../taggers/engine.ts";
 import type { ColumnOptions, Tagger } from "../taggers/tagger.ts";
+import { ColumnTagger, chooseTargets } from "../taggers/tagging/columns.ts";
+import { checkSentence, engineOf, inBatches, takesAttributes } from "../taggers/tagging/engine.ts";
 import { meanOf } from "./counting.ts";
 import { inVariedOrder } from "./review-order.ts";
 

@@ -2,11 +2,11 @@
 import type { Corpus } from "../corpus/corpus.ts";
 import { Team } from "../runtime/team.ts";
 import type { JobContext } from "../runtime/thread.ts";
-import { ColumnTagger } from "../taggers/columns.ts";
-import { engineOf } from "../taggers/engine.ts";
-import { type FitOptions, fit } from "../taggers/fit.ts";
-import { givenEntries, refuseOption, resolveTagger } from "../taggers/settings.ts";
+import { type FitOptions, fit } from "../taggers/fitting/fit.ts";
+import { givenEntries, refuseOption, resolveTagger } from "../taggers/options/settings.ts";
 import { Tagger } from "../taggers/tagger.ts";
+import { ColumnTagger } from "../taggers/tagging/columns.ts";
+import { engineOf } from "../taggers/tagging/engine.ts";
 import { familiarityTo, predict } from "./evaluate.ts";
 import type { Predictions } from "./predictions.ts";
 import { chooseRegularization, refuseTuning, tunedSettingOf } from "./regularization.ts";

@@ -1,8 +1,8 @@
 import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
 import { withResources } from "../formats/resources/read.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
-import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/library-options.ts";
-import { withTrainers } from "../taggers/with-trainers.ts";
+import { withTrainers } from "../taggers/fitting/with-trainers.ts";
+import { type ModelOptions, type RunOptions, toFitOptions } from "../taggers/options/library-options.ts";
 import type { Tuning } from "./regularization.ts";
 import type { TrialRequest } from "./trial-job.ts";
 

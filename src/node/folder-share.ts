@@ -7,7 +7,7 @@ import { Joiner } from "../formats/streaming/joiner.ts";
 import type { Chunks, Input, TaggingOptions } from "../formats/streaming/options.ts";
 import type { JobContext } from "../runtime/thread.ts";
 import type { ModelContents } from "../taggers/contents.ts";
-import { engineOf } from "../taggers/engine.ts";
+import { engineOf } from "../taggers/tagging/engine.ts";
 import { readFileChunks } from "./file-chunks.ts";
 import { writeOneOfMany } from "./write-file.ts";
 

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { TextFiles } from "../taggers/library-options.ts";
+import type { TextFiles } from "../taggers/options/library-options.ts";
 import { readFileChunks } from "./file-chunks.ts";
 import { displayName, listFiles, STANDARD_INPUT } from "./input-files.ts";
 

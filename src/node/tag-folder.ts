@@ -10,8 +10,8 @@ import { taggingOptionsOf } from "../formats/streaming/tag-stream.ts";
 import { BYTES_PER_WORKER } from "../formats/streaming/workers.ts";
 import { Thread } from "../runtime/thread.ts";
 import { usableThreads } from "../runtime/with-threads.ts";
-import { engineOf } from "../taggers/engine.ts";
 import type { Tagger } from "../taggers/tagger.ts";
+import { engineOf } from "../taggers/tagging/engine.ts";
 import {
   emptyReport,
   type FilePair,

@@ -6,16 +6,16 @@ import { InputError, UsageError } from "../errors.ts";
 import { checkTaggingCount } from "../lattice/best-paths.ts";
 import { knowingMarksOf, normalizerOf } from "../text/normalize.ts";
 import type { Batch } from "../words/batch.ts";
-import { type Columns, ColumnTagger, chooseTargets, knownValuesIn } from "./columns.ts";
-import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./constraints.ts";
 import { isOfLemmas, type ModelContents, targetsOf } from "./contents.ts";
 import { illegalTransitions } from "./crf/legal-transitions.ts";
 import type { CrfModel } from "./crf/model.ts";
-import { checkSentence, engineOf, inBatches, takesAttributes } from "./engine.ts";
 import type { Decoder } from "./model.ts";
-import { sentenceScores } from "./sentence-scores.ts";
 import { writeModel } from "./stored.ts";
-import { type FurtherValues, type TaggedToken, tagText } from "./text-tagger.ts";
+import { type Columns, ColumnTagger, chooseTargets, knownValuesIn } from "./tagging/columns.ts";
+import { type Hint, type Lexicon, labelIdsOf, packLexicon } from "./tagging/constraints.ts";
+import { checkSentence, engineOf, inBatches, takesAttributes } from "./tagging/engine.ts";
+import { sentenceScores } from "./tagging/sentence-scores.ts";
+import { type FurtherValues, type TaggedToken, tagText } from "./tagging/text-tagger.ts";
 
 /** A word; or a word and its other columns, or its attributes, for a model that was trained on those. */
 export type Token = string | readonly string[] | AttributeItem;

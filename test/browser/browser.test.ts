@@ -2,7 +2,7 @@
 import type { Browser, Page } from "playwright-core";
 import * as inNode from "tagloom";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { TRAINERS } from "../../src/taggers/fitting/trainers.ts";
 import { CHROMIUM, launchChromium, openLibraryPage, runInPage } from "../support/browser.ts";
 import { madeUpSentences } from "../support/made-up-language.ts";
 

@@ -9,7 +9,7 @@ import type { Browser } from "playwright-core";
 import { load, train } from "tagloom";
 import * as vite from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { TRAINERS } from "../../src/taggers/fitting/trainers.ts";
 import { CHROMIUM, launchChromium, serveFolder } from "../support/browser.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { install } from "../support/package.ts";

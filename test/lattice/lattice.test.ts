@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { load } from "../../src/load.ts";
-import { engineOf } from "../../src/taggers/engine.ts";
+import { engineOf } from "../../src/taggers/tagging/engine.ts";
 import { handBuilt, listPaths, randomLattice } from "../support/lattices.ts";
 import { logSumExp, range } from "../support/numbers.ts";
 

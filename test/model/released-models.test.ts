@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { load } from "../../src/load.ts";
 import { describeTagger } from "../../src/taggers/describe.ts";
-import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { TRAINERS } from "../../src/taggers/fitting/trainers.ts";
 import { spelledBy } from "../support/engine.ts";
 
 const FOLDER = "test/fixtures/models";

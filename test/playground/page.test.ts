@@ -7,7 +7,7 @@ import { zipSync } from "fflate";
 import type { Browser, BrowserContext } from "playwright-core";
 import { formatCorpus, leastCertain, load, parseCorpus, train } from "tagloom";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { TRAINERS } from "../../src/taggers/fitting/trainers.ts";
 import { CHROMIUM, launchChromium } from "../support/browser.ts";
 import { scratchFolder } from "../support/cli.ts";
 import { install } from "../support/package.ts";

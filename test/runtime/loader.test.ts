@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { toCorpus } from "../../src/corpus/builder.ts";
 import { createArena } from "../../src/runtime/loader.ts";
 import { Team } from "../../src/runtime/team.ts";
-import { fit } from "../../src/taggers/fit.ts";
+import { fit } from "../../src/taggers/fitting/fit.ts";
 import { Tagger } from "../../src/taggers/tagger.ts";
 import { toySentences } from "../support/toy-language.ts";
 

@@ -1,4 +1,4 @@
-import { engineOf } from "../../src/taggers/engine.ts";
+import { engineOf } from "../../src/taggers/tagging/engine.ts";
 
 /** A word as the tagger's store spells it. */
 export function spelledBy(tagger, word) {

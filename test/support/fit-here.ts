@@ -1,9 +1,9 @@
 import { load } from "tagloom";
 import { toAnyCorpus } from "../../src/corpus/attribute-corpus.ts";
 import { Team } from "../../src/runtime/team.ts";
-import { fit } from "../../src/taggers/fit.ts";
-import { fitWhole } from "../../src/taggers/fit-whole.ts";
-import { toFitOptions } from "../../src/taggers/library-options.ts";
+import { fit } from "../../src/taggers/fitting/fit.ts";
+import { fitWhole } from "../../src/taggers/fitting/fit-whole.ts";
+import { toFitOptions } from "../../src/taggers/options/library-options.ts";
 import { writeModel } from "../../src/taggers/stored.ts";
 import { Tagger } from "../../src/taggers/tagger.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { load } from "../../src/load.ts";
 import { parseLanguage } from "../../src/morphology/language.ts";
-import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { TRAINERS } from "../../src/taggers/fitting/trainers.ts";
 import { spelledBy } from "../support/engine.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { sentencesOf } from "../support/toy-language.ts";

@@ -14,7 +14,7 @@ import {
 } from "tagloom";
 import { readCorpus } from "tagloom/node";
 import { describe, expect, test } from "vitest";
-import { TRAINERS } from "../../src/taggers/trainers.ts";
+import { TRAINERS } from "../../src/taggers/fitting/trainers.ts";
 import { scratchFolder, tagloom } from "../support/cli.ts";
 import { trainHere } from "../support/fit-here.ts";
 import { tagged } from "../support/formats.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Engine } from "../../src/taggers/engine.ts";
+import { Engine } from "../../src/taggers/tagging/engine.ts";
 import { fitHere } from "../support/fit-here.ts";
 import { toySentences, wordsOf } from "../support/toy-language.ts";
 

@@ -1,4 +1,4 @@
-import type { Progress } from "../../taggers/trainer.ts";
+import type { Progress } from "../../taggers/fitting/trainer.ts";
 
 type Pass = Partial<Progress>;
 

@@ -12,9 +12,9 @@ import type { Layout } from "../../formats/streaming/layout.ts";
 import type { Chunks } from "../../formats/streaming/options.ts";
 import { splitAtGaps, trimGaps } from "../../formats/table.ts";
 import { checkTaggingCount, type SentenceScores } from "../../lattice/best-paths.ts";
-import { type Engine, engineOf } from "../../taggers/engine.ts";
-import { sentenceScores } from "../../taggers/sentence-scores.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
+import { type Engine, engineOf } from "../../taggers/tagging/engine.ts";
+import { sentenceScores } from "../../taggers/tagging/sentence-scores.ts";
 
 export interface TestOptions {
   /** 1 adds the probabilities of the sentence and of each tag, and 2 those of every label too. */

@@ -1,6 +1,6 @@
 /** Files and streams that are read a block at a time. */
 import { InputError } from "../../errors.ts";
-import type { TextFiles, TextSource } from "../../taggers/library-options.ts";
+import type { TextFiles, TextSource } from "../../taggers/options/library-options.ts";
 import { placed } from "../lines.ts";
 import { Backlog } from "../streaming/backlog.ts";
 

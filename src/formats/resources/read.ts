@@ -3,8 +3,8 @@ import { CorpusBuilder, type CorpusInput, toCorpus } from "../../corpus/builder.
 import type { Corpus } from "../../corpus/corpus.ts";
 import { InputError, UsageError } from "../../errors.ts";
 import { withThreads } from "../../runtime/with-threads.ts";
-import type { FitOptions } from "../../taggers/fit.ts";
-import type { Resources, RunOptions, TextSource } from "../../taggers/library-options.ts";
+import type { FitOptions } from "../../taggers/fitting/fit.ts";
+import type { Resources, RunOptions, TextSource } from "../../taggers/options/library-options.ts";
 import { guessConventions } from "../../text/conventions.ts";
 import type { Embedding } from "../../words/embedding/embedding.ts";
 import { CorpusParser } from "../parse.ts";

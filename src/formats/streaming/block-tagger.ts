@@ -1,6 +1,6 @@
 import { sentenceCount, withUsedNames } from "../../corpus/corpus.ts";
 import { isOfLemmas } from "../../taggers/contents.ts";
-import { type Engine, takesAttributes } from "../../taggers/engine.ts";
+import { type Engine, takesAttributes } from "../../taggers/tagging/engine.ts";
 import { JoinedLabeller } from "../../taggers/targets/joined-labeller.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { Block, FormatName, Outline } from "../format.ts";

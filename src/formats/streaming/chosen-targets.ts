@@ -2,8 +2,8 @@
 
 import { CONLLU_COLUMNS } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import { needsOnlyDecoder } from "../../taggers/columns.ts";
 import { type ModelContents, targetsOf } from "../../taggers/contents.ts";
+import { needsOnlyDecoder } from "../../taggers/tagging/columns.ts";
 import type { FormatName } from "../format.ts";
 import { formatNamed } from "../index.ts";
 import type { TaggingOptions } from "./options.ts";

@@ -1,7 +1,7 @@
 /** What the tags that an input already has say to the tagger. */
 import { UNLABELLED } from "../../corpus/corpus.ts";
 import { findLabel } from "../../corpus/targets.ts";
-import type { Hint } from "../../taggers/constraints.ts";
+import type { Hint } from "../../taggers/tagging/constraints.ts";
 import type { KnownValues } from "../../taggers/targets/annotator.ts";
 import type { Block } from "../format.ts";
 import { unknownTagError } from "../lexicon.ts";

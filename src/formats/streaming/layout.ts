@@ -2,10 +2,10 @@
 import { spanKeysFor } from "../../corpus/spans.ts";
 import { CONLLU_COLUMNS } from "../../corpus/targets.ts";
 import { UsageError } from "../../errors.ts";
-import { targetsFor } from "../../taggers/columns.ts";
 import { type ModelContents, targetsOf } from "../../taggers/contents.ts";
-import { type Engine, takesAttributes } from "../../taggers/engine.ts";
-import { tokenizerOf } from "../../taggers/text-tagger.ts";
+import { targetsFor } from "../../taggers/tagging/columns.ts";
+import { type Engine, takesAttributes } from "../../taggers/tagging/engine.ts";
+import { tokenizerOf } from "../../taggers/tagging/text-tagger.ts";
 import { conlluColumns } from "../conllu.ts";
 import type { FormatName, Syntax, SyntaxOptions } from "../format.ts";
 import { formatNamed, openColumn, openSyntax } from "../index.ts";

@@ -1,7 +1,7 @@
 import { UsageError } from "../../errors.ts";
 import { usableThreads } from "../../runtime/with-threads.ts";
-import { engineOf } from "../../taggers/engine.ts";
 import type { Tagger } from "../../taggers/tagger.ts";
+import { engineOf } from "../../taggers/tagging/engine.ts";
 import { formatNamed } from "../index.ts";
 import { strictDecoder } from "../lines.ts";
 import { withoutRepeats } from "../notices.ts";

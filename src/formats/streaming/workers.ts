@@ -1,8 +1,8 @@
 /** The worker threads of a stream, and what each of them does. */
 import { type JobContext, Thread } from "../../runtime/thread.ts";
 import type { ModelContents } from "../../taggers/contents.ts";
-import { engineOf } from "../../taggers/engine.ts";
 import { loadCodeFor } from "../../taggers/lazy-code.ts";
+import { engineOf } from "../../taggers/tagging/engine.ts";
 import type { Outline } from "../format.ts";
 import { BlockTagger, type TaggedBlock } from "./block-tagger.ts";
 import { type Layout, layoutOf } from "./layout.ts";

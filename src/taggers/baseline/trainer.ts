@@ -1,7 +1,7 @@
-import { countWordTags } from "../count-word-tags.ts";
-import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../pseudo-words.ts";
-import { schemaOf } from "../schema.ts";
-import type { Trainer } from "../trainer.ts";
+import { countWordTags } from "../counting/count-word-tags.ts";
+import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../counting/pseudo-words.ts";
+import type { Trainer } from "../fitting/trainer.ts";
+import { schemaOf } from "../options/schema.ts";
 import type { BaselineModel } from "./model.ts";
 
 const schema = schemaOf(PSEUDO_WORD_OPTIONS);

@@ -5,8 +5,8 @@ import { type Allowed, allowedAt } from "../../words/batch.ts";
 import { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
 import { TextList } from "../../words/text-list.ts";
-import { bindKernels } from "../bind-kernels.ts";
 import type { Decoder, OpenModel } from "../model.ts";
+import { bindKernels } from "../tagging/bind-kernels.ts";
 import { type BrillModel, TAG } from "./model.ts";
 
 const SYMBOL_BYTES = 64;

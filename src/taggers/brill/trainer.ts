@@ -3,12 +3,12 @@ import { type Corpus, selectSentences, typeCount } from "../../corpus/corpus.ts"
 import { StringInterner } from "../../corpus/interner.ts";
 import { binary } from "../../generated/brill.ts";
 import { WordStore } from "../../words/store.ts";
-import { bindKernels } from "../bind-kernels.ts";
-import { countLabelled, lookUp } from "../count-word-tags.ts";
-import { dealSegments, placeFold, withoutFold } from "../folds.ts";
+import { countLabelled, lookUp } from "../counting/count-word-tags.ts";
+import { dealSegments, placeFold, withoutFold } from "../fitting/folds.ts";
+import type { OptionsOf, Trained, Trainer, TrainingContext } from "../fitting/trainer.ts";
 import type { Model } from "../model.ts";
-import { between, count, name, number, schemaOf, someOf } from "../schema.ts";
-import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { between, count, name, number, schemaOf, someOf } from "../options/schema.ts";
+import { bindKernels } from "../tagging/bind-kernels.ts";
 import { RuleLearner } from "./learner.ts";
 import { type BrillModel, type Rule, TAG, WORD } from "./model.ts";
 import { TEMPLATE_SETS, templatesOf } from "./templates.ts";

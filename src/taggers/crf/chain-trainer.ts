@@ -5,7 +5,7 @@ import type { FieldFunctions } from "../../features/functions.ts";
 import { type FeatureIndex, indexFeatures } from "../../features/indexer.ts";
 import { isSpanned } from "../../features/ngrams.ts";
 import type { Template } from "../../features/templates.ts";
-import type { Figures, TrainingContext } from "../trainer.ts";
+import type { Figures, TrainingContext } from "../fitting/trainer.ts";
 import { fitWeights, type Inheritance, type Labelling } from "./fit-weights.ts";
 import type { LinearChain } from "./model.ts";
 import type { FittingOptions } from "./options.ts";

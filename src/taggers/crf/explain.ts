@@ -10,8 +10,8 @@ import { partsOfLabel } from "../../lattice/tag-parts.ts";
 import { rowStartsOf } from "../../lattice/weight-layout.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { checkSentence, engineOf } from "../engine.ts";
 import type { SentenceOptions, Tagger, Token } from "../tagger.ts";
+import { checkSentence, engineOf } from "../tagging/engine.ts";
 import { ChainDecoder } from "./decoder.ts";
 import type { CrfWeights } from "./scorer.ts";
 

@@ -18,8 +18,8 @@ import {
   transitionFrequencies,
   withFullRows,
 } from "../../training/shape.ts";
-import { usualCopies } from "../folds.ts";
-import type { Figures } from "../trainer.ts";
+import { usualCopies } from "../fitting/folds.ts";
+import type { Figures } from "../fitting/trainer.ts";
 import { checkSize } from "./check-size.ts";
 import { choosePartsFor } from "./choose-parts.ts";
 import { extendWith } from "./continuing.ts";

@@ -1,8 +1,8 @@
 /** How a linear chain's weights are fitted, whatever its features. */
 import * as v from "valibot";
 import { LARGE_CORPUS, SMALL_CORPUS, USUAL_PASSES, WITH_PARTS } from "../../training/margin.ts";
-import { between, count, flag, number, oneOf, type schemaWithAlgorithms } from "../schema.ts";
-import type { OptionsOf } from "../trainer.ts";
+import type { OptionsOf } from "../fitting/trainer.ts";
+import { between, count, flag, number, oneOf, type schemaWithAlgorithms } from "../options/schema.ts";
 
 /** Much past this, the gold label's probability would underflow. */
 const MOST_MARGIN = 20;

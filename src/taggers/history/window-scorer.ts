@@ -4,7 +4,7 @@ import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { type ColumnSource, CrfScorer, type CrfWeights } from "../crf/scorer.ts";
 import type { Model } from "../model.ts";
-import { Restriction } from "../restriction.ts";
+import { Restriction } from "../tagging/restriction.ts";
 
 /** The part of a linear classifier's scores that does not depend on earlier labels: a CRF's, without transitions. */
 export class WindowScorer {

@@ -10,7 +10,7 @@
 import { type Sentences, sentenceCount } from "../../corpus/corpus.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
 import type { Allowed } from "../../words/batch.ts";
-import { Engine } from "../engine.ts";
+import { Engine } from "../tagging/engine.ts";
 import type { HmmDecoder } from "./decoder.ts";
 import type { HmmLattice } from "./lattice.ts";
 import { type AdaptedWords, type HmmModel, sharesOf, type Transitions } from "./model.ts";

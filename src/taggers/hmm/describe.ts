@@ -1,5 +1,5 @@
 import type { Table } from "../../table.ts";
-import { rowNames } from "../describe-word-tags.ts";
+import { rowNames } from "../counting/describe-word-tags.ts";
 import { type HmmModel, sharesOf } from "./model.ts";
 import { States } from "./states.ts";
 

@@ -1,9 +1,9 @@
 /** Estimates an HMM from tagged text, by counting. */
 import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
 import { rowTotal, type WordTags } from "../../words/word-tags.ts";
-import { countWordTags } from "../count-word-tags.ts";
-import { wordMappingOf } from "../pseudo-words.ts";
-import type { Trained, TrainingContext } from "../trainer.ts";
+import { countWordTags } from "../counting/count-word-tags.ts";
+import { wordMappingOf } from "../counting/pseudo-words.ts";
+import type { Trained, TrainingContext } from "../fitting/trainer.ts";
 import type { HmmModel } from "./model.ts";
 import type { HmmOptions } from "./options.ts";
 import { type StateLayout, States } from "./states.ts";

@@ -3,7 +3,7 @@ import { type RankedPath, rankPaths } from "../../lattice/best-paths.ts";
 import type { Arena, Region, Struct } from "../../runtime/arena.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { bindKernels } from "../bind-kernels.ts";
+import { bindKernels } from "../tagging/bind-kernels.ts";
 import { sharesOf, stateCountOf, type Transitions } from "./model.ts";
 
 export interface Candidate {

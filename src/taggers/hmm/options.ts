@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { PSEUDO_WORD_OPTIONS } from "../pseudo-words.ts";
-import { between, corpus, count, flag, number, oneOf, schemaOf } from "../schema.ts";
-import type { OptionsOf, Setting } from "../trainer.ts";
+import { PSEUDO_WORD_OPTIONS } from "../counting/pseudo-words.ts";
+import type { OptionsOf, Setting } from "../fitting/trainer.ts";
+import { between, corpus, count, flag, number, oneOf, schemaOf } from "../options/schema.ts";
 
 const WITH_RAW: Pick<Setting, "needs"> = { needs: ["untagged text in the option raw", ({ raw }) => raw] };
 

@@ -10,10 +10,10 @@ import {
 } from "../../corpus/corpus.ts";
 import { StringInterner } from "../../corpus/interner.ts";
 import { listedTags } from "../../corpus/word-list.ts";
-import { allowedLabels, ascending } from "../constraints.ts";
-import { Engine } from "../engine.ts";
-import { withoutFold } from "../folds.ts";
-import type { Figures, Trained, TrainingContext } from "../trainer.ts";
+import { withoutFold } from "../fitting/folds.ts";
+import type { Figures, Trained, TrainingContext } from "../fitting/trainer.ts";
+import { allowedLabels, ascending } from "../tagging/constraints.ts";
+import { Engine } from "../tagging/engine.ts";
 import { type AdaptedHmm, reestimate, tabulateEmissions } from "./baum-welch.ts";
 import { estimateHmm } from "./estimate.ts";
 import type { HmmModel } from "./model.ts";

@@ -1,5 +1,5 @@
-import { KHASI_PSEUDO_WORDS } from "../pseudo-words.ts";
-import type { Trainer } from "../trainer.ts";
+import { KHASI_PSEUDO_WORDS } from "../counting/pseudo-words.ts";
+import type { Trainer } from "../fitting/trainer.ts";
 import { estimateHmm } from "./estimate.ts";
 import type { HmmModel } from "./model.ts";
 import { hmmSchema } from "./options.ts";

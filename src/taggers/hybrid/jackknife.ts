@@ -7,10 +7,10 @@ import type { FeatureInput } from "../../features/feature-set.ts";
 import { threadsFor } from "../../runtime/team.ts";
 import { loadProfiler, PROFILE_COLUMNS, profileOf } from "../../words/profiler.ts";
 import { WordStore } from "../../words/store.ts";
-import { countWordTags } from "../count-word-tags.ts";
-import { dealSegments, placeFold, withoutFold } from "../folds.ts";
+import { countWordTags } from "../counting/count-word-tags.ts";
+import { dealSegments, placeFold, withoutFold } from "../fitting/folds.ts";
+import type { Setup, TrainingContext } from "../fitting/trainer.ts";
 import type { HmmModel } from "../hmm/model.ts";
-import type { Setup, TrainingContext } from "../trainer.ts";
 import { readCases, restyled } from "./letter-case.ts";
 import type { Evidence } from "./model.ts";
 

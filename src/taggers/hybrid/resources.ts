@@ -7,8 +7,8 @@ import { type Anchors, visitPredictions } from "../../words/embedding/classifier
 import type { Embedding } from "../../words/embedding/embedding.ts";
 import { visitNeighbours } from "../../words/embedding/neighbours.ts";
 import { type Described, type Tabulated, tabulate } from "../../words/embedding/tabulate.ts";
-import { lookUp, rankLabels } from "../count-word-tags.ts";
-import { corpus as corpusOption, file } from "../schema.ts";
+import { lookUp, rankLabels } from "../counting/count-word-tags.ts";
+import { corpus as corpusOption, file } from "../options/schema.ts";
 
 /** An HMM takes raw text as its sentences, and this family as the embedding that was learned from them. */
 type RawText = Corpus & { embedding?: Embedding };

@@ -7,7 +7,7 @@ import { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
 import { TextList } from "../../words/text-list.ts";
 import type { Decoder, RankedPath } from "../model.ts";
-import { Restriction } from "../restriction.ts";
+import { Restriction } from "../tagging/restriction.ts";
 import { WordFeatures } from "./features.ts";
 import type { LstmModel } from "./model.ts";
 import { loadNetwork } from "./network.ts";

@@ -4,7 +4,7 @@ import { StringInterner } from "../../corpus/interner.ts";
 import type { Random } from "../../random.ts";
 import { segmentsOf } from "../../training/online.ts";
 import { WordStore } from "../../words/store.ts";
-import { countLabelled, lookUp } from "../count-word-tags.ts";
+import { countLabelled, lookUp } from "../counting/count-word-tags.ts";
 import { WordFeatures } from "./features.ts";
 import type { Minibatch } from "./learner.ts";
 

@@ -6,7 +6,7 @@ import type { Region } from "../../runtime/arena.ts";
 import { instantiate } from "../../runtime/loader.ts";
 import type { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
-import { viewOf } from "../word-views.ts";
+import { viewOf } from "../counting/word-views.ts";
 
 const KINDS = ["word:", "shape:", "prefix:", "suffix:", "inner:"];
 /** The kernel lists no more than this for one word. */

@@ -11,10 +11,10 @@ import { indexFeatures } from "../../features/indexer.ts";
 import { columnsRead } from "../../features/templates.ts";
 import { fitWeights } from "../crf/fit-weights.ts";
 import { ALGORITHMS, SHAPE_OPTIONS } from "../crf/options.ts";
+import type { OptionsOf, Trained, Trainer, TrainingContext } from "../fitting/trainer.ts";
 import { earlierLabels } from "../history/earlier-labels.ts";
 import { classifierTemplates } from "../history/templates.ts";
-import { between, count, schemaOf, text } from "../schema.ts";
-import type { OptionsOf, Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { between, count, schemaOf, text } from "../options/schema.ts";
 import { historyKey, type MaxentModel, WIDEST_BEAM } from "./model.ts";
 
 const { c1, c2, maxPasses, tolerance } = ALGORITHMS.lbfgs;

@@ -4,7 +4,7 @@ import { compileViews } from "../../features/compile.ts";
 import type { WordStore } from "../../words/store.ts";
 import { indexWords } from "../../words/word-index.ts";
 import { rowTotal, type WordTags } from "../../words/word-tags.ts";
-import { viewOf } from "../word-views.ts";
+import { viewOf } from "../counting/word-views.ts";
 
 /** A tag is in a word's ambiguity class if it has at least this share of the word's tokens. */
 const LEAST_SHARE = 0.1;

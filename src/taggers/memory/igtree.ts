@@ -1,7 +1,7 @@
 /** IGTree (Daelemans, van den Bosch and Weijters, 1997): nearest neighbours, where a heavier feature outweighs all the rest. */
 import { PairTable } from "../../corpus/pair-table.ts";
-import { rankLabels } from "../count-word-tags.ts";
-import { roundBits, totalBits } from "../information.ts";
+import { rankLabels } from "../counting/count-word-tags.ts";
+import { roundBits, totalBits } from "../counting/information.ts";
 import type { IgTree } from "./model.ts";
 
 export type Weighting = "information-gain" | "gain-ratio";

@@ -6,8 +6,8 @@ import type { WordStore } from "../../words/store.ts";
 import { TextList } from "../../words/text-list.ts";
 import { indexWords } from "../../words/word-index.ts";
 import { commonestAllowed } from "../../words/word-tags.ts";
-import { bindKernels } from "../bind-kernels.ts";
 import type { Decoder } from "../model.ts";
+import { bindKernels } from "../tagging/bind-kernels.ts";
 import { historyFactorsOf, isAffixLink, LEAST_STEM, lastResortOf } from "./contexts.ts";
 import type { Link, NgramModel } from "./model.ts";
 

@@ -1,5 +1,5 @@
 import type { Table } from "../../table.ts";
-import { describeWordTags } from "../describe-word-tags.ts";
+import { describeWordTags } from "../counting/describe-word-tags.ts";
 import type { NgramModel } from "./model.ts";
 
 export function describeNgram(

@@ -6,10 +6,10 @@ import { PairTable } from "../../corpus/pair-table.ts";
 import { InputError } from "../../errors.ts";
 import { normalizePattern } from "../../morphology/normalize-pattern.ts";
 import { compilePattern, type Pattern } from "../../morphology/pack.ts";
-import { countWordTags, lookUp, rankLabels } from "../count-word-tags.ts";
-import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../pseudo-words.ts";
-import { count, flag, name, schemaOf, someOf, text } from "../schema.ts";
-import type { OptionsOf, Setting, Trained, Trainer, TrainingContext } from "../trainer.ts";
+import { countWordTags, lookUp, rankLabels } from "../counting/count-word-tags.ts";
+import { KHASI_PSEUDO_WORDS, PSEUDO_WORD_OPTIONS, wordMappingOf } from "../counting/pseudo-words.ts";
+import type { OptionsOf, Setting, Trained, Trainer, TrainingContext } from "../fitting/trainer.ts";
+import { count, flag, name, schemaOf, someOf, text } from "../options/schema.ts";
 import { historyFactorsOf, isAffixLink, LEAST_STEM, lastResortOf } from "./contexts.ts";
 import { LEARNED_LINKS, type Link, type LinkName, type NgramModel } from "./model.ts";
 

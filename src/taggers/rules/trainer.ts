@@ -1,5 +1,5 @@
-import { schemaOf } from "../schema.ts";
-import type { Trainer } from "../trainer.ts";
+import type { Trainer } from "../fitting/trainer.ts";
+import { schemaOf } from "../options/schema.ts";
 import { modelFromCorpus, modelFromPack } from "./induce.ts";
 import type { RulesModel } from "./model.ts";
 

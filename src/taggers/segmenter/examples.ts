@@ -12,7 +12,7 @@ import type { Conventions } from "../../text/conventions.ts";
 import { Tokenizer } from "../../text/tokenizer.ts";
 import type { Batch } from "../../words/batch.ts";
 import { WordStore } from "../../words/store.ts";
-import { bindKernels } from "../bind-kernels.ts";
+import { bindKernels } from "../tagging/bind-kernels.ts";
 import { columnsOf } from "./entries.ts";
 import { COLUMN_COUNT, LABEL_NAMES, Label } from "./model.ts";
 

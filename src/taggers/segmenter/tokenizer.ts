@@ -12,8 +12,8 @@ import {
 } from "../../text/tokenizer.ts";
 import { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { bindKernels } from "../bind-kernels.ts";
 import type { ModelContents } from "../contents.ts";
+import { bindKernels } from "../tagging/bind-kernels.ts";
 import { Expander } from "./expander.ts";
 import { FragmentLabeller } from "./labeller.ts";
 import type { Segmenter } from "./model.ts";

@@ -5,10 +5,10 @@ import { JOINER, LEMMA } from "../../corpus/targets.ts";
 import { Lemmatizer } from "../../morphology/lemmas/lemmatizer.ts";
 import { type Allowed, allowedAt, Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedLabels } from "../constraints.ts";
 import { type ModelContents, targetsOf } from "../contents.ts";
 import { openModel } from "../families.ts";
 import type { Decoder } from "../model.ts";
+import { allowedLabels } from "../tagging/constraints.ts";
 import type { FurtherTargets } from "./model.ts";
 
 /** [target] → value. Tokens with the same word and tags share one. */

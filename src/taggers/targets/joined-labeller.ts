@@ -2,9 +2,9 @@
 import type { Labelling, Sentences, TypeTable } from "../../corpus/corpus.ts";
 import { PairTable } from "../../corpus/pair-table.ts";
 import { JOINER, LEMMA } from "../../corpus/targets.ts";
-import { ColumnTagger } from "../columns.ts";
-import type { Hint } from "../constraints.ts";
-import { type Engine, inBatches } from "../engine.ts";
+import { ColumnTagger } from "../tagging/columns.ts";
+import type { Hint } from "../tagging/constraints.ts";
+import { type Engine, inBatches } from "../tagging/engine.ts";
 import type { Annotation, KnownValues, Readings } from "./annotator.ts";
 
 /** About what a label takes here and in a writer, besides its word's characters. */

@@ -7,8 +7,8 @@ import { InputError, LimitError } from "../../errors.ts";
 import { LIMITS } from "../../limits.ts";
 import type { LemmaExample } from "../../morphology/lemmas/model.ts";
 import { trainLemmas } from "../../morphology/lemmas/trainer.ts";
+import type { Setup, Trained } from "../fitting/trainer.ts";
 import { loadCodeFor } from "../lazy-code.ts";
-import type { Setup, Trained } from "../trainer.ts";
 import type { FurtherTargets } from "./model.ts";
 
 /**

@@ -1,5 +1,5 @@
 import type { Table } from "../../table.ts";
-import { describeWordTags } from "../describe-word-tags.ts";
+import { describeWordTags } from "../counting/describe-word-tags.ts";
 import { leafNumbers, type TreeModel } from "./model.ts";
 
 const TAGS_SHOWN = 3;

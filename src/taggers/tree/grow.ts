@@ -3,7 +3,7 @@
  * takes the test that tells most about the next tag. Then, from the leaves up, a test between two leaves is removed if
  * its weighted information gain, the bits that it saves over all its trigrams, is below a threshold.
  */
-import { roundBits, totalBits, weightedLog } from "../information.ts";
+import { roundBits, totalBits, weightedLog } from "../counting/information.ts";
 import type { DecisionTree } from "./model.ts";
 
 export interface Trigram {

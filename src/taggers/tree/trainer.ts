@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import type { Corpus } from "../../corpus/corpus.ts";
-import { countWordTags } from "../count-word-tags.ts";
+import { countWordTags } from "../counting/count-word-tags.ts";
+import type { Trainer } from "../fitting/trainer.ts";
 import { countTransitions } from "../hmm/transitions.ts";
-import { number, schemaOf } from "../schema.ts";
-import type { Trainer } from "../trainer.ts";
+import { number, schemaOf } from "../options/schema.ts";
 import { growTree, type Trigram } from "./grow.ts";
 import type { TreeModel } from "./model.ts";
 

@@ -1,7 +1,7 @@
 import { allowedAt } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
-import { allowedLabels } from "../constraints.ts";
 import type { Decoder, OpenModel } from "../model.ts";
+import { allowedLabels } from "../tagging/constraints.ts";
 import type { VoteModel } from "./model.ts";
 
 export function openVote({ labels, voters }: VoteModel, words: WordStore, open: OpenModel): Decoder {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
+import type { Trainer } from "../fitting/trainer.ts";
 import type { Model } from "../model.ts";
-import { names, schemaOf } from "../schema.ts";
-import type { Trainer } from "../trainer.ts";
+import { names, schemaOf } from "../options/schema.ts";
 import type { VoteModel } from "./model.ts";
 
 const schema = schemaOf({

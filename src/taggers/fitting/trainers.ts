@@ -1,18 +1,18 @@
-import { baselineTrainer } from "./baseline/trainer.ts";
-import { brillTrainer } from "./brill/trainer.ts";
-import { crfTrainer } from "./crf/trainer.ts";
-import { hmmTrainer } from "./hmm/trainer.ts";
-import { hybridTrainer } from "./hybrid/trainer.ts";
-import { lstmTrainer } from "./lstm/trainer.ts";
-import { maxentTrainer } from "./maxent/trainer.ts";
-import { memoryTrainer } from "./memory/trainer.ts";
-import type { Model } from "./model.ts";
-import { ngramTrainer } from "./ngram/trainer.ts";
-import { rulesTrainer } from "./rules/trainer.ts";
-import { svmTrainer } from "./svm/trainer.ts";
+import { baselineTrainer } from "../baseline/trainer.ts";
+import { brillTrainer } from "../brill/trainer.ts";
+import { crfTrainer } from "../crf/trainer.ts";
+import { hmmTrainer } from "../hmm/trainer.ts";
+import { hybridTrainer } from "../hybrid/trainer.ts";
+import { lstmTrainer } from "../lstm/trainer.ts";
+import { maxentTrainer } from "../maxent/trainer.ts";
+import { memoryTrainer } from "../memory/trainer.ts";
+import type { Model } from "../model.ts";
+import { ngramTrainer } from "../ngram/trainer.ts";
+import { rulesTrainer } from "../rules/trainer.ts";
+import { svmTrainer } from "../svm/trainer.ts";
+import { treeTrainer } from "../tree/trainer.ts";
+import { voteTrainer } from "../vote/trainer.ts";
 import type { GivenTo, Joined, Schema, Trainer } from "./trainer.ts";
-import { treeTrainer } from "./tree/trainer.ts";
-import { voteTrainer } from "./vote/trainer.ts";
 
 const FAMILIES = {
   baseline: baselineTrainer,

@@ -1,12 +1,12 @@
-import { InputError } from "../errors.ts";
-import { type Conventions, guessConventions } from "../text/conventions.ts";
-import { type TextToken, Tokenizer, type TokenMaker } from "../text/tokenizer.ts";
+import { InputError } from "../../errors.ts";
+import { type Conventions, guessConventions } from "../../text/conventions.ts";
+import { type TextToken, Tokenizer, type TokenMaker } from "../../text/tokenizer.ts";
+import type { ModelContents } from "../contents.ts";
+import { codeOf } from "../lazy-code.ts";
+import type { Tagger } from "../tagger.ts";
 import type { ColumnTagger } from "./columns.ts";
-import type { ModelContents } from "./contents.ts";
 import { checkInputKind, type Engine, engineOf } from "./engine.ts";
-import { codeOf } from "./lazy-code.ts";
 import { decodeWithConfidence } from "./sentence-scores.ts";
-import type { Tagger } from "./tagger.ts";
 
 export interface TaggedToken extends TextToken, FurtherValues {
   tag: string;

@@ -1,7 +1,7 @@
-import { structs } from "../generated/tagging.ts";
-import type { Region } from "../runtime/arena.ts";
-import type { Batch } from "../words/batch.ts";
-import type { WordStore } from "../words/store.ts";
+import { structs } from "../../generated/tagging.ts";
+import type { Region } from "../../runtime/arena.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { WordStore } from "../../words/store.ts";
 
 /** Rules out, in rows of label scores, what a batch's tokens may not have. It is for families without a lattice. */
 export class Restriction {

@@ -14,10 +14,10 @@ import {
   UsageError,
 } from "tagloom";
 import { expect, test } from "vitest";
-import { writeModel } from "../../src/taggers/stored.ts";
-import { scratchFolder, tagloom } from "../support/cli.ts";
-import { trainHere } from "../support/fit-here.ts";
-import { tagsOf, toySentences, wordsOf } from "../support/toy-language.ts";
+import { writeModel } from "../../../src/taggers/stored.ts";
+import { scratchFolder, tagloom } from "../../support/cli.ts";
+import { trainHere } from "../../support/fit-here.ts";
+import { tagsOf, toySentences, wordsOf } from "../../support/toy-language.ts";
 
 const file = scratchFolder();
 const sentences = toySentences(60, 1, 0.05);

@@ -4,10 +4,10 @@
  * `schemaOf` gives plain types, so that the published declarations do not need valibot's, which need the DOM's.
  */
 import * as v from "valibot";
-import type { Corpus } from "../corpus/corpus.ts";
-import { UsageError } from "../errors.ts";
-import type { Model } from "./model.ts";
-import type { Joined, Schema, Setting } from "./trainer.ts";
+import type { Corpus } from "../../corpus/corpus.ts";
+import { UsageError } from "../../errors.ts";
+import type { Joined, Schema, Setting } from "../fitting/trainer.ts";
+import type { Model } from "../model.ts";
 
 type Notes = Pick<Setting, "usual" | "needs">;
 type Kind<Value> = (help: string, notes?: Notes) => v.GenericSchema<Value>;

@@ -1,6 +1,6 @@
 /** Dealing a corpus into folds, so that a tagger can learn from what another says of text that it has not seen. */
-import { type Corpus, type Sentences, sentencesWhere } from "../corpus/corpus.ts";
-import { segmentsOf } from "../training/online.ts";
+import { type Corpus, type Sentences, sentencesWhere } from "../../corpus/corpus.ts";
+import { segmentsOf } from "../../training/online.ts";
 
 /**
  * [sentence] → a number shared by its copies, counting up from 0, and how many there are of each. Sentences are

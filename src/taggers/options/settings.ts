@@ -1,7 +1,7 @@
 /** From a tagger's name and a user's options to what its trainer is given. */
-import { UsageError } from "../errors.ts";
-import type { Setting } from "./trainer.ts";
-import { type AnyTrainer, TRAINERS } from "./trainers.ts";
+import { UsageError } from "../../errors.ts";
+import type { Setting } from "../fitting/trainer.ts";
+import { type AnyTrainer, TRAINERS } from "../fitting/trainers.ts";
 
 export const DEFAULT_TAGGER = "hybrid";
 

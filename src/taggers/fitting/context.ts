@@ -1,9 +1,9 @@
-import type { Corpus } from "../corpus/corpus.ts";
-import type { Team } from "../runtime/team.ts";
-import { normalizerOf } from "../text/normalize.ts";
-import { Engine } from "./engine.ts";
-import { loadCodeFor } from "./lazy-code.ts";
-import { chooseTagger, type TaggerChoice } from "./settings.ts";
+import type { Corpus } from "../../corpus/corpus.ts";
+import type { Team } from "../../runtime/team.ts";
+import { normalizerOf } from "../../text/normalize.ts";
+import { loadCodeFor } from "../lazy-code.ts";
+import { chooseTagger, type TaggerChoice } from "../options/settings.ts";
+import { Engine } from "../tagging/engine.ts";
 import type { Progress, Setup, Trained, TrainingContext } from "./trainer.ts";
 
 /** Trains a model that is ready to open. A trainer may also open its own family's on the way. */

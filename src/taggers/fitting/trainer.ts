@@ -1,12 +1,12 @@
 /** What every family of taggers provides for training. */
-import type { Corpus } from "../corpus/corpus.ts";
-import type { LanguagePack } from "../morphology/pack.ts";
-import type { Normalization } from "../text/normalize.ts";
-import type { RunContext } from "../training/optimiser.ts";
-import type { Engine } from "./engine.ts";
-import type { Model } from "./model.ts";
+import type { Corpus } from "../../corpus/corpus.ts";
+import type { LanguagePack } from "../../morphology/pack.ts";
+import type { Normalization } from "../../text/normalize.ts";
+import type { RunContext } from "../../training/optimiser.ts";
+import type { Model } from "../model.ts";
+import type { Engine } from "../tagging/engine.ts";
 
-export type { Progress } from "../training/optimiser.ts";
+export type { Progress } from "../../training/optimiser.ts";
 
 /** Figures about a run that do not depend on timing or thread count. They are saved with the model. */
 export type Figures = Record<string, number>;

@@ -1,5 +1,5 @@
-import type { Table } from "../table.ts";
-import { rowTotal, type WordTags } from "../words/word-tags.ts";
+import type { Table } from "../../table.ts";
+import { rowTotal, type WordTags } from "../../words/word-tags.ts";
 
 /** [row] → the word, or the name of the pseudo-word. */
 export function rowNames({ words, pseudoWords }: WordTags): string[] {

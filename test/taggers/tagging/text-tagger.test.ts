@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { load, tokenize } from "../../src/index.ts";
+import { load, tokenize } from "../../../src/index.ts";
 
 const en = await load("en");
 /** Several windows long, with a sentence that is longer than one. */

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { UsageError } from "../../src/errors.ts";
-import { compare } from "../../src/evaluation/compare.ts";
-import { tune } from "../../src/evaluation/tune.ts";
-import { chooseTagger } from "../../src/taggers/settings.ts";
-import { tagloom } from "../support/cli.ts";
-import { toySentences } from "../support/toy-language.ts";
+import { UsageError } from "../../../src/errors.ts";
+import { compare } from "../../../src/evaluation/compare.ts";
+import { tune } from "../../../src/evaluation/tune.ts";
+import { chooseTagger } from "../../../src/taggers/options/settings.ts";
+import { tagloom } from "../../support/cli.ts";
+import { toySentences } from "../../support/toy-language.ts";
 
 test.each([
   [

@@ -1,7 +1,7 @@
-import { type Corpus, UNLABELLED } from "../corpus/corpus.ts";
-import { StringInterner } from "../corpus/interner.ts";
-import { PairTable } from "../corpus/pair-table.ts";
-import { type PseudoWords, pseudoWordOf, type WordTags } from "../words/word-tags.ts";
+import { type Corpus, UNLABELLED } from "../../corpus/corpus.ts";
+import { StringInterner } from "../../corpus/interner.ts";
+import { PairTable } from "../../corpus/pair-table.ts";
+import { type PseudoWords, pseudoWordOf, type WordTags } from "../../words/word-tags.ts";
 
 export interface WordMapping {
   rareCount: number;

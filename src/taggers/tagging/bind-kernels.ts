@@ -1,5 +1,5 @@
-import { type Binary, instantiate } from "../runtime/loader.ts";
-import type { WordStore } from "../words/store.ts";
+import { type Binary, instantiate } from "../../runtime/loader.ts";
+import type { WordStore } from "../../words/store.ts";
 
 /** Binds a family's own module to a store's memory. It may call the store's kernels, and the functions of `host`. */
 export function bindKernels<Exports>(

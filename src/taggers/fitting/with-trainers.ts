@@ -1,5 +1,5 @@
-import type { Thread } from "../runtime/thread.ts";
-import { withThreads } from "../runtime/with-threads.ts";
+import type { Thread } from "../../runtime/thread.ts";
+import { withThreads } from "../../runtime/with-threads.ts";
 
 /** Lends `work` threads that are already loading the trainers, so that it can get their corpus ready meanwhile. */
 export function withTrainers<Result>(

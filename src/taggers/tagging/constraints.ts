@@ -1,6 +1,6 @@
-import { findLabel } from "../corpus/targets.ts";
-import { InputError } from "../errors.ts";
-import type { Allowed } from "../words/batch.ts";
+import { findLabel } from "../../corpus/targets.ts";
+import { InputError } from "../../errors.ts";
+import type { Allowed } from "../../words/batch.ts";
 
 /** What is known of one token's tag: the tag itself, the tags it may take, or nothing. */
 export type Hint = string | readonly string[] | null | undefined;

@@ -1,16 +1,16 @@
 /** A model at work: its word store and its decoder, and the ways to fill their batch. */
 
-import { hasAttributes } from "../corpus/attributes.ts";
-import { type Sentences, typeCount } from "../corpus/corpus.ts";
-import { InputError } from "../errors.ts";
-import { normalizerOf } from "../text/normalize.ts";
-import { Batch } from "../words/batch.ts";
-import { WordStore } from "../words/store.ts";
+import { hasAttributes } from "../../corpus/attributes.ts";
+import { type Sentences, typeCount } from "../../corpus/corpus.ts";
+import { InputError } from "../../errors.ts";
+import { normalizerOf } from "../../text/normalize.ts";
+import { Batch } from "../../words/batch.ts";
+import { WordStore } from "../../words/store.ts";
+import type { ModelContents } from "../contents.ts";
+import { openModel } from "../families.ts";
+import { codeOf } from "../lazy-code.ts";
+import type { Decoder } from "../model.ts";
 import { allowedLabels, type Hint } from "./constraints.ts";
-import type { ModelContents } from "./contents.ts";
-import { openModel } from "./families.ts";
-import { codeOf } from "./lazy-code.ts";
-import type { Decoder } from "./model.ts";
 
 /** Long input is taken in batches of about this many tokens, between which the store can be trimmed. */
 const BATCH_TOKENS = 8192;

@@ -1,8 +1,8 @@
 /** The options of the families that can map words to pseudo-words. */
 import * as v from "valibot";
+import type { TrainingContext } from "../fitting/trainer.ts";
+import { count, names } from "../options/schema.ts";
 import type { WordMapping } from "./count-word-tags.ts";
-import { count, names } from "./schema.ts";
-import type { TrainingContext } from "./trainer.ts";
 
 /** Either option turns the mapping on, so neither has a default in the schema. */
 const RARE_COUNT = 1;

@@ -1,12 +1,19 @@
 /** Tagging with the targets that a caller chooses. A model's first target alone needs none of the code in targets/. */
-import { isSameName, keyOfTarget, LEMMA, namesIn, normalizeTag, USUAL_TARGETS } from "../corpus/targets.ts";
-import { InputError, UsageError } from "../errors.ts";
-import type { Batch } from "../words/batch.ts";
+import {
+  isSameName,
+  keyOfTarget,
+  LEMMA,
+  namesIn,
+  normalizeTag,
+  USUAL_TARGETS,
+} from "../../corpus/targets.ts";
+import { InputError, UsageError } from "../../errors.ts";
+import type { Batch } from "../../words/batch.ts";
+import { isOfLemmas, type ModelContents, targetsOf } from "../contents.ts";
+import { codeOf } from "../lazy-code.ts";
+import type { Annotation, Annotator, KnownValues, Readings } from "../targets/annotator.ts";
 import type { Hint } from "./constraints.ts";
-import { isOfLemmas, type ModelContents, targetsOf } from "./contents.ts";
 import type { Engine } from "./engine.ts";
-import { codeOf } from "./lazy-code.ts";
-import type { Annotation, Annotator, KnownValues, Readings } from "./targets/annotator.ts";
 
 /** "all", or names of targets: in an array, or with commas between them. */
 export type Columns = string | readonly string[];

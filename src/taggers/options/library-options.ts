@@ -1,11 +1,11 @@
 /** Training options as the library takes them. No trainer is imported here: those are loaded only in a worker. */
-import { type AnyCorpusInput, toAnyCorpus } from "../corpus/attribute-corpus.ts";
-import type { CorpusInput } from "../corpus/builder.ts";
-import { UsageError } from "../errors.ts";
-import { type LanguageSource, loadLanguage } from "../morphology/language.ts";
-import type { FitOptions } from "./fit.ts";
-import type { Tagger } from "./tagger.ts";
-import type { Progress } from "./trainer.ts";
+import { type AnyCorpusInput, toAnyCorpus } from "../../corpus/attribute-corpus.ts";
+import type { CorpusInput } from "../../corpus/builder.ts";
+import { UsageError } from "../../errors.ts";
+import { type LanguageSource, loadLanguage } from "../../morphology/language.ts";
+import type { FitOptions } from "../fitting/fit.ts";
+import type { Progress } from "../fitting/trainer.ts";
+import type { Tagger } from "../tagger.ts";
 
 type Words = readonly (readonly string[])[];
 

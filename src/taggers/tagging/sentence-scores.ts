@@ -1,7 +1,7 @@
-import type { RankedPath, SentenceScores } from "../lattice/best-paths.ts";
-import type { Batch } from "../words/batch.ts";
+import type { RankedPath, SentenceScores } from "../../lattice/best-paths.ts";
+import type { Batch } from "../../words/batch.ts";
+import type { Decoder } from "../model.ts";
 import type { Engine } from "./engine.ts";
-import type { Decoder } from "./model.ts";
 
 export interface WantedScores {
   marginals?: boolean;

@@ -1,17 +1,17 @@
 /** Training a model that is to be kept: its taggers, and then its way of cutting raw text. */
 
 import * as v from "valibot";
-import { hasAttributes } from "../corpus/attributes.ts";
-import type { Corpus } from "../corpus/corpus.ts";
-import { UsageError } from "../errors.ts";
-import type { Team } from "../runtime/team.ts";
-import type { ModelContents } from "./contents.ts";
+import { hasAttributes } from "../../corpus/attributes.ts";
+import type { Corpus } from "../../corpus/corpus.ts";
+import { UsageError } from "../../errors.ts";
+import type { Team } from "../../runtime/team.ts";
+import type { ModelContents } from "../contents.ts";
+import { loadCodeFor } from "../lazy-code.ts";
+import { oneOf, schemaOf } from "../options/schema.ts";
+import { conventionsOf } from "../tagging/text-tagger.ts";
 import { contextOf } from "./context.ts";
 import { commonSchema, type FitOptions, fit } from "./fit.ts";
-import { loadCodeFor } from "./lazy-code.ts";
 import { during } from "./progress.ts";
-import { oneOf, schemaOf } from "./schema.ts";
-import { conventionsOf } from "./text-tagger.ts";
 import type { GivenTo, Progress } from "./trainer.ts";
 
 export const tokenizerSchema = schemaOf({
@@ -47,7 +47,7 @@ export async function fitWhole(
   if (!contents.vocabulary || contents.model.columnCount > 1) return contents;
   if (earlier?.segmenter?.boundaries) return { ...contents, segmenter: earlier.segmenter };
 
-  const { trainSegmenter } = await import("./segmenter/trainer.ts");
+  const { trainSegmenter } = await import("../segmenter/trainer.ts");
   const setup = { seed: commonSchema.parse(options).seed, normalization: contents.normalization };
   const context = contextOf(setup, team, during(onProgress, share, 1));
   const {

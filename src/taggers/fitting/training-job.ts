@@ -1,13 +1,13 @@
 /** The workers' side of training. */
 import { WORKERS_WAIT_FOR_OWNER } from "#platform";
-import type { Corpus } from "../corpus/corpus.ts";
-import { Team } from "../runtime/team.ts";
-import type { JobContext } from "../runtime/thread.ts";
-import type { ModelContents } from "./contents.ts";
+import type { Corpus } from "../../corpus/corpus.ts";
+import { Team } from "../../runtime/team.ts";
+import type { JobContext } from "../../runtime/thread.ts";
+import type { ModelContents } from "../contents.ts";
+import { describeFolds, type Fold, type FoldsRequest } from "../hybrid/jackknife.ts";
 import { contextOf } from "./context.ts";
 import { type FitOptions, taggerNameOf } from "./fit.ts";
 import { fitWhole, type TokenizerOptions } from "./fit-whole.ts";
-import { describeFolds, type Fold, type FoldsRequest } from "./hybrid/jackknife.ts";
 import { usesThreads } from "./trainers.ts";
 
 export interface TrainingRequest {

@@ -1,22 +1,22 @@
 /** Training on the calling thread, from a corpus to the contents of a model file. */
 
 import * as v from "valibot";
-import { hasAttributes } from "../corpus/attributes.ts";
-import { checkCorpus } from "../corpus/check-corpus.ts";
-import { type Corpus, sentenceCount } from "../corpus/corpus.ts";
-import { normalizeCorpus, Spelling } from "../corpus/normalized.ts";
-import { LEMMA } from "../corpus/targets.ts";
-import { UsageError } from "../errors.ts";
-import { normalizePack, wordsOf } from "../morphology/normalize-pack.ts";
-import type { LanguagePack } from "../morphology/pack.ts";
-import type { Team } from "../runtime/team.ts";
-import { ascending } from "./constraints.ts";
-import type { ModelContents } from "./contents.ts";
+import { hasAttributes } from "../../corpus/attributes.ts";
+import { checkCorpus } from "../../corpus/check-corpus.ts";
+import { type Corpus, sentenceCount } from "../../corpus/corpus.ts";
+import { normalizeCorpus, Spelling } from "../../corpus/normalized.ts";
+import { LEMMA } from "../../corpus/targets.ts";
+import { UsageError } from "../../errors.ts";
+import { normalizePack, wordsOf } from "../../morphology/normalize-pack.ts";
+import type { LanguagePack } from "../../morphology/pack.ts";
+import type { Team } from "../../runtime/team.ts";
+import type { ModelContents } from "../contents.ts";
+import { count, oneOf, schemaOf } from "../options/schema.ts";
+import { chooseTagger, DEFAULT_TAGGER, type TaggerChoice } from "../options/settings.ts";
+import { ascending } from "../tagging/constraints.ts";
+import type { FurtherTargets } from "../targets/model.ts";
 import { contextOf, trainChosen } from "./context.ts";
 import { during } from "./progress.ts";
-import { count, oneOf, schemaOf } from "./schema.ts";
-import { chooseTagger, DEFAULT_TAGGER, type TaggerChoice } from "./settings.ts";
-import type { FurtherTargets } from "./targets/model.ts";
 import type { GivenTo, Progress, Trained } from "./trainer.ts";
 import type { FamilyOptions } from "./trainers.ts";
 import { joinVocabularies, vocabularyOf } from "./vocabulary.ts";
@@ -130,7 +130,7 @@ export async function fit(
   const { model, figures } = await trainTags(normalized, dev, false);
   let further: FurtherTargets | undefined;
   if (corpus.further || isOfLemmas) {
-    const { trainFurther } = await import("./targets/trainer.ts");
+    const { trainFurther } = await import("../targets/trainer.ts");
     further = await trainFurther(corpus, dev, setup, (text, heldOut) =>
       trainTags(spell(text), heldOut, true),
     );

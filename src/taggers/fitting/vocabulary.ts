@@ -1,6 +1,6 @@
 /** The words that a model was trained on, which tell known from unknown when it is scored. */
-import { type Corpus, typeCount, UNLABELLED } from "../corpus/corpus.ts";
-import type { Vocabulary } from "./contents.ts";
+import { type Corpus, typeCount, UNLABELLED } from "../../corpus/corpus.ts";
+import type { Vocabulary } from "../contents.ts";
 
 export function vocabularyOf({ types, tokens, labels }: Corpus): Vocabulary {
   const AMBIGUOUS = -2;
