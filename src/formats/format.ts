@@ -69,6 +69,8 @@ export interface SyntaxOptions extends WriterOptions {
   model?: { columnCount: number; labels: readonly string[] };
   /** The names of columns that are read as further targets, and so are no input. */
   laterTargets?: readonly string[];
+  /** All the targets of a model that has several. With hints, the input is read once for each. */
+  modelTargets?: string[];
   /** Whether the input's tags are hints, which most tokens may lack. */
   hints?: boolean;
   /** Whether the input is to be trained on, and whether JSON is to have probabilities. */

@@ -55,6 +55,7 @@ export function planFor(engine: Engine, asked: TaggingOptions): Plan {
     model,
     target,
     laterTargets: further?.names,
+    modelTargets: further && targetsOf(contents),
     hasScores: wantsScores(asked),
     tokenizer: () => tokenizerOf(engine),
     integerTargets: training?.integerTargets?.toString().split(","),

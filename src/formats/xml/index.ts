@@ -78,11 +78,14 @@ function open(sample: Sample, options: SyntaxOptions): DocumentSyntax<XmlOutline
   const isAsked = found && findAttribute([found.attribute], written[0]) !== undefined;
   const name = isAsked ? String(column ?? target ?? found.attribute) : found?.attribute;
 
+  // Every target's reading must find the same tokens, or hints would land on other words.
+  const hinted = options.modelTargets ? outputAttributes({ targets: options.modelTargets }) : [candidates];
+
   /** Elements of another name may have their tags in another attribute, as `<w type>` and `<mw pos>` do. */
-  function tagIn(tag: XmlOutline["tags"][number] | undefined): string | undefined {
+  function tagIn(tag: XmlOutline["tags"][number] | undefined, names = candidates): string | undefined {
     if (!tag) return undefined;
     const own =
-      tag.name === found?.element ? found.attribute : findAttribute(Object.keys(tag.attributes), candidates);
+      tag.name === found?.element ? found.attribute : findAttribute(Object.keys(tag.attributes), names);
     return normalizeTag(own && tag.attributes[own]);
   }
 
@@ -96,7 +99,9 @@ function open(sample: Sample, options: SyntaxOptions): DocumentSyntax<XmlOutline
     },
     readOutlined(bytes, outline) {
       const { pieces, tags, sources } = outline;
-      const tokens = tokensOf(tokenizer, outline, (element) => tagIn(tags[element]));
+      const tokens = tokensOf(tokenizer, outline, (element) =>
+        hinted.flatMap((names) => tagIn(tags[element], names) ?? []),
+      );
       const { batch, places, wordOf, partOf, elements } = tokens;
       return {
         batch,

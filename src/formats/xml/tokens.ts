@@ -15,11 +15,11 @@ export interface XmlTokens extends Tokens {
   elements?: number[];
 }
 
-/** `tagOf` gives the tag that a word element comes with. One that is not a tag for each word keeps a token whole. */
+/** `tagsOf` gives the tags that a word element comes with. One that is not a tag for each word keeps a token whole. */
 export function tokensOf(
   tokenizer: Tokenizer,
   { prose, words, sentences }: XmlOutline,
-  tagOf: (element: number) => string | undefined,
+  tagsOf: (element: number) => string[],
 ): XmlTokens {
   const found = tokenizeProse(tokenizer, prose);
   if (words.length === 0 && sentences.length === 0) return found;
@@ -67,8 +67,8 @@ export function tokensOf(
 
   function isMultiword(own: number, first: number, count: number): boolean {
     const isContinued = words[WORD_FIELDS * (own + 1) + 4] === 1;
-    const tagCount = tagOf(own)?.split(WORD_JOINER).length ?? count;
-    return !isContinued && found.partOf(first)?.words.length === count && tagCount === count;
+    const tagsFit = tagsOf(own).every((tag) => tag.split(WORD_JOINER).length === count);
+    return !isContinued && found.partOf(first)?.words.length === count && tagsFit;
   }
 
   function textOf(start: number, end: number): string {

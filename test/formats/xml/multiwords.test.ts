@@ -18,3 +18,15 @@ test.each(["T2+T0", "T0"])("the hint %s on a multiword token is kept", async (ta
   const xml = `<p><w pos="${tag}">Del</w> <w pos="T0">gato</w></p>\n`;
   expect(await tagXml(xml, { hints: true })).toBe(xml);
 });
+
+test.each(['pos="T0"', 'lemma="whole"'])(
+  "a lone %s on a multiword token moves no later hint",
+  async (own) => {
+    const treebank = parseCorpus(treebankOf(sentencesLike(PATTERNS, 300)), { column: "UPOS,LEMMA" });
+    const annotator = await train(treebank, { tagger: "hmm", threads: 1 });
+    const rest = '<w pos="T0" lemma="first">gato</w> <w pos="T1" lemma="second">gato</w>';
+    const output = await tagged(annotator, [`<p><w ${own}>Del</w> ${rest}</p>\n`], { hints: true });
+    expect(output).toContain(own);
+    expect(output).toContain(rest);
+  },
+);
