@@ -2,8 +2,8 @@
  * Time and memory as the input grows.
  * Usage: npx tsx bench/scale.ts [documents] [folders] [pipe] [training] [models]
  */
+
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
-import { load } from "tagloom";
 import {
   asColumns,
   asTokens,
@@ -14,6 +14,7 @@ import {
   type TaggedSentence,
 } from "./support/corpora.ts";
 import { DOCUMENTS, documentOf, paragraphsOf } from "./support/documents.ts";
+import { inNode, type Library } from "./support/hosts.ts";
 import { medians, runParts, runWithPeak, scratch, tagloom, timeCommand } from "./support/measure.ts";
 import { type Cell, fillPlace, printTable, rough, times } from "./support/tables.ts";
 
@@ -140,13 +141,20 @@ async function training(): Promise<void> {
   fillPlace("large-training", ["Corpus", "Tagged tokens", "Tags", "Training, s", "Peak memory, MB"], rows);
 }
 
-async function models(): Promise<void> {
-  const rows: Cell[][] = [];
+/** Pairs of a count of models and the peak memory by then. */
+async function loadAndDrop(library: Library): Promise<number[][]> {
+  const peaks: number[][] = [];
   for (let count = 1, peak = 0; count <= 1000; count++) {
-    (await load("en")).tag(["Time", "flies"]);
+    (await library.load("en")).tag(["Time", "flies"]);
     peak = Math.max(peak, process.memoryUsage.rss());
-    if (count % 250 === 0) rows.push([count, rough(peak / 1e6)]);
+    if (count % 250 === 0) peaks.push([count, peak]);
   }
+  return peaks;
+}
+
+/** In a process of its own, since this one holds the prose. */
+function models(): void {
+  const rows = inNode(loadAndDrop).map(([count, peak]) => [count, rough(peak / 1e6)]);
   printTable(["Models loaded and dropped", "Peak memory, MB"], rows);
 }
 
