@@ -1,6 +1,7 @@
 import type { Labelling, Target } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
 import { normalizeTag } from "../corpus/targets.ts";
+import { lookUp } from "../taggers/counting/count-word-tags.ts";
 
 /** A tagger's answers for one target. Unlike a corpus, it has a label at every token. */
 export interface Tagging {
@@ -22,7 +23,5 @@ export interface Predictions extends Tagging {
 export function numberedLike(gold: Labelling, predicted: Tagging): Labelling {
   const names = new StringInterner(gold.labelNames);
   const ids = predicted.labelNames.map((tag) => names.add(normalizeTag(tag) ?? tag));
-  const labels = new Int32Array(predicted.labels.length);
-  for (let token = 0; token < labels.length; token++) labels[token] = ids[predicted.labels[token]];
-  return { labels, labelNames: names.strings };
+  return { labels: lookUp(ids, predicted.labels), labelNames: names.strings };
 }

@@ -1,5 +1,6 @@
 import { type Corpus, type Sentences, UNLABELLED } from "../corpus/corpus.ts";
 import { StringInterner } from "../corpus/interner.ts";
+import { lookUp } from "../taggers/counting/count-word-tags.ts";
 import { countOne } from "./counting.ts";
 
 /** [token] → its word's number in `spellings`, whatever its other columns hold. */
@@ -9,9 +10,7 @@ export function numberWords(
   spellings: StringInterner,
 ): Int32Array {
   const wordOfType = types.columns[0].map((word) => spellings.add(spell(word)));
-  const words = new Int32Array(tokens.length);
-  for (let token = 0; token < tokens.length; token++) words[token] = wordOfType[tokens[token]];
-  return words;
+  return lookUp(wordOfType, tokens);
 }
 
 interface WordTally {

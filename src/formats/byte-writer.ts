@@ -1,3 +1,5 @@
+import { grown } from "../runtime/grown.ts";
+
 /** Bytes that are copied at a time. Every buffer has this many to spare, so a short copy needs no loop. */
 const STEP = 16;
 /** Past this length a call copies faster than a loop. */
@@ -60,10 +62,10 @@ export class ByteWriter {
   }
 
   #grow(room: number): void {
-    const grown = new Uint8Array(room + STEP);
-    grown.set(this.bytes);
-    this.buffer = grown;
-    this.#view = new DataView(grown.buffer);
+    const larger = new Uint8Array(room + STEP);
+    larger.set(this.bytes);
+    this.buffer = larger;
+    this.#view = new DataView(larger.buffer);
     this.#room = room;
   }
 
@@ -177,11 +179,7 @@ export class Spellings {
   }
 
   set(key: number, text: string): void {
-    if (2 * key >= this.#bounds.length) {
-      const grown = new Int32Array(4 * key);
-      grown.set(this.#bounds);
-      this.#bounds = grown;
-    }
+    this.#bounds = grown(this.#bounds, 2 * key + 2);
     this.#bounds[2 * key] = this.#bytes.length;
     this.#bytes.text(text);
     this.#bounds[2 * key + 1] = this.#bytes.length;

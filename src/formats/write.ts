@@ -4,6 +4,7 @@ import { StringInterner } from "../corpus/interner.ts";
 import { joinTargets } from "../corpus/joined-tags.ts";
 import { targetsIn, valuesOf } from "../corpus/targets.ts";
 import { InputError } from "../errors.ts";
+import { range } from "../runtime/range.ts";
 import type { FormatName, FormatOptions, Row, SpacedCorpus, WriterOptions } from "./format.ts";
 import { formatNamed } from "./index.ts";
 import { glance } from "./lines.ts";
@@ -63,7 +64,7 @@ export function rowFormatter(
   const output = new SentenceOutput(formatNamed(name), options);
   const numberer = new SentenceNumberer();
   return (rows, number) => {
-    const tokens = Int32Array.from(rows.keys());
+    const tokens = range(rows.length);
     const labelNames = new StringInterner();
     const sentence = output.write({
       types: {

@@ -2,7 +2,7 @@
 import { binary, type Exports, structs } from "../generated/short-lists.ts";
 import type { Region } from "../runtime/arena.ts";
 import { instantiate } from "../runtime/loader.ts";
-import { allowedAt, type Batch } from "../words/batch.ts";
+import { type Batch, isAllowed } from "../words/batch.ts";
 import type { WordStore } from "../words/store.ts";
 import { type RegrettedPath, rankPaths, type SentenceScores } from "./best-paths.ts";
 import { PartLatticeSpace } from "./part-lattice.ts";
@@ -53,7 +53,7 @@ export class ShortListRunner extends Runner {
   protected override admitPath({ allowed }: Batch, first: number, length: number): void {
     const { scores, stride } = this.scorer.space;
     for (const [token, label] of this.paths.view.subarray(first, first + length).entries()) {
-      if (allowedAt(allowed, first + token)?.includes(label) !== false)
+      if (isAllowed(allowed, first + token, label))
         this.#kernels.keepLabel(this.#lattice, token, scores.pointer + 4 * token * stride, label);
     }
   }

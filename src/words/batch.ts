@@ -14,6 +14,10 @@ export function allowedAt(allowed: Allowed | undefined, token: number): Int32Arr
   return allowed.labels.subarray(allowed.starts[token], allowed.starts[token + 1]);
 }
 
+export function isAllowed(allowed: Allowed | undefined, token: number, label: number): boolean {
+  return allowedAt(allowed, token)?.includes(label) !== false;
+}
+
 /**
  * The sentences that a store's decoders are about to tag. Every entry point fills the store's one batch, through
  * JavaScript or a kernel, and is done with it before it returns.

@@ -1,6 +1,7 @@
 /** What `crf_test` does to whole sentences of input: reads the rows, tags them, and prints them as CRF++ does. */
 
 import { InputError, UsageError } from "../../errors.ts";
+import { LINE_FEED, SPACE, TAB } from "../../formats/ascii.ts";
 import { ByteWriter, Spellings } from "../../formats/byte-writer.ts";
 import type { Block, ScannedSyntax } from "../../formats/format.ts";
 import { boundaryAfter, placed } from "../../formats/lines.ts";
@@ -25,7 +26,6 @@ export interface TestOptions {
 
 /** Output is handed over in parts of about this many bytes. */
 const PART_BYTES = 2 ** 20;
-const [TAB, LINE_FEED, SPACE] = [9, 10, 32];
 const COMMENT = ByteWriter.of("# ");
 
 /** CRF++'s rows. In place of its tag, each has the text that output repeats: its columns, each followed by a tab. */

@@ -1,7 +1,7 @@
 /** Indexes a model's rules by the symbols that they read. See assembly/taggers/brill/rules.ts. */
 import { StringInterner } from "../../corpus/interner.ts";
 import { binary, type Exports, structs } from "../../generated/brill.ts";
-import { type Allowed, allowedAt } from "../../words/batch.ts";
+import { type Allowed, isAllowed } from "../../words/batch.ts";
 import { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
 import { TextList } from "../../words/text-list.ts";
@@ -67,7 +67,7 @@ export function openBrill(model: BrillModel, words: WordStore, open: OpenModel):
   const initial = open(model.initial, words);
   let allowed: Allowed | undefined;
   const kernels = bindKernels(binary, words, {
-    isAllowed: (token: number, label: number) => allowedAt(allowed, token)?.includes(label) !== false,
+    isAllowed: (token: number, label: number) => isAllowed(allowed, token, label),
   });
   const index = indexRules(model, words, kernels);
   const result = words.arena.region(Int32Array);

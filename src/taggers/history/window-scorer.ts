@@ -1,5 +1,5 @@
 import type { FeatureSet } from "../../features/feature-set.ts";
-import { WINDOW } from "../../lattice/runner.ts";
+import { inWindows } from "../../lattice/runner.ts";
 import type { Batch } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import { type ColumnSource, CrfScorer, type CrfWeights } from "../crf/scorer.ts";
@@ -28,11 +28,10 @@ export class WindowScorer {
     const starts = batch.sentenceStarts;
     const { scores } = this.#scorer.space;
     this.#scorer.load(batch);
-    for (let first = 0, end = 1; first < batch.sentenceCount; first = end++) {
-      while (starts[end + 1] - starts[first] <= WINDOW) end++;
+    inWindows(batch, (first, end) => {
       this.#scorer.score(batch, first, end);
       this.#restriction.apply(batch, scores.pointer, starts[first], starts[end]);
       visit(first, end, scores.pointer);
-    }
+    });
   }
 }

@@ -1,6 +1,8 @@
 /** A chain's tables in a store's memory. See assembly/taggers/ngram/chain.ts. */
+
 import { binary, structs } from "../../generated/ngram.ts";
-import { type Allowed, allowedAt } from "../../words/batch.ts";
+import { range } from "../../runtime/range.ts";
+import { type Allowed, allowedAt, isAllowed } from "../../words/batch.ts";
 import { KeyTable } from "../../words/key-table.ts";
 import type { WordStore } from "../../words/store.ts";
 import { TextList } from "../../words/text-list.ts";
@@ -24,7 +26,7 @@ function loadLink(words: WordStore, { name, keys, histories, labels, affixes }: 
   const contexts = new KeyTable(words, keys.length);
   kernels.storeKeys(contexts.pointer, arena.copy(pairs).pointer, keys.length, arena.copy(answers).pointer);
   const [beforeLastFactor, lastFactor] = historyFactorsOf(name);
-  const numbers = Int32Array.from(affixes, (_, affix) => affix + 1);
+  const numbers = range(affixes.length, 1);
   return arena.struct(structs.Link, {
     contexts,
     beforeLastFactor,
@@ -40,7 +42,7 @@ export function openNgram(model: NgramModel, words: WordStore): Decoder {
   const lastResort = lastResortOf(model);
   let allowed: Allowed | undefined;
   const kernels = bindKernels(binary, words, {
-    isAllowed: (token: number, label: number) => allowedAt(allowed, token)?.includes(label) !== false,
+    isAllowed: (token: number, label: number) => isAllowed(allowed, token, label),
     lastResort: (word: number): number => lastResort(words.textOf(word)),
     commonestAllowed: (token: number, row: number): number =>
       commonestAllowed(wordTags, row, allowedAt(allowed, token) as Int32Array),

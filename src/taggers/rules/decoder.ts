@@ -1,6 +1,6 @@
 /** Each word takes its likeliest tag out of context; then the first context rule that holds may choose another. */
 import { StringInterner } from "../../corpus/interner.ts";
-import { allowedAt } from "../../words/batch.ts";
+import { allowedAt, isAllowed } from "../../words/batch.ts";
 import type { WordStore } from "../../words/store.ts";
 import type { Decoder } from "../model.ts";
 import { candidatesOf } from "./candidates.ts";
@@ -101,7 +101,7 @@ export function openRules(model: RulesModel, words: WordStore): Decoder {
           for (const rule of rules) {
             if (!meets(rule.previousTag, previousTag) || !meets(rule.nextTag, nextTag)) continue;
             if (!meets(rule.previousWord, previousWord) || !meets(rule.nextWord, nextWord)) continue;
-            if (allowedAt(allowed, token)?.includes(rule.choose) === false) continue;
+            if (!isAllowed(allowed, token, rule.choose)) continue;
             tags[token] = rule.choose;
             break;
           }

@@ -1,4 +1,5 @@
 /** Tags with the pruned kernel's weights. See assembly/taggers/svm/pairs.ts. */
+
 import { Extractor } from "../../features/extractor.ts";
 import type { FeatureSet } from "../../features/feature-set.ts";
 import { tabulateNames } from "../../features/names.ts";
@@ -6,6 +7,7 @@ import { binary, structs } from "../../generated/svm-pairs.ts";
 import { WINDOW } from "../../lattice/runner.ts";
 import { countNames } from "../../model/stored-parts.ts";
 import { instantiate } from "../../runtime/loader.ts";
+import { range } from "../../runtime/range.ts";
 import type { WordStore } from "../../words/store.ts";
 import { WindowScorer } from "../history/window-scorer.ts";
 import type { Decoder } from "../model.ts";
@@ -36,7 +38,7 @@ export function openPruned(
   // The kernel numbers the common attributes from 1.
   const numbers = new Int32Array(constantAttribute(history, labelCount) + 1);
   for (const [index, attribute] of unnamed.entries()) numbers[attribute] = 1 + index;
-  const named = new Int32Array(countNames(names)).map((_, index) => 1 + unnamed.length + index);
+  const named = range(countNames(names), 1 + unnamed.length);
   const width = 1 + unnamed.length + named.length;
   const extractor = new Extractor(words, features, tabulateNames(words, names, named));
   const { features: commonFeatures } = extractor.labelFeatures();

@@ -1,5 +1,7 @@
 /** From the solution for the pruned kernel to its weights. */
+
 import type { FeatureIndex } from "../../features/indexer.ts";
+import { rowStartsOf } from "../../lattice/weight-layout.ts";
 import type { CrfWeights } from "../crf/scorer.ts";
 import type { SvmExamples } from "./examples.ts";
 import { constantAttribute, type PrunedWeights } from "./model.ts";
@@ -49,9 +51,7 @@ function listWeights(entries: number[], weights: Float32Array, label: number, sc
 function singlesOf(entries: number[], index: FeatureIndex): CrfWeights {
   const rowSizes = new Uint16Array(index.lists.attributeCount);
   for (let at = 0; at < entries.length; at += 3) rowSizes[entries[at]]++;
-  const places = new Int32Array(rowSizes.length);
-  for (let attribute = 1; attribute < rowSizes.length; attribute++)
-    places[attribute] = places[attribute - 1] + rowSizes[attribute - 1];
+  const places = rowStartsOf({ rowSizes });
   const labels = new Uint16Array(entries.length / 3);
   const values = new Float32Array(labels.length);
   for (let at = 0; at < entries.length; at += 3) {
